@@ -1,0 +1,1 @@
+"""Data: the text of each rule, and the catalogue of commands and APIs."""

@@ -1,0 +1,1 @@
+"""Work out what scripts do, without running them."""

@@ -1,0 +1,1 @@
+"""Knowledge of commands and APIs, read from the data under rules/."""

@@ -1,0 +1,30 @@
+"""What the catalogue says about one command line or call."""
+
+from typing import NamedTuple
+
+from skilllint.analysis.facts import EffectKind
+
+
+class Use(NamedTuple):
+    """An operand or an option's value, and the part that it plays. docs/catalogue.md lists the roles."""
+
+    role: str
+    value: str  # may hold holes
+    index: int = -1  # of the word that holds it; -1 if the entry implies it
+    option: str = ""  # as it was written; empty for an operand
+    words: tuple[str, ...] = ()  # for the role `command`: the inner command line, which starts at `index`
+
+
+class Match(NamedTuple):
+    name: str  # with its subcommands, and the flag that decided: "docker compose down", "sed -i"
+    effect: EffectKind | None = None  # write, destroy or opaque, whatever the operands are
+    does: str = ""  # completes "`name` ...": "stops containers"
+    network: bool = False  # contacts a host even if no operand names one
+    host: str = ""  # the host that it contacts unless an operand names another
+    uses: tuple[Use, ...] = ()
+    output: str = ""  # what it prints: "input", "same", "scratch", "number", "decoded", or "" for anything else
+    stdin: str = ""  # the role of its standard input, if that is code
+    elsewhere: bool = False  # the code or command that it is given runs on another machine or in a container
+    feeds: bool = False  # adds its standard input to the inner command's words, as xargs does
+    credentials: bool = False  # prints or exports secrets
+    irreversible: bool = False  # deletes data for good

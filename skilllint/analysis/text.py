@@ -1,0 +1,35 @@
+"""Text with holes.
+
+A string that a script builds is held as a plain `str` in which each part that we don't know is one private-use
+character, a *hole*. So `--output=$1` can be joined, sliced, matched and parsed again like any other text, and the hole
+keeps its identity throughout. `flow/arguments.py` remembers which argument a hole stands for.
+"""
+
+import re
+
+UNKNOWN = "\U000f0000"
+NUMBER = "\U000f0001"
+SCRATCH = "\U000f0002"  # a path from mktemp or tempfile
+SKILL_ROOT = "\U000f0003"
+ENVIRONMENT = "\U000f0004"  # set by whoever runs the host, not by the model
+REMOTE = "\U000f0005"  # downloaded
+DECODED = "\U000f0006"
+INERT = "\U000f0007"  # computed, but quoted for the shell
+FIRST_ARGUMENT = "\U000f0010"
+
+HOLE = re.compile("[\U000f0000-\U0010ffff]")
+ARGUMENT = re.compile(f"[{FIRST_ARGUMENT}-\U0010ffff]")
+
+
+def is_known(text: str) -> bool:
+    return text.isascii() or not HOLE.search(text)
+
+
+def without_holes(text: str) -> str:
+    """Text from outside, with any character that would pass for a hole replaced."""
+    return text if text.isascii() else HOLE.sub("\ufffd", text)
+
+
+def shown(text: str) -> str:
+    """The text as a message gives it."""
+    return re.sub("…+", "…", HOLE.sub("…", text.replace(SKILL_ROOT + "/", "")))

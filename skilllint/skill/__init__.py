@@ -1,0 +1,1 @@
+"""A skill in memory, and the ways to get one there."""

@@ -1,0 +1,98 @@
+"""A skill: its header and files, immutable and in memory."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from typing import Any
+
+from skilllint.findings import Finding, Span
+from skilllint.skill.languages import language_of
+
+
+class Tier(IntEnum):
+    READ = 0
+    CHANGE = 1
+    DESTRUCTIVE = 2
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(frozen=True)
+class SkillFile:
+    path: str  # inside the skill, with `/`
+    data: bytes
+    executable: bool = False
+    ignored: bool = False  # by git: never packed, but still analysed
+
+    @cached_property
+    def text(self) -> str:
+        """The content with no BOM and LF line ends."""
+        return self.data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+
+    @cached_property
+    def language(self) -> str | None:
+        return language_of(self.path, self.data)
+
+
+@dataclass(frozen=True)
+class UnreadFile:
+    """Something in the skill's folder whose content was not loaded."""
+
+    path: str
+    reason: str  # completes "`path` ...": "is a link", "is larger than 32 MiB"
+
+
+@dataclass(frozen=True)
+class Header:
+    """The YAML at the top of SKILL.md. Spans are keyed by the path of keys, such as ("metadata", "lucia.tier")."""
+
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    key_spans: Mapping[tuple[str | int, ...], Span] = field(default_factory=dict)
+    value_spans: Mapping[tuple[str | int, ...], Span] = field(default_factory=dict)
+    body_line: int = 1
+    problems: tuple[Finding, ...] = ()
+
+    def setting(self, key: str) -> str | None:
+        """The text of a `metadata` key."""
+        metadata = self.fields.get("metadata")
+        value = metadata.get(key) if isinstance(metadata, dict) else None
+        return value if isinstance(value, str) else None
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    """Text that the host replaces with an argument before the shell sees it: `{pool}`, `$ARGUMENTS`."""
+
+    start: int  # offsets into the snippet's text
+    end: int
+    name: str
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """Shell code inside SKILL.md or an Aetheris file."""
+
+    text: str
+    span: Span  # of the text in its file; line N of the text lies on line `span.line + N - 1`, at most `span.end_line`
+    runs: bool  # True if the host runs it unasked; False for an instruction to the model
+    label: str = ""  # the Aetheris entry's name
+    placeholders: tuple[Placeholder, ...] = ()
+
+
+@dataclass(frozen=True)
+class Skill:
+    root: str  # as shown to the user: a file's path in a report is `root/path`
+    folder_name: str | None  # None where the name need not match: a repository's root, a zip with no top folder
+    header: Header
+    files: Mapping[str, SkillFile]  # by path, the manifest included
+    unread: tuple[UnreadFile, ...] = ()
+    manifest: str = "SKILL.md"  # or the name of an Aetheris YAML file
+
+    @property
+    def name(self) -> str:
+        name = self.header.fields.get("name")
+        return name if isinstance(name, str) and name else self.folder_name or self.root

@@ -1,0 +1,1 @@
+"""Build, move, approve and draft skills."""
