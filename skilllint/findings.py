@@ -44,3 +44,4 @@ class Finding:
     help: str = ""
     trace: tuple[Step, ...] = ()
     skill: str = ""
+    wanted: str = ""  # the header value that would answer it: a tier, a host, a name
