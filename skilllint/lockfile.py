@@ -1,0 +1,129 @@
+"""skillpack.lock: the version of each skill that its owner approved.
+
+The file is TOML with one block per skill, sorted, and one line per effect and file. Nothing in it describes the whole,
+such as a count or a date, so branches that approve different skills merge by themselves.
+"""
+
+import hashlib
+import json
+import os
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from skilllint.atomic import write_file
+from skilllint.errors import SkillError
+from skilllint.skill.fingerprint import fingerprint, folder_files
+from skilllint.skill.model import SkillFile
+
+LOCK_NAME = "skillpack.lock"
+VERSION = 1
+_TEXT_KEYS = ("name", "fingerprint", "tier")
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    fingerprint: str  # the approval rests on this alone; the rest is there to say what changed
+    tier: str
+    effects: tuple[str, ...]
+    files: Mapping[str, str]  # digests by path
+
+
+@dataclass(frozen=True)
+class Lock:
+    path: Path
+    entries: Mapping[str, Entry] = field(default_factory=dict)  # by the skill's folder, as seen from the lock's
+
+    def key_for(self, folder: Path) -> str:
+        return Path(os.path.relpath(folder.resolve(), self.path.parent.resolve())).as_posix()
+
+    def entry_for(self, folder: Path) -> Entry | None:
+        return self.entries.get(self.key_for(folder))
+
+    def files_of(self, folder: Path) -> list[SkillFile]:
+        """The files that an approval covers: not the lock itself, which a skill at a repository's root holds."""
+        own = Path(os.path.relpath(self.path.resolve(), folder.resolve())).as_posix()
+        return [file for file in folder_files(folder) if file.path != own]
+
+
+def find_lock(start: Path) -> Path | None:
+    """The nearest lock at or above `start`."""
+    start = start.resolve()
+    return next((folder / LOCK_NAME for folder in (start, *start.parents) if (folder / LOCK_NAME).is_file()), None)
+
+
+def read_lock(path: Path) -> Lock:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        if "\n<<<<<<< " in text:
+            raise SkillError(f"{path} has a merge conflict: take either side, then run `skillpack lock`")
+        data = tomllib.loads(text)
+    except (OSError, ValueError, RecursionError) as error:
+        raise SkillError(f"{path} can't be read: {error}") from error
+    version, skills = data.get("version"), data.get("skills", {})
+    if isinstance(version, int) and version > VERSION:
+        raise SkillError(f"{path} has version {version}, and this release reads version {VERSION}: upgrade skillpack")
+    if version != VERSION or not isinstance(skills, dict):
+        raise SkillError(f"{path} is not a lock: it needs `version = {VERSION}` and a table for each skill")
+    return Lock(path, {key: _read_entry(path, key, table) for key, table in skills.items()})
+
+
+def _read_entry(path: Path, key: str, table: object) -> Entry:
+    match table:
+        case {"name": str(name), "fingerprint": str(digest), "tier": str(tier), "effects": list(), "files": dict()}:
+            files = {file: str(value) for file, value in table["files"].items()}
+            return Entry(name, digest, tier, tuple(map(str, table["effects"])), files)
+    raise SkillError(f"{path}: the entry for {key} needs a name, fingerprint, tier, effects and files")
+
+
+def write_lock(lock: Lock) -> None:
+    lines = ["# The approved version of each skill. Written by `skillpack lock`.", f"version = {VERSION}"]
+    for key, entry in sorted(lock.entries.items()):
+        lines += ["", f"[skills.{_quoted(key)}]"]
+        lines += [f"{name} = {_quoted(getattr(entry, name))}" for name in _TEXT_KEYS]
+        lines += ["effects = [", *(f"    {_quoted(effect)}," for effect in entry.effects), "]"]
+        lines += [f"files.{_quoted(path)} = {_quoted(digest)}" for path, digest in sorted(entry.files.items())]
+    write_file(lock.path, "\n".join([*lines, ""]).encode())
+
+
+def _quoted(text: str) -> str:
+    """A TOML string. JSON's escapes are TOML's, but for DEL."""
+    return json.dumps(_encodable(text), ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
+def file_digests(files: Iterable[SkillFile]) -> dict[str, str]:
+    """A short digest of each file with LF line ends, followed by that of its real bytes where they differ."""
+    digests = {}
+    for file in files:
+        forms = dict.fromkeys((file.data.replace(b"\r\n", b"\n"), file.data))
+        digests[_encodable(file.path)] = " ".join(hashlib.sha256(form).hexdigest()[:16] for form in forms)
+    return digests
+
+
+def drift(lock: Lock, folder: Path) -> tuple[str, ...]:
+    """How the folder differs from what was approved, a clause for each way. Empty if it is the approved version."""
+    entry = lock.entry_for(folder)
+    if entry is None:
+        return (f"is not in {lock.path.name}",)
+    files = lock.files_of(folder)
+    if fingerprint(files) == entry.fingerprint:
+        return ()
+    return tuple(_file_changes(entry.files, file_digests(files))) or ("its fingerprint is not the approved one",)
+
+
+def _file_changes(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[str]:
+    for path in sorted(old.keys() | new.keys()):
+        if path not in old:
+            yield f"{path} was added"
+        elif path not in new:
+            yield f"{path} was removed"
+        elif old[path].partition(" ")[0] != new[path].partition(" ")[0]:
+            yield f"{path} changed"
+        elif old[path] != new[path]:
+            yield f"only line ends differ in {path}"
