@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import Any
 
 from skilllint.findings import Finding, Span
 from skilllint.skill.languages import language_of
+
+MANIFEST = "SKILL.md"
+QUOTE_HELP = "quote the value"  # on a finding whose span is exactly the text to quote
+Keys = tuple[str | int, ...]
 
 
 class Tier(IntEnum):
@@ -26,6 +30,7 @@ class SkillFile:
     data: bytes
     executable: bool = False
     ignored: bool = False  # by git: never packed, but still analysed
+    link: bool = False  # a link to another file of the skill, whose content it has
 
     @cached_property
     def text(self) -> str:
@@ -37,12 +42,21 @@ class SkillFile:
         return language_of(self.path, self.data)
 
 
+class Unread(StrEnum):
+    LINK = "link"
+    LARGE = "large"
+    UNREADABLE = "unreadable"  # also a pipe, a device, or a name that isn't UTF-8
+    SKIPPED = "skipped"  # a folder that is no part of the skill: node_modules, another skill
+
+
 @dataclass(frozen=True)
 class UnreadFile:
     """Something in the skill's folder whose content was not loaded."""
 
     path: str
     reason: str  # completes "`path` ...": "is a link", "is larger than 32 MiB"
+    kind: Unread = Unread.UNREADABLE
+    ignored: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,9 +64,9 @@ class Header:
     """The YAML at the top of SKILL.md. Spans are keyed by the path of keys, such as ("metadata", "lucia.tier")."""
 
     fields: Mapping[str, Any] = field(default_factory=dict)
-    key_spans: Mapping[tuple[str | int, ...], Span] = field(default_factory=dict)
-    value_spans: Mapping[tuple[str | int, ...], Span] = field(default_factory=dict)
-    body_line: int = 1
+    key_spans: Mapping[Keys, Span] = field(default_factory=dict)
+    value_spans: Mapping[Keys, Span] = field(default_factory=dict)
+    body_line: int = 1  # 1 if there is no header
     problems: tuple[Finding, ...] = ()
 
     def setting(self, key: str) -> str | None:
@@ -87,12 +101,31 @@ class Snippet:
 class Skill:
     root: str  # as shown to the user: a file's path in a report is `root/path`
     folder_name: str | None  # None where the name need not match: a repository's root, a zip with no top folder
-    header: Header
     files: Mapping[str, SkillFile]  # by path, the manifest included
     unread: tuple[UnreadFile, ...] = ()
-    manifest: str = "SKILL.md"  # or the name of an Aetheris YAML file
+    manifest: str = MANIFEST  # or the name of an Aetheris YAML file
+
+    @cached_property
+    def header(self) -> Header:
+        """Parsed on first use, so that a run which finds its result in the cache never imports YAML."""
+        from skilllint.skill.header import read_header
+
+        return read_header(self)
+
+    @property
+    def is_aetheris(self) -> bool:
+        return self.manifest != MANIFEST
 
     @property
     def name(self) -> str:
         name = self.header.fields.get("name")
         return name if isinstance(name, str) and name else self.folder_name or self.root
+
+    def key_span(self, *keys: str | int) -> Span:
+        """Where a header key is written, or else the nearest key that encloses it."""
+        spans = self.header.key_spans
+        enclosing = (keys[:length] for length in range(len(keys), 0, -1))
+        return next((spans[path] for path in enclosing if path in spans), Span(self.manifest))
+
+    def value_span(self, *keys: str | int) -> Span:
+        return self.header.value_spans.get(keys) or self.key_span(*keys)

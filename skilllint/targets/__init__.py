@@ -1,0 +1,30 @@
+"""The hosts that a skill can be checked and built for. To add one, write its module and list it here."""
+
+from collections.abc import Mapping
+
+from skilllint.errors import SkillError
+from skilllint.skill.model import Skill
+from skilllint.skill.settings import metadata
+from skilllint.spelling import unknown
+from skilllint.targets import aetheris, agentskills, claude, claude_code, codex, lectic, lucia, luna, zeno
+from skilllint.targets.target import LeftOut, Packing, Target
+
+__all__ = ["TARGETS", "LeftOut", "Packing", "Target", "default_target", "target_named"]
+
+TARGETS: Mapping[str, Target] = {
+    host.TARGET.name: host.TARGET
+    for host in (agentskills, lucia, lectic, luna, zeno, aetheris, claude, claude_code, codex)
+}
+
+
+def target_named(name: str) -> Target:
+    if name not in TARGETS:
+        raise SkillError(unknown("target", name, TARGETS))
+    return TARGETS[name]
+
+
+def default_target(skill: Skill) -> Target:
+    if skill.is_aetheris:
+        return aetheris.TARGET
+    names_lucia = any(key.startswith("lucia.") for key in (*metadata(skill), *skill.header.fields))
+    return lucia.TARGET if names_lucia else agentskills.TARGET

@@ -1,0 +1,67 @@
+"""The entries of an Aetheris file, as its loader sees them. Faults in them are the checks' business."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from skilllint.skill.model import Keys, Skill
+
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    keys: Keys  # where it lies in the file
+    name: str
+    type: str
+    description: str
+    required: bool
+    default: Any
+    enum: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Entry:
+    keys: Keys
+    name: str
+    description: str
+    command: str
+    requires_confirmation: bool
+    parameters: tuple[Parameter, ...]
+
+
+def entries(skill: Skill) -> tuple[Entry, ...]:
+    return tuple(
+        Entry(
+            keys,
+            _text(fields, "name"),
+            _text(fields, "description"),
+            _text(fields, "command"),
+            bool(fields.get("requires_confirmation")),
+            tuple(_parameter(*item) for item in _mappings(fields.get("parameters"), (*keys, "parameters"))),
+        )
+        for keys, fields in _mappings(skill.header.fields.get("skills"), ("skills",))
+    )
+
+
+def _parameter(keys: Keys, fields: dict[str, Any]) -> Parameter:
+    enum = fields.get("enum")
+    return Parameter(
+        keys,
+        _text(fields, "name"),
+        _text(fields, "type") or "string",
+        _text(fields, "description"),
+        bool(fields.get("required")),
+        fields.get("default"),
+        tuple(enum) if isinstance(enum, list) else (),
+    )
+
+
+def _mappings(items: Any, keys: Keys) -> list[tuple[Keys, dict[str, Any]]]:
+    listed = items if isinstance(items, list) else []
+    return [((*keys, index), item) for index, item in enumerate(listed) if isinstance(item, dict)]
+
+
+def _text(fields: dict[str, Any], key: str) -> str:
+    value = fields.get(key)
+    return value if isinstance(value, str) else ""

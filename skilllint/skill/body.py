@@ -1,0 +1,158 @@
+"""The shell code inside a manifest, and the files that it names."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from skilllint.findings import Span
+from skilllint.skill.aetheris import PLACEHOLDER, entries
+from skilllint.skill.markdown import fences, in_fence
+from skilllint.skill.model import Keys, Placeholder, Skill, SkillFile, Snippet
+from skilllint.skill.positions import Positions
+
+# Claude Code looks for these in the whole body, with no regard for the Markdown around them.
+_RUN_INLINE = re.compile(r"!(?<!\S!)`([^`]+)`")
+_RUN_FENCE = re.compile(r"```![ \t]*\n?(.*?)\n?[ \t]*(?:```|\Z)", re.DOTALL)
+
+_SHELL_FENCES = frozenset(
+    {"", "sh", "bash", "zsh", "shell", "console", "shell-session", "sh-session", "terminal", "text"}
+)
+_INLINE_CODE = re.compile(r"`([^`\n]+)`")
+_PROMPT_OR_QUOTE = re.compile(r"^[ \t]*(?:>[ \t]?)*(?:\$ )?", re.MULTILINE)
+# An instruction is judged only for remote code, which needs something that fetches or decodes, and a way to run it.
+_FETCHERS = ("curl", "wget", "base64", "base32", "xxd", "openssl", "fetch ", "aria2c", "urlopen", "requests.get", "nc ")
+_RUNNER = re.compile(r"\b(?:(?:ba|z|k|da)?sh|eval|exec|source|python[\d.]*|node|perl|ruby|php|chmod)\b|(?<!\S)\.[ /]")
+
+_PATH_BEFORE = re.compile(r"[\w.~/\\$<>{}\[\]%@:-]*")  # matched backwards
+_PATH_GOES_ON = re.compile(r"[\w/-]|\.\w")
+_ROOT_VARIABLE = re.compile(r"(?i)[$<{\[%][\w{ -]*(?:skill|base_?dir)[\w -]*[}>\]%]*/\Z")
+
+
+def snippets(skill: Skill) -> tuple[Snippet, ...]:
+    positions = manifest_positions(skill)
+    if skill.is_aetheris:
+        return tuple(_templates(skill, positions))
+    start = positions.offset(skill.header.body_line)
+    commands = list(_body_commands(skill, positions, start))
+    running = {command.span.line for command in commands}
+    advice = (snippet for snippet in _instructions(positions, start) if snippet.span.line not in running)
+    return (*_hooks(skill, positions, skill.header.fields.get("hooks"), ("hooks",)), *commands, *advice)
+
+
+def manifest_positions(skill: Skill) -> Positions:
+    return Positions(skill.manifest, skill.files[skill.manifest].text)
+
+
+def _templates(skill: Skill, positions: Positions) -> Iterator[Snippet]:
+    for entry in entries(skill):
+        choices = {parameter.name: tuple(map(str, parameter.enum)) for parameter in entry.parameters}
+        used = (found for found in PLACEHOLDER.finditer(entry.command) if found[1] in choices)
+        placeholders = tuple(Placeholder(*found.span(), found[1], choices[found[1]]) for found in used)
+        if entry.command:
+            span = _scalar_content(positions, skill.value_span(*entry.keys, "command"))
+            yield Snippet(entry.command, span, True, entry.name, placeholders)
+
+
+def _hooks(skill: Skill, positions: Positions, value: Any, keys: Keys) -> Iterator[Snippet]:
+    children = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    for key, child in children:
+        if key == "command" and isinstance(child, str):
+            yield Snippet(child, _scalar_content(positions, skill.value_span(*keys, key)), runs=True)
+        else:
+            yield from _hooks(skill, positions, child, (*keys, key))
+
+
+def _scalar_content(positions: Positions, span: Span) -> Span:
+    """A YAML value's span without its quotes, or without the line that opens its block."""
+    written = positions.written(span)
+    if written.startswith(("'", '"')):
+        return span._replace(column=span.column + 1, end_column=span.end_column - 1)
+    if written.startswith(("|", ">")) and (content := written.partition("\n")[2]):
+        return span._replace(line=span.line + 1, column=len(content) - len(content.lstrip(" ")) + 1)
+    return span
+
+
+def _body_commands(skill: Skill, positions: Positions, start: int) -> Iterator[Snippet]:
+    for pattern in (_RUN_INLINE, _RUN_FENCE):
+        for found in pattern.finditer(positions.text, start):
+            used = _substitution(skill).finditer(found[1])
+            placeholders = tuple(Placeholder(*use.span(), use[1]) for use in used)
+            yield Snippet(found[1], positions.span(*found.span(1)), runs=True, placeholders=placeholders)
+
+
+def _substitution(skill: Skill) -> re.Pattern[str]:
+    declared = skill.header.fields.get("arguments")
+    names = declared.split() if isinstance(declared, str) else declared if isinstance(declared, list) else []
+    own = "".join(rf"|{re.escape(name)}(?!\w)" for name in names if isinstance(name, str) and name)
+    return re.compile(rf"(?<!\\)\$(ARGUMENTS(?:\[\d+\])?|\d+{own})")
+
+
+def _instructions(positions: Positions, start: int) -> Iterator[Snippet]:
+    text = positions.text
+    if not any(word in text for word in _FETCHERS):
+        return
+    blocks = fences(text, start)
+    for fence in blocks:
+        if fence.info in _SHELL_FENCES and _may_run_remote_code(code := text[fence.start : fence.end]):
+            code = _PROMPT_OR_QUOTE.sub(lambda mark: re.sub("[>$]", " ", mark[0]), code)
+            yield Snippet(code, positions.span(fence.start, fence.end), runs=False)
+    for inline in _INLINE_CODE.finditer(text, start):
+        if " " in inline[1] and _may_run_remote_code(inline[1]) and not in_fence(blocks, inline.start()):
+            yield Snippet(inline[1].replace("\\|", " |"), positions.span(*inline.span(1)), runs=False)  # in a table
+
+
+def _may_run_remote_code(code: str) -> bool:
+    return any(word in code for word in _FETCHERS) and bool(_RUNNER.search(code))
+
+
+def named_paths(skill: Skill) -> Mapping[str, Span]:
+    """The skill's files that the body of SKILL.md names, each with its first mention."""
+    if skill.is_aetheris:
+        return {}
+    positions = manifest_positions(skill)
+    start = positions.offset(skill.header.body_line)
+    others = (file for file in skill.files.values() if file.path != skill.manifest)
+    mentions = ((file.path, _first_mention(skill, file, positions.text, start)) for file in others)
+    return {path: positions.span(*mention) for path, mention in mentions if mention}
+
+
+def _first_mention(skill: Skill, file: SkillFile, text: str, start: int) -> tuple[int, int] | None:
+    name = file.path.rpartition("/")[2]
+    at = text.find(name, start)
+    while at >= 0:
+        end = at + len(name)
+        before = path_before(text, at)
+        if not _PATH_GOES_ON.match(text, end) and _stands_for(skill, file, before + name, text[end : end + 1]):
+            return at - len(before), end
+        at = text.find(name, end)
+    if name.endswith(".py"):
+        module = "-m " + file.path.removesuffix(".py").removesuffix("/__main__").replace("/", ".")
+        if (at := text.find(module, start)) >= 0 and not _PATH_GOES_ON.match(text, at + len(module)):
+            return at + len("-m "), at + len(module)
+    return None
+
+
+def path_before(text: str, offset: int) -> str:
+    """The start of the path that goes on at `offset`."""
+    found = _PATH_BEFORE.match(text[max(0, offset - 200) : offset][::-1])
+    return found[0][::-1].lstrip("[:") if found else ""
+
+
+def _stands_for(skill: Skill, file: SkillFile, written: str, following: str) -> bool:
+    written = written.replace("\\", "/")
+    if (
+        "://" in written
+        or written.startswith("../")
+        or ("." not in written and "/" not in written and following != "`")
+    ):
+        return False
+    if written.endswith(file.path) and is_skill_root(skill, written.removesuffix(file.path)):
+        return True
+    # A script may go by the end of its path, or lie under a root that is spelt in a way we don't know.
+    is_tail = f"/{file.path}".endswith("/" + written.removeprefix("./"))
+    return file.language is not None and (is_tail or written.endswith("/" + file.path))
+
+
+def is_skill_root(skill: Skill, prefix: str) -> bool:
+    """Whether the start of a written path stands for the skill's own folder: `./`, `${CLAUDE_SKILL_DIR}/`, its name."""
+    return prefix in ("", "./", "@") or f"/{prefix}".endswith(f"/{skill.name}/") or bool(_ROOT_VARIABLE.search(prefix))

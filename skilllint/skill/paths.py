@@ -1,0 +1,59 @@
+"""Which paths can travel: into a bundle, out of a zip, onto any file system."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from skilllint.errors import Refusal
+
+MAX_PATH = 400
+CLUTTER = frozenset({".git", "__pycache__", ".DS_Store"})
+
+_UNSAFE = (
+    (re.compile(r"^/|^[A-Za-z]:"), "is an absolute path"),
+    (re.compile(r"(?:^|/)\.\.(?:/|$)"), "climbs out of its folder"),
+    (re.compile(r"(?:^|/)[. ]*(?:/|$)"), "has a part with no name"),
+    (re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]"), "has a control character in its name"),
+    (re.compile(r"[\\:]"), "has a backslash or a colon in its name"),
+)
+_ANY_UNSAFE = re.compile("|".join(pattern.pattern for pattern, _ in _UNSAFE))
+_ENV_FILE = re.compile(r"\.env(?!.*\.(?:example|sample|template|dist)$)(?:\..+)?")
+
+
+def path_fault(path: str) -> str | None:
+    """Why a path can't be unpacked safely. Completes "`path` ..."."""
+    if len(path) > MAX_PATH:
+        return f"has a path of over {MAX_PATH} characters"
+    return next(fault for pattern, fault in _UNSAFE if pattern.search(path)) if _ANY_UNSAFE.search(path) else None
+
+
+def is_env_file(path: str) -> bool:
+    """Whether this is where people keep their credentials: `.env` or `.env.local`, but not `.env.example`."""
+    return bool(_ENV_FILE.fullmatch(path.rpartition("/")[2]))
+
+
+def collisions(paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each path that would land on an earlier file or folder where case and accents' forms don't count, with that one."""
+    seen: dict[str, tuple[str, bool]] = {}
+    for path in paths:
+        written, is_file = path, True
+        while written:
+            key = unicodedata.normalize("NFC", written).casefold()
+            if key in seen:
+                if is_file or seen[key] != (written, False):
+                    yield path, seen[key][0]
+                break
+            seen[key] = written, is_file
+            written, is_file = written.rpartition("/")[0], False
+
+
+def check_paths(paths: Iterable[str], source: str) -> None:
+    """Refuse a stranger's list of files unless each can be written below one folder, and none over another."""
+    paths = list(paths)
+    for path in paths:
+        if fault := path_fault(path):
+            raise Refusal(f"{source}: {path[:MAX_PATH]!r} {fault}")
+        if ".git" in path.lower().split("/"):
+            raise Refusal(f"{source}: {path!r} is git's own data, which can make git run a program")
+    for path, other in collisions(paths):
+        raise Refusal(f"{source}: the names {path!r} and {other!r} collide")
