@@ -1,0 +1,128 @@
+"""What both commands share: output, colour, progress, and the one place where failures become exit codes."""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from skilllint import __version__
+from skilllint.errors import SkillError
+from skilllint.faults import debugging
+from skilllint.report.terminal import printable, printable_lines
+
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+
+
+def make_app(name: str, about: str) -> typer.Typer:
+    """An app with plain help and `--version`."""
+    app = typer.Typer(
+        name=name,
+        help=about,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+
+    def show_version(wanted: bool) -> None:
+        if wanted:
+            write(f"{name} {__version__}\n")
+            raise typer.Exit
+
+    version = typer.Option("--version", "-V", callback=show_version, is_eager=True, help="Show the version and exit.")
+
+    @app.callback()
+    def options(_: Annotated[bool, version] = False) -> None:
+        pass
+
+    return app
+
+
+def run(app: typer.Typer) -> None:
+    """Run a command line. No failure ends in a traceback, unless SKILLLINT_DEBUG asks for one."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        try:
+            app(prog_name=app.info.name)
+        finally:
+            write("")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except SkillError as error:
+        _fail(str(error), error.exit_code)
+    except OSError as error:
+        _fail(_describe(error), SkillError.exit_code)
+    except Exception as error:
+        if debugging():
+            raise
+        _fail(f"internal error: {error!r}\nSet SKILLLINT_DEBUG=1 to see where it happened.", SkillError.exit_code)
+
+
+def _describe(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    return f"{name}: {cause}" if (name := error.filename2 or error.filename) else cause
+
+
+def _fail(message: str, exit_code: int) -> NoReturn:
+    warn(f"error: {message}")
+    sys.exit(exit_code)
+
+
+def write(text: str) -> None:
+    """Put results on stdout as they are. Text from a skill must have been through `printable`."""
+    try:
+        print(text, end="", flush=True)
+    except OSError as error:
+        # Python flushes once more as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(PIPE_CLOSED)
+        raise SkillError(f"can't write the output: {_describe(error)}") from error
+
+
+def warn(message: str) -> None:
+    """Put a message on stderr, made safe to show."""
+    print(printable_lines(message), file=sys.stderr)
+
+
+def print_json(document: Mapping[str, Any]) -> None:
+    """Print a result with `"version": 1` first, unless it has a version of its own."""
+    text = json.dumps({"version": 1, **document}, indent=2)
+    write(text.replace("##[", r"##\u005b") + "\n")  # A CI runner obeys `##[` even in the middle of a line.
+
+
+def use_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+@contextmanager
+def progress(label: str, total: int, *, wanted: bool = True) -> Iterator[Callable[[int], None]]:
+    """Show a bar on stderr if that is a terminal. Yields the function that advances it."""
+    if not (wanted and sys.stderr.isatty()):
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(escape(printable(label)), total=total)
+        yield lambda amount: bar.advance(task, amount)

@@ -1,0 +1,94 @@
+"""Spread work over the cores, when there is enough of it to pay for starting them."""
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_BATCHES_PER_PROCESS = 32
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def spread(
+    work: Callable[[T], R],
+    items: Sequence[T],
+    weights: Sequence[int],
+    processes: int,
+    lost: Callable[[T], R],
+    advance: Callable[[int], None],
+) -> list[R]:
+    """`work` of each item, in order. `lost` stands in for an item whose process died."""
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+
+    results: dict[int, R] = {}
+
+    def attempt(batches: Sequence[list[int]], size: int) -> None:
+        pool = ProcessPoolExecutor(size, initializer=_start_worker)
+        try:
+            futures = {pool.submit(_each, work, [items[index] for index in batch]): batch for batch in batches}
+            for future in as_completed(futures):
+                results.update(zip(futures[future], future.result(), strict=True))
+                advance(len(futures[future]))
+        except BrokenExecutor:
+            pass
+        except BaseException:
+            _stop_workers()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    # Windows can wait on 61 processes at most.
+    attempt([*_batches(weights, processes)], min(processes, len(items), 61))
+    # A process that dies takes the pool with it. Worked alone and in order, the first item left over is the cause.
+    while left := [index for index in range(len(items)) if index not in results]:
+        attempt([[index] for index in left], 1)
+        if (culprit := next((index for index in left if index not in results), None)) is not None:
+            results[culprit] = lost(items[culprit])
+    return [results[index] for index in range(len(items))]
+
+
+def _batches(weights: Sequence[int], processes: int) -> Iterator[list[int]]:
+    """The heaviest first, so that no process is left alone with a big one at the end, and light ones together."""
+    share = sum(weights) / (processes * _BATCHES_PER_PROCESS)
+    batch: list[int] = []
+    load = 0
+    for index in sorted(range(len(weights)), key=lambda index: -weights[index]):
+        batch.append(index)
+        load += weights[index]
+        if load >= share:
+            yield batch
+            batch, load = [], 0
+    if batch:
+        yield batch
+
+
+def _each(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    return [work(item) for item in items]
+
+
+def _start_worker() -> None:
+    """Leave Ctrl-C to the parent, and don't outlive it."""
+    from multiprocessing import parent_process
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def follow_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def _stop_workers() -> None:
+    from multiprocessing import active_children
+
+    for worker in active_children():
+        worker.terminate()

@@ -1,0 +1,44 @@
+"""Path patterns in the configuration and on the command line. They are written as in .gitignore."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from skilllint.errors import SkillError
+
+
+@dataclass(frozen=True)
+class Patterns:
+    base: Path  # the folder that they start from
+    lines: tuple[str, ...]
+
+    def match(self, path: str | Path, *, folder: bool = False) -> bool:
+        if not self.lines or (path := Path(os.path.abspath(path))) == self.base:
+            return False
+        inside = path.relative_to(self.base if path.is_relative_to(self.base) else path.anchor)
+        return _compile(self.lines)(inside.as_posix() + "/" * folder)
+
+
+def read_patterns(base: Path, written: Iterable[str]) -> Patterns:
+    """Also accept a path as a shell completes it: `./skills/old`, or in full."""
+    lines = []
+    for pattern in written:
+        line = pattern.replace("\\", "/")
+        for start in ("./", f"{base.as_posix()}/"):
+            if line.startswith(start):
+                line = "/" + line.removeprefix(start)
+        try:
+            _compile((line,))
+        except ValueError as error:
+            raise SkillError(f"`{pattern}` is not a valid pattern") from error
+        lines.append(line)
+    return Patterns(base, tuple(lines))
+
+
+@cache
+def _compile(lines: tuple[str, ...]) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(lines).match_file

@@ -1,0 +1,34 @@
+"""Workflow commands that GitHub Actions shows as annotations."""
+
+from collections.abc import Iterable
+
+from skilllint.findings import Severity
+from skilllint.report.model import Located
+from skilllint.report.terminal import printable
+from skilllint.report.text import explanation
+
+_COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
+
+
+def render_annotations(findings: Iterable[Located]) -> str:
+    return "".join(_annotation(finding) for finding in findings)
+
+
+def _annotation(finding: Located) -> str:
+    span = finding.span
+    properties: dict[str, object] = {"file": span.path, "line": span.line, "endLine": span.end_line}
+    if span.line == span.end_line:  # GitHub refuses columns on several lines.
+        properties |= {"col": span.column, "endColumn": span.end_column}
+    properties["title"] = f"skilllint ({finding.rule})"
+    listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items())
+    # The log shows the message alone, so it repeats the place.
+    lines = (f"{span.path}:{span.line}:{span.column}: {finding.message}", *explanation(finding))
+    return f"::{_COMMANDS[finding.severity]} {listed}::{'%0A'.join(map(_data, lines))}\n"
+
+
+def _data(text: str) -> str:
+    return printable(text).replace("%", "%25")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")

@@ -1,0 +1,41 @@
+"""Findings as they are reported."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from skilllint.findings import Finding, Severity
+
+
+class Excerpt(NamedTuple):
+    """The first line of a span, split around the part to underline."""
+
+    before: str
+    marked: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Located(Finding):
+    """A finding with the user's paths, and all that it takes to show it without the skill at hand."""
+
+    excerpt: Excerpt | None = None  # None for a finding about a whole file
+    anchor: str = ""  # a hash of what the finding is about, which stays the same when lines move
+    fix: str | None = None  # "safe" or "unsafe"
+
+
+@dataclass(frozen=True)
+class Results:
+    """What one run found."""
+
+    findings: tuple[Located, ...]
+    skills: int = 1
+    suppressed: int = 0
+    baselined: int = 0
+    fixed: int = 0
+    failures: tuple[str, ...] = ()  # why some skills could not be read or fixed
+
+    def count(self, severity: Severity) -> int:
+        return sum(finding.severity is severity for finding in self.findings)
+
+    def fixable(self, kind: str) -> int:
+        return sum(finding.fix == kind for finding in self.findings)

@@ -1,0 +1,43 @@
+"""Each rule's text and examples, read from rules/lint/."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from skilllint.errors import SkillError
+from skilllint.findings import Severity
+from skilllint.spelling import unknown
+
+FAMILIES = ("scripts", "header", "files", "hosts", "linter")
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    family: str
+    severity: Severity  # the usual one
+    summary: str
+    text: str
+    bad: Mapping[str, str]  # files by path, in a skill named `demo`
+    good: Mapping[str, str]
+    target: str | None = None  # under which the examples are checked
+
+
+@cache
+def rules() -> Mapping[str, Rule]:
+    """Every rule by name, family by family."""
+    found = [
+        Rule(name, **{"bad": {}, "good": {}, **table, "severity": Severity(table["severity"])})
+        for file in files("skilllint.rules").joinpath("lint").iterdir()
+        if file.name.endswith(".toml")
+        for name, table in tomllib.loads(file.read_text(encoding="utf-8")).items()
+    ]
+    return {rule.name: rule for rule in sorted(found, key=lambda rule: (FAMILIES.index(rule.family), rule.name))}
+
+
+def rule_named(name: str) -> Rule:
+    if name not in rules():
+        raise SkillError(unknown("rule", name, rules()))
+    return rules()[name]
