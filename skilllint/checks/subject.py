@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import wraps
 
 from skilllint.analysis.facts import Facts
 from skilllint.findings import Finding
@@ -19,3 +20,15 @@ class Subject:
 
 
 Check = Callable[[Subject], Iterable[Finding]]
+
+
+def skill_md_only(check: Check) -> Check:
+    """A check that has nothing to say about an Aetheris file."""
+    return wraps(check)(lambda subject: () if subject.skill.is_aetheris else check(subject))
+
+
+def only_on(target: Target) -> Callable[[Check], Check]:
+    def restrict(check: Check) -> Check:
+        return skill_md_only(wraps(check)(lambda subject: check(subject) if subject.target.name == target.name else ()))
+
+    return restrict

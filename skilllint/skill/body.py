@@ -6,7 +6,7 @@ from typing import Any
 
 from skilllint.findings import Span
 from skilllint.skill.aetheris import PLACEHOLDER, entries
-from skilllint.skill.markdown import fences, in_fence
+from skilllint.skill.markdown import SHELL_FENCES, fence_at, fences
 from skilllint.skill.model import Keys, Placeholder, Skill, SkillFile, Snippet
 from skilllint.skill.positions import Positions
 
@@ -14,13 +14,10 @@ from skilllint.skill.positions import Positions
 _RUN_INLINE = re.compile(r"!(?<!\S!)`([^`]+)`")
 _RUN_FENCE = re.compile(r"```![ \t]*\n?(.*?)\n?[ \t]*(?:```|\Z)", re.DOTALL)
 
-_SHELL_FENCES = frozenset(
-    {"", "sh", "bash", "zsh", "shell", "console", "shell-session", "sh-session", "terminal", "text"}
-)
 _INLINE_CODE = re.compile(r"`([^`\n]+)`")
 _PROMPT_OR_QUOTE = re.compile(r"^[ \t]*(?:>[ \t]?)*(?:\$ )?", re.MULTILINE)
 # An instruction is judged only for remote code, which needs something that fetches or decodes, and a way to run it.
-_FETCHERS = ("curl", "wget", "base64", "base32", "xxd", "openssl", "fetch ", "aria2c", "urlopen", "requests.get", "nc ")
+_FETCHERS = ("curl", "wget", "base64", "base32", "xxd", "openssl", "fetch ", "aria2c", "urlopen", "requests.get")
 _RUNNER = re.compile(r"\b(?:(?:ba|z|k|da)?sh|eval|exec|source|python[\d.]*|node|perl|ruby|php|chmod)\b|(?<!\S)\.[ /]")
 
 _PATH_BEFORE = re.compile(r"[\w.~/\\$<>{}\[\]%@:-]*")  # matched backwards
@@ -89,20 +86,20 @@ def _substitution(skill: Skill) -> re.Pattern[str]:
 
 def _instructions(positions: Positions, start: int) -> Iterator[Snippet]:
     text = positions.text
-    if not any(word in text for word in _FETCHERS):
+    fetchers = [word for word in _FETCHERS if word in text]
+    if not fetchers:
         return
+    fetcher = re.compile("|".join(map(re.escape, fetchers)))
     blocks = fences(text, start)
     for fence in blocks:
-        if fence.info in _SHELL_FENCES and _may_run_remote_code(code := text[fence.start : fence.end]):
+        code = text[fence.start : fence.end]
+        if fence.info in (*SHELL_FENCES, "", "text") and fetcher.search(code) and _RUNNER.search(code):
             code = _PROMPT_OR_QUOTE.sub(lambda mark: re.sub("[>$]", " ", mark[0]), code)
             yield Snippet(code, positions.span(fence.start, fence.end), runs=False)
     for inline in _INLINE_CODE.finditer(text, start):
-        if " " in inline[1] and _may_run_remote_code(inline[1]) and not in_fence(blocks, inline.start()):
-            yield Snippet(inline[1].replace("\\|", " |"), positions.span(*inline.span(1)), runs=False)  # in a table
-
-
-def _may_run_remote_code(code: str) -> bool:
-    return any(word in code for word in _FETCHERS) and bool(_RUNNER.search(code))
+        if fetcher.search(inline[1]) and _RUNNER.search(inline[1]) and not fence_at(blocks, inline.start()):
+            code = inline[1].replace("\\|", " |")  # as it is written in a table
+            yield Snippet(code, positions.span(*inline.span(1)), runs=False)
 
 
 def named_paths(skill: Skill) -> Mapping[str, Span]:

@@ -4,19 +4,22 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from skilllint.errors import SkillError
 from skilllint.skill.folder import entries_of, holds_manifest, holds_packages
-from skilllint.skill.ignores import Ignores
+from skilllint.skill.ignores import Ignores, IsIgnored, nothing_ignored, with_ignore_file
 from skilllint.skill.limits import MAX_YAML_CHARACTERS
 from skilllint.skill.model import MANIFEST
-from skilllint.skill.paths import CLUTTER
+from skilllint.skill.paths import CLUTTER, is_staging
 
 ZIP_SUFFIXES = (".zip", ".skill")
 YAML_SUFFIXES = (".yaml", ".yml")
 
 _ENVIRONMENTS = frozenset({".venv", "venv", ".tox", "site-packages"})
-_SKILLS_KEY = re.compile(rb"""^(?:\W{0,3})skills["']?[ \t]*:.*(?:\n(?![\w"']).*)*""", re.MULTILINE)
+_SKILLS_KEY = re.compile(
+    rb"""^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?["']?skills["']?[ \t]*:.*(?:\n(?![\w"']).*)*""", re.MULTILINE
+)
 _AETHERIS_KEY = re.compile(rb"""[\s{,"'](?:command|requires_confirmation|parameters)["']?[ \t]*:""")
 
 Exclude = Callable[[Path], bool]
@@ -54,9 +57,10 @@ def is_aetheris_file(path: Path) -> bool:
         return False
     try:
         with path.open("rb") as file:
-            skills = _SKILLS_KEY.search(file.read(MAX_YAML_CHARACTERS).replace(b"\0", b""))
+            data = file.read(MAX_YAML_CHARACTERS).replace(b"\0", b"")  # so that one in UTF-16 gets its message
     except OSError:
         return False
+    skills = b"skills" in data and _SKILLS_KEY.search(data)
     return bool(skills and (_AETHERIS_KEY.search(skills[0]) or "aetheris" in "/".join(path.parts[-3:]).lower()))
 
 
@@ -71,41 +75,57 @@ def _standing_for(path: Path) -> list[Path]:
     return [path] if is_aetheris_file(path) else []
 
 
+class _Stop(NamedTuple):
+    """A folder that the search has yet to look in."""
+
+    folder: Path
+    prefix: str  # its path as `is_ignored` takes it
+    is_ignored: IsIgnored
+    in_repository: bool
+    in_skill: bool
+
+
+def _start_at(folder: Path, ignores: Ignores, in_skill: bool) -> _Stop:
+    is_ignored = ignores.inside(folder)
+    return _Stop(folder, "", is_ignored or nothing_ignored, is_ignored is not None, in_skill)
+
+
 def _skills_below(top: Path, excluded: Exclude, ignores: Ignores) -> Iterator[Path]:
-    pending = [(top, "", ignores.inside(top), enclosing_skill(top) is not None)]
-    visited: set[str] = set()
+    pending = [_start_at(top, ignores, enclosing_skill(top) is not None)]
+    followed: set[str] = set()
     while pending:
-        folder, prefix, is_ignored, in_skill = pending.pop()
+        stop = pending.pop()
         try:
-            entries = entries_of(folder)
-        except OSError as error:
-            if folder is top:
-                raise SkillError(f"{top.as_posix()} can't be read: {error.strerror}") from error
-            yield folder  # it may hold a skill, and loading it says what is wrong
+            entries = entries_of(stop.folder)
+        except OSError:
+            if not stop.in_skill:
+                yield stop.folder  # it may hold a skill, and loading it says what is wrong
             continue
         is_skill = holds_manifest(entries)
-        if folder is not top:
-            if holds_packages(folder.name, entries) or (folder.name in _ENVIRONMENTS and not is_skill):
+        if stop.folder is not top:
+            if holds_packages(stop.folder.name, entries) or (stop.folder.name in _ENVIRONMENTS and not is_skill):
                 continue
             if ".git" in entries:
-                prefix, is_ignored = "", ignores.inside(folder)
-        if is_skill and (folder is top or not is_ignored(prefix + MANIFEST)):
-            yield folder
-        in_skill |= is_skill
+                stop = _start_at(stop.folder, ignores, stop.in_skill)
+        if is_skill:
+            stop = stop._replace(in_skill=True)
+            yield stop.folder
+        if ".gitignore" in entries and not stop.in_repository and not stop.in_skill:
+            stop = stop._replace(is_ignored=with_ignore_file(stop.is_ignored, entries[".gitignore"], stop.prefix))
         for name, entry in entries.items():
             if entry.is_dir(follow_symlinks=False):
-                inner = f"{prefix}{name}/"
-                if name not in CLUTTER and not is_ignored(inner) and not excluded(folder / name):
-                    pending.append((folder / name, inner, is_ignored, in_skill))
-            elif in_skill:
-                continue
-            elif entry.is_symlink() and _leads_to_skills(folder / name):
-                real = os.path.realpath(entry)
-                if real not in visited and not is_ignored(prefix + name) and not excluded(folder / name):
-                    visited.add(real)
-                    pending.append((folder / name, "", ignores.inside(folder / name), False))
-            elif name.endswith(YAML_SUFFIXES) and is_aetheris_file(folder / name) and not is_ignored(prefix + name):
-                yield folder / name
+                prefix = f"{stop.prefix}{name}/"
+                if not (name in CLUTTER or is_staging(name) or stop.is_ignored(prefix) or excluded(stop.folder / name)):
+                    pending.append(stop._replace(folder=stop.folder / name, prefix=prefix))
+            elif not stop.in_skill and (entry.is_symlink() or name.endswith(YAML_SUFFIXES)):
+                path = stop.folder / name
+                if stop.is_ignored(stop.prefix + name) or excluded(path):
+                    continue
+                if is_aetheris_file(path):
+                    yield path
+                elif _leads_to_skills(path) and (real := os.path.realpath(path)) not in followed:
+                    followed.add(real)
+                    pending.append(_start_at(path, ignores, in_skill=False))
 
 
 def _leads_to_skills(link: Path) -> bool:

@@ -3,84 +3,58 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from skilllint.skill.limits import MIB
 
 IsIgnored = Callable[[str], bool]  # takes a path inside a folder, with `/` between parts and after a folder's name
 
+_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")  # in a hook, they may point elsewhere
 
-def repository_of(folder: Path) -> Path | None:
-    return next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
+
+def _repository_of(folder: str) -> str | None:
+    """The top of the repository that holds a folder, given by its real path."""
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        if folder == (folder := os.path.dirname(folder)):
+            return None
+    return folder
 
 
 class Ignores:
-    """Answers for one run. Each repository is asked once, however many skills it holds.
+    """Git's answers for one run. Each repository is asked once, however many skills it holds.
 
-    Git itself answers inside a repository, because only it knows that a file was added in spite of a pattern.
-    Elsewhere, as in an unpacked download, the .gitignore files do.
+    Git itself is asked, because only it knows that a file was added in spite of a pattern.
     """
 
     def __init__(self) -> None:
-        self._listed: dict[Path, frozenset[str]] = {}
-        self._patterns: dict[Path, Any] = {}
+        self._listed: dict[str, frozenset[str]] = {}
 
-    def inside(self, folder: Path) -> IsIgnored:
-        """A test for what lies below `folder`. Whoever names an ignored folder means it, so nothing in one is ignored.
+    def inside(self, folder: Path) -> IsIgnored | None:
+        """A test for what lies below `folder`, or None outside a repository.
 
-        It knows nothing of a path's parents: a caller walks down, and remembers that a folder was ignored.
+        The test knows nothing of a path's parents: a caller walks down, and remembers that a folder was ignored.
         """
-        folder = Path(os.path.realpath(folder))
-        if repository := repository_of(folder):
-            listed = self._ask_git(repository)
-            prefix = _prefix(folder, repository)
-            if any(_prefix(above, repository) in listed for above in (folder, *folder.parents)[: prefix.count("/")]):
-                return lambda _: False
-            return lambda path: prefix + path in listed
-        return self._by_patterns(folder)
-
-    def _ask_git(self, repository: Path) -> frozenset[str]:
+        real = os.path.realpath(folder)
+        repository = _repository_of(real)
+        if repository is None:
+            return None
         if repository not in self._listed:
             self._listed[repository] = _ignored_in(repository)
-        return self._listed[repository]
-
-    def _by_patterns(self, folder: Path) -> IsIgnored:
-        # The pattern files in force in each folder, nearest first, with the way from each to that folder.
-        above = [(patterns, _prefix(folder, up)) for up in folder.parents if (patterns := self._patterns_in(up))]
-        if any(patterns.match_file(way) for patterns, way in above):
-            above = []
-        in_force: dict[str, list[tuple[Any, str]]] = {}
-
-        def rules(inner: str) -> list[tuple[Any, str]]:
-            if inner not in in_force:
-                parent, _, name = inner.rpartition("/")
-                inherited = [(patterns, f"{way}{name}/") for patterns, way in rules(parent)] if inner else above
-                own = self._patterns_in(folder / inner)
-                in_force[inner] = [(own, ""), *inherited] if own else inherited
-            return in_force[inner]
-
-        def is_ignored(path: str) -> bool:
-            inner = path.rstrip("/").rpartition("/")[0]
-            name = path[len(inner) :].lstrip("/")
-            verdicts = (patterns.check_file(way + name).include for patterns, way in rules(inner))
-            return next((verdict for verdict in verdicts if verdict is not None), False)
-
-        return is_ignored
-
-    def _patterns_in(self, folder: Path) -> Any:
-        if folder not in self._patterns:
-            self._patterns[folder] = _read_patterns(folder / ".gitignore")
-        return self._patterns[folder]
+        listed, prefix = self._listed[repository], ""
+        for part in Path(real).relative_to(repository).parts:
+            prefix += f"{part}/"
+            if prefix in listed:
+                return nothing_ignored  # whoever names an ignored folder means it
+        return lambda path: prefix + path in listed
 
 
-def _prefix(folder: Path, top: Path) -> str:
-    return "".join(f"{part}/" for part in folder.parts[len(top.parts) :])
+def nothing_ignored(_: str) -> bool:
+    return False
 
 
-def _ignored_in(repository: Path) -> frozenset[str]:
+def _ignored_in(repository: str) -> frozenset[str]:
     import subprocess
 
-    # A stranger's repository can name a program as its file monitor. A hook's variables may point at another repository.
+    # A stranger's repository can name any program as its file monitor.
     command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory"]
     environment = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
     try:
@@ -90,16 +64,20 @@ def _ignored_in(repository: Path) -> frozenset[str]:
     return frozenset(os.fsdecode(done.stdout).split("\0"))
 
 
-_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-
-
-def _read_patterns(file: Path) -> Any:
-    if not os.path.isfile(file) or file.is_symlink():
-        return None
+def with_ignore_file(outer: IsIgnored, file: os.DirEntry[str], prefix: str) -> IsIgnored:
+    """Add the patterns of a .gitignore at `prefix`. For a search outside any repository, as in an unpacked download."""
     from pathspec import GitIgnoreSpec
 
+    if not file.is_file(follow_symlinks=False):
+        return outer
     try:
-        with file.open(encoding="utf-8-sig", errors="replace") as lines:
-            return GitIgnoreSpec.from_lines(lines.read(MIB).splitlines())
+        with open(file, encoding="utf-8-sig", errors="replace") as lines:
+            patterns = GitIgnoreSpec.from_lines(lines.read(MIB).splitlines())
     except (OSError, ValueError):
-        return None
+        return outer
+
+    def is_ignored(path: str) -> bool:
+        verdict = patterns.check_file(path.removeprefix(prefix)).include
+        return outer(path) if verdict is None else verdict
+
+    return is_ignored

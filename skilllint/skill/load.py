@@ -8,7 +8,7 @@ from pathlib import Path
 from skilllint.errors import SkillError
 from skilllint.skill.discovery import YAML_SUFFIXES, ZIP_SUFFIXES, enclosing_skill
 from skilllint.skill.folder import read_file, read_folder
-from skilllint.skill.ignores import Ignores
+from skilllint.skill.ignores import Ignores, nothing_ignored
 from skilllint.skill.model import MANIFEST, Skill, SkillFile, UnreadFile
 
 
@@ -48,7 +48,7 @@ def load_script(path: Path) -> tuple[Path, str, Mapping[str, SkillFile]]:
 def _load_folder(path: Path, ignores: Ignores) -> Skill:
     root = path.as_posix()
     try:
-        files, unread = read_folder(path, ignores.inside(path))
+        files, unread = read_folder(path, ignores.inside(path) or nothing_ignored)
     except OSError as error:
         raise SkillError(f"{root} can't be read: {error.strerror}") from error
     if any(file.path == MANIFEST for file in unread):

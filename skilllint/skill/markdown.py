@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from skilllint.skill.positions import line_around
 
+SHELL_FENCES = frozenset({"sh", "bash", "zsh", "shell", "console", "shell-session", "sh-session", "terminal"})
+
 _FENCE_MARK = re.compile(r"```+|~~~+")
 _CONTAINER = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?")
 
@@ -34,6 +36,6 @@ def fences(text: str, start: int = 0) -> list[Fence]:
     return [*found, Fence(info, code_start, len(text))] if opening else found
 
 
-def in_fence(blocks: list[Fence], offset: int) -> bool:
+def fence_at(blocks: list[Fence], offset: int) -> Fence | None:
     index = bisect_right(blocks, offset, key=lambda fence: fence.start)
-    return index > 0 and offset <= blocks[index - 1].end
+    return blocks[index - 1] if index and offset <= blocks[index - 1].end else None

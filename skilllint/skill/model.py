@@ -38,6 +38,11 @@ class SkillFile:
         return self.data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
 
     @cached_property
+    def is_text(self) -> bool:
+        """By git's test, except that one NUL byte doesn't turn a script or instructions into a binary."""
+        return b"\0" not in self.data[:8000] or self.path.endswith(".md") or self.language not in (None, "compiled")
+
+    @cached_property
     def language(self) -> str | None:
         return language_of(self.path, self.data)
 

@@ -9,6 +9,8 @@ from skilllint.errors import Refusal
 MAX_PATH = 400
 CLUTTER = frozenset({".git", "__pycache__", ".DS_Store"})
 
+_STAGING = re.compile(r"\.skilllint-[0-9a-f]+\.tmp")
+
 _UNSAFE = (
     (re.compile(r"^/|^[A-Za-z]:"), "is an absolute path"),
     (re.compile(r"(?:^|/)\.\.(?:/|$)"), "climbs out of its folder"),
@@ -25,6 +27,11 @@ def path_fault(path: str) -> str | None:
     if len(path) > MAX_PATH:
         return f"has a path of over {MAX_PATH} characters"
     return next(fault for pattern, fault in _UNSAFE if pattern.search(path)) if _ANY_UNSAFE.search(path) else None
+
+
+def is_staging(name: str) -> bool:
+    """Whether this is what an atomic write of ours leaves behind when it is killed."""
+    return bool(_STAGING.fullmatch(name))
 
 
 def is_env_file(path: str) -> bool:

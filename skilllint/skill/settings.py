@@ -1,6 +1,7 @@
 """What a header's `metadata` declares, read as the hosts read it. Faults in it are the checks' business."""
 
 import json
+import re
 from typing import Any
 
 from skilllint.findings import Span
@@ -11,6 +12,13 @@ TIER_KEYS = ("lucia.tier", "skilllint.tier")
 DOMAIN_KEYS = ("lucia.allowed-domains", "skilllint.allowed-domains")
 EXECUTIONS = ("node", "spark", "sandbox")
 SCHEMA_KEY = "parameters_schema"
+
+_SETTING = re.compile(r"(?:lucia|skill+int)(?:[._ -].*)?|parameters?[_-]?schema", re.IGNORECASE)
+
+
+def is_setting(key: str) -> bool:
+    """Whether a key is meant as one of these settings, however it is spelt."""
+    return bool(_SETTING.fullmatch(key))
 
 
 def metadata(skill: Skill) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from skilllint.skill.model import Keys, Skill
 from skilllint.spelling import unknown
 from skilllint.targets.target import Target
 
-BUILT_IN = ("read_file", "write_file", "search_files", "execute_command")
+_BUILT_IN = ("read_file", "write_file", "search_files", "execute_command")
 
 _ENTRY = {"name": str, "description": str, "command": str, "requires_confirmation": bool, "parameters": list}
 _PARAMETER = {"name": str, "type": str, "description": str, "required": bool, "default": object, "enum": list}
@@ -18,7 +18,12 @@ _KINDS = {str: "text", bool: "`true` or `false`", list: "a list"}
 _TYPES = {"string": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}
 
 
-def _findings(skill: Skill) -> Iterator[Finding]:
+def _not_for_aetheris(skill: Skill) -> Iterator[Finding]:
+    message = f"Aetheris loads YAML files of commands, and never reads {skill.manifest}"
+    yield Finding("wrong-target", Severity.WARNING, Span(skill.manifest), message, "choose another target")
+
+
+def file_findings(skill: Skill) -> Iterator[Finding]:
     listed = skill.header.fields.get("skills")
     if not isinstance(listed, list):
         if not skill.header.problems:
@@ -31,7 +36,7 @@ def _findings(skill: Skill) -> Iterator[Finding]:
             yield from _shape(skill, ("skills", index, "parameters", number), parameter, _PARAMETER, required=("name",))
     yield from _duplicates(skill, entries(skill), "Aetheris keeps only the last")
     for entry in entries(skill):
-        if entry.name in BUILT_IN:
+        if entry.name in _BUILT_IN:
             message = f"`{entry.name}` replaces the built-in skill of that name"
             yield _error("duplicate-name", skill.value_span(*entry.keys, "name"), message, "choose another name")
         yield from _duplicates(skill, entry.parameters, "one placeholder can't stand for both")
@@ -122,6 +127,5 @@ TARGET = Target(
     "aetheris",
     "Aetheris",
     runs_unasked=True,
-    reads_skill_md=False,
-    findings=_findings,
+    findings=_not_for_aetheris,
 )

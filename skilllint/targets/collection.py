@@ -16,7 +16,8 @@ class Member(NamedTuple):
 
 
 def member(skill: Skill, targets: Sequence[Target]) -> Member:
-    return Member(skill.name, skill.root, skill.value_span("name"), tuple(target.name for target in targets))
+    hosts = () if skill.is_aetheris else targets  # the names that count are inside such a file
+    return Member(skill.name, skill.root, skill.value_span("name"), tuple(target.name for target in hosts))
 
 
 def check_collection(members: Sequence[Member]) -> Iterator[tuple[int, Finding]]:

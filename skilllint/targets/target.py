@@ -7,7 +7,7 @@ from typing import NamedTuple
 from skilllint.findings import Finding, Severity, Span
 from skilllint.skill.limits import size_text
 from skilllint.skill.model import Skill, SkillFile, Tier
-from skilllint.skill.paths import CLUTTER, is_env_file, path_fault
+from skilllint.skill.paths import CLUTTER, is_env_file, is_staging, path_fault
 from skilllint.skill.settings import declared_tier
 from skilllint.targets.standard import STANDARD_KEYS, name_fault
 
@@ -62,7 +62,6 @@ class Target:
     drop_reason: Callable[[str], str | None] = no_fault
     added_files: Callable[[Skill], Iterable[SkillFile]] = _nothing
 
-    reads_skill_md: bool = True
     required: tuple[str, ...] = ("name", "description")
     keys: frozenset[str] = STANDARD_KEYS
     refuses_other_keys: bool = False
@@ -116,6 +115,6 @@ def never_packed(file: SkillFile) -> str | None:
         return "may hold credentials"
     if file.ignored:
         return "is ignored by git"
-    if "node_modules" in (parts := file.path.split("/")) or not CLUTTER.isdisjoint(parts):
+    if "node_modules" in (parts := file.path.split("/")) or not CLUTTER.isdisjoint(parts) or is_staging(parts[-1]):
         return "is installed or generated, not written"
     return path_fault(file.path)

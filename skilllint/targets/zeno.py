@@ -9,6 +9,7 @@ from skilllint.skill.body import named_paths
 from skilllint.skill.model import Skill
 from skilllint.targets.target import Limits, Target, never_packed
 
+CAPABILITIES = ("Read", "Edit", "Write", "Bash")
 _MAX_EDITED_DESCRIPTION = 1000
 
 

@@ -1,0 +1,108 @@
+"""What is particular to one host. Rules that need no Facts are in the host's own module, under targets/."""
+
+import re
+from collections.abc import Iterator
+
+from skilllint.analysis.facts import EffectKind
+from skilllint.checks.outline import Outline
+from skilllint.checks.subject import Check, Subject, only_on, skill_md_only
+from skilllint.findings import Finding, Severity, Span
+from skilllint.skill.aetheris import entries
+from skilllint.skill.body import manifest_positions, named_paths
+from skilllint.skill.markdown import SHELL_FENCES, fences
+from skilllint.skill.model import SkillFile
+from skilllint.targets import aetheris, lectic, zeno
+
+_JAVASCRIPT_OPTIONS = """
+    (switch_case value: (string (string_fragment) @it))
+    (binary_expression operator: ["==" "===" "!=" "!=="] (string (string_fragment) @it))
+    (call_expression (member_expression (property_identifier) @name (#match? @name "^(includes|indexOf|option)$"))
+        (arguments (string (string_fragment) @it)))"""
+# Where a script names an option of its own, as opposed to one that it passes to another program.
+_OWN_OPTIONS = {
+    "shell": """
+        (case_item value: [(word) (extglob_pattern) (raw_string) (string)] @it)
+        (binary_expression right: [(word) (extglob_pattern) (raw_string) (string) (test_operator)] @it)""",
+    "python": """
+        (comparison_operator [(string (string_content) @it) (_ (string (string_content) @it))])
+        (call (attribute attribute: (identifier) @name (#match? @name "^(add_argument|add_option|option|Option)$"))
+            (argument_list (string (string_content) @it)))""",
+    "javascript": _JAVASCRIPT_OPTIONS,
+    "typescript": _JAVASCRIPT_OPTIONS,
+}
+
+
+def host_findings(subject: Subject) -> Iterator[Finding]:
+    skill, target = subject.skill, subject.target
+    if skill.is_aetheris:
+        yield from aetheris.file_findings(skill)
+    else:
+        yield from target.findings(skill)
+
+
+def missing_confirmation(subject: Subject) -> Iterator[Finding]:
+    unasked = [entry for entry in entries(subject.skill) if not entry.requires_confirmation]
+    for entry in unasked if subject.skill.is_aetheris else ():
+        command = subject.skill.value_span(*entry.keys, "command")
+        effects = (effect for effect in subject.facts.effects if effect.kind is EffectKind.DESTROY)
+        if effect := next((effect for effect in effects if command.line <= effect.span.line <= command.end_line), None):
+            message = f"{effect.what}, but Aetheris runs `{entry.name}` without asking"
+            help = "set `requires_confirmation: true`"
+            yield Finding("missing-confirmation", Severity.ERROR, effect.span, message, help)
+
+
+@only_on(lectic.TARGET)
+def lectic_scripts(subject: Subject) -> Iterator[Finding]:
+    skill = subject.skill
+    for file in (skill.files[script.path] for script in subject.facts.scripts if not script.snippet):
+        if fault := lectic.start_fault(file):
+            meant_to_run = file.path.startswith("scripts/") or file.path in named_paths(skill)
+            severity = Severity.ERROR if meant_to_run else Severity.WARNING
+            message = f"Lectic can't start `{file.path}`: {fault[0]}"
+            yield Finding("unrunnable-script", severity, Span(file.path), message, fault[1])
+        if file.language in _OWN_OPTIONS and any(flag in file.text for flag in lectic.SWALLOWED_FLAGS):
+            yield from _swallowed_flags(file)
+
+
+def _swallowed_flags(file: SkillFile) -> Iterator[Finding]:
+    outline = Outline(file)
+    nodes = reversed(outline.find(_OWN_OPTIONS[file.language or ""]))
+    options = {(node.text or b"").decode(errors="replace").strip("'\"").partition(" ")[0]: node for node in nodes}
+    if "--help" in options:
+        options.pop("-h", None)  # the same option
+    for flag in lectic.SWALLOWED_FLAGS:
+        if flag in options:
+            message = f"Lectic takes `{flag}` for itself, so the script never gets it"
+            yield Finding("swallowed-flag", Severity.WARNING, outline.span(options[flag]), message, "rename the option")
+
+
+@skill_md_only
+def missing_capability(subject: Subject) -> Iterator[Finding]:
+    if subject.capabilities is None:
+        return
+    settled = {name.lower() for name in subject.capabilities}
+    for capability, why, span, severity in _needs(subject):
+        if capability.lower() not in settled:
+            settled.add(capability.lower())
+            message = f"{why}, but the {capability} capability is switched off"
+            yield Finding("missing-capability", severity, span, message, f"switch {capability} on in Zeno's profile")
+
+
+def _needs(subject: Subject) -> Iterator[tuple[str, str, Span, Severity]]:
+    """The capabilities that a skill needs, with the surest evidence first."""
+    skill = subject.skill
+    tools = re.findall(r"\w+", re.sub(r"\([^()]*\)", "", str(skill.header.fields.get("allowed-tools", ""))))
+    for tool in (tool for tool in tools if tool in zeno.CAPABILITIES):
+        yield tool, f"`allowed-tools` lists {tool}", skill.value_span("allowed-tools"), Severity.ERROR
+    named = named_paths(skill)
+    for script in (script for script in subject.facts.scripts if not script.snippet):
+        yield "Bash", f"`{script.path}` has to be run", named.get(script.path, Span(script.path)), Severity.ERROR
+    for path in (path for path in named if not skill.files[path].language):
+        yield "Read", f"`{path}` has to be read", named[path], Severity.ERROR
+    positions = manifest_positions(skill)
+    for fence in fences(positions.text, positions.offset(skill.header.body_line)):
+        if fence.info in SHELL_FENCES:
+            yield "Bash", "these commands have to be run", positions.span(fence.start, fence.end), Severity.WARNING
+
+
+CHECKS: tuple[Check, ...] = (host_findings, missing_confirmation, lectic_scripts, missing_capability)
