@@ -14,7 +14,8 @@ from pathlib import Path
 
 from skilllint.atomic import write_file
 from skilllint.errors import SkillError
-from skilllint.skill.fingerprint import fingerprint, folder_files
+from skilllint.skill.fingerprint import fingerprint
+from skilllint.skill.folder import folder_files
 from skilllint.skill.model import SkillFile
 
 LOCK_NAME = "skillpack.lock"
@@ -72,9 +73,9 @@ def read_lock(path: Path) -> Lock:
 
 def _read_entry(path: Path, key: str, table: object) -> Entry:
     match table:
-        case {"name": str(name), "fingerprint": str(digest), "tier": str(tier), "effects": list(), "files": dict()}:
-            files = {file: str(value) for file, value in table["files"].items()}
-            return Entry(name, digest, tier, tuple(map(str, table["effects"])), files)
+        case {"name": name, "fingerprint": digest, "tier": tier, "effects": list(effects), "files": dict(files)}:
+            digests = {file: str(value) for file, value in files.items()}
+            return Entry(str(name), str(digest), str(tier), tuple(map(str, effects)), digests)
     raise SkillError(f"{path}: the entry for {key} needs a name, fingerprint, tier, effects and files")
 
 

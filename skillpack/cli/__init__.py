@@ -1,0 +1,29 @@
+"""The `skillpack` command."""
+
+from skilllint import console
+from skillpack.cli import authoring, build, drafts, receive, run, versions
+
+COMMANDS = {
+    "build": build.build,
+    "fingerprint": build.fingerprint,
+    "verify": receive.verify,
+    "diff": versions.diff,
+    "lock": versions.lock,
+    "import": receive.import_skill,
+    "new": authoring.new,
+    "list": authoring.list_skills,
+    "show": authoring.show,
+    "run": run.run,
+    "convert": drafts.convert,
+    "review": drafts.review,
+    "enable": drafts.enable,
+    "discard": drafts.discard,
+}
+
+app = console.make_app("skillpack", "Build, move, approve and try the skills of an AI assistant.")
+for name, command in COMMANDS.items():
+    app.command(name)(command)
+
+
+def main() -> None:
+    console.run(app)

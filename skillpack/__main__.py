@@ -1,0 +1,3 @@
+from skillpack.cli import main
+
+main()

@@ -1,0 +1,124 @@
+"""`skillpack new`, `list` and `show`."""
+
+import shutil
+import sys
+from html import escape
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from skilllint.console import Format, FormatOption, print_json, warn, write
+from skilllint.errors import SkillError
+from skilllint.report.terminal import printable, printable_lines
+from skilllint.selection import Overrides, select_skills
+from skilllint.skill.ignores import Ignores
+from skilllint.skill.load import load_skill
+from skilllint.skill.model import MANIFEST
+from skilllint.spelling import unknown
+from skillpack.cli.options import ConfigOption, IntoOption, NameArgument, PathsArgument, SkillsOption, shown_path
+from skillpack.install import install
+from skillpack.library import Card, builtin_skills, cards, find_skill, local_skills
+from skillpack.starters import Language, renamed_copy, starter
+
+
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Lower-case letters, digits and hyphens.")],
+    language: Annotated[
+        Language | None, typer.Option("--language", "--lang", help="Of the starter's script. By default, shell.")
+    ] = None,
+    original: Annotated[
+        str | None, typer.Option("--from", metavar="SKILL", help="Copy this skill: a name, a path or a built-in.")
+    ] = None,
+    into: IntoOption = Path("skills"),
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Start a skill, from a working starter or as a copy of another."""
+    if original and language:
+        raise SkillError("a copy keeps its language, so give --from or --language, not both")
+    files = list(renamed_copy(name, find_skill(original)[1]) if original else starter(name, language or Language.SHELL))
+    folder = shown_path(install(files, into, name))
+    if output is Format.JSON:
+        print_json({"name": name, "path": folder, "files": [file.path for file in files]})
+    else:
+        lines = [f"Created {folder}", *(f"  {file.path}" for file in files), f"Edit it, then: skilllint check {folder}"]
+        write("".join(f"{printable(line)}\n" for line in lines))
+
+
+def list_skills(
+    paths: PathsArgument = None,
+    builtin: Annotated[bool, typer.Option("--builtin", help="List only the built-in skills.")] = False,
+    prompt: Annotated[bool, typer.Option("--prompt", help="Print a discovery list for a model's prompt.")] = False,
+    config: ConfigOption = None,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """List skills with their tier and description.
+
+    With no PATH it lists those under this folder, then the built-in ones.
+    """
+    if prompt and output is Format.JSON:
+        raise SkillError("give --prompt or --format json, not both")
+    if builtin and paths:
+        raise SkillError("give --builtin or a PATH, not both")
+    if paths:
+        places = [path for path, _ in select_skills(paths, Overrides(config))]
+    else:
+        places = [*([] if builtin else local_skills(config)), *builtin_skills()]
+    found: list[Card] = []
+    ignores, exit_code = Ignores(), 0
+    for path in {place.resolve(): place for place in places}.values():
+        try:
+            found += (card._replace(path=shown_path(Path(card.path))) for card in cards(load_skill(path, ignores)))
+        except SkillError as error:
+            warn(f"error: {error}")
+            exit_code = error.exit_code
+    if output is Format.JSON:
+        print_json({"skills": [card._asdict() for card in found]})
+    else:
+        write("".join(f"{printable(line)}\n" for line in (_prompt(found) if prompt else _table(found))))
+    raise typer.Exit(exit_code)
+
+
+def _table(found: list[Card]) -> list[str]:
+    rows = [("NAME", "TIER", "WHERE", "DESCRIPTION")]
+    rows += [(c.name, c.tier, "built in" if c.builtin else c.path, " ".join(c.description.split())) for c in found]
+    widths = [max(len(row[column]) for row in rows) for column in range(3)]
+    room = max(shutil.get_terminal_size().columns - sum(widths) - 6, 30) if sys.stdout.isatty() else sys.maxsize
+    return [
+        "  ".join((*map(str.ljust, row, widths), row[3] if len(row[3]) <= room else f"{row[3][: room - 1]}…")).rstrip()
+        for row in rows
+    ]
+
+
+def _prompt(found: list[Card]) -> list[str]:
+    """In the form that the Agent Skills standard suggests."""
+    lines = ["<available_skills>"]
+    for card in found:
+        location = Path(card.path, MANIFEST) if Path(card.path).is_dir() else Path(card.path)
+        fields = {"name": card.name, "description": card.description, "location": str(location.absolute())}
+        tags = (f"    <{tag}>{escape(' '.join(text.split()), quote=False)}</{tag}>" for tag, text in fields.items())
+        lines += ["  <skill>", *tags, "  </skill>"]
+    return [*lines, "</available_skills>"]
+
+
+def show(
+    name: NameArgument,
+    file: Annotated[str | None, typer.Argument(metavar="[FILE]", help="By default, SKILL.md.")] = None,
+    within: SkillsOption = None,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Print a skill's SKILL.md, or another of its files."""
+    _, skill = find_skill(name, within)
+    path = Path(file or skill.manifest).as_posix()
+    if reason := next((unread.reason for unread in skill.unread if unread.path == path), None):
+        raise SkillError(f"{path} {reason}")
+    if path not in skill.files:
+        raise SkillError(unknown("file", path, skill.files))
+    if b"\0" in skill.files[path].data:
+        raise SkillError(f"{path} is not text")
+    if output is Format.JSON:
+        print_json({"name": skill.name, "file": path, "text": skill.files[path].text, "files": list(skill.files)})
+        return
+    write(printable_lines(skill.files[path].text))
+    if not file and (others := [other for other in skill.files if other != path]):
+        warn(f"\nOther files: {', '.join(others)}")

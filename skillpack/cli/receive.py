@@ -1,0 +1,151 @@
+"""`skillpack import` and `skillpack verify`, which take a skill that someone else made."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from skilllint.console import Format, FormatOption, print_json, use_colour, warn, write
+from skilllint.errors import Refusal
+from skilllint.lint import Report
+from skilllint.report.effects import render_effects, script_json
+from skilllint.report.json import finding_json
+from skilllint.report.terminal import counted, printable
+from skillpack.abilities import tier_label
+from skillpack.bundle import errors_in
+from skillpack.cli.options import (
+    ConfigOption,
+    FingerprintOption,
+    IntoOption,
+    TargetsOption,
+    YesOption,
+    confirm,
+    findings_text,
+    own_config,
+    shown_path,
+)
+from skillpack.diff import Difference, compare, difference_json, render_differences
+from skillpack.install import folder_for, install
+from skillpack.sources import Source, confirm_fingerprint, confirm_stamp, judge, read_bundle, read_source
+from skillpack.updating import read_installed, update
+
+
+def import_skill(
+    place: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A zip, a folder, or https://github.com/OWNER/REPO/tree/REF/PATH.")
+    ],
+    into: IntoOption = Path("skills"),
+    updating: Annotated[
+        bool, typer.Option("--update", help="Replace the installed version, after showing the diff and asking.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Import even if the check finds errors.")] = False,
+    expected: FingerprintOption = None,
+    yes: YesOption = False,
+    targets: TargetsOption = None,
+    config: ConfigOption = None,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Install a skill from a zip or from GitHub.
+
+    It is checked first, with its own suppressions and configuration disregarded, and its effects are shown. It goes
+    in whole or not at all, and never over an existing skill without --update.
+    """
+    source = read_source(place)
+    if expected is not None:
+        confirm_fingerprint(source, expected)
+    skill, folder = source.skill, folder_for(into, source.skill.name)
+    if os.path.lexists(folder) and not updating:
+        raise Refusal(f"{folder} already exists; --update shows what would change, and asks before replacing it")
+    installed = read_installed(folder, skill.manifest) if updating else None
+    settings = own_config(Path(place) if os.path.isdir(place) else folder, config, targets)
+    report = judge(source, settings)
+    difference = compare(skill.name, installed.skill, skill, settings) if installed else None
+    if output is Format.TEXT:
+        write(_review_text(source, report, difference))
+
+    status = "refused"
+    try:
+        if installed and not difference:
+            status = "unchanged"
+        elif (errors := errors_in(report.findings)) and not force:
+            raise Refusal(f"{skill.name} has {counted(len(errors), 'error')}, and was not imported; --force overrides")
+        elif installed:
+            if not yes:
+                if output is Format.JSON:
+                    warn(_review_text(source, report, difference, colour=False))
+                confirm(f"replace {folder}")
+            update(installed, source, reread=None if yes else place)
+            status = "updated"
+        else:
+            install(skill.files.values(), into, skill.name)
+            status = "imported"
+    finally:
+        if output is Format.JSON:
+            changes = difference_json(difference) if difference else None
+            print_json({"status": status, "path": shown_path(folder), **_review_json(source, report), "diff": changes})
+    if output is Format.TEXT:
+        write(printable(f"{status.capitalize()}: {shown_path(folder)}") + "\n")
+
+
+def verify(
+    bundle: Annotated[Path, typer.Argument(metavar="BUNDLE", help="A skill's zip.")],
+    expected: FingerprintOption = None,
+    targets: TargetsOption = None,
+    config: ConfigOption = None,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Confirm that a bundle is intact, and check it.
+
+    Its files must give the fingerprint in its comment, and the one that you expect if you give one. Only the second
+    guards against someone who rewrites both. Its suppressions and configuration are disregarded.
+    """
+    source = read_bundle(bundle)
+    report = judge(source, own_config(bundle, config, targets))
+    if output is Format.TEXT:
+        write(_review_text(source, report))
+    problem = None
+    try:
+        confirm_stamp(source)
+        if expected is not None:
+            confirm_fingerprint(source, expected)
+        elif not source.stamp:
+            raise Refusal(f"{bundle} carries no fingerprint; give the one that you expect with --fingerprint")
+        if errors := errors_in(report.findings):
+            raise Refusal(f"{bundle} is intact, but has {counted(len(errors), 'error')}")
+    except Refusal as refusal:
+        problem = refusal
+    if output is Format.JSON:
+        result = {"verified": not problem, "reason": problem and str(problem), "path": shown_path(bundle)}
+        print_json({**result, **_review_json(source, report)})
+    elif not problem:
+        write(printable(f"Verified: {shown_path(bundle)}") + "\n")
+    if problem:
+        raise problem
+
+
+def _review_text(source: Source, report: Report, difference: Difference | None = None, colour: bool = True) -> str:
+    colour &= use_colour()
+    lines = [f"{source.skill.name}: {counted(len(source.skill.files), 'file')}, tier {tier_label(source.skill)}"]
+    lines.append(f"  fingerprint {source.fingerprint}")
+    lines += [f"  commit {source.commit}"] if source.commit else []
+    lines += [f"  left out {path}, which {reason}" for path, reason in source.left_out]
+    parts = (
+        "".join(f"{printable(line)}\n" for line in lines),
+        render_differences([difference], colour=colour)
+        if difference
+        else render_effects(report.facts.scripts, "", colour=colour),
+    )
+    return "".join(f"{part}\n" for part in parts if part) + findings_text(report.findings, colour)
+
+
+def _review_json(source: Source, report: Report) -> dict[str, Any]:
+    return {
+        "name": source.skill.name,
+        "fingerprint": source.fingerprint,
+        "commit": source.commit,
+        "tier": tier_label(source.skill),
+        "scripts": [script_json(script, source.skill.root) for script in report.facts.scripts],
+        "findings": [finding_json(finding) for finding in report.findings],
+        "left_out": [file._asdict() for file in source.left_out],
+    }

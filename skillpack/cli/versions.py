@@ -1,0 +1,93 @@
+"""`skillpack diff` and `skillpack lock`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from skilllint.config import Config
+from skilllint.console import Format, FormatOption, print_json, use_colour, warn, write
+from skilllint.errors import Refusal
+from skilllint.lockfile import Lock, read_lock, write_lock
+from skilllint.report.terminal import counted, printable
+from skilllint.selection import Overrides, select_skills
+from skillpack.cli.options import ConfigOption, PathsArgument, own_config, shown_path
+from skillpack.diff import compare, difference_json, render_differences
+from skillpack.library import skills_if_any
+from skillpack.locking import Change, approve, changes, default_lock
+from skillpack.versions import folder_of, pairs
+
+
+def diff(
+    old: Annotated[str, typer.Argument(metavar="OLD", help="A folder, a zip, a GitHub address, REV or REV:FOLDER.")],
+    new: Annotated[str, typer.Argument(metavar="[NEW]", help="The same. By default, the files as they are now.")] = "",
+    exit_code: Annotated[bool, typer.Option("--exit-code", help="Exit 1 if anything differs.")] = False,
+    config: ConfigOption = None,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Show what a new version can newly do, then each file's diff.
+
+    A git revision with no folder takes that of the other side: `skillpack diff HEAD~1 skills/backup`.
+    """
+    new = new or ("." if os.path.exists(old) else folder_of(old))
+    settings = own_config(Path(new), config)
+    found = [difference for pair in pairs(old, new) if (difference := compare(*pair, settings))]
+    if output is Format.JSON:
+        print_json({"skills": [difference_json(difference) for difference in found]})
+    else:
+        write(render_differences(found, colour=use_colour()) or "No differences.\n")
+    raise typer.Exit(exit_code and bool(found))
+
+
+def lock(
+    paths: PathsArgument = None,
+    check: Annotated[bool, typer.Option("--check", help="Write nothing, and exit 1 if a skill has drifted.")] = False,
+    file: Annotated[
+        Path | None, typer.Option("--lock", metavar="FILE", help="Use this lock, not the repository's.")
+    ] = None,
+    config: ConfigOption = None,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Approve skills as they are now, in skillpack.lock.
+
+    It records each skill's fingerprint, tier and effects. `run` and `skilllint gate` rely on it.
+    """
+    file = file or default_lock()
+    if check and not file.exists():
+        raise Refusal(f"there is no {file}, so no skill is approved; `skillpack lock` writes one")
+    approved = read_lock(file) if file.exists() else Lock(file)
+    scope = paths or [Path()]
+    skills = _lockable(scope, approved, config)
+    found = sorted(changes(approved, skills, scope), key=lambda change: change.path)
+    failed = [change for change in found if change.status != "removed" and not change.entry]
+    if not check and len(found) > len(failed):
+        write_lock(approve(approved, found))
+    if output is Format.JSON:
+        listed = [{"path": change.path, "status": change.status, "details": change.details} for change in found]
+        print_json({"lock": shown_path(file), "skills": len(skills), "changes": listed})
+    else:
+        write("".join(map(_change_text, found)))
+    if check and found:
+        raise Refusal(
+            f"{file} doesn't match {counted(len(found), 'skill')}; review, then approve with `skillpack lock`"
+        )
+    if failed:
+        raise Refusal(f"{counted(len(failed), 'skill')} could not be approved: {', '.join(c.path for c in failed)}")
+    if output is Format.TEXT:
+        write(printable(f"{file} {'now ' if found else ''}matches {counted(len(skills), 'skill')}.") + "\n")
+
+
+def _lockable(scope: list[Path], approved: Lock, config: Path | None) -> list[tuple[Path, Config]]:
+    """Skill folders. Where the lock has entries, finding none is a change to report, not a mistake."""
+    present = [path for path in scope if path.exists() or not approved.entry_for(path)]
+    skills = skills_if_any(present, config) if approved.entries else select_skills(scope, Overrides(config))
+    for path, _ in skills:
+        if not path.is_dir():
+            warn(f"passed over {path}: a lock holds only skill folders")
+    return [(path, settings) for path, settings in skills if path.is_dir()]
+
+
+def _change_text(change: Change) -> str:
+    lines = (f"{change.path}: {change.status}", *(f"  {detail}" for detail in change.details))
+    return "".join(f"{printable(line)}\n" for line in lines)

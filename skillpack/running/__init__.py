@@ -1,0 +1,1 @@
+"""Try a script as its host would run it."""
