@@ -1,12 +1,13 @@
-"""What both commands share: output, colour, progress, and the one place where failures become exit codes."""
+"""What both commands share: options, output, colour, progress, and the one place where failures become exit codes."""
 
 import io
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -26,6 +27,15 @@ class Format(StrEnum):
 
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+ConfigOption = Annotated[
+    Path | None, typer.Option("--config", metavar="FILE", help="Use this configuration, not the nearest one.")
+]
+IsolatedOption = Annotated[bool, typer.Option("--isolated", help="Use no configuration file.")]
+
+
+def listed(values: Iterable[str] | None) -> list[str]:
+    """The items of an option that may be repeated, or separated by commas."""
+    return [item.strip() for value in values or () for item in value.split(",") if item.strip()]
 
 
 def make_app(name: str, about: str) -> typer.Typer:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from skilllint.cli.options import ConfigOption, IsolatedOption
+from skilllint.console import ConfigOption, IsolatedOption
 from skilllint.console import Format, FormatOption, print_json, use_colour, warn, write
 from skilllint.errors import SkillError
 from skilllint.report.effects import render_effects, script_json
