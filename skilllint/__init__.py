@@ -1,3 +1,57 @@
-"""Check that a skill's scripts keep the promises in its header."""
+"""Check that a skill's scripts keep the promises in its header.
+
+The names in `__all__` are the whole public API. Each is imported on first use, so that the command starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from skilllint.analysis.facts import Effect, EffectKind, Facts, ScriptFacts
+    from skilllint.api import check, effects, load
+    from skilllint.errors import Refusal, SkillError
+    from skilllint.findings import Finding, Severity
+    from skilllint.lint import Report
+    from skilllint.skill.model import Skill, Tier
+    from skillpack.api import build, fingerprint
+    from skillpack.bundle import Bundle
+
+__all__ = [
+    "Bundle",
+    "Effect",
+    "EffectKind",
+    "Facts",
+    "Finding",
+    "Refusal",
+    "Report",
+    "ScriptFacts",
+    "Severity",
+    "Skill",
+    "SkillError",
+    "Tier",
+    "build",
+    "check",
+    "effects",
+    "fingerprint",
+    "load",
+]
+
+_HOMES = {
+    "skilllint.analysis.facts": ("Effect", "EffectKind", "Facts", "ScriptFacts"),
+    "skilllint.api": ("check", "effects", "load"),
+    "skilllint.errors": ("Refusal", "SkillError"),
+    "skilllint.findings": ("Finding", "Severity"),
+    "skilllint.lint": ("Report",),
+    "skilllint.skill.model": ("Skill", "Tier"),
+    "skillpack.api": ("build", "fingerprint"),
+    "skillpack.bundle": ("Bundle",),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(module), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -2,11 +2,12 @@
 
 from skilllint.cli.check import check
 from skilllint.cli.effects import effects
+from skilllint.cli.gate import gate
 from skilllint.cli.rules import explain, rules
 from skilllint.console import make_app, run
 
 app = make_app("skilllint", "Check that an AI assistant's skills keep the promises in their headers.")
-for command in (check, effects, rules, explain):
+for command in (check, effects, rules, explain, gate):
     app.command()(command)
 
 

@@ -9,9 +9,8 @@ import typer
 
 from skilllint.baseline import DEFAULT_FILE, read_baseline
 from skilllint.cache import open_cache
-from skilllint.console import ConfigOption, IsolatedOption, listed
 from skilllint.cli.output import CheckFormat, print_changes, print_results
-from skilllint.console import progress, warn
+from skilllint.console import ConfigOption, IsolatedOption, listed, progress, warn
 from skilllint.errors import SkillError
 from skilllint.faults import INTERNAL_ERROR
 from skilllint.findings import Severity

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from skilllint.console import ConfigOption, IsolatedOption
-from skilllint.console import Format, FormatOption, print_json, use_colour, warn, write
+from skilllint.console import ConfigOption, Format, FormatOption, IsolatedOption, print_json, use_colour, warn, write
 from skilllint.errors import SkillError
 from skilllint.report.effects import render_effects, script_json
 from skilllint.selection import Overrides

@@ -1,0 +1,41 @@
+import os
+import sys
+
+import pytest
+from support import run, write_skill
+
+from skilllint.parallel import _batches, spread
+
+START = "import multiprocessing as m; m.set_start_method({!r}); from skilllint.cli import main; main()"
+
+
+@pytest.mark.parametrize("method", ["spawn", *(["fork"] if hasattr(os, "fork") else [])])
+def test_output_is_that_of_a_serial_run(tmp_path, method):
+    for number in range(6):
+        write_skill(tmp_path, f"s{number}", {"scripts/a.sh": "touch /a\nmine\n" * (number + 1)}, {"lucia.tier": "read"})
+    (tmp_path / "skilllint.toml").write_text('exclude = ["s2"]\n[commands.mine]\neffect = "read"\n')
+    serial = run("skilllint", "check", "--no-cache", "--jobs", "1", cwd=tmp_path)
+    spread_out = run(sys.executable, "-c", START.format(method), "check", "--no-cache", "--jobs", "2", cwd=tmp_path)
+    assert "Checked 5 skills: 18 errors" in serial.stdout
+    assert (spread_out.returncode, spread_out.stdout, spread_out.stderr) == (1, serial.stdout, "")
+
+
+def test_the_heaviest_work_goes_first_and_light_work_together():
+    batches = list(_batches([1] * 500 + [300], processes=2))
+    assert batches[0] == [500]
+    assert len(batches) < 100
+    assert sorted(index for batch in batches for index in batch) == list(range(501))
+
+
+class Fatal:
+    """Ends the process that receives it."""
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def test_a_process_that_dies_loses_only_its_own_item():
+    done = []
+    results = spread(abs, [-1, -2, Fatal(), -4, -5], [1] * 5, 2, lambda _: "lost", done.append)
+    assert results == [1, 2, "lost", 4, 5]
+    assert sum(done) == 4
