@@ -11,7 +11,7 @@ from skilllint.skill.aetheris import entries
 from skilllint.skill.body import manifest_positions, named_paths
 from skilllint.skill.markdown import SHELL_FENCES, fences
 from skilllint.skill.model import SkillFile
-from skilllint.targets import aetheris, lectic, zeno
+from skilllint.targets import lectic, zeno
 
 _JAVASCRIPT_OPTIONS = """
     (switch_case value: (string (string_fragment) @it))
@@ -33,11 +33,7 @@ _OWN_OPTIONS = {
 
 
 def host_findings(subject: Subject) -> Iterator[Finding]:
-    skill, target = subject.skill, subject.target
-    if skill.is_aetheris:
-        yield from aetheris.file_findings(skill)
-    else:
-        yield from target.findings(skill)
+    yield from subject.target.findings(subject.skill)
 
 
 def missing_confirmation(subject: Subject) -> Iterator[Finding]:

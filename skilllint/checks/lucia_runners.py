@@ -17,6 +17,7 @@ from skilllint.targets import lucia
 _SANDBOX_EXTENSIONS = (".py", ".js", ".mjs")
 _MAX_SANDBOX_BYTES = 512 * KIB
 _NOT_ON_SPARK = frozenset({"jq", "pip", "pip3", "docker", "docker-compose"})
+_LOOKUPS = (("command",), ("which",), ("type",), ("hash",))
 _LISTED_DEPTH = 2
 
 _USE_THE_GLOBAL = "use the global `LUCIA_SKILL_ARGS`, which is already parsed"
@@ -45,7 +46,8 @@ _SANDBOX_FAULTS = {
             "call the function without a guard",
         ),
         (
-            "[(subscript (attribute) (string (string_content) @it)) (call (attribute) (argument_list . (string (string_content) @it)))]",
+            """(subscript (attribute) (string (string_content) @it))
+            (call (attribute) (argument_list . (string (string_content) @it)))""",
             "LUCIA_SKILL_ARGS",
             Severity.WARNING,
             "`LUCIA_SKILL_ARGS` is not in the environment",
@@ -119,9 +121,6 @@ def _absent_programs(commands: tuple[Command, ...]) -> Iterator[Finding]:
             severity = Severity.WARNING if program in looked_for else Severity.ERROR
             help = "use bash, python3 or node, or set `lucia.execution: node`"
             yield _unrunnable(severity, command.span, f"the Spark's image has no `{program}`", help)
-
-
-_LOOKUPS = (("command",), ("which",), ("type",), ("hash",))
 
 
 @only_on(lucia.TARGET)

@@ -26,7 +26,8 @@ _STAND_IN = re.compile(
 # Words before a path that make it an illustration, or a file that is yet to be made.
 _NOT_A_REFERENCE = re.compile(
     r"(?i)\b(?:e\.g\.|for example|for instance|such as|examples?\W*:|like |if (?:there|it|present)|"
-    r"(?:creat|generat|sav|writ|produc)(?:e|es|ed|ing)\b(?: \w+){0,3}\W*$)|(?:>|\s-o|--out[\w-]*|\b(?:touch|tee))[ =\"']*$"
+    r"(?:creat|generat|sav|writ|produc)(?:e|es|ed|ing)\b(?: \w+){0,3}\W*$)"
+    r"|(?:>|\s-o|--out[\w-]*|\b(?:touch|tee))[ =\"']*$"
 )
 
 

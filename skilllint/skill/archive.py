@@ -13,6 +13,7 @@ from skilllint.skill.paths import CLUTTER, check_paths, path_fault
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
+_FINDER = frozenset({"__MACOSX", ".DS_Store"})
 _MAX_LISTING_BYTES = 1000 * MAX_ENTRIES
 
 
@@ -21,6 +22,7 @@ class Archive:
     files: tuple[SkillFile, ...]  # with paths inside the skill
     folder: str  # where the skill lies in the zip; empty at the top
     comment: str
+    passed_over: tuple[str, ...] = ()  # files in the zip that are no part of the skill, by their names in it
 
 
 def read_zip(path: Path) -> Archive:
@@ -33,7 +35,10 @@ def read_zip(path: Path) -> Archive:
             inside = {name.removeprefix(folder): entry for name, entry in entries.items() if name.startswith(folder)}
             _check_sizes(inside, source)
             files = tuple(_unpack(archive, name, entry) for name, entry in inside.items())
-            return Archive(files, folder.rstrip("/"), archive.comment.decode(errors="replace"))
+            taken = set(inside.values())
+            others = (_name(entry) for entry in archive.infolist() if entry not in taken)
+            passed_over = tuple(name for name in others if _is_file(name) and _FINDER.isdisjoint(name.split("/")))
+            return Archive(files, folder.rstrip("/"), archive.comment.decode(errors="replace"), passed_over)
     except OSError as error:
         raise SkillError(f"{source} can't be read: {error.strerror}") from error
     except _DAMAGE as error:
@@ -72,6 +77,10 @@ def _name(entry: zipfile.ZipInfo) -> str:
     return name.replace("\\", "/").removeprefix("./")
 
 
+def _is_file(name: str) -> bool:
+    return bool(name) and not name.endswith("/")
+
+
 def _entries(archive: zipfile.ZipFile, source: str) -> dict[str, zipfile.ZipInfo]:
     """The zip's files by path, less what an operating system or git left in it."""
     if len(archive.infolist()) > MAX_ENTRIES:
@@ -83,7 +92,7 @@ def _entries(archive: zipfile.ZipFile, source: str) -> dict[str, zipfile.ZipInfo
             continue
         if fault := path_fault(name.removesuffix("/")) or _entry_fault(entry):
             raise Refusal(f"{source}: {name!r} {fault}")
-        if not name.endswith("/") and (CLUTTER | {"__MACOSX"}).isdisjoint(name.split("/")):
+        if _is_file(name) and (CLUTTER | _FINDER).isdisjoint(name.split("/")):
             files.append((name, entry))
     check_paths((name for name, _ in files), source)
     return dict(files)

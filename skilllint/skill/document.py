@@ -140,10 +140,7 @@ class _Builder:
     def _value(self, keys: Keys) -> Any:
         event = self._parser.get_event()
         start = event.start_mark.index
-        if isinstance(event, yaml.AliasEvent):
-            value = self._alias(event, len(keys))
-        else:
-            value = self._node(event, keys)
+        value = self._alias(event, len(keys)) if isinstance(event, yaml.AliasEvent) else self._node(event, keys)
         self.value_spans[keys] = self._source.positions.span(start, max(start, self._end))
         return value
 

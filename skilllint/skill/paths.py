@@ -40,7 +40,7 @@ def is_env_file(path: str) -> bool:
 
 
 def collisions(paths: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each path that would land on an earlier file or folder where case and accents' forms don't count, with that one."""
+    """Each path that macOS or Windows would put on top of an earlier file or folder, with that one."""
     seen: dict[str, tuple[str, bool]] = {}
     for path in paths:
         written, is_file = path, True

@@ -18,12 +18,9 @@ _KINDS = {str: "text", bool: "`true` or `false`", list: "a list"}
 _TYPES = {"string": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}
 
 
-def _not_for_aetheris(skill: Skill) -> Iterator[Finding]:
-    message = f"Aetheris loads YAML files of commands, and never reads {skill.manifest}"
-    yield Finding("wrong-target", Severity.WARNING, Span(skill.manifest), message, "choose another target")
-
-
-def file_findings(skill: Skill) -> Iterator[Finding]:
+def _findings(skill: Skill) -> Iterator[Finding]:
+    if not skill.is_aetheris:
+        return
     listed = skill.header.fields.get("skills")
     if not isinstance(listed, list):
         if not skill.header.problems:
@@ -127,5 +124,5 @@ TARGET = Target(
     "aetheris",
     "Aetheris",
     runs_unasked=True,
-    findings=_not_for_aetheris,
+    findings=_findings,
 )
