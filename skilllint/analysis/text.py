@@ -15,10 +15,14 @@ ENVIRONMENT = "\U000f0004"  # set by whoever runs the host, not by the model
 REMOTE = "\U000f0005"  # downloaded
 DECODED = "\U000f0006"
 INERT = "\U000f0007"  # computed, but quoted for the shell
+UNKNOWN_WORDS = "\U000f0008"  # any number of words, as from "$@"; the hole that they come from follows it
+CHECKED = "\U000f0009"  # an argument that a guard has let through
 FIRST_ARGUMENT = "\U000f0010"
 
 HOLE = re.compile("[\U000f0000-\U0010ffff]")
 ARGUMENT = re.compile(f"[{FIRST_ARGUMENT}-\U0010ffff]")
+MARK = re.compile(f"[{REMOTE}{DECODED}{FIRST_ARGUMENT}-\U0010ffff]")  # what a computed value inherits
+UNTRUSTED = re.compile(f"[{UNKNOWN}{ENVIRONMENT}{REMOTE}{DECODED}]")  # could be any text, but is no argument
 
 
 def is_known(text: str) -> bool:

@@ -12,7 +12,7 @@ class Use(NamedTuple):
     value: str  # may hold holes
     index: int = -1  # of the word that holds it; -1 if the entry implies it
     option: str = ""  # as it was written; empty for an operand
-    words: tuple[str, ...] = ()  # for the role `command`: the inner command line, which starts at `index`
+    words: tuple[str, ...] = ()  # for `command`: the inner line, which starts at `index`; for code: its arguments
 
 
 class Match(NamedTuple):
@@ -28,3 +28,19 @@ class Match(NamedTuple):
     feeds: bool = False  # adds its standard input to the inner command's words, as xargs does
     credentials: bool = False  # prints or exports secrets
     irreversible: bool = False  # deletes data for good
+    language: str = ""  # of the `script` that an interpreter is given, whatever the file is called
+    arguments: tuple[str, ...] = ()  # for the code on its standard input
+    placeholder: str = ""  # with `feeds`: the input replaces this text in the inner command, and adds no word
+
+
+_GRAVITY = (None, EffectKind.OPAQUE, EffectKind.WRITE, EffectKind.DESTROY)
+
+
+def gravity(effect: EffectKind | None) -> int:
+    """Orders effects: a known change outranks one that is only possible."""
+    return _GRAVITY.index(effect)
+
+
+def with_effect(match: Match, effect: EffectKind | None, does: str) -> Match:
+    """The match with this effect, unless it has one as grave already."""
+    return match._replace(effect=effect, does=does) if gravity(effect) > gravity(match.effect) else match
