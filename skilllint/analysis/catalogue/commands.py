@@ -1,5 +1,6 @@
 """Says what a command line does. It follows no flow: the caller applies the roles that it finds."""
 
+import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
@@ -28,7 +29,7 @@ _BIN_FOLDERS = (
 _INHERITED = ("network", "host", "credentials", "hooks")
 _PASSED_ON = ("output", "elsewhere", "feeds", "credentials", "irreversible", "language", "host")
 _STANDARD_INPUT = ("-", "/dev/stdin")
-_LOCAL_SOCKETS = ("/", "unix:", "npipe:")
+_LOCAL_SOCKET = re.compile(r"/|unix:|npipe:|[\w+]+:///")
 _NOT_DRY = ("none", "false")  # as in `--dry-run=none`
 
 
@@ -133,7 +134,7 @@ def _effect(settings: Table) -> EffectKind | None:
 def _build(name: str, settings: Table, uses: list[Use]) -> Match:
     network = settings.get("network", False)
     passed_on = {key: settings[key] for key in _PASSED_ON if key in settings}
-    kept = [use for use in uses if use.role not in ("host", "url") or not use.value.startswith(_LOCAL_SOCKETS)]
+    kept = [use for use in uses if use.role not in ("host", "url") or not _LOCAL_SOCKET.match(use.value)]
     match = Match(name, _effect(settings), settings.get("does", ""), bool(network), uses=tuple(kept), **passed_on)
     return match._replace(host=network) if isinstance(network, str) else match
 

@@ -74,8 +74,14 @@ class Entry:
     def has_acting_options(self) -> bool:
         return any(ACTING_ROLES.intersection(roles) for roles in self.options.values())
 
+    def spelling(self, word: str) -> str | None:
+        """The name, or else the first glob, under which `subcommands` has this word."""
+        word = word.lower() if "caseless" in self.syntax else word
+        globs = (name for name in self.subcommands if "*" in name and (name[0] == "-") == word.startswith("-"))
+        return word if word in self.subcommands else next((glob for glob in globs if fnmatchcase(word, glob)), None)
+
     def subcommand(self, word: str, catalogue: Catalogue) -> "Entry | None":
-        name = _spelling(self.subcommands, word)
+        name = self.spelling(word)
         if name is None:
             return None
         if name not in self._children:
@@ -128,7 +134,7 @@ def _compile(entry: Table | str, catalogue: Catalogue, parent: Entry | None = No
     options = dict.fromkeys(table.get("values", "").split(), (NO_ROLE,)) | settings.pop("options", {})
     attached, syntax, dry, help_ = (frozenset(table.get(k, "").split()) for k in ("attached", "syntax", "dry", "help"))
     if parent:
-        syntax |= parent.syntax & {"long"}
+        syntax |= parent.syntax & {"long", "caseless"}
         dry |= parent.dry
         if "ordered" not in parent.syntax:
             options = {**parent.options, **options}
@@ -167,7 +173,3 @@ def _by_name(table: Table) -> Iterator[tuple[str, str]]:
             if name not in seen:
                 seen.add(name)
                 yield name, value
-
-
-def _spelling(names: Mapping[str, object], word: str) -> str | None:
-    return word if word in names else next((name for name in names if "*" in name and fnmatchcase(word, name)), None)

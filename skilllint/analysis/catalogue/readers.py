@@ -12,7 +12,7 @@ from skilllint.analysis.text import SCRATCH, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS,
 
 Reader = Callable[[Match, Sequence[str]], Match]
 
-_REMOTE_PATH = re.compile(r"(?P<scheme>\w+://)|(?![A-Za-z]:\\)(?P<host>(?:[^/:@]+@)?(?:\[[^\]]+\]|[^/:]*)):")
+_REMOTE_PATH = re.compile(r"(?P<scheme>\w+://)|(?![A-Za-z]:\\)(?P<host>(?:[^/:@]+@)?(?:\[[^\]]+\]|[^/:]+)):")
 _FILE_IN_BODY = re.compile(r"(?:[\w.\[\]-]*=)?@(?P<file>[^;]+)")
 _REMOTE_EFFECTS = {"output": EffectKind.WRITE, "moved": EffectKind.WRITE, "deleted": EffectKind.DESTROY}
 
@@ -109,6 +109,21 @@ def _git_remote(match: Match, words: Sequence[str]) -> Match:
     return match
 
 
+def _package_runner(match: Match, words: Sequence[str]) -> Match:
+    """`npx prettier@3` runs `prettier`."""
+    uses = [
+        use._replace(words=(re.sub(r"(?<=.)(@|==).*", "", use.value), *use.words[1:])) if use.role == "command" else use
+        for use in match.uses
+    ]
+    return match._replace(uses=tuple(uses))
+
+
+def _addresses(match: Match, words: Sequence[str]) -> Match:
+    """For tools that read an address wherever they read a file."""
+    uses = (use._replace(role="url") if use.role == "path" and "://" in use.value else use for use in match.uses)
+    return match._replace(uses=tuple(uses))
+
+
 def _copy(names_hosts: bool) -> Reader:
     """For tools whose operands may be `PLACE:path` or an address. Only for some is the place a host."""
 
@@ -158,6 +173,8 @@ READERS: dict[str, Reader] = {
     "xargs": _xargs,
     "env": _env,
     "git-remote": _git_remote,
+    "package-runner": _package_runner,
+    "addresses": _addresses,
     "host-paths": _copy(names_hosts=True),
     "remote-paths": _copy(names_hosts=False),
     "request": _request,

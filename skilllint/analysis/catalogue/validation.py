@@ -14,7 +14,7 @@ Check = Callable[[Any, str], Iterator[str]]  # takes a value and its place; yiel
 
 LANGUAGES = ("python", "javascript", "csharp")
 _EFFECTS = ("read", "write", "destroy", "opaque")
-_SYNTAXES = ("ordered", "long", "abbreviated", "bundled", "assignments", "groups")
+_SYNTAXES = ("ordered", "long", "abbreviated", "bundled", "assignments", "groups", "caseless")
 _OUTPUTS = ("input", "same", "scratch", "number", "decoded")
 _RESULTS = ("data", "input", "same", "number", "path", "scratch", "remote", "decoded", "quoted")
 _ROLES = ACTING_ROLES | {NO_ROLE, "path", "upload", "url", "host", "body", "folder"}

@@ -99,7 +99,7 @@ def _may_be_subcommand(level: Level, word: str) -> bool:
 
 def _is_option(entry: Entry, word: str) -> bool:
     if word.startswith("-"):
-        return word != "-" and word not in entry.subcommands
+        return word != "-" and entry.spelling(word) is None
     return word in entry.options or word[: word.find("=") + 1] in entry.options
 
 
