@@ -1,0 +1,127 @@
+"""Fixes to the header. Each changes one value, and is read back to see that it changed no other."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from skilllint.analysis.facts import Facts
+from skilllint.checks.settings import domains
+from skilllint.checks.subject import Subject
+from skilllint.findings import Finding
+from skilllint.fixes.edits import Edit, Fix, insert, with_fix
+from skilllint.skill.body import manifest_positions
+from skilllint.skill.model import QUOTE_HELP, Keys, Skill
+from skilllint.skill.positions import line_around
+from skilllint.skill.settings import DOMAIN_KEYS, TIER_KEYS, TIERS, listed_domains, metadata
+from skilllint.targets import default_target
+
+_HOST = re.compile(r"[\w.:-]+")
+
+
+def quote_value(skill: Skill, finding: Finding) -> Fix | None:
+    if finding.help != QUOTE_HELP:
+        return None
+    positions = manifest_positions(skill)
+    value = positions.written(finding.span)
+    start = positions.offset(finding.span.line, finding.span.column)
+    if value.startswith(("'", '"', "[", "{")) and "\n" in value:
+        return None  # more likely a slip inside a structure than text
+    if '"' not in value and "\\" not in value:
+        edits = [insert(start, '"'), insert(start + len(value), '"')]
+    elif "'" in value and "\n" not in value:
+        # Lucia's loader decodes no escapes, and a block needs none.
+        line = positions.text[line_around(positions.text, start)[0] : start]
+        edits = [insert(start, ">-\n  " + " " * (len(line) - len(line.lstrip(" -"))))]
+    else:
+        inner = (start + offset for offset, char in enumerate(value) if char == "'")
+        edits = [insert(offset, "'") for offset in (start, *inner, start + len(value))]
+    return Fix(skill.manifest, tuple(edits))
+
+
+def raise_tier(skill: Skill, finding: Finding) -> Fix | None:
+    needed = TIERS.get(finding.wanted)
+    if needed is None:
+        return None
+    declared = {key: TIERS.get(str(metadata(skill)[key]).lower()) for key in TIER_KEYS if key in metadata(skill)}
+    too_low = [key for key, tier in declared.items() if tier is not None and tier < needed]
+    # Only Lucia assumes a tier that the header doesn't give.
+    if not too_low and (needed is not max(TIERS.values()) or declared.get("lucia.tier") is not None):
+        return None
+    return _setting(skill, ("metadata", too_low[0] if too_low else "lucia.tier"), needed.label)
+
+
+def list_host(skill: Skill, finding: Finding) -> Fix | None:
+    """Add the host to the first list that takes it. Lucia's has no room for an address or a name without a dot."""
+    for key in _host_lists(skill, finding) if _HOST.fullmatch(finding.wanted) else ():
+        listed = metadata(skill).get(key) or ""
+        if not isinstance(listed, str) or finding.wanted in listed_domains(skill, key):
+            return None
+        fix = _setting(skill, ("metadata", key), ", ".join(filter(None, (listed.strip(", \n"), finding.wanted))))
+        if fix and _list_faults(with_fix(skill, fix)) <= _list_faults(skill):
+            return fix
+    return None
+
+
+def _host_lists(skill: Skill, finding: Finding) -> tuple[str, ...]:
+    lucia, neutral = DOMAIN_KEYS
+    if finding.rule == "blocked-network":
+        return (lucia,)
+    prefers_lucia = lucia in metadata(skill) or neutral not in metadata(skill)
+    return (lucia, neutral) if prefers_lucia and default_target(skill).name == "lucia" else (neutral,)
+
+
+def _list_faults(skill: Skill) -> int:
+    return sum(1 for _ in domains(Subject(skill, default_target(skill), Facts())))
+
+
+def correct_name(skill: Skill, finding: Finding) -> Fix | None:
+    return _setting(skill, ("name",), finding.wanted) if finding.wanted else None
+
+
+def _setting(skill: Skill, keys: tuple[str, ...], value: str) -> Fix | None:
+    """The first way to write `value` at `keys` that reads back right."""
+    if skill.is_aetheris or skill.header.body_line == 1:
+        return None
+    expected = _with_value(dict(skill.header.fields), keys, value)
+    for spelling in (value, f'"{value}"'):
+        for edit in _placements(skill, keys, spelling):
+            fix = Fix(skill.manifest, (edit,))
+            if with_fix(skill, fix).header.fields == expected != skill.header.fields:
+                return fix
+    return None
+
+
+def _with_value(fields: Any, keys: tuple[str, ...], value: str) -> Any:
+    if not keys:
+        return value
+    fields = {} if fields is None else fields
+    return {**fields, keys[0]: _with_value(fields.get(keys[0]), keys[1:], value)} if isinstance(fields, dict) else None
+
+
+def _placements(skill: Skill, keys: tuple[str, ...], spelling: str) -> Iterator[Edit]:
+    """Edits that may put the value in place."""
+    text, spans = manifest_positions(skill).text, skill.header.value_spans
+    if keys in spans:
+        start, end = _extent(skill, keys)
+        if text[start : start + 1] in ('"', "'"):
+            yield Edit(start + 1, end - 1, spelling)
+        yield Edit(start, end, spelling if start < end else f" {spelling}")
+        return
+    *parent, key = keys
+    siblings = [span for path, span in skill.header.key_spans.items() if list(path[:-1]) == parent]
+    entry = f"{key}: {spelling}"
+    if parent and (*parent,) not in spans:
+        parent, siblings, entry = [], [*skill.header.key_spans.values()], f"{parent[0]}:\n  {entry}"
+    if (*parent,) not in spans:
+        return
+    start, end = _extent(skill, (*parent,))
+    if start < end and text[start] == "{":
+        yield insert(end - 1, f", {entry}" if siblings else entry)
+    else:
+        indent = " " * (siblings[0].column - 1 if siblings else 2)
+        yield insert(line_around(text, end)[1], f"\n{indent}{entry}")
+
+
+def _extent(skill: Skill, keys: Keys) -> tuple[int, int]:
+    span, positions = skill.header.value_spans[keys], manifest_positions(skill)
+    return positions.offset(span.line, span.column), positions.offset(span.end_line, span.end_column)

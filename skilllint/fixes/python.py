@@ -1,0 +1,28 @@
+"""The fix for `shell=True`. libcst is slow to import, so only making the fix loads it, and offering it doesn't."""
+
+import re
+
+from skilllint.findings import Finding
+from skilllint.fixes.edits import Fix
+from skilllint.skill.model import Skill
+
+_SHELL_TRUE = re.compile(r"\bshell\s*=\s*True\b")
+_LITERAL_COMMAND = re.compile(r"""\(\s*(?:args\s*=\s*)?[fr]*["']""")
+_SHELL_FEATURE = re.compile(r"[|&;<>`$*?~]")
+
+
+def seems_plain(skill: Skill, finding: Finding) -> bool:
+    file, span = skill.files[finding.span.path], finding.span
+    call = "\n".join(file.text.split("\n")[span.line - 1 : span.end_line])
+    plain = _SHELL_TRUE.search(call) and _LITERAL_COMMAND.search(call) and not _SHELL_FEATURE.search(call)
+    return file.language == "python" and bool(plain)
+
+
+def drop_shell(skill: Skill, finding: Finding) -> Fix | None:
+    file = skill.files[finding.span.path]
+    if file.language != "python" or not _SHELL_TRUE.search(file.text):
+        return None
+    from skilllint.fixes.argument_list import argument_list
+
+    edits = argument_list(file, finding.span)
+    return Fix(file.path, edits) if edits else None

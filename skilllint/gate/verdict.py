@@ -1,0 +1,125 @@
+"""What stands against the skills that a call would run."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from skilllint.analysis.catalogue.data import Catalogue
+from skilllint.config import Config, load_config
+from skilllint.errors import SkillError
+from skilllint.findings import Severity
+from skilllint.gate.events import Call
+from skilllint.gate.places import Places, skills_around
+from skilllint.gate.scripts import Run, find_runs
+from skilllint.lockfile import LOCK_NAME, drift, read_lock
+from skilllint.report.paths import user_path
+from skilllint.report.terminal import counted, printable
+from skilllint.report.text import render_concise
+from skilllint.skill.body import snippets
+from skilllint.skill.load import load_skill
+from skilllint.skill.model import MANIFEST, Skill, Unread
+from skilllint.targets import TARGETS
+
+_SHOWN = 5
+
+
+class Objection(NamedTuple):
+    reason: str
+    blocks: bool  # otherwise it is for a person to decide
+
+
+def objections(call: Call, places: Places, host: str, config_file: Path | None) -> Iterator[Objection]:
+    runs = [*find_runs(call, places, _catalogue(call.cwd, config_file)), *_loaded(call, places)]
+    for folder, its_runs in _by_skill(runs).items():
+        skill = load_skill(folder)
+        certain = any(run.certain for run in its_runs)
+        opening = (
+            f"This call {'runs' if certain else 'may run'} code of the skill {printable(user_path(skill.root, ''))}"
+        )
+        if unread := [*_unread(skill, folder, its_runs)]:
+            yield Objection(f"{opening}, which can't be checked:\n{_listed(unread)}", certain)
+        elif errors := _errors(skill, host, _config(folder, config_file)):
+            advice = f"`skilllint check --no-ignores --target {host}` on that folder says how to mend it."
+            yield Objection(
+                f"{opening}, which has {counted(len(errors), 'error')}:\n{_listed(errors)}{advice}", certain
+            )
+        if changes := _changes(folder, call.cwd):
+            advice = "Its owner can review it, and approve it with `skillpack lock`."
+            yield Objection(f"{opening}, which doesn't match {LOCK_NAME}:\n{_listed(changes)}{advice}", False)
+
+
+def _loaded(call: Call, places: Places) -> Iterator[Run]:
+    """Claude Code runs the commands and hooks in SKILL.md as it loads a skill, and calls no hook for them."""
+    for folder in places.named(call.loads) if call.loads else ():
+        if any(snippet.runs for snippet in snippets(load_skill(folder))):
+            yield Run(folder / MANIFEST)
+
+
+def _by_skill(runs: Iterable[Run]) -> dict[Path, list[Run]]:
+    """A file counts for the skill that its path goes through, and for the one that a link leads into."""
+    grouped: dict[Path, list[Run]] = {}
+    folders: dict[str, Path] = {}
+    for run in runs:
+        for path in map(Path, (os.path.abspath(run.path), os.path.realpath(run.path))):
+            if around := skills_around(path):
+                folder = folders.setdefault(os.path.realpath(around[0]), around[0])
+                grouped.setdefault(folder, []).append(Run(folder / path.relative_to(around[0]), run.certain))
+    return grouped
+
+
+def _catalogue(cwd: Path, explicit: Path | None) -> Catalogue:
+    try:
+        return _config(cwd, explicit).catalogue
+    except SkillError:  # it blocks a skill's script later, and must not block the call that would mend it
+        return Catalogue()
+
+
+def _config(folder: Path, explicit: Path | None) -> Config:
+    """The nearest configuration that came with no skill."""
+    return load_config(_outside_skills(folder), explicit)
+
+
+def _outside_skills(folder: Path) -> Path:
+    around = skills_around(folder)
+    return around[-1].parent if around else folder
+
+
+def _unread(skill: Skill, folder: Path, runs: list[Run]) -> Iterator[str]:
+    for file in skill.unread:
+        is_run = any(run.path.is_relative_to(folder / file.path) for run in runs)
+        if file.kind is not Unread.SKIPPED and (is_run or file.path.split("/")[0] in (MANIFEST, "scripts")):
+            yield f"{file.path} {file.reason}"
+
+
+def _errors(skill: Skill, host: str, config: Config) -> list[str]:
+    from skilllint.lint import lint_skill  # most calls run no skill, and need none of the checks
+
+    targets = [TARGETS[name] for name in dict.fromkeys((host, *config.targets)) if name != "aetheris"]
+    findings = lint_skill(skill, config, targets=targets, trusted=False).findings
+    # Claude Code gets by without a header, but the tier that we hold the scripts to is in it.
+    errors = [found for found in findings if found.severity is Severity.ERROR or _hides_header(skill, found.rule)]
+    return render_concise(errors).splitlines()
+
+
+def _hides_header(skill: Skill, rule: str) -> bool:
+    return rule == "invalid-header" and bool(skill.header.problems) and not skill.header.fields
+
+
+def _changes(folder: Path, cwd: Path) -> list[str]:
+    """Any lock above the skill can object to it. One inside another skill can't vouch for it."""
+    real = Path(os.path.realpath(folder))
+    above = dict.fromkeys((*folder.parents, *real.parents))
+    homes = (
+        home for home in {**above, **dict.fromkeys((cwd, *cwd.parents))} if not home.resolve().is_relative_to(real)
+    )
+    locks = [read_lock(home / LOCK_NAME) for home in homes if os.path.lexists(home / LOCK_NAME)]
+    listing = [lock for lock in locks if lock.entry_for(folder)]
+    if all(skills_around(lock.path) for lock in listing):
+        listing += (lock for lock in locks if lock.path.parent in above)
+    return list(dict.fromkeys(change for lock in listing for change in drift(lock, folder)))
+
+
+def _listed(lines: list[str]) -> str:
+    more = [f"and {len(lines) - _SHOWN} more"] if len(lines) > _SHOWN else []
+    return "".join(f"  {printable(line)}\n" for line in lines[:_SHOWN] + more)
