@@ -1,0 +1,1 @@
+"""Assistants' logs, read into the shell calls that went wrong. `chats.READERS` lists the formats."""

@@ -1,0 +1,140 @@
+"""`skillpack review`, `enable`, `discard` and `convert`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from skilllint.config import load_config
+from skilllint.console import ConfigOption, Format, FormatOption, print_json, use_colour, warn, write
+from skilllint.errors import Refusal, SkillError
+from skilllint.report.terminal import counted, printable
+from skilllint.skill.fingerprint import fingerprint
+from skilllint.skill.load import load_skill
+from skillpack import install
+from skillpack.cli.options import IntoOption, shown_path
+from skillpack.drafts import store
+
+DRAFTS = Path(".skill-drafts")
+SKILLS = Path("skills")
+
+DraftArgument = Annotated[str, typer.Argument(metavar="NAME", help="The draft's name.")]
+DraftsOption = Annotated[Path, typer.Option("--drafts", metavar="DIR", help="The folder of drafts.")]
+
+
+def review(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Show this draft in full.")] = None,
+    drafts: DraftsOption = DRAFTS,
+    into: IntoOption = SKILLS,
+    output: FormatOption = Format.TEXT,
+    config: ConfigOption = None,
+) -> None:
+    """List the drafts, or show one in full. On a terminal, offer to enable, skip or discard each."""
+    from skillpack.drafts.review import draft_json, load_draft, render_draft
+
+    catalogue = load_config(Path.cwd(), config).catalogue
+    found = []
+    for each, record in ({name: store.find(drafts, name)} if name else store.waiting(drafts)).items():
+        try:
+            found.append(load_draft(drafts, each, record, catalogue))
+        except SkillError as error:
+            if name:
+                raise
+            warn(f"warning: {error}")
+    if output is Format.JSON:
+        print_json({"drafts": [draft_json(draft, drafts, whole=bool(name)) for draft in found]})
+        return
+    write("\n".join(render_draft(draft, colour=use_colour(), whole=bool(name)) for draft in found))
+    if not found:
+        write(printable(f"No drafts in {shown_path(drafts)}. `skilllint draft-from-log LOG` makes them.") + "\n")
+    elif not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        where = "" if drafts == DRAFTS else f" --drafts {shlex.quote(shown_path(drafts))}"
+        enable = f"enable it: skillpack enable {name} --fingerprint {found[0].fingerprint[: store.MIN_FINGERPRINT]}"
+        write("\n" + printable(f"To {enable if name else 'read one in full: skillpack review NAME'}{where}") + "\n")
+    else:
+        for draft in found:
+            write("" if name else "\n" + render_draft(draft, colour=use_colour(), whole=True))
+            if not _decide(draft.name, draft.fingerprint, drafts, into):
+                break
+
+
+def _decide(name: str, shown: str, drafts: Path, into: Path) -> bool:
+    """Ask about the version that was shown. False once the user wants to stop."""
+    while True:
+        write(f"\n{printable(name)}: [e]nable, [s]kip, [d]iscard or [q]uit? [s] ")
+        match sys.stdin.readline().lower() or "q":
+            case "e\n" | "enable\n":
+                enable(name, shown, drafts, into)
+            case "d\n" | "discard\n":
+                discard(name, drafts)
+            case "q" | "q\n" | "quit\n":
+                return False
+            case answer if answer.strip() not in ("", "s", "skip"):
+                continue
+        return True
+
+
+def enable(
+    name: DraftArgument,
+    reviewed: Annotated[
+        str, typer.Option("--fingerprint", metavar="HASH", help="As `skillpack review` showed it: 12 to 64 hex digits.")
+    ],
+    drafts: DraftsOption = DRAFTS,
+    into: IntoOption = SKILLS,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Install a draft as a skill, if it is exactly the version that you reviewed."""
+    folder, found = store.enable(drafts, name, reviewed, into)
+    if output is Format.JSON:
+        print_json({"enabled": {"name": name, "path": shown_path(folder), "fingerprint": found}})
+    else:
+        write(printable(f"Enabled {name} in {shown_path(folder)} ({found[: store.MIN_FINGERPRINT]}).") + "\n")
+
+
+def discard(name: DraftArgument, drafts: DraftsOption = DRAFTS, output: FormatOption = Format.TEXT) -> None:
+    """Remove a draft. It is not drafted again."""
+    store.discard(drafts, name)
+    if output is Format.JSON:
+        print_json({"discarded": {"name": name}})
+    else:
+        write(printable(f"Discarded {name}. It won't be drafted again.") + "\n")
+
+
+def convert(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="An Aetheris YAML file.")],
+    into: Annotated[Path, typer.Option("--into", "--out", metavar="DIR", help="Where the skills go.")] = SKILLS,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be made, and write nothing.")] = False,
+    output: FormatOption = Format.TEXT,
+    config: ConfigOption = None,
+) -> None:
+    """Turn an Aetheris file's entries into SKILL.md skills whose scripts check their arguments and use no shell."""
+    from skillpack.drafts.convert import convert_file
+
+    converted, skipped = convert_file(load_skill(file), into, load_config(Path.cwd(), config).catalogue)
+    for made in () if dry_run else converted:
+        install.install(made.skill.files.values(), into, made.skill.name)
+    if output is Format.JSON:
+        skills = [
+            {
+                "name": made.skill.name,
+                "path": shown_path(into / made.skill.name),
+                "tier": made.tier.label,
+                "fingerprint": fingerprint(made.skill.files.values()),
+                "warnings": made.warnings,
+            }
+            for made in converted
+        ]
+        print_json({"skills": skills, "skipped": [entry._asdict() for entry in skipped]})
+    else:
+        lines = []
+        for made in converted:
+            lines.append(f"{shown_path(into / made.skill.name)}  {made.tier.label}")
+            lines += [f"  warning: {warning}" for warning in made.warnings]
+        lines += [f"{shown_path(file)}:{entry.line}: can't convert `{entry.name}`: {entry.reason}" for entry in skipped]
+        total = len(converted) + len(skipped)
+        lines.append(f"{'Would make' if dry_run else 'Made'} {counted(len(converted), 'skill')} out of {total}.")
+        write("".join(f"{printable(line)}\n" for line in lines))
+    if not converted:
+        raise Refusal(f"{shown_path(file)}: no entry could be converted")

@@ -1,0 +1,172 @@
+"""An Aetheris entry as a skill: its template becomes fixed argument lists, and its parameters get checks."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from skilllint.analysis.catalogue.data import Catalogue
+from skilllint.analysis.catalogue.operands import operands
+from skilllint.analysis.text import HOLE
+from skilllint.errors import SkillError
+from skilllint.report.paths import user_path
+from skilllint.skill import aetheris
+from skilllint.skill.model import Skill, Tier
+from skillpack.drafts import objections
+from skillpack.drafts.generate import Generated, cautions, generate, tier_of
+from skillpack.drafts.naming import describe, slug
+from skillpack.drafts.plan import Plan, Program, Stage, Unfit, Word, programs
+from skillpack.drafts.policy import policy
+from skillpack.drafts.reading import read_plan
+from skillpack.drafts.recipe import Parameter, Recipe, hole
+from skillpack.drafts.redaction import redact
+
+SECONDS = 60  # as in Aetheris
+MAX_DESCRIPTION = 1024
+
+_MARK = "XPARAMETER{}X"  # stands in for a placeholder while the shell parsers read the template
+_MARKS = re.compile(_MARK.format(r"(\d+)"))
+_TYPES = {"integer": r"0|-?[1-9][0-9]{0,11}", "number": r"-?[0-9]{1,12}(\.[0-9]{1,12})?", "boolean": "true|false"}
+_CODE_ROLES = ("program", "sql", "shell", "script")
+
+
+class Unconverted(NamedTuple):
+    name: str
+    line: int
+    reason: str
+
+
+def convert_file(source: Skill, into: Path, catalogue: Catalogue) -> tuple[list[Generated], list[Unconverted]]:
+    """The skills that would go into `into`, and the entries that can't. Nothing is written."""
+    path = user_path(source.root, source.manifest)
+    if source.is_aetheris and (problems := source.header.problems):
+        raise SkillError(f"{path}:{problems[0].span.line}: {problems[0].message}")
+    entries = aetheris.entries(source)
+    if not source.is_aetheris or not entries:
+        raise SkillError(f"{path} is not an Aetheris file: it has no `skills` list with entries in it")
+    last = {slug(entry.name): entry for entry in entries}  # as in Aetheris, a repeated name replaces the earlier entry
+    converted, skipped = [], []
+    for entry in entries:
+        name = slug(entry.name)
+        try:
+            if name and entry is not last[name]:
+                raise Unfit(f"is replaced by a later entry that also gives the name `{name}`")
+            if name and os.path.lexists(into / name):
+                raise Unfit(f"would replace {user_path(str(into), name)}, which already exists")
+            converted.append(_convert(entry, catalogue))
+        except Unfit as reason:
+            skipped.append(Unconverted(entry.name, source.value_span(*entry.keys).line, f"it {reason}"))
+    return converted, skipped
+
+
+def _convert(entry: aetheris.Entry, catalogue: Catalogue) -> Generated:
+    if not slug(entry.name) or not entry.command.strip():
+        raise Unfit("has no command" if slug(entry.name) else "has no name with a letter or digit in it")
+    if redact(bare := aetheris.PLACEHOLDER.sub("$_", entry.command)) != bare or _MARKS.search(entry.command):
+        raise Unfit("holds a token or password")
+    if "${" in entry.command:
+        raise Unfit("needs a shell for a variable")
+    names = list(dict.fromkeys(aetheris.PLACEHOLDER.findall(entry.command)))
+    declared = {parameter.name: parameter for parameter in entry.parameters}
+    if missing := next((name for name in names if name not in declared), None):
+        raise Unfit(f"uses `{{{missing}}}`, which it doesn't declare")
+    marked = aetheris.PLACEHOLDER.sub(lambda found: _MARK.format(names.index(found[1])), entry.command)
+    try:
+        plan = tuple(map(_with_holes, read_plan(marked, catalogue)))
+    except Unfit as reason:
+        raise Unfit(_MARKS.sub(lambda mark: f"{{{names[int(mark[1])]}}}", str(reason))) from None
+    if objections.runs_download(plan, catalogue):
+        raise Unfit("runs a file after downloading one")
+    parameters = (_parameter(declared[name], hole(number), plan, catalogue) for number, name in enumerate(names))
+    recipe = Recipe(plan, tuple(parameters), SECONDS)
+    tier = tier_of(recipe, catalogue)
+    description = redact(entry.description).strip()[:MAX_DESCRIPTION] or describe(recipe, tier, catalogue)
+    generated = generate(slug(entry.name), description, recipe, tier, catalogue)
+    notes = (*cautions(recipe, catalogue), *_differences(entry, recipe, tier, catalogue))
+    named = (HOLE.sub(lambda found: f"{{{recipe.holes[found[0]].name}}}", note) for note in notes)
+    return replace(generated, warnings=(*generated.warnings, *named))
+
+
+def _with_holes(stage: Stage) -> Stage:
+    def holed(word: Word) -> Word:
+        return word._replace(text=_MARKS.sub(lambda mark: hole(int(mark[1])), word.text))
+
+    stdin, stdout = (word and holed(word) for word in (stage.stdin, stage.stdout))
+    return replace(stage, words=tuple(map(holed, stage.words)), stdin=stdin, stdout=stdout)
+
+
+def _parameter(declared: aetheris.Parameter, place: str, plan: Plan, catalogue: Catalogue) -> Parameter:
+    name, kind = declared.name, declared.type if declared.type in _TYPES else "string"
+    if not name.isascii() or name == "help":
+        raise Unfit(f"has a parameter, `{name}`, whose name can't be an option's")
+    choices = tuple(dict.fromkeys(map(_text, declared.enum))) or (("true", "false") if kind == "boolean" else ())
+    default = None if declared.default is None else _text(declared.default)
+    if any(redact(f"{name}={value}") != f"{name}={value}" for value in (*choices, default or "")):
+        raise Unfit(f"holds a token or password, in `{name}`")
+    if odd := next((choice for choice in choices if not re.fullmatch(r"[\w@%+=:,./-]+", choice)), None):
+        raise Unfit(f"lets `{name}` be {odd!r}, which only a shell could split or expand")
+    if "" in choices or not all(re.fullmatch(_TYPES.get(kind, ".*"), choice) for choice in choices):
+        raise Unfit(f"has an `enum` for `{name}` with a value that is empty or not of the type {kind}")
+
+    role = _role(name, place, plan, catalogue, limited=bool(choices))
+    known, fallback = operands().get(role), policy()["converted"]
+    parameter = Parameter(
+        name, redact(declared.description) or (known.description if known else f"The {name}."), "1", kind
+    )
+    if choices:
+        parameter = replace(parameter, choices=choices, example=choices[0])
+    elif kind == "number":
+        parameter = replace(parameter, pattern=fallback["number"])
+    elif kind == "string":
+        pattern = (known and known.pattern) or fallback.get(role) or fallback["text"]
+        example = known.example if known and re.fullmatch(pattern, known.example) else "example"
+        parameter = replace(parameter, pattern=pattern, example=example)
+    elif known and known.minimum is not None and known.maximum is not None:
+        parameter = replace(parameter, limits=(known.minimum, known.maximum), example=known.example)
+    if default is not None and not parameter.allows(default):
+        raise Unfit(f"has a default for `{name}`, {default!r}, that its own check would refuse")
+    return replace(parameter, default=default, example=default or parameter.example)
+
+
+def _role(name: str, place: str, plan: Plan, catalogue: Catalogue, *, limited: bool) -> str:
+    """What the catalogue takes the parameter for. Unless its values are `limited`, it may not choose what is run."""
+    roles = []
+    for stage in plan:
+        if any(word and word.text == place for word in (stage.stdin, stage.stdout)) or stage.texts == ("cd", place):
+            roles.append("path")
+        for program in programs(stage.texts, catalogue):
+            in_code = any(place in use.value for use in program.uses(*_CODE_ROLES))
+            if place in program.words[0] or (in_code and not limited):
+                raise Unfit(f"lets `{{{name}}}` become a command or code")
+            as_flag = any(re.match(f"-+\\w?{place}", word) and not _is_value(word, program) for word in program.words)
+            if not limited and (as_flag or _is_subcommand(program, place, catalogue)):
+                raise Unfit(f"lets `{{{name}}}` choose a subcommand or an option; give it an `enum`")
+            roles += [use.role for use in program.match.uses if use.value == place]
+    role = next((role for role in roles if role != "command"), "")
+    return "path" if role in ("folder", "output") else policy()["operands"]["named_as"].get(role, role)
+
+
+def _is_value(word: str, program: Program) -> bool:
+    return any(use.option and word == use.option + use.value for use in program.match.uses)
+
+
+def _is_subcommand(program: Program, place: str, catalogue: Catalogue) -> bool:
+    """The catalogue puts an unknown subcommand into the command's name."""
+    trial = next(programs([word.replace(place, _MARK) for word in program.words], catalogue))
+    return _MARK in trial.match.name
+
+
+def _differences(entry: aetheris.Entry, recipe: Recipe, tier: Tier, catalogue: Catalogue) -> Iterator[str]:
+    if entry.requires_confirmation and tier is Tier.READ:
+        yield "Aetheris asked before running it, and a host won't at the read tier; raise `lucia.tier` to keep that"
+    if leak := objections.leak(recipe.plan, catalogue):
+        yield f"it {leak}"
+    for parameter in recipe.parameters:
+        if parameter.pattern == policy()["converted"]["path"]:
+            yield f"`{parameter.name}` may be any path; an `enum` would limit it"
+
+
+def _text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

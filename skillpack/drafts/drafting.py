@@ -1,0 +1,148 @@
+"""From the calls that went wrong to drafts: what is skipped, what is grouped, and what is left alone."""
+
+import os
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from skilllint.analysis.catalogue.data import Catalogue
+from skilllint.skill.fingerprint import fingerprint
+from skilllint.skill.model import Tier
+from skillpack.drafts import objections
+from skillpack.drafts.coverage import covering_skill, survey
+from skillpack.drafts.generate import cautions, generate, tier_of
+from skillpack.drafts.naming import describe, free_name
+from skillpack.drafts.plan import Plan, Stage, Unfit, Word, all_programs
+from skillpack.drafts.policy import policy
+from skillpack.drafts.reading import depends_on_folder, read_plan
+from skillpack.drafts.redaction import redact
+from skillpack.drafts.review import Draft
+from skillpack.drafts.shapes import Shape, recipe_for, shape_of
+from skillpack.drafts.store import Evidence, Record, Status, read_records, save, status_of
+from skillpack.transcripts.model import Call, Outcome
+
+QUICK_SECONDS = 60
+LONG_SECONDS = 280  # Lucia ends a script at 300
+ENDLESS_SECONDS = 15
+
+_LEFT_ALONE = {
+    Status.EDITED: "belongs to the draft `{}`, which you edited, so it is not rewritten",
+    Status.ENABLED: "belongs to the draft `{}`, which you enabled",
+    Status.DISCARDED: "belongs to the draft `{}`, which you discarded",
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    out: Path
+    catalogue: Catalogue = field(default_factory=Catalogue)
+    skills: Sequence[Path] = ()
+    note: str = ""
+    allow_irreversible: bool = False
+    dry_run: bool = False
+
+
+def draft_calls(calls: Sequence[tuple[str, Call]], request: Request) -> tuple[list[Draft], dict[str, str]]:
+    """Draft from redacted calls, each with its source. Also gives the reason for each command that is skipped."""
+    catalogue, records = request.catalogue, read_records(request.out)
+    skill_names, abilities = survey(request.skills, catalogue)
+    plan_for = cache(lambda command: read_plan(command, catalogue))
+
+    @cache
+    def shape_for(command: str, folder: str) -> Shape:
+        return shape_of(_starting_in(folder, plan_for(command)), catalogue)
+
+    @cache
+    def admitted(command: str, folder: str) -> str | Unfit:
+        """The folder that the draft must start in, if any; or why there is to be no draft."""
+        try:
+            folder = _folder_to_keep(folder) if depends_on_folder(plan_for(command), catalogue) else ""
+            _object_to(shape_for(command, folder).plan, request)
+        except Unfit as reason:
+            return reason
+        skill = covering_skill(shape_for(command, folder).plan, abilities, catalogue)
+        return Unfit(f"is already covered by the skill `{skill}`") if skill else folder
+
+    skipped: dict[str, str] = {}
+    groups: dict[Hashable, set[Evidence]] = {}
+    for source, call in calls:
+        folder = Unfit(call.obstacle) if call.obstacle else admitted(call.command, call.folder)
+        if isinstance(folder, Unfit):
+            skipped.setdefault(call.command, str(folder))
+        else:
+            evidence = Evidence(call.command, folder, call.outcome, call.reason, source)
+            groups.setdefault(shape_for(call.command, folder).key, set()).add(evidence)
+
+    known: dict[Hashable, str] = {}
+    for name, record in records.items():
+        try:
+            known |= {shape_for(call.command, call.folder).key: name for call in record.calls}
+        except Unfit:  # the catalogue has changed, so no new call has this shape either
+            continue
+
+    drafts = []
+    taken = {*records, *skill_names, *(os.listdir(request.out) if request.out.is_dir() else ())}
+    # The plainest line gets the plainest name.
+    for key, group in sorted(
+        groups.items(), key=lambda item: min((len(c.command.split()), c.command) for c in item[1])
+    ):
+        record = records[known[key]] if key in known else Record()
+        merged = tuple(dict.fromkeys((*record.calls, *sorted(group))))
+        shapes = [shape_for(*call) for call in dict.fromkeys((call.command, call.folder) for call in merged)]
+        name = known.get(key) or free_name(shapes[0], catalogue, taken)
+        try:
+            if reason := _LEFT_ALONE.get(status_of(request.out, name, record)):
+                raise Unfit(reason.format(name))
+            drafts.append(
+                _draft(name, replace(record, calls=merged, note=request.note or record.note), shapes, catalogue)
+            )
+            taken.add(name)
+        except Unfit as reason:
+            skipped |= {call.command: str(reason) for call in sorted(group)}
+    if not request.dry_run:
+        save(request.out, records, {draft.name: (draft.record, draft.skill.files.values()) for draft in drafts})
+    return sorted(drafts, key=lambda draft: draft.name), skipped
+
+
+def _folder_to_keep(folder: str) -> str:
+    """A chat's folder is of no use to a script if the log comes from another machine."""
+    return (
+        folder
+        if folder.isprintable() and os.path.isabs(folder) and os.path.isdir(folder) and redact(folder) == folder
+        else ""
+    )
+
+
+def _starting_in(folder: str, plan: Plan) -> Plan:
+    return (Stage((Word("cd"), Word(folder))), replace(plan[0], joiner="&&"), *plan[1:]) if folder else plan
+
+
+def _object_to(plan: Plan, request: Request) -> None:
+    if reason := objections.leak(plan, request.catalogue):
+        raise Unfit(reason)
+    if objections.runs_download(plan, request.catalogue):
+        raise Unfit("runs a file after downloading one")
+    if not request.allow_irreversible and (name := objections.irreversible(plan, request.catalogue)):
+        raise Unfit(f"is an irreversible deletion, with `{name}`; --allow-irreversible drafts it all the same")
+
+
+def _draft(name: str, record: Record, shapes: Sequence[Shape], catalogue: Catalogue) -> Draft:
+    found = list(all_programs(shapes[0].plan, catalogue))
+    recipe = recipe_for(shapes, catalogue, LONG_SECONDS, opened=False)
+    tier = tier_of(recipe, catalogue)
+    if tier is Tier.READ:
+        opened = recipe_for(shapes, catalogue, LONG_SECONDS, opened=True)
+        recipe = opened if opened == recipe or tier_of(opened, catalogue) is Tier.READ else recipe
+    elif any(program.match.feeds for program in found):
+        raise Unfit("acts on names that it reads from its input, which a draft can't limit to those seen")
+    if any(program.is_listed(policy()["endless"]) for program in found):
+        recipe = replace(recipe, seconds=ENDLESS_SECONDS)
+    elif tier is Tier.READ and all(call.outcome is not Outcome.TIMED_OUT for call in record.calls):
+        recipe = replace(recipe, seconds=QUICK_SECONDS)
+
+    generated = generate(name, describe(recipe, tier, catalogue), recipe, tier, catalogue, record.note)
+    written = fingerprint(generated.skill.files.values())
+    state = "new" if not record.written[0] else "unchanged" if written in record.written else "updated"
+    record = replace(record, written=(written,), cautions=tuple(cautions(recipe, catalogue)))
+    return Draft(name, generated.skill, record, generated.warnings, state)

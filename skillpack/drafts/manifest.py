@@ -1,0 +1,94 @@
+"""Writes a recipe's SKILL.md, in a header form that every host reads alike."""
+
+import json
+import re
+import shlex
+from collections.abc import Iterator
+
+from skilllint.skill.model import Tier
+from skillpack.drafts.plan import as_line
+from skillpack.drafts.recipe import Parameter, Recipe
+
+SCRIPT = "scripts/run.py"
+
+# Characters that close a YAML string or a Markdown span, or that a host runs or substitutes.
+_ACTIVE_IN_HEADER = re.compile(r"['`<>]|(?<= )#")
+_ACTIVE_IN_BODY = re.compile(r"`|\$(?=[\w{])")
+_NOT_TEXT = re.compile(r"\d.*|true|false|yes|no|on|off|null|[yn]")  # to YAML, unless quoted
+_TIER_NOTES = {
+    Tier.READ: "It only reads.",
+    Tier.CHANGE: "It may change the system. If the user declines, don't try another way.",
+    Tier.DESTRUCTIVE: "It interrupts or deletes something, so say what it will do first. "
+    "If the user declines, don't try another way.",
+}
+
+
+def write_manifest(name: str, description: str, recipe: Recipe, tier: Tier, note: str = "") -> str:
+    schema = {
+        "type": "object",
+        "properties": {parameter.name: parameter.schema for parameter in recipe.parameters},
+        "required": [parameter.name for parameter in recipe.parameters if parameter.default is None],
+        "additionalProperties": False,
+    }
+    header = (
+        f"name: {json.dumps(name) if _NOT_TEXT.fullmatch(name) else name}",
+        f"description: {_scalar(description)}",
+        "metadata:",
+        f"  lucia.tier: {tier.label}",
+        f"  parameters_schema: '{_json(schema, _ACTIVE_IN_HEADER)}'",
+    )
+    return "\n".join(("---", *header, "---", "", f"# {name}", "", *_instructions(recipe, tier, note), ""))
+
+
+def template(recipe: Recipe) -> str:
+    """The command line, with each parameter's name in capitals."""
+    return as_line(recipe.plan, {hole: parameter.name.upper() for hole, parameter in recipe.holes.items()})
+
+
+def _instructions(recipe: Recipe, tier: Tier, note: str) -> Iterator[str]:
+    yield f"Run `{SCRIPT}` instead of this command:"
+    yield f"\n    {_inert(template(recipe))}\n"
+    yield f"{_TIER_NOTES[tier]} It stops after {recipe.seconds} seconds, and prints the end of a long output.\n"
+    if note:
+        yield f"A note from the owner: {_inert(_one_line(note))}\n"
+    if recipe.parameters:
+        yield from ("## Parameters\n", *map(_explained, recipe.parameters), "")
+    if recipe.together:
+        yield "Only these combinations are allowed:\n"
+        yield from (*(f"    {_json(row, _ACTIVE_IN_BODY)}" for row in recipe.together), "")
+    yield "## Example\n"
+    options = [word for parameter in recipe.parameters for word in (f"--{parameter.name}", parameter.example)]
+    yield f"    {_inert(shlex.join(['python3', SCRIPT, *options]))}"
+    if recipe.parameters:
+        example = {parameter.name: parameter.typed(parameter.example) for parameter in recipe.parameters}
+        yield f"\nWhere the host passes JSON in `LUCIA_SKILL_ARGS`, that is `{_json(example, _ACTIVE_IN_BODY)}`."
+
+
+def _explained(parameter: Parameter) -> str:
+    def code(value: str) -> str:
+        return f"`{_inert(value)}`"
+
+    if parameter.choices:
+        values = f" {'One of' if parameter.choices[1:] else 'Only'} {', '.join(map(code, parameter.choices))}."
+    else:
+        values = "" if parameter.pattern else " From {} to {}.".format(*parameter.limits)
+    default = "" if parameter.default is None else f" The default is {code(parameter.default)}."
+    return f"- `{parameter.name}`: {_inert(_one_line(parameter.description))}{values}{default}"
+
+
+def _scalar(text: str) -> str:
+    """One line that a YAML parser and Lucia's regular expressions both read as it is. Neither form has escapes."""
+    text = _one_line(re.sub(r"[<>\\]", " ", text).replace('"', "'").replace("!`", "`"))
+    return text if re.fullmatch(r"[A-Z]\w* .*\.", text) and not re.search(r": | #", text) else f'"{text}"'
+
+
+def _one_line(text: str) -> str:
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+
+
+def _json(value: object, active: re.Pattern[str]) -> str:
+    return active.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value))
+
+
+def _inert(text: str) -> str:
+    return _ACTIVE_IN_BODY.sub(lambda found: r"\x60" if found[0] == "`" else r"\$", text)

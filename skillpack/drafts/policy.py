@@ -1,0 +1,10 @@
+"""The data in rules/drafts.toml."""
+
+from functools import cache
+
+from skilllint.analysis.catalogue.data import Table, read_table
+
+
+@cache
+def policy() -> Table:
+    return read_table("drafts.toml")

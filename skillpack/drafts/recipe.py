@@ -1,0 +1,59 @@
+"""What a skill is generated from: a plan with holes, and the parameters that fill them."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from skilllint.analysis.text import FIRST_ARGUMENT
+from skillpack.drafts.plan import Plan
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """Its values are `choices` if there are any, else text that fits `pattern`, else the numbers in `limits`."""
+
+    name: str
+    description: str
+    example: str
+    type: str = "string"  # in JSON Schema
+    choices: tuple[str, ...] = ()
+    pattern: str = ""
+    limits: tuple[int, int] = (0, 999_999_999)
+    default: str | None = None
+
+    def typed(self, value: str) -> Any:
+        """A value as JSON holds it."""
+        return {"integer": int, "number": float, "boolean": "true".__eq__}.get(self.type, str)(value)
+
+    def allows(self, value: str) -> bool:
+        if self.choices or self.pattern:
+            return value in self.choices if self.choices else bool(re.fullmatch(self.pattern, value))
+        return bool(re.fullmatch("[0-9]{1,12}", value)) and self.limits[0] <= int(value) <= self.limits[1]
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        schema: dict[str, Any] = {"type": self.type, "description": self.description}
+        if self.choices:
+            schema["enum"] = [self.typed(choice) for choice in self.choices]
+        elif self.type == "string":
+            schema["pattern"] = self.pattern
+        else:
+            schema["minimum"], schema["maximum"] = self.limits
+        return schema if self.default is None else {**schema, "default": self.typed(self.default)}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    plan: Plan
+    parameters: tuple[Parameter, ...]
+    seconds: int
+    together: tuple[dict[str, str], ...] = ()  # if any, the only combinations allowed of the parameters that they name
+
+    @property
+    def holes(self) -> dict[str, Parameter]:
+        return {hole(number): parameter for number, parameter in enumerate(self.parameters)}
+
+
+def hole(number: int) -> str:
+    """What stands for the parameter with this number in a recipe's words."""
+    return chr(ord(FIRST_ARGUMENT) + number)

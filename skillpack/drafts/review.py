@@ -1,0 +1,98 @@
+"""Drafts as their owner sees them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from skilllint.analysis.catalogue.data import Catalogue
+from skilllint.config import Config
+from skilllint.lint import lint_skill
+from skilllint.report.paths import user_path
+from skilllint.report.terminal import paint, printable
+from skilllint.skill.fingerprint import fingerprint
+from skilllint.skill.load import skill_from_files
+from skilllint.skill.model import Skill, Tier
+from skilllint.skill.settings import declared_tier
+from skillpack.drafts.generate import as_warning
+from skillpack.drafts.store import MIN_FINGERPRINT, Record, Status, draft_files, status_of
+
+_MAX_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Draft:
+    name: str
+    skill: Skill
+    record: Record
+    findings: tuple[str, ...]
+    state: str = ""  # "new", "updated", "unchanged" or "edited"
+
+    @property
+    def tier(self) -> Tier:
+        tier = declared_tier(self.skill)
+        return Tier.CHANGE if tier is None else tier
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.skill.files.values())
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(dict.fromkeys((*self.findings, *self.record.cautions)))
+
+    @property
+    def reasons(self) -> list[str]:
+        return list(dict.fromkeys(call.reason for call in self.record.calls if call.reason))
+
+    @property
+    def sources(self) -> list[str]:
+        return list(dict.fromkeys(call.source for call in self.record.calls))
+
+
+def load_draft(drafts: Path, name: str, record: Record, catalogue: Catalogue) -> Draft:
+    """The draft as it lies, checked afresh, since its owner may have edited it."""
+    skill = skill_from_files(draft_files(drafts / name), name, name)
+    report = lint_skill(skill, Config(catalogue=catalogue), trusted=False)
+    state = Status.EDITED if status_of(drafts, name, record) is Status.EDITED else ""
+    return Draft(name, skill, record, tuple(map(as_warning, report.findings)), state)
+
+
+def draft_json(draft: Draft, drafts: Path, *, whole: bool = False) -> dict[str, Any]:
+    files = {"files": {path: file.text for path, file in draft.skill.files.items()}} if whole else {}
+    return {
+        "name": draft.name,
+        "path": user_path(str(drafts), draft.name),
+        "tier": draft.tier.label,
+        "fingerprint": draft.fingerprint,
+        "commands": draft.record.commands,
+        "warnings": draft.warnings,
+        "description": str(draft.skill.header.fields.get("description", "")),
+        "reasons": draft.reasons,
+        "sources": draft.sources,
+        "note": draft.record.note,
+        "edited": draft.state == Status.EDITED,
+        **files,
+    }
+
+
+def render_draft(draft: Draft, *, colour: bool, whole: bool = False) -> str:
+    """A few lines about the draft, and with `whole`, every file of it."""
+    facts = " · ".join(filter(None, (draft.tier.label, draft.fingerprint[:MIN_FINGERPRINT], draft.state)))
+    lines = [f"{paint(printable(draft.name), 'bold', colour)}  {facts}"]
+    lines.append(f"  {printable(str(draft.skill.header.fields.get('description', '')))}")
+    calls = dict.fromkeys(f"{call.command}  ({call.outcome.label})" for call in draft.record.calls)
+    sections = {"from": list(calls), "reason": draft.reasons, "chat": draft.sources, "note": [draft.record.note]}
+    for label, values in {**sections, "warning": draft.warnings}.items():
+        shown = values if whole or label == "warning" else values[:_MAX_LISTED]
+        shown += [f"and {len(values) - len(shown):,} more"] if len(shown) < len(values) else []
+        heading = paint(f"{label}:".ljust(8), "warning" if label == "warning" else "gutter", colour)
+        lines += [f"  {heading} {printable(value)}" for value in shown if value]
+    return "\n".join((*lines, *(_files(draft, colour) if whole else ()), ""))
+
+
+def _files(draft: Draft, colour: bool) -> Iterator[str]:
+    for file in draft.skill.files.values():
+        yield from ("", paint(printable(f"── {file.path}"), "bold", colour))
+        yield from map(printable, file.text.removesuffix("\n").split("\n"))
+    yield from ("", f"fingerprint: {draft.fingerprint}")

@@ -1,0 +1,43 @@
+"""Which chats and calls the user's options ask for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from skilllint.errors import SkillError
+from skilllint.spelling import unknown
+from skillpack.drafts.redaction import redacted
+from skillpack.transcripts.model import Chat, Outcome, moment
+
+CANDIDATES = frozenset({Outcome.DECLINED, Outcome.EXPIRED, Outcome.TIMED_OUT})
+
+_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+def read_since(text: str) -> datetime:
+    if age := re.fullmatch(r"([0-9]{1,5}) ?([mhdw])", text):
+        return datetime.now(UTC) - timedelta(**{_UNITS[age[2]]: int(age[1])})
+    if time := moment(text):
+        return time
+    raise SkillError(f"--since takes a date (2026-11-02), a time (2026-11-02T09:00Z) or an age (12h, 7d), not `{text}`")
+
+
+def read_outcomes(included: Sequence[str]) -> frozenset[Outcome]:
+    known = {outcome.value: outcome for outcome in Outcome if outcome is not Outcome.RAN}
+    for name in included:
+        if name not in known:
+            raise SkillError(f"--include: {unknown('outcome', name, known)}")
+    return CANDIDATES.union(known[name] for name in included)
+
+
+def select_chats(chats: Sequence[Chat], since: datetime | None, last: int | None) -> list[Chat]:
+    """The newest chats, with their calls redacted. A call that has no time of its own counts with its chat."""
+
+    def is_recent(time: object) -> bool:
+        return since is None or (moment(time) or since) >= since
+
+    recent = [chat for chat in chats if since is None or chat.updated >= since][:last]
+    return [
+        replace(chat, calls=tuple(redacted(call) for call in chat.calls if is_recent(call.time))) for chat in recent
+    ]

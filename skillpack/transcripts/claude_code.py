@@ -1,0 +1,105 @@
+"""Claude Code: a session's or a subagent's JSONL file, with or without the newer rows' denial fields."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from skillpack.transcripts.log import Log
+from skillpack.transcripts.model import Call, Outcome, field, outcome_by_prefix, text_of
+
+NAME = "Claude Code"
+
+_PREFIXES = {
+    Outcome.REFUSED: (
+        "Permission to use ",
+        "Permission for this action ",
+        "Permission for this tool use was denied",
+        "PreToolUse:",
+        "Blocked by hook",
+        "This command requires approval",
+        "This Bash command contains multiple operations",
+        "Claude requested permissions to use ",
+        "Tool permission request failed",
+    ),
+    Outcome.DECLINED: (
+        "The user doesn't want to proceed with this tool use.",
+        "The user doesn't want to take this action right now.",
+    ),
+    Outcome.INTERRUPTED: ("[Request interrupted by user", "[Tool call ", "<error>Command was aborted"),
+}
+_TIMED_OUT = re.compile(r"(Exit code (143|137|124)\n(.*\n)*?)?Command timed out after")
+
+
+def recognise(row: object) -> bool:
+    match row:
+        case {"type": "user" | "assistant", "message": dict()} | {"type": "declined-call"}:
+            return True
+        case {"type": str(), "sessionId": str()} | {"type": "summary", "leafUuid": _}:
+            return True
+    return False
+
+
+def updated(row: object, log: Log) -> object:
+    return field(row, "timestamp")
+
+
+def read(log: Log) -> Iterator[Call]:
+    calls: dict[str, Call] = {}
+    waiting: set[str] = set()
+    row: Any
+    for row in log.rows(lambda line: (waiting and '"tool_use_id"' in line) or '"Bash"' in line):
+        blocks = field(row, "message", "content")
+        for block in blocks if isinstance(blocks, list) else ():
+            match block:
+                case {"tool_use_id": str(id)} if id in waiting:
+                    waiting.remove(id)
+                    outcome, reason = _outcome(row, block)
+                    if outcome is Outcome.RAN:
+                        yield calls.pop(id).ended(outcome)
+                    else:
+                        calls[id] = calls[id].ended(outcome, reason)
+                case {"type": "tool_use", "name": "Bash", "id": str(id), "input": {"command": str(command)}}:
+                    calls[id] = Call(
+                        command, Outcome.EXPIRED, "", row.get("timestamp"), text_of(row.get("cwd")), "", id
+                    )
+                    waiting.add(id)
+        if blocks is None and field(row, "type") == "declined-call":
+            match row.get("call"):
+                case {"name": "Bash", "id": str(id), "input": {"command": str(command)}} as declined:
+                    if id in waiting or id not in calls:
+                        call = calls.get(id) or Call(
+                            command, Outcome.DECLINED, time=declined.get("at"), id=id, echo=True
+                        )
+                        calls[id] = call.ended(*_decline(text_of(declined.get("message"))))
+    yield from calls.values()
+
+
+def _outcome(row: dict[str, Any], result: dict[str, Any]) -> tuple[Outcome, str]:
+    """`toolDenialKind` alone would take Esc and a headless denial for a person's no, so it comes last."""
+    text, details = text_of(result.get("content")), row.get("toolUseResult")
+    if row.get("toolCallEnded") == "stopped_during_run" or field(details, "interrupted"):
+        return Outcome.INTERRUPTED, ""
+    if not result.get("is_error") and "toolDenialKind" not in row:
+        backgrounded = details is None and text.startswith("Command did not complete within its")
+        return Outcome.TIMED_OUT if backgrounded or field(details, "timedOutAfterMs") else Outcome.RAN, ""
+    outcome = outcome_by_prefix(text, _PREFIXES)
+    source, decision = field(row, "permissionDecision", "source"), field(row, "permissionDecision", "decision")
+    if source == "user_reject" and outcome is Outcome.FAILED:  # an SDK host sends only its own message
+        return Outcome.DECLINED, text
+    in_subagent = text.startswith("Permission for this tool use") and "The user declined it." in text
+    by_text = source is None and (outcome is Outcome.DECLINED or in_subagent)
+    if row.get("toolDenialByPerson") or source == "user_reject" or by_text:
+        outcome, reason = _decline(text)
+        return outcome, text_of(row.get("userFeedback")) or reason
+    if outcome is Outcome.INTERRUPTED or (outcome is Outcome.DECLINED and decision == "accept"):
+        return Outcome.INTERRUPTED, ""
+    if outcome is not Outcome.FAILED or decision == "reject" or "toolDenialKind" in row:
+        return Outcome.REFUSED, text
+    return Outcome.TIMED_OUT if _TIMED_OUT.match(text) else Outcome.FAILED, ""
+
+
+def _decline(text: str) -> tuple[Outcome, str]:
+    notice, _, reason = text.partition("the user said:\n")
+    if "stopped while running" in notice:
+        return Outcome.INTERRUPTED, ""
+    return Outcome.DECLINED, reason.partition("Note: The user's next message may contain")[0].strip()

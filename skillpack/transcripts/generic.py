@@ -1,0 +1,31 @@
+"""Any other tool: one JSON object for each call, as docs/drafts.md describes."""
+
+from collections.abc import Iterator
+
+from skillpack.transcripts.log import Log
+from skillpack.transcripts.model import Call, Outcome, command_line, field, text_of
+
+NAME = "one-call-a-line JSONL"
+
+_OUTCOMES = {outcome.value: outcome for outcome in Outcome}
+
+
+def recognise(row: object) -> bool:
+    return isinstance(field(row, "command"), str | list) and isinstance(field(row, "outcome"), str)
+
+
+def updated(row: object, log: Log) -> object:
+    return field(row, "time")
+
+
+def read(log: Log) -> Iterator[Call]:
+    unread = 0
+    for row in log.rows():
+        command, outcome = command_line(field(row, "command")), _OUTCOMES.get(text_of(field(row, "outcome")))
+        if command and outcome:
+            yield Call(command, outcome, text_of(field(row, "reason")), field(row, "time"), text_of(field(row, "cwd")))
+        else:
+            unread += 1
+    if unread:
+        needs = f'a "command", and an "outcome" out of {", ".join(Outcome)}'
+        log.warnings.append(f"{log.name}: passed over {unread} of its rows; each needs {needs}")
