@@ -43,7 +43,8 @@ def colliding_paths(subject: Subject) -> Iterator[Finding]:
 @skill_md_only
 def dropped_file(subject: Subject) -> Iterator[Finding]:
     skill = subject.skill
-    dropped = [file for file in subject.target.pack(skill).left_out if file.path in skill.files]
+    unread = {file.path for file in skill.unread}
+    dropped = [file for file in subject.target.pack(skill).left_out if file.path not in unread]
     needed = _needed(subject) if dropped else {}
     unneeded = []
     for file in dropped:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from skilllint.checks.subject import Check, Subject
 from skilllint.findings import Finding, Severity
 from skilllint.skill.model import SkillFile
 from skilllint.skill.positions import Positions, line_around
 
+_MOST_A_FILE = 100
 _FIRST_TAG = 0xE0000
 _SUSPECT = re.compile(rb"\xe2(?:\x80[\x8b-\x8d\xaa-\xae]|\x81[\xa0\xa6-\xa9])")
 _HIDDEN = re.compile(
@@ -26,7 +28,7 @@ def hidden_text(subject: Subject) -> Iterator[Finding]:
     for file in subject.skill.files.values():
         may_hide = b"\xf3" in file.data or (b"\xe2" in file.data and _SUSPECT.search(file.data))
         if may_hide and file.is_text and (file.language or not file.ignored):
-            yield from _in_file(file)
+            yield from islice(_in_file(file), _MOST_A_FILE)
 
 
 def _in_file(file: SkillFile) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from skilllint.findings import Finding, Severity, Span
 from skilllint.skill.aetheris import entries
 from skilllint.skill.body import manifest_positions, named_paths
 from skilllint.skill.markdown import SHELL_FENCES, fences
-from skilllint.skill.model import SkillFile
+from skilllint.skill.model import Skill, SkillFile
 from skilllint.targets import lectic, zeno
 
 _JAVASCRIPT_OPTIONS = """
@@ -56,20 +56,29 @@ def lectic_scripts(subject: Subject) -> Iterator[Finding]:
             severity = Severity.ERROR if meant_to_run else Severity.WARNING
             message = f"Lectic can't start `{file.path}`: {fault[0]}"
             yield Finding("unrunnable-script", severity, Span(file.path), message, fault[1])
-        if file.language in _OWN_OPTIONS and any(flag in file.text for flag in lectic.SWALLOWED_FLAGS):
-            yield from _swallowed_flags(file)
+        flags = _instructed_flags(skill, file) | _own_flags(file)
+        if "--help" in flags:
+            flags.pop("-h", None)  # the same option
+        for flag, span in flags.items():
+            severity = Severity.NOTE if flag == "--help" else Severity.WARNING
+            message = f"Lectic takes `{flag}` for itself, so `{file.path}` never gets it"
+            yield Finding("swallowed-flag", severity, span, message, "rename the option")
 
 
-def _swallowed_flags(file: SkillFile) -> Iterator[Finding]:
+def _own_flags(file: SkillFile) -> dict[str, Span]:
+    if file.language not in _OWN_OPTIONS or not any(flag in file.text for flag in lectic.SWALLOWED_FLAGS):
+        return {}
     outline = Outline(file)
-    nodes = reversed(outline.find(_OWN_OPTIONS[file.language or ""]))
+    nodes = reversed(outline.find(_OWN_OPTIONS[file.language]))
     options = {(node.text or b"").decode(errors="replace").strip("'\"").partition(" ")[0]: node for node in nodes}
-    if "--help" in options:
-        options.pop("-h", None)  # the same option
-    for flag in lectic.SWALLOWED_FLAGS:
-        if flag in options:
-            message = f"Lectic takes `{flag}` for itself, so the script never gets it"
-            yield Finding("swallowed-flag", Severity.WARNING, outline.span(options[flag]), message, "rename the option")
+    return {flag: outline.span(options[flag]) for flag in lectic.SWALLOWED_FLAGS if flag in options}
+
+
+def _instructed_flags(skill: Skill, file: SkillFile) -> dict[str, Span]:
+    """The swallowed flags that SKILL.md tells the model to give a script."""
+    positions = manifest_positions(skill)
+    call = re.compile(rf"{re.escape(file.path)}(?:[^\n`|;&]{{0,200}}?) ({'|'.join(lectic.SWALLOWED_FLAGS)})(?![\w-])")
+    return {found[1]: positions.span(*found.span(1)) for found in reversed(list(call.finditer(positions.text)))}
 
 
 @skill_md_only

@@ -11,13 +11,12 @@ from skilllint.skill.body import is_skill_root, manifest_positions, path_before
 from skilllint.skill.markdown import SHELL_FENCES, Fence, fence_at, fences
 from skilllint.skill.model import Skill, Unread
 from skilllint.skill.paths import is_env_file
-from skilllint.skill.positions import line_around
 from skilllint.spelling import closest
 
 _STANDARD_FOLDERS = ("scripts", "references", "assets")
 _MOST_TO_REPORT = 100
 
-_FILE_PATH = re.compile(r"/(?:[\w.-]+/)*+[\w.-]*\w(?![\w/*{<$\[]|[.-][*{<$\[])")
+_FILE_PATH = re.compile(r"/(?:[\w.-]{1,99}+/){0,12}+[\w.-]{0,99}\w(?![\w/*{<$\[]|[.-][\w*{<$\[])")
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,8}\Z")
 _LINK = re.compile(r"\]\(<?([^\s()<>#?]+)[^()\n]*\)")
 _STAND_IN = re.compile(
@@ -26,7 +25,7 @@ _STAND_IN = re.compile(
 # Words before a path that make it an illustration, or a file that is yet to be made.
 _NOT_A_REFERENCE = re.compile(
     r"(?i)\b(?:e\.g\.|for example|for instance|such as|examples?\W*:|like |if (?:there|it|present)|"
-    r"(?:creat|generat|sav|writ|produc)(?:e|es|ed|ing)\b(?: \w+){0,3}\W*$)"
+    r"(?:creat|generat|sav|writ|produc)(?:e|es|ed|ing)(?:(?: \w+){0,3} (?:to|at|as|into)|(?: an?| the| new| file)*)\W*$)"
     r"|(?:>|\s-o|--out[\w-]*|\b(?:touch|tee))[ =\"']*$"
 )
 
@@ -76,18 +75,17 @@ def _paths(skill: Skill, text: str, body: int) -> Iterator[tuple[int, int, str]]
 def _links(text: str, body: int) -> Iterator[tuple[int, int, str]]:
     for link in _LINK.finditer(text, body):
         path = posixpath.normpath(unquote(link[1]))
-        if ":" in path or path.startswith(("/", "../", "~")) or not _EXTENSION.search(path):
-            continue
-        in_code = text.count("`", line_around(text, link.start())[0], link.start()) % 2
-        if not in_code:
+        if ":" not in path and not path.startswith(("/", "../", "~")) and _EXTENSION.search(path):
             yield *link.span(1), path
 
 
 def _is_reference(text: str, start: int, path: str, fence: Fence | None) -> bool:
-    before = text[max(line_around(text, start)[0], start - 200) : start]
+    before = text[max(0, start - 500) : start].rpartition("\n")[2]
     if _STAND_IN.search(path) or is_env_file(path) or _NOT_A_REFERENCE.search(before):
         return False
-    return fence is None or (fence.info in (*SHELL_FENCES, "") and not before.endswith("]("))
+    if before.endswith(("](", "](<")):  # in code, a link is only shown
+        return fence is None and before.count("`") % 2 == 0
+    return fence is None or fence.info in (*SHELL_FENCES, "")
 
 
 def _absent(skill: Skill, path: str, span: Span, severity: Severity) -> Iterator[Finding]:

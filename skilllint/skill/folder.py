@@ -8,11 +8,14 @@ from pathlib import Path
 
 from skilllint.errors import Refusal
 from skilllint.skill.ignores import IsIgnored
+from skilllint.skill.languages import language_of
 from skilllint.skill.limits import MAX_ENTRIES, MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SKILL_BYTES, size_text
 from skilllint.skill.model import MANIFEST, SkillFile, Unread, UnreadFile
 from skilllint.skill.paths import CLUTTER, MAX_PATH
 
 Entries = dict[str, os.DirEntry[str]]
+
+_SPARE = 3  # the rank of what is neither packed nor, by its name, a script
 
 
 def entries_of(folder: str | Path) -> Entries:
@@ -64,13 +67,12 @@ def read_folder(folder: Path, is_ignored: IsIgnored) -> tuple[list[SkillFile], l
     listing = _Listing(is_ignored)
     files: list[SkillFile] = []
     room = MAX_SKILL_BYTES
-    # The manifest first and what git ignores last, so that a limit cuts off what matters least.
-    found = sorted(listing.walk(entries_of(folder), "", False), key=lambda item: (item[0] != MANIFEST, item[1]))
+    found = sorted(listing.walk(entries_of(folder), "", False), key=lambda item: _rank(*item))
     for count, (path, ignored) in enumerate(found):
         if count >= MAX_ENTRIES or room < 0:
             limit = size_text(MAX_SKILL_BYTES) if room < 0 else f"{MAX_ENTRIES:,} files"
             reason = f"and the files after it were not read: the skill has {len(found):,} files, and we stop at {limit}"
-            listing.unread.append(UnreadFile(path, reason, Unread.LARGE))
+            listing.unread.append(UnreadFile(path, reason, Unread.LARGE, _rank(path, ignored) == _SPARE))
             break
         file = read_file(folder, path, ignored)
         if isinstance(file, SkillFile):
@@ -79,6 +81,13 @@ def read_folder(folder: Path, is_ignored: IsIgnored) -> tuple[list[SkillFile], l
         else:
             listing.unread.append(file)
     return files, listing.unread
+
+
+def _rank(path: str, ignored: bool) -> int:
+    """The order of reading, so that a limit cuts off what matters least."""
+    if ignored:
+        return 2 if path.startswith("scripts/") or language_of(path, b"") else _SPARE
+    return 0 if path == MANIFEST else 1
 
 
 @dataclass

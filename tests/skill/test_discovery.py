@@ -1,0 +1,92 @@
+import os
+import zipfile
+from pathlib import Path
+
+import pytest
+from support import header, run, write_files, write_skill
+
+from skilllint.errors import SkillError
+from skilllint.skill.discovery import find_skills
+
+AETHERIS = "skills:\n  - name: load\n    command: uptime\n"
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def found(*paths, **options):
+    return [path.as_posix() for path in find_skills(map(Path, paths), **options)]
+
+
+def test_skills_are_found_at_any_depth_but_not_among_packages(tmp_path):
+    for parent in (
+        ".claude/skills",
+        "a/b",
+        "a/b/demo/inner",
+        "node_modules/x",
+        "py/lib",
+        ".venv/x",
+        ".skilllint-0a.tmp",
+    ):
+        write_skill(tmp_path / parent)
+    write_files(tmp_path, {"py/pyvenv.cfg": ""})
+    assert found(".") == [".claude/skills/demo", "a/b/demo", "a/b/demo/inner/demo"]
+    assert found(".", exclude=lambda path: path.name == "a") == [".claude/skills/demo"]
+
+
+@pytest.mark.parametrize("in_repository", [True, False])
+def test_an_ignored_skill_is_found_only_when_named(tmp_path, in_repository):
+    for parent in ("kept", "build", "sub/old"):
+        write_skill(tmp_path / parent)
+    write_files(tmp_path, {".gitignore": "build/\n", "sub/.gitignore": "/old\n"})
+    if in_repository:
+        run("git", "init")
+    assert found(".") == ["kept/demo"]
+    assert found("build") == ["build/demo"]
+
+
+def test_a_tracked_skill_is_not_ignored(tmp_path):
+    write_files(tmp_path, {".gitignore": ".claude/\n", ".claude/demo/SKILL.md": header("demo")})
+    run("git", "init")
+    run("git", "add", "-f", ".claude")
+    assert found(".") == [".claude/demo"]
+
+
+def test_a_file_stands_for_the_nearest_skill_once(tmp_path):
+    write_skill(tmp_path, files={"scripts/a.sh": "", "assets/x.zip": "", "in/SKILL.md": "", "in/b.md": ""})
+    write_files(tmp_path, {"README.md": ""})
+    assert found("demo/scripts/a.sh", "demo/scripts", "demo/assets/x.zip", tmp_path / "demo/SKILL.md")[1:] == []
+    assert found("demo/in/b.md", "demo/scripts/a.sh", "README.md") == ["demo", "demo/in"]
+
+
+def test_a_bundle_inside_a_skill_stands_for_itself(tmp_path):
+    write_skill(tmp_path)
+    with zipfile.ZipFile("demo/out.zip", "w") as bundle:
+        bundle.writestr("demo/SKILL.md", header("demo"))
+    assert found("demo/out.zip") == ["demo/out.zip"]
+
+
+def test_links_to_skills_are_followed_once_and_loops_end(tmp_path):
+    write_skill(tmp_path / "repo/skills")
+    write_skill(tmp_path / "elsewhere", "other")
+    os.makedirs("repo/.claude")
+    os.symlink("../skills", "repo/.claude/skills")
+    os.symlink("../../elsewhere/other", "repo/skills/other")
+    os.symlink(".", "repo/skills/skills")
+    os.symlink("loop", "repo/loop")
+    assert [Path(path).name for path in found("repo")] == ["demo", "other"]
+    assert "repo/skills/demo" in found("repo")
+
+
+def test_only_aetheris_yaml_is_taken(tmp_path):
+    others = {"cv.yaml": "skills:\n  - name: Go\n    level: 3\ncommand: x\n", "compose.yml": "a:\n  command: x\n"}
+    write_files(tmp_path, {"a.yaml": AETHERIS, "b.yml": "\ufeff" + AETHERIS.replace("\n", "\r\n"), **others})
+    os.mkfifo("pipe.yaml")
+    assert found(".") == found(*os.listdir()) == ["a.yaml", "b.yml"]
+
+
+def test_a_path_that_does_not_exist_is_an_error():
+    with pytest.raises(SkillError, match="absent: no such file"):
+        found("absent")
