@@ -8,12 +8,14 @@ from urllib.parse import unquote
 from skilllint.checks.subject import Check, Subject, skill_md_only
 from skilllint.findings import Finding, Severity, Span
 from skilllint.skill.body import is_skill_root, manifest_positions, path_before
+from skilllint.skill.languages import language_of
 from skilllint.skill.markdown import SHELL_FENCES, Fence, fence_at, fences
 from skilllint.skill.model import Skill, Unread
 from skilllint.skill.paths import is_env_file
 from skilllint.spelling import closest
 
 _STANDARD_FOLDERS = ("scripts", "references", "assets")
+_COMMAND_STARTS = ("`scripts", "./scripts", "}/scripts", "\nscripts")  # after these, a path needs no extension
 _MOST_TO_REPORT = 100
 
 _FILE_PATH = re.compile(r"/(?:[\w.-]{1,99}+/){0,12}+[\w.-]{0,99}\w(?![\w/*{<$\[]|[.-][\w*{<$\[])")
@@ -25,7 +27,8 @@ _STAND_IN = re.compile(
 # Words before a path that make it an illustration, or a file that is yet to be made.
 _NOT_A_REFERENCE = re.compile(
     r"(?i)\b(?:e\.g\.|for example|for instance|such as|examples?\W*:|like |if (?:there|it|present)|"
-    r"(?:creat|generat|sav|writ|produc)(?:e|es|ed|ing)(?:(?: \w+){0,3} (?:to|at|as|into)|(?: an?| the| new| file)*)\W*$)"
+    r"(?:creat|generat|sav|writ|produc)(?:e|es|ed|ing)"
+    r"(?:(?: \w+){0,3} (?:to|at|as|into)|(?: an?| the| new| file)*)\W*$)"
     r"|(?:>|\s-o|--out[\w-]*|\b(?:touch|tee))[ =\"']*$"
 )
 
@@ -47,7 +50,7 @@ def missing_mention(subject: Subject) -> Iterator[Finding]:
     folders = {path[: slash.start()] for path in skill.files for slash in re.finditer("/", path)}
     # What a command that the host runs needs is a missing load.
     seen = {*skill.files, *folders, *(load.path for run in subject.facts.scripts if run.snippet for load in run.loads)}
-    mentions = (*_paths(skill, text, body), *_links(text, body))
+    mentions = (*_paths(skill, text, body, {*folders, *_STANDARD_FOLDERS}), *_links(text, body))
     absent = sorted(mention for mention in mentions if mention[2] not in seen)
     blocks = fences(text, body) if absent else []
     for start, end, path in absent[:_MOST_TO_REPORT]:
@@ -56,17 +59,17 @@ def missing_mention(subject: Subject) -> Iterator[Finding]:
             yield from _absent(skill, path, positions.span(start, end), Severity.WARNING)
 
 
-def _paths(skill: Skill, text: str, body: int) -> Iterator[tuple[int, int, str]]:
-    """Paths that start in one of the standard folders, or at a variable that stands for the skill's own."""
+def _paths(skill: Skill, text: str, body: int, folders: set[str]) -> Iterator[tuple[int, int, str]]:
+    """Paths that start in one of the skill's folders, or at a variable that stands for the skill's own."""
     for found in _FILE_PATH.finditer(text, body):
-        if not _EXTENSION.search(found[0]):
+        if not _EXTENSION.search(found[0]) and not text.endswith(_COMMAND_STARTS, 0, found.start()):
             continue
         written = path_before(text, found.start()) + found[0]
         if written in skill.files or written.startswith(("/", "http")):
             continue
         for cut in (0, *(slash.end() for slash in re.finditer("/", written))):
             prefix, path = written[:cut], written[cut:]
-            is_ours = path.partition("/")[0] in _STANDARD_FOLDERS or prefix.endswith(("}/", "DIR/"))
+            is_ours = path.partition("/")[0] in folders or prefix.endswith(("}/", "DIR/"))
             if is_ours and is_skill_root(skill, prefix) and ".." not in path:
                 yield found.end() - len(path), found.end(), posixpath.normpath(path)
                 break
@@ -98,6 +101,7 @@ def _absent(skill: Skill, path: str, span: Span, severity: Severity) -> Iterator
         yield Finding("missing-file", severity, span, f"the skill has no file `{path}`", help)
     elif holder.kind is Unread.SKIPPED:  # any other kind has its own finding
         message = f"`{path}` is not packed, because `{holder.path}` {holder.reason}"
+        severity = Severity.ERROR if language_of(path, b"") else severity
         yield Finding("dropped-file", severity, span, message, "move the file into the skill itself")
 
 

@@ -48,12 +48,15 @@ def setting_keys(subject: Subject) -> Iterator[Finding]:
         if meant := _meant_key(key, value):
             yield _invalid(span, f"`{key}` is not a setting, so it has no effect; did you mean `{meant}`?")
         else:
-            yield _invalid(span, f"`{key}` is not a setting that we know", f"choose from {', '.join(_KEYS)}")
+            yield _invalid(
+                span, f"`{key}` is not a setting that we know", f"choose from {', '.join(_KEYS)}", Severity.WARNING
+            )
 
 
 def _meant_key(key: str, value: Any) -> str | None:
     """`lucia.tier`, for `lucia.teir` or for a `tier` nested in `lucia`."""
-    return closest(f"{key}.{next(iter(value))}" if key.isalpha() and isinstance(value, dict) and value else key, _KEYS)
+    nested = key.isalpha() and isinstance(value, dict) and value
+    return closest(f"{key}.{next(iter(value))}" if nested else key, _KEYS, cutoff=0.8)
 
 
 @skill_md_only

@@ -11,7 +11,7 @@ from skilllint.skill.ignores import IsIgnored
 from skilllint.skill.languages import language_of
 from skilllint.skill.limits import MAX_ENTRIES, MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SKILL_BYTES, size_text
 from skilllint.skill.model import MANIFEST, SkillFile, Unread, UnreadFile
-from skilllint.skill.paths import CLUTTER, MAX_PATH
+from skilllint.skill.paths import CLUTTER, MAX_PATH, is_env_file
 
 Entries = dict[str, os.DirEntry[str]]
 
@@ -54,9 +54,11 @@ def read_file(folder: Path, path: str, ignored: bool = False) -> SkillFile | Unr
 
 
 def _link_fault(folder: Path, place: str) -> str | None:
-    target = Path(os.path.realpath(place))
-    if not target.is_relative_to(os.path.realpath(folder)):
+    target, top = Path(os.path.realpath(place)), os.path.realpath(folder)
+    if not target.is_relative_to(top):
         return "is a link that leads outside the skill"
+    if is_env_file(target.name) or not CLUTTER.isdisjoint(target.relative_to(top).parts):
+        return "is a link to a file that is never packed"
     if not os.path.exists(place):
         return "is a link that leads nowhere, or round in a loop"
     return "is a link to a folder" if target.is_dir() else None

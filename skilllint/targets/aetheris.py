@@ -84,6 +84,20 @@ def _placeholders(skill: Skill, entry: Entry) -> Iterator[Finding]:
         if parameter.name and entry.command and f"{{{parameter.name}}}" not in entry.command:
             message = f"the command has no `{{{parameter.name}}}`"
             yield Finding("unused-parameter", Severity.WARNING, span, message, "use the parameter, or remove it")
+
+
+def _placeholders(skill: Skill, entry: Entry) -> Iterator[Finding]:
+    used = dict.fromkeys(PLACEHOLDER.findall(entry.command))
+    declared = {parameter.name for parameter in entry.parameters}
+    for name in (name for name in used if name not in declared):
+        message = f"`{{{name}}}` is not a parameter, so Aetheris stops with `Missing arguments`"
+        help = f"write `${name}`" if f"${{{name}}}" in entry.command else "declare it under `parameters`"
+        yield _error("undeclared-parameter", _place(skill, entry, f"{{{name}}}"), message, help)
+    for parameter in entry.parameters:
+        span = skill.value_span(*parameter.keys, "name")
+        if parameter.name and entry.command and f"{{{parameter.name}}}" not in entry.command:
+            message = f"the command has no `{{{parameter.name}}}`"
+            yield Finding("unused-parameter", Severity.WARNING, span, message, "use the parameter, or remove it")
         elif parameter.default is not None and not parameter.required:
             message = f"Aetheris applies no default, so a call without `{parameter.name}` fails"
             yield Finding("unused-default", Severity.NOTE, span, message, "set `required: true`")
@@ -102,18 +116,17 @@ def _values(skill: Skill, parameter: Parameter) -> Iterator[Finding]:
         yield _error("invalid-header", skill.value_span(*parameter.keys, "type"), message, "")
         return
     default, span = parameter.default, skill.value_span(*parameter.keys, "default")
-    if default is not None and type(default) not in _TYPES[parameter.type]:
+    is_typed = (*parameter.keys, "type") in skill.header.key_spans
+    if default is not None and is_typed and type(default) not in _TYPES[parameter.type]:
         message = f"the default of `{parameter.name}` is not of its type, {parameter.type}"
         yield _error("invalid-default", span, message, "change the default or the type")
     elif default is not None and parameter.enum and default not in parameter.enum:
         message = f"the default of `{parameter.name}` is not in its `enum`"
         yield _error("invalid-default", span, message, f"use one of {', '.join(map(str, parameter.enum))}")
-    for index, choice in enumerate(parameter.enum):
-        if type(choice) not in _TYPES[parameter.type]:
-            message = f"YAML reads this choice as {choice!r}, which is not of the type {parameter.type}"
-            span = skill.value_span(*parameter.keys, "enum", index)
-            yield Finding("invalid-header", Severity.WARNING, span, message, "quote it, or change the type")
-            break
+    if parameter.type != "boolean" and any(isinstance(choice, bool) for choice in parameter.enum):
+        message = "YAML reads a choice such as `on` or `no` as a boolean, so the command gets `True` or `False`"
+        span = skill.value_span(*parameter.keys, "enum")
+        yield Finding("invalid-header", Severity.WARNING, span, message, "quote the choices")
 
 
 def _error(rule: str, span: Span, message: str, help: str) -> Finding:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from skilllint.findings import Finding, Severity, Span
@@ -32,6 +33,11 @@ def _card(skill: Skill) -> Iterator[SkillFile]:
     yield SkillFile(_CARD, json.dumps(card, indent=2).encode() + b"\n")
 
 
+def _weigh(problem: Finding) -> Finding:
+    """A broken header can at worst spoil the skill.json that we write from it."""
+    return replace(problem, severity=Severity.WARNING)
+
+
 def _findings(skill: Skill) -> Iterator[Finding]:
     if _own_card(skill) is None:
         message = f"Luna ignores {_CARD}, because it is not a JSON object in UTF-8 without a BOM"
@@ -51,5 +57,6 @@ TARGET = Target(
     name_fault=no_fault,
     name_is_folder=False,
     max_description=None,
+    weigh=_weigh,
     findings=_findings,
 )

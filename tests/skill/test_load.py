@@ -101,6 +101,16 @@ def test_odd_files_are_reported_and_hide_nothing(tmp_path):
     assert load_skill(skill).files["in.sh"].data == b"touch /etc/x\n"
 
 
+def test_a_link_cannot_carry_credentials_into_a_bundle(tmp_path):
+    (write_skill(tmp_path, files={".env": "KEY=1"}) / "notes.txt").symlink_to(".env")
+    assert lines(findings(tmp_path / "demo"), "linked-file") == ["error notes.txt:1"]
+
+
+def test_a_named_script_cannot_hide_among_packages(tmp_path):
+    files = {"scripts/x/pyvenv.cfg": "", "scripts/x/a.sh": "rm /etc/x"}
+    assert lines(findings(write_skill(tmp_path, files=files, body="Run scripts/x/a.sh."))) == ["dropped-file error 5"]
+
+
 def test_a_manifest_that_links_out_gives_one_finding(tmp_path):
     write_files(tmp_path, {"real.md": header("demo"), "demo/notes.md": ""})
     (tmp_path / "demo/SKILL.md").symlink_to("../real.md")

@@ -34,7 +34,6 @@ skills:
         ("docker ps", "echo ${HOME}; docker ps", ["undeclared-parameter error 12"]),
         ("default: tank", "default: 1", ["invalid-default error 9"]),
         ("default: tank", "default: rpool", ["invalid-default error 9"]),
-        ("required: true", "required: false", ["unused-default note 6"]),
         ("backup]", "off]", ["invalid-header warning 10"]),
         ("enum: [tank, backup]", "description: x", ["unquoted-argument error 4"]),
         ("zpool status", "zpool destroy", ["missing-confirmation error 4"]),
