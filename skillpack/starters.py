@@ -28,7 +28,8 @@ description: Show how much space is free on a disk. Use when asked whether a dis
 metadata:
   lucia.tier: read
   parameters_schema: '{{"type": "object", "properties": {{"path": {{"type": "string", \
-"pattern": "^/[A-Za-z0-9_./-]*$", "description": "A folder on the disk; / by default."}}}}, "additionalProperties": false}}'
+"pattern": "^/[A-Za-z0-9_./-]*$", "description": "A folder on the disk; / by default."}}}}, \
+"additionalProperties": false}}'
 ---
 
 # {title}

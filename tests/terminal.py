@@ -12,7 +12,8 @@ def answer(*words, cwd, reply, meanwhile=lambda: None):
     with subprocess.Popen(words, cwd=cwd, stdin=theirs, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         asked = b""
         while b"[y/N]" not in asked:
-            assert (more := os.read(process.stderr.fileno(), 4096)), f"it never asked: {asked}"
+            more = os.read(process.stderr.fileno(), 4096)
+            assert more, f"it never asked: {asked}"
             asked += more
         meanwhile()
         os.write(ours, f"{reply}\n".encode())

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from skilllint.console import Format, FormatOption, print_json, warn, write
+from skilllint.console import ConfigOption, Format, FormatOption, print_json, warn, write
 from skilllint.errors import SkillError
 from skilllint.report.terminal import printable, printable_lines
 from skilllint.selection import Overrides, select_skills
@@ -16,7 +16,7 @@ from skilllint.skill.ignores import Ignores
 from skilllint.skill.load import load_skill
 from skilllint.skill.model import MANIFEST
 from skilllint.spelling import unknown
-from skillpack.cli.options import ConfigOption, IntoOption, NameArgument, PathsArgument, SkillsOption, shown_path
+from skillpack.cli.options import IntoOption, NameArgument, PathsArgument, SkillsOption, shown_path
 from skillpack.install import install
 from skillpack.library import Card, builtin_skills, cards, find_skill, local_skills
 from skillpack.starters import Language, renamed_copy, starter

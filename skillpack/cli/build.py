@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from skilllint.console import Format, FormatOption, print_json, use_colour, warn, write
+from skilllint.console import ConfigOption, Format, FormatOption, listed, print_json, use_colour, warn, write
 from skilllint.errors import SkillError
 from skilllint.report.json import finding_json
 from skilllint.report.terminal import counted, printable
@@ -14,7 +14,7 @@ from skilllint.skill.fingerprint import folder_fingerprint
 from skilllint.skill.load import load_skill
 from skillpack.building import Failure, Request, build_all
 from skillpack.bundle import Bundle, Rejected
-from skillpack.cli.options import ConfigOption, PathsArgument, TargetsOption, findings_text, listed, shown_path
+from skillpack.cli.options import PathsArgument, TargetsOption, findings_text, shown_path
 from skillpack.sources import fingerprints
 
 _MOST_LEFT_OUT = 20

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from skilllint.config import Config, load_config
+from skilllint.console import listed
 from skilllint.errors import Refusal
 from skilllint.findings import Severity
 from skilllint.report.model import Located
@@ -18,9 +19,6 @@ from skilllint.selection import Overrides
 from skilllint.targets import TARGETS
 from skillpack.sources import outside
 
-ConfigOption = Annotated[
-    Path | None, typer.Option("--config", metavar="FILE", help="Use this configuration, not the nearest one.")
-]
 PathsArgument = Annotated[
     list[Path] | None,
     typer.Argument(metavar="[PATH]...", help="Skills, or folders to search for them. By default, this folder."),
@@ -38,10 +36,6 @@ SkillsOption = Annotated[
     Path | None, typer.Option("--skills", metavar="DIR", help="Look for the name here, not under this folder.")
 ]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
-
-
-def listed(values: Iterable[str] | None) -> list[str]:
-    return [item.strip() for value in values or () for item in value.split(",") if item.strip()]
 
 
 def own_config(skill: Path, explicit: Path | None, targets: Iterable[str] | None = None) -> Config:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from skilllint.console import Format, FormatOption, print_json, use_colour, warn, write
+from skilllint.console import ConfigOption, Format, FormatOption, print_json, use_colour, warn, write
 from skilllint.errors import Refusal
 from skilllint.lint import Report
 from skilllint.report.effects import render_effects, script_json
@@ -15,7 +15,6 @@ from skilllint.report.terminal import counted, printable
 from skillpack.abilities import tier_label
 from skillpack.bundle import errors_in
 from skillpack.cli.options import (
-    ConfigOption,
     FingerprintOption,
     IntoOption,
     TargetsOption,

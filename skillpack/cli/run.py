@@ -7,21 +7,13 @@ from typing import Annotated
 
 import typer
 
-from skilllint.console import Format, FormatOption, print_json
+from skilllint.console import ConfigOption, Format, FormatOption, print_json
 from skilllint.errors import Refusal, SkillError
 from skilllint.lint import lint_skill, targets_for
 from skilllint.report.effects import render_effects
 from skilllint.skill.load import load_skill
 from skilllint.targets import target_named
-from skillpack.cli.options import (
-    ConfigOption,
-    NameArgument,
-    SkillsOption,
-    YesOption,
-    confirm,
-    findings_text,
-    own_config,
-)
+from skillpack.cli.options import NameArgument, SkillsOption, YesOption, confirm, findings_text, own_config
 from skillpack.library import find_skill
 from skillpack.running.approval import reason_to_ask
 from skillpack.running.arguments import read_arguments
