@@ -151,8 +151,18 @@ def _parse(table: Mapping[str, Any], file: Path) -> Config:
         except SkillError as error:
             raise SkillError(f"`{key}`: {error}") from error
     settings.pop("version", None)
-    catalogue = Catalogue(commands=settings.pop("commands", {}), apis=settings.pop("modules", {}))
+    catalogue = _catalogue(settings.pop("commands", {}), settings.pop("modules", {}))
     return Config(file=file, catalogue=catalogue, **settings)
+
+
+def _catalogue(commands: dict[str, Any], modules: dict[str, Any]) -> Catalogue:
+    catalogue = Catalogue(commands=commands, apis=modules)
+    if commands or modules:
+        from skilllint.analysis.catalogue.validation import catalogue_problems
+
+        if problems := catalogue_problems(catalogue):
+            raise SkillError("\n".join(problems))
+    return catalogue
 
 
 def _known(what: str, name: str, known: Collection[str]) -> str:

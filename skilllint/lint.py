@@ -1,6 +1,6 @@
 """Check one skill: analyse it, run the checks for each target, then apply the user's choices."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from skilllint.findings import Finding, Span
 from skilllint.locate import locate
 from skilllint.report.model import Located
 from skilllint.skill.model import Skill
-from skilllint.suppressions import Suppression, audit, find_suppressions
+from skilllint.suppressions import Suppression, audit, find_suppressions, unsuppressed
 from skilllint.targets import TARGETS, Target, default_target
 
 
@@ -74,13 +74,12 @@ def judge(
     if trusted:
         with guarded(manifest, faults):
             suppressions = find_suppressions(skill)
-    # After a fault, a suppression may seem unused only because its finding was never made.
-    found += () if faults else audit(suppressions, found)
-
     chosen = [*config.apply(found, skill.root)]
-    shown = [*_unsuppressed(chosen, suppressions)] if config.suppressions else chosen
+    shown = unsuppressed(chosen, suppressions) if config.suppressions else chosen
+    # After a fault, a suppression may seem unused only because its finding was never made.
+    own = faults or [*config.apply(audit(suppressions, found), skill.root)]
     secrets = [finding.span for finding in found if finding.rule == "secret"]
-    return Judgement(_distinct(shown + faults), facts, len(chosen) - len(shown), secrets)
+    return Judgement(_distinct(shown + own), facts, len(chosen) - len(shown), secrets)
 
 
 def targets_for(skill: Skill, config: Config) -> tuple[Target, ...]:
@@ -98,9 +97,3 @@ def _distinct(findings: Iterable[Finding]) -> list[Finding]:
         if key not in kept or not kept[key].severity.at_least(finding.severity):
             kept[key] = finding
     return [kept[key] for key in sorted(kept)]
-
-
-def _unsuppressed(findings: Iterable[Finding], suppressions: Sequence[Suppression]) -> Iterator[Finding]:
-    for finding in findings:
-        if not any(suppression.covers(finding) for suppression in suppressions):
-            yield finding

@@ -1,20 +1,20 @@
 """Comments that answer a finding: `# skilllint: ignore[RULE] reason`, on its line or alone on the one above."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from skilllint.comments import InComment, comments_of, last_line_of_command
+from skilllint.comments import Comments, comments_of
 from skilllint.findings import Finding, Severity, Span
 from skilllint.rulebook import rules
 from skilllint.skill.model import Skill, SkillFile
 from skilllint.spelling import unknown
 
 _DIRECTIVE = re.compile(
-    r"(?:#|//|/\*|<!--|--|;|'|::|\b(?i:REM)\b)[ \t]*skilllint:[ \t]*ignore\b[ \t]*"
-    r"(?:\[(?P<rules>[^\]]{0,1000})\])?(?P<reason>.*)"
+    r"(?:#|//|/\*|<!--|--|;|'|::|\b(?i:REM)\b)[ \t]*skilllint:[ \t]*ignore\b[ \t]*(?:\[(?P<rules>[^\]]{0,1000})\])?"
 )
-_OWN_RULES = ("suppression-without-reason", "unused-suppression")
+
+Key = tuple[str, str, int]  # a rule, a path and a line
 
 
 @dataclass(frozen=True)
@@ -22,83 +22,71 @@ class Suppression:
     span: Span
     rules: tuple[str, ...]
     reasoned: bool
-    lines: range  # on which the findings that it answers may start
+    lines: tuple[int, ...]  # that it covers
 
-    def covers(self, finding: Finding) -> bool:
-        span = finding.span
-        return (
-            finding.rule in self.rules
-            and finding.rule not in _OWN_RULES
-            and span.path == self.span.path
-            and (span.line in self.lines or span.end_line == self.span.line)
-        )
+    def keys(self, rule: str) -> set[Key]:
+        return {(rule, self.span.path, line) for line in self.lines}
 
 
 def find_suppressions(skill: Skill) -> list[Suppression]:
     return [found for file in skill.files.values() if b"skilllint:" in file.data for found in _in_file(file)]
 
 
+def unsuppressed(findings: Iterable[Finding], suppressions: Iterable[Suppression]) -> list[Finding]:
+    covered = {key for suppression in suppressions for rule in suppression.rules for key in suppression.keys(rule)}
+    return [finding for finding in findings if covered.isdisjoint(_keys(finding))]
+
+
+def audit(suppressions: Iterable[Suppression], findings: Iterable[Finding]) -> list[Finding]:
+    """Report the suppressions that give no reason or answer nothing."""
+    found = {key for finding in findings for key in _keys(finding)}
+    return [problem for suppression in suppressions for problem in _problems(suppression, found)]
+
+
+def _keys(finding: Finding) -> list[Key]:
+    """Code that takes several lines may have its comment on the last."""
+    return [(finding.rule, finding.span.path, line) for line in (finding.span.line, finding.span.end_line)]
+
+
 def _in_file(file: SkillFile) -> Iterator[Suppression]:
     lines = file.text.split("\n")
-    in_comment, last_line = comments_of(file), last_line_of_command(file)
-    written = {
-        row: match
-        for row, line in enumerate(lines)
-        if "skilllint:" in line and (match := _directive(line, row, in_comment))
-    }
-    alone = {row for row, match in written.items() if not lines[row][: match.start()].strip(" \t/#{*")}
-    for row, match in written.items():
-        target = row
-        while target in alone:
-            target += 1
-        if row in alone and target < len(lines) and lines[target].lstrip().startswith(("```", "~~~")):
-            last = _end_of_fence(lines, target)
-        else:
-            last = last_line(target)
-        # A finding about the whole file sits on line 1, where a shebang or a header's fence leaves no room.
-        first = 0 if row == 1 and row in alone and lines[0].startswith(("#!", "---")) else row
+    comments = comments_of(file)
+    targets: dict[int, int] = {}
+    # From the bottom up, so that each comment in a stack covers what the one below it does.
+    for row, line in reversed([*enumerate(lines)]):
+        if not (match := _directive(line, row, comments)):
+            continue
+        alone = not line[: match.start()].strip(" \t/#{*")
+        target = targets[row] = targets.get(row + 1, row + 1) if alone else row
+        covered = [*range(target + 1, comments.blocks.get(target, target) + 2)]
+        # A finding about the whole file sits on line 1, where a shebang or a header's fence may leave no room.
+        if alone and row == int(lines[0].startswith(("#!", "---"))):
+            covered.append(1)
         names = tuple(dict.fromkeys((match["rules"] or "").replace(",", " ").split()))
-        reasoned = any(char.isalnum() for char in re.split(r"-->|\*/", match["reason"])[0])
+        reasoned = any(char.isalnum() for char in re.split(r"-->|\*/", line[match.end() :])[0])
         span = Span(file.path, row + 1, match.start() + 1, row + 1, match.end() + 1)
-        yield Suppression(span, names, reasoned, range(first + 1, last + 2))
+        yield Suppression(span, names, reasoned, tuple(covered))
 
 
-def _directive(line: str, row: int, in_comment: InComment) -> re.Match[str] | None:
-    match = _DIRECTIVE.search(line)
-    while match and not in_comment(row, match.start()):
-        match = _DIRECTIVE.search(line, match.start("reason"))
-    return match
+def _directive(line: str, row: int, comments: Comments) -> re.Match[str] | None:
+    matches = _DIRECTIVE.finditer(line) if "skilllint:" in line else ()
+    return next((match for match in matches if comments.hold(row, match.start())), None)
 
 
-def _end_of_fence(lines: Sequence[str], start: int) -> int:
-    mark = lines[start].lstrip()[:3]
-    return next((row for row in range(start + 1, len(lines)) if lines[row].lstrip().startswith(mark)), start)
-
-
-def audit(suppressions: Sequence[Suppression], findings: Sequence[Finding]) -> list[Finding]:
-    """Report the suppressions that give no reason or answer nothing."""
-    return [problem for suppression in suppressions for problem in _problems(suppression, findings)]
-
-
-def _problems(suppression: Suppression, findings: Sequence[Finding]) -> Iterator[Finding]:
+def _problems(suppression: Suppression, found: set[Key]) -> Iterator[Finding]:
     def unused(message: str, advice: str) -> Finding:
         return Finding("unused-suppression", Severity.WARNING, suppression.span, message, advice)
 
     if not suppression.rules:
         yield unused("this suppression names no rule, so it has no effect", "write `skilllint: ignore[RULE] reason`")
         return
-    answered = {finding.rule for finding in findings if suppression.covers(finding)}
     for rule in suppression.rules:
-        if rule in answered:
+        if not found.isdisjoint(suppression.keys(rule)):
             continue
         if rule in rules():
-            yield unused(
-                f"there is no `{rule}` finding here to suppress", "remove it, or move it to the finding's line"
-            )
+            yield unused(f"there is no `{rule}` finding here to suppress", "remove it, or move it to the right line")
         else:
             yield unused(unknown("rule", rule, rules()), "`skilllint rules` lists them")
     if not suppression.reasoned:
-        advice = "after the `]`, tell the next reader why the finding is acceptable"
-        yield Finding(
-            "suppression-without-reason", Severity.WARNING, suppression.span, "this suppression gives no reason", advice
-        )
+        message, advice = "this suppression gives no reason", "after the `]`, say why the finding is acceptable"
+        yield Finding("suppression-without-reason", Severity.WARNING, suppression.span, message, advice)
