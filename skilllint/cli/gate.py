@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from skilllint.cli.options import ConfigOption
-from skilllint.console import warn, write
+from skilllint.console import ConfigOption, warn, write
 from skilllint.errors import SkillError
 from skilllint.spelling import unknown
 
