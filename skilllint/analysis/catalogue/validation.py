@@ -27,7 +27,7 @@ _LONGEST_LIKE_CHAIN = 8
 def catalogue_problems(catalogue: Catalogue) -> list[str]:
     """What is wrong with the user's own entries, each as "commands.NAME.KEY: cause"."""
     problems = list(_each(_command)(catalogue.commands, "commands"))
-    problems += _table(dict.fromkeys(LANGUAGES, _each(_module)), "language")(catalogue.apis, "apis")
+    problems += _table(dict.fromkeys(LANGUAGES, _each(_module)), "language")(catalogue.apis, "modules")
     return problems or list(_like_problems(catalogue))
 
 
@@ -154,6 +154,8 @@ _MEMBER: dict[str, Check] = {
     "network": _of_type(bool, str),
     "args": _each(_roles),
     "returns": _result,
+    "value": _of_type(str, bool, int),
+    "elsewhere": _flag,
     **dict.fromkeys(("does", "method", "keeps", "model"), _text),
 }
 
@@ -186,7 +188,7 @@ def _like_problems(catalogue: Catalogue) -> Iterator[str]:
         def find_module(path: str, language: str = language) -> Any:
             return catalogue.module(language, path.partition(" ")[0])
 
-        for place, target in _likes(modules, f"apis.{language}"):
+        for place, target in _likes(modules, f"modules.{language}"):
             yield from _follow(place, target, find_module, "module", sorted(catalogue.modules(language)))
 
 
