@@ -35,7 +35,11 @@ def quote_value(skill: Skill, finding: Finding) -> Fix | None:
     else:
         inner = (start + offset for offset, char in enumerate(value) if char == "'")
         edits = [insert(offset, "'") for offset in (start, *inner, start + len(value))]
-    return Fix(skill.manifest, tuple(edits))
+    fix = Fix(skill.manifest, tuple(edits))
+    # In YAML that is broken in other ways the blame can fall on a sound value, and quotes then cure nothing.
+    before, after = skill.header, with_fix(skill, fix).header
+    cured = finding.rule == "truncated-value" or len(after.problems) < len(before.problems)
+    return fix if cured and after.key_spans.keys() == before.key_spans.keys() else None
 
 
 def raise_tier(skill: Skill, finding: Finding) -> Fix | None:

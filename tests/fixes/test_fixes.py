@@ -123,6 +123,12 @@ def test_header_values_are_quoted(tmp_path):
         }
 
 
+def test_a_value_is_not_quoted_for_a_fault_on_another_line(tmp_path):
+    text = "---\nname: demo\nmetadata:\n  a: b\n" + "     c: d\n" * 30 + "---\n"
+    skill = write_skill(tmp_path, files={"SKILL.md": text})
+    assert fix(skill) and (skill / "SKILL.md").read_text() == text
+
+
 def test_unsafe_fixes_need_their_flag(tmp_path):
     python = b'import subprocess, sys\r\n# \xc3\xa9\r\nsubprocess.run(f"df {sys.argv[1]}", shell=True)\r\n'
     files = {
