@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from skilllint.analysis.text import is_known
 from skilllint.findings import Span, Step
 from skilllint.skill.model import Snippet, Tier
 
@@ -26,6 +27,7 @@ class Effect:
     trace: tuple[Step, ...] = ()
     host: str | None = None  # for the network, where it is known
     file: str | None = None  # set when a local file changes; parts that aren't known read "…"
+    injected: bool = False  # opaque only because a flow that is reported at the same place brings in code
 
     @property
     def tier(self) -> Tier:
@@ -71,6 +73,7 @@ class Channel(StrEnum):
     ARGV = "argv"
     STDIN = "stdin"
     LUCIA = "LUCIA_SKILL_ARGS"
+    TEMPLATE = "template"
 
 
 @dataclass(frozen=True)
@@ -87,11 +90,16 @@ class Command:
     """A command line that a script runs."""
 
     span: Span
-    words: tuple[str | None, ...]  # None for a word that isn't wholly known
+    texts: tuple[str, ...]  # its words, with their holes
     external: bool  # False for a shell builtin
     known: bool  # the catalogue has it
     nested: bool  # run by another command: `sudo`, `xargs`, `sh -c`
     elsewhere: bool  # on another machine or in a container
+
+    @property
+    def words(self) -> tuple[str | None, ...]:
+        """None for a word that isn't wholly known."""
+        return tuple(text if is_known(text) else None for text in self.texts)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,65 @@
+"""Finds the entry for a member of a library. docs/catalogue.md describes the format."""
+
+import re
+from fnmatch import translate
+from typing import NamedTuple
+
+from skilllint.analysis.catalogue.data import Catalogue, Table
+
+CALLED = "()"
+
+
+class Library(NamedTuple):
+    default: Table
+    exact: dict[str, Table]
+    patterns: list[tuple[str, Table]]
+    found: dict[str, Table | None]
+    prefix: str = ""
+    base: "Library | None" = None
+
+
+def library(catalogue: Catalogue, language: str, name: str) -> Library | None:
+    key = f"{language} {name}"
+    if key not in catalogue.compiled:
+        catalogue.compiled[key] = None  # in case a user's `like` goes in a circle
+        if (table := catalogue.module(language, name)) is not None:
+            catalogue.compiled[key] = _prepared(catalogue, language, table)
+    prepared: Library | None = catalogue.compiled[key]
+    return prepared
+
+
+def _prepared(catalogue: Catalogue, language: str, table: Table) -> Library:
+    like, _, prefix = table.get("like", "").partition(" ")
+    base = library(catalogue, language, like) if like else None
+    default = _entry(table["default"]) if "default" in table else base.default if base else {"effect": "opaque"}
+    named = [(name, _entry(entry)) for names, entry in table.get("members", {}).items() for name in names.split()]
+    exact = dict(reversed([pair for pair in named if "*" not in pair[0]]))
+    return Library(default, exact, [pair for pair in named if "*" in pair[0]], {}, prefix, base)
+
+
+def _entry(written: str | Table) -> Table:
+    if not isinstance(written, str):
+        return written
+    effect, _, does = written.partition(":")
+    return {"effect": effect, "does": does.strip()}
+
+
+def listed_member(known: Library, path: str) -> Table | None:
+    """The member's own entry. None if only the library's default covers it."""
+    if path not in known.found:
+        name = path or CALLED
+        entry = known.exact.get(name) or next((entry for glob, entry in known.patterns if _matches(glob, name)), None)
+        if entry is None and known.base:
+            entry = listed_member(known.base, f"{known.prefix}.{path}".strip("."))
+        known.found[path] = entry
+    return known.found[path]
+
+
+def _matches(glob: str, name: str) -> bool:
+    # Most patterns have one star, and compiling them all would cost more than checking a small skill does.
+    start, _, end = glob.partition("*")
+    if "*" not in end:
+        return (name.startswith(start) and name[len(start) :].endswith(end)) or (not start and "." + name == end)
+    if not all(part in "." + name for part in glob.split("*")):
+        return False
+    return any(re.match(translate(glob), form) for form in (name, "." + name))

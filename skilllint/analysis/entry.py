@@ -1,0 +1,116 @@
+"""Follows one entry point, from a fresh machine to its facts."""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+
+from skilllint.analysis import limits
+from skilllint.analysis.facts import Channel, Gap, ScriptFacts
+from skilllint.analysis.flow import ir
+from skilllint.analysis.flow.functions import bound, call_later, closures_in
+from skilllint.analysis.flow.machine import Frame, FrontEnd, Machine, Process, World
+from skilllint.analysis.flow.programs import finish, lowered_file, new_module, record_errors, run_top_level
+from skilllint.analysis.flow.values import Cell, Record, Run, Value
+from skilllint.analysis.source import Origin, Source
+from skilllint.analysis.syntax import parse
+from skilllint.analysis.text import SKILL_ROOT, UNKNOWN, without_holes
+from skilllint.findings import Span
+from skilllint.skill.model import Snippet
+
+_PACKAGES = {"typescript": "javascript"}
+_SET_BY_HOSTS: dict[str, Value] = {"SKILL_ROOT": SKILL_ROOT, "CLAUDE_SKILL_DIR": SKILL_ROOT}
+
+
+def front_end(language: str) -> FrontEnd:
+    found: FrontEnd = import_module(f"skilllint.analysis.{_PACKAGES.get(language, language)}").FRONT_END
+    return found
+
+
+def follow_file(world: World, path: str, *, as_library: bool = False) -> ScriptFacts:
+    def follow(m: Machine) -> None:
+        if lowered := lowered_file(m, path):
+            _run(m, *lowered)
+            if as_library or not m.acted:
+                _call_everything(m)
+            finish(m)
+
+    return _followed(world, path, follow).found.facts(path, world.files[path].language or "")
+
+
+def follow_snippet(world: World, snippet: Snippet, lines: list[str]) -> ScriptFacts:
+    """A host puts arguments into a snippet's text, so no quoting makes them safe."""
+    path = snippet.span.path
+
+    def follow(m: Machine) -> None:
+        written = text = without_holes(snippet.text)
+        for placeholder in sorted(snippet.placeholders, reverse=True, key=lambda each: each.start):
+            label = written[placeholder.start : placeholder.end]
+            hole = m.arguments.root(Channel.TEMPLATE, label)
+            if placeholder.choices:
+                m.state.assume({hole: frozenset(map(without_holes, placeholder.choices))})
+            text = text[: placeholder.start] + hole + text[placeholder.end :]
+        source = Source(path, "shell", text, Origin(snippet.span, snippet.span.line, lines))
+        program, errors = front_end("shell").lower(source)
+        record_errors(m, source, errors)
+        _run(m, source, program, has_arguments=False)
+        finish(m)
+
+    return _followed(world, path, follow, snippet.span).found.facts(path, "shell", snippet)
+
+
+def _followed(world: World, path: str, follow: Callable[[Machine], None], whole: Span | None = None) -> Machine:
+    m = Machine(world)
+    whole = whole or Span(path)
+    recursion = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(recursion, limits.RECURSION))
+    try:
+        follow(m)
+    except limits.LimitError as error:
+        m.found.gaps[Gap(whole, str(error))] = None
+    except RecursionError:
+        m.found.gaps[Gap(whole, "it nests too deep")] = None
+    except Exception as error:  # one script that trips us up must not hide the others
+        m.found.gaps[Gap(whole, f"{type(error).__name__}: {error}", internal=True)] = None
+        if __import__("os").environ.get("SKILLLINT_RAISE"): raise
+    finally:
+        sys.setrecursionlimit(recursion)
+    return m
+
+
+def _run(m: Machine, source: Source, program: ir.Expr, *, has_arguments: bool = True) -> None:
+    arguments = m.arguments
+    given = arguments.root(Channel.ARGV, "$@" if source.language == "shell" else "the command line")
+    argv = m.state.row((Run(((given,),), repeats=True, first=1),) if has_arguments else ())
+    env = {**_SET_BY_HOSTS, Channel.LUCIA.value: arguments.root(Channel.LUCIA, Channel.LUCIA.value)}
+    if m.world.tmp_is_scratch:
+        env["TMPDIR"] = "/tmp"
+    stdin = arguments.root(Channel.STDIN, "standard input") if has_arguments else UNKNOWN
+    outside = Record("module", 0)
+    m.process = Process(source.path, argv, stdin, Cell("", 0), outside, m.state.record({}), env)
+    m.frame = Frame(source, outside, argv)
+    m.speak(front_end(source.language))
+    m.at = parse("", source.language).root_node  # stands for "nowhere in particular"
+    m.frame.scope = m.process.scope = new_module(m, source, "__main__")
+    run_top_level(m, source, program, m.process.scope)
+
+
+def _call_everything(m: Machine) -> None:
+    """A library does nothing by itself, so it is judged by all that it offers."""
+    path = m.process.path
+    for value in [*m.process.functions.values(), *m.process.scope.values()]:
+        _offer(m, value, path, depth=2)
+
+
+def _offer(m: Machine, value: Value, path: str, depth: int) -> None:
+    for closure in closures_in(value, 0):
+        if closure.source.path == path:
+            call_later(m, closure)
+    if isinstance(value, Record) and value.kind == "class" and any(c.source.path == path for v in value.values() for c in closures_in(v, 0)):
+        instance = m.call(value, *[UNKNOWN] * 3)
+        m.state.stopped = False
+        for name in value.cells:
+            for closure in closures_in(value.get(name), 0):
+                call_later(m, bound(closure, instance))
+    elif isinstance(value, Record) and value.kind == "data" and depth:
+        for field in value.values():
+            _offer(m, field, path, depth - 1)

@@ -1,0 +1,168 @@
+"""Reading and changing lists and records, and taking parts of data that comes from an argument."""
+
+from skilllint.analysis.facts import Channel
+from skilllint.analysis.flow.arguments import EACH
+from skilllint.analysis.flow.machine import Machine
+from skilllint.analysis.flow.spelling import joined, texts
+from skilllint.analysis.flow.values import (
+    MOST_OPTIONS,
+    REST,
+    Api,
+    Cell,
+    Items,
+    Record,
+    Row,
+    Run,
+    Text,
+    Value,
+    bounded,
+    either,
+    elements,
+    item_at,
+    many,
+    marks,
+    options,
+)
+from skilllint.analysis.text import CHECKED, UNKNOWN, is_known
+
+
+def read(m: Machine, cell: Cell) -> Value:
+    if m.reads is not None:
+        m.reads.append((cell, cell.value))
+    return cell.value  # type: ignore[return-value]
+
+
+def items_of(m: Machine, value: Value) -> Items:
+    """The list that a value is, or that iterating over it gives."""
+    if isinstance(value, Row):
+        read(m, value)
+        return value.items
+    found = [option for option in options(value) if option is not None]
+    if len(found) != 1 or found[0] is not value:
+        sequences = tuple(dict.fromkeys(items_of(m, option) for option in found))
+        return sequences[0] if len(sequences) == 1 else (Run(sequences),) if sequences else ()
+    if isinstance(value, Record) and value.kind == "data":
+        return tuple(many(UNKNOWN + marks(value.get(REST))) if key == REST else key for key in value.cells)
+    if isinstance(value, Record):
+        return (many(either([value, UNKNOWN])),)
+    return (many(value if isinstance(value, Api) else m.derived(EACH, value)),)
+
+
+def each_of(m: Machine, value: Value) -> Value:
+    """Any one element."""
+    return either([_any_argument(m, element, EACH) for element in elements(items_of(m, value))] or [UNKNOWN])
+
+
+def _any_argument(m: Machine, value: Value, step: str) -> Value:
+    if isinstance(value, str) and value in m.arguments and m.arguments[value].whole:
+        if m.arguments[value].channel is Channel.ARGV:
+            m.input(Channel.ARGV)
+            return m.arguments.child(value, step, m.place)
+    return value
+
+
+def element_at(m: Machine, items: Items, position: int) -> Value:
+    for index, item in enumerate(items[: max(position + 1, 0)]):
+        if isinstance(item, Run):
+            if item.first and isinstance(hole := item.options[0][0], str) and hole in m.arguments:
+                number = item.first + position - index
+                m.input(Channel.ARGV)
+                return m.arguments.child(hole, str(number), m.place, _numbered(m, number))
+            break
+    return either([_any_argument(m, option, f"?{position}") for option in options(item_at(items, position))])
+
+
+def _numbered(m: Machine, number: int) -> str:
+    return f"${number}" if m.frame.source.language == "shell" else f"argument {number}"
+
+
+def dropping(items: Items, count: int) -> Items:
+    """The list without its first elements."""
+    for index, item in enumerate(items[:count]):
+        if isinstance(item, Run):
+            rest = item._replace(first=item.first + count - index) if item.first else item
+            if not item.repeats and index == len(items) - 1:
+                rest = Run(tuple(dict.fromkeys(dropping(option, count - index) for option in item.options)))
+            return (rest, *items[index + 1 :])
+    return items[count:]
+
+
+def slice_of(m: Machine, value: Value, start: Value, stop: Value) -> Value:
+    def cut(option: Value) -> Value:
+        exact = isinstance(start, int | None) and isinstance(stop, int | None)
+        if isinstance(option, Row):
+            items = items_of(m, option)
+            if exact and not any(isinstance(item, Run) for item in items):
+                return m.state.row(items[start:stop])  # type: ignore[misc]
+            if isinstance(start, int | None) and (start or 0) >= 0:
+                return m.state.row(dropping(items, start or 0))
+            return m.state.row((many(either(elements(items))),))
+        if isinstance(option, str) and exact and is_known(option):
+            return option[start:stop]  # type: ignore[misc]
+        return option if isinstance(option, Api | None) else m.derived(f"[{start}:{stop}]", option)
+
+    return either([cut(option) for option in options(value)])
+
+
+def extend(m: Machine, row: Row, items: Items, *, at_start: bool = False) -> None:
+    m.state.set(row, Run((bounded((*items, *row.items) if at_start else (*row.items, *items)),)))
+
+
+def keys_of(m: Machine, key: Value) -> list[str]:
+    """The names that a key may be; REST for one that isn't known."""
+    return list(dict.fromkeys(text if is_known(text) else REST for text in m.spell(key)))
+
+
+def field_of(m: Machine, record: Record, key: str) -> Value:
+    if key == REST:
+        return either([read(m, cell) for cell in record.cells.values()])
+    return either([read(m, record.cells[name]) for name in (key, REST) if name in record.cells])
+
+
+def put(m: Machine, record: Record, key: str, value: Value, *, surely: bool = True) -> None:
+    if record.kind == "data" and key not in record.cells and len(record.cells) > 4 * MOST_OPTIONS:
+        key = REST
+    cell = record.cell(key)
+    m.state.set(cell, value if surely and key != REST else either([record.get(key), value]))
+
+
+def copy_fields(m: Machine, record: Record, source: Value) -> None:
+    found = [option for option in options(source) if option is not None]
+    for option in found:
+        if isinstance(option, Record):
+            for key in list(option.cells):
+                value = option.get(key)
+                put(m, record, key, value, surely=len(found) == 1 and None not in options(value))
+        elif isinstance(option, Row):
+            for pair in elements(option.items):
+                for key in keys_of(m, element_at(m, items_of(m, pair), 0)):
+                    put(m, record, key, element_at(m, items_of(m, pair), 1), surely=False)
+        elif not isinstance(option, int):
+            put(m, record, REST, option if isinstance(option, Api) or option in m.arguments else m.derived(EACH, option))
+
+
+def part_of(m: Machine, data: Value, key: str) -> Value:
+    """A field of data that we have only as text, such as parsed JSON. A field of the whole input is an argument."""
+    if isinstance(data, str) and data in m.arguments and m.arguments[data].whole:
+        channel = m.arguments[data].channel
+        m.input(channel, "*" if key == REST else key)
+        if key != REST:
+            return m.arguments.child(data, "." + key, m.place, key)
+    return data if data == CHECKED else m.derived("." + (m.frame.source.of(m.at) if key == REST else key), data)
+
+
+def serialised(value: Value) -> Value:
+    """Data as it is sent: enough of its text to recognise a query, and the marks of the rest."""
+    if not isinstance(value, Record):
+        return value if isinstance(value, str | Text | None) else either(map(_serialised_option, options(value)))
+    fields = [(key, value.get(key)) for key in value.cells if key != REST]
+    shown = [joined((f'"{key}": "', field, '", ')) for key, field in fields if _is_text(field)]
+    return joined(("{", *shown[:8], UNKNOWN + marks(value), "}"))
+
+
+def _serialised_option(value: Value) -> Value:
+    return serialised(value) if isinstance(value, Record | None) else either(texts(value))
+
+
+def _is_text(value: Value) -> bool:
+    return all(isinstance(option, str | Text) for option in options(value))

@@ -1,0 +1,261 @@
+"""Branches, loops and jumps, and what each says about the arguments that were checked."""
+
+from collections.abc import Callable
+
+from skilllint.analysis.flow import ir
+from skilllint.analysis.flow.collections import each_of
+from skilllint.analysis.flow.guards import checks_on
+from skilllint.analysis.flow.machine import Handlers, Machine
+from skilllint.analysis.flow.state import Mark, Path, both, truth_of
+from skilllint.analysis.flow.values import (
+    NO_CHECKS,
+    Cell,
+    Item,
+    Record,
+    Row,
+    Test,
+    Value,
+    either,
+    elements,
+    options,
+)
+from skilllint.analysis.text import NUMBER, UNKNOWN
+
+_EMPTY = frozenset({""})
+
+
+def block(m: Machine, node: ir.Block) -> Value:
+    m.spend(len(node.statements))
+    value: Value = None
+    state = m.state
+    for statement in node.statements:
+        value = m.handlers[type(statement)](m, statement)
+        if state.stopped:
+            break
+    return value
+
+
+def scoped(m: Machine, node: ir.Scoped) -> Value:
+    frame, outer = m.frame, m.frame.scope
+    frame.scope = Record("block", m.state.clock, (outer,))
+    value = m.run(node.body)
+    frame.scope = outer
+    return value
+
+
+def condition(m: Machine, node: ir.Expr, *, as_test: bool = True) -> tuple[Value, Test]:
+    """A value and its truth. A side is ruled out only if the test reads nothing that may have changed unseen."""
+    doubts = m.doubts
+    m.testing += 1
+    if as_test and isinstance(node, ir.And):
+        value = conjunction(m, node, as_test=True)
+    elif as_test and isinstance(node, ir.Or):
+        value = disjunction(m, node, as_test=True)
+    else:
+        value = m.run(node)
+    m.testing -= 1
+    test = truth_of(value)
+    true, false = test.true, test.false
+    if not isinstance(value, Test | bool):
+        empty = {hole: _EMPTY for hole, allowed in checks_on(value, _EMPTY).items() if allowed is _EMPTY}
+        false = both(false, empty) if false is not None else None
+    if m.doubts != doubts:
+        return value, Test(true or NO_CHECKS, false or NO_CHECKS)
+    return value, Test(true, false)
+
+
+def negation(m: Machine, node: ir.Not) -> Value:
+    test = condition(m, node.operand)[1]
+    return Test(test.false, test.true)
+
+
+def _fork(m: Machine, test: Test, if_true: Callable[[], Value], if_false: Callable[[], Value]) -> Value:
+    def take(side: bool) -> Value:
+        m.state.assume(test.true if side else test.false)
+        return if_true() if side else if_false()
+
+    if m.state.stopped:
+        return None
+    m.branching += 1
+    value = m.each([side for side, checks in ((True, test.true), (False, test.false)) if checks is not None], take)
+    m.branching -= 1
+    return value
+
+
+def conjunction(m: Machine, node: ir.And, *, as_test: bool = False) -> Value:
+    test = condition(m, node.left)[1]
+    if as_test:
+        return _fork(m, test, lambda: condition(m, node.right)[1], lambda: False)
+    return _fork(m, test, lambda: m.run(node.right), lambda: None)
+
+
+def disjunction(m: Machine, node: ir.Or, *, as_test: bool = False) -> Value:
+    if as_test:
+        return _fork(m, condition(m, node.left)[1], lambda: True, lambda: condition(m, node.right)[1])
+    left, test = condition(m, node.left, as_test=False)
+    kept = True if isinstance(left, Test) else either([option for option in options(left) if option] or [True])
+    return _fork(m, test, lambda: kept, lambda: m.run(node.right))
+
+
+def branch(m: Machine, node: ir.If) -> Value:
+    state = m.state
+    mark = state.mark()
+    paths: list[Path] = []
+    m.branching += 1
+    for guard, body in node.arms:
+        test = condition(m, guard)[1]
+        if state.stopped:
+            paths.append(state.path(mark))
+            break
+        if test.true is not None:
+            start = state.mark()
+            state.assume(test.true)
+            paths.append(state.path(mark, m.run(body), start))
+            state.undo(start)
+        if test.false is None:
+            break
+        state.assume(test.false)
+    else:
+        start = state.mark()
+        paths.append(state.path(mark, m.run(node.otherwise), start))
+    m.branching -= 1
+    return state.merge(mark, paths) if paths else None
+
+
+def loop(m: Machine, node: ir.Loop) -> Value:
+    def enter() -> Test:
+        return condition(m, node.test)[1]
+
+    _repeat(m, enter, node.body)
+    return True
+
+
+def for_each(m: Machine, node: ir.ForEach) -> Value:
+    element = each_of(m, m.run(node.source))
+
+    def enter() -> Test:
+        m.run(ir.Assign(node.target, ir.Const(element)))
+        m.doubts += 1
+        return Test(NO_CHECKS, NO_CHECKS)
+
+    passed = _repeat(m, enter, node.body)
+    # A loop that lets only good elements through has checked the whole collection.
+    if passed:
+        m.state.assume(m.arguments.of_all({hole: passed.checks[hole] for hole in checks_on(element) if hole in passed.checks}))
+    return True
+
+
+def _repeat(m: Machine, enter: Callable[[], Test], body: ir.Expr) -> Path | None:
+    """Run a loop's body once, and again if it reads what an earlier turn wrote. Returns the state after a full turn."""
+    state, frame = m.state, m.frame
+    outer_jumps, outer_reads = frame.jumps, m.reads
+    leaving = m.target()
+    reads = m.reads = [] if outer_reads is None else outer_reads
+    first_read = len(reads)
+    frame.looping += 1
+    m.branching += 1
+    passed = None
+    for turn in range(2):
+        next_turn = m.target()
+        frame.jumps = {**outer_jumps, "break": leaving, "continue": next_turn}
+        test = enter()
+        if test.false is not None or test.true is None:
+            skipped = state.mark()
+            state.assume(test.false)
+            leaving.paths.append(state.path(leaving.mark)._replace(stopped=False))
+            state.undo(skipped)
+        state.assume(test.true)
+        m.run(body)
+        m.arrive(next_turn, None)
+        m.repeating -= turn
+        if state.stopped:
+            break
+        passed = state.path(leaving.mark)
+        if turn or m.repeating > 1 or not _carries_over(m, leaving.mark, reads[first_read:]):
+            break
+        state.merge(leaving.mark, [passed, Path({}, leaving.mark.checks, None, False, 0, leaving.mark.clock - 1)])
+        m.repeating += 1
+    frame.jumps, m.reads = outer_jumps, outer_reads
+    frame.looping -= 1
+    m.branching -= 1
+    only_full_turns = len(leaving.paths) <= turn + 1
+    if test.false is None and leaving.paths:  # `while True` is left only by `break`
+        state.stopped = True
+    m.arrive(leaving, None)
+    return passed if only_full_turns else None
+
+
+def _carries_over(m: Machine, mark: Mark, reads: list[tuple[Cell, Item]]) -> bool:
+    earlier = m.state.earlier(mark)
+    return any(
+        cell.born < mark.clock and earlier.get(cell, cell) is value and _is_news(cell, value) for cell, value in reads
+    )
+
+
+def _is_news(cell: Cell, before: Item) -> bool:
+    """Whether a second turn could find anything from the change. A counter's can only matter to a test on it."""
+    now = set(elements((cell.value,))) if isinstance(cell, Row) else set(options(cell.value))  # type: ignore[arg-type]
+    old = {option for value in elements((before,)) for option in options(value)}
+    return bool(now - old - ({NUMBER, UNKNOWN} if cell.writes > 2 or isinstance(cell, Row) else set()))
+
+
+def breakable(m: Machine, node: ir.Breakable) -> Value:
+    frame, outer, leaving = m.frame, m.frame.jumps, m.target()
+    frame.jumps = {**outer, "break": leaving}
+    m.run(node.body)
+    frame.jumps = outer
+    return m.arrive(leaving, None)
+
+
+def attempt(m: Machine, node: ir.Try) -> Value:
+    state, outer = m.state, m.catching
+    inside = m.catching = m.target()
+    mark = inside.mark
+    untouched = state.path(mark)
+    m.run(node.body)
+    ends = [state.path(mark)]
+    for handler in node.handlers:
+        # The body may fail anywhere, so a handler sees any of its writes and none of its checks.
+        state.merge(mark, [untouched, *(path._replace(stopped=False) for path in (ends[0], *inside.paths))])
+        m.branching += 1
+        m.run(handler)
+        m.branching -= 1
+        ends.append(state.path(mark))
+    m.catching = outer
+    if node.final and (inside.paths or all(end.stopped for end in ends)):
+        state.merge(mark, [path._replace(stopped=False) for path in (*ends, *inside.paths)])
+        m.run(node.final)
+    state.merge(mark, ends)
+    if node.final and not state.stopped:
+        m.run(node.final)
+    return None
+
+
+def jump(m: Machine, node: ir.Jump) -> Value:
+    value = m.run(node.value)
+    target = m.frame.jumps.get(node.kind)
+    if not m.state.stopped and (target or node.kind in ("return", "throw")):
+        m.jump(target, value)
+    return value
+
+
+def yielding(m: Machine, node: ir.Yield) -> Value:
+    value = m.state.settled(m.run(node.value), m.state.checks)
+    m.frame.yielded = [*(m.frame.yielded or ()), value]
+    return UNKNOWN
+
+
+HANDLERS: Handlers = {
+    ir.Block: block,
+    ir.Scoped: scoped,
+    ir.Not: negation,
+    ir.And: conjunction,
+    ir.Or: disjunction,
+    ir.If: branch,
+    ir.Loop: loop,
+    ir.ForEach: for_each,
+    ir.Breakable: breakable,
+    ir.Try: attempt,
+    ir.Jump: jump,
+    ir.Yield: yielding,
+}

@@ -1,0 +1,257 @@
+"""Evaluates the nodes that make and move values."""
+
+from skilllint.analysis.flow import control, ir
+from skilllint.analysis.flow.calls import call, call_method, decorate
+from skilllint.analysis.flow.collections import copy_fields, dropping, extend, items_of, keys_of, put, slice_of
+from skilllint.analysis.flow.functions import closures_in, key_of
+from skilllint.analysis.flow.guards import equality, listed, membership
+from skilllint.analysis.flow.machine import Handlers, Machine
+from skilllint.analysis.flow.members import global_name, index, member, store
+from skilllint.analysis.flow.methods import printf
+from skilllint.analysis.flow.paths import path_of
+from skilllint.analysis.flow.scopes import bind, find, home, module_of, named
+from skilllint.analysis.flow.spelling import joined
+from skilllint.analysis.flow.values import (
+    MAYBE,
+    Api,
+    Arguments,
+    Closure,
+    Item,
+    Items,
+    Record,
+    Row,
+    Test,
+    Text,
+    Value,
+    bounded,
+    either,
+    options,
+)
+from skilllint.analysis.text import NUMBER, UNKNOWN
+
+_TESTS = ("<", ">", "<=", ">=", "instanceof", "is")
+
+
+def name(m: Machine, node: ir.Name) -> Value:
+    if cell := find(m, node.name):
+        return cell.value  # type: ignore[return-value]
+    m.at = node.at
+    return global_name(m, node.name, module_of(m.frame.scope).parents)
+
+
+def items(m: Machine, nodes: list[ir.Expr]) -> Items:
+    found: list[Item] = []
+    for node in nodes:
+        if isinstance(node, ir.Spread):
+            found += items_of(m, m.run(node.value))
+        else:
+            found.append(m.handlers[type(node)](m, node))
+    return tuple(found)
+
+
+def record(m: Machine, node: ir.RecordOf) -> Value:
+    made = m.state.record({})
+    for key, expression in node.fields:
+        if isinstance(key, ir.Const) and isinstance(key.value, str):
+            made.cell(key.value).value = m.run(expression)
+        elif key is None:
+            copy_fields(m, made, m.run(expression))
+        else:
+            names, value = keys_of(m, m.run(key)), m.run(expression)
+            for field in names:
+                put(m, made, field, value)
+    return made
+
+
+def operation(m: Machine, node: ir.Operation) -> Value:
+    return operate(m, node.operator, [m.run(operand) for operand in node.operands])
+
+
+def operate(m: Machine, operator: str, operands: list[Value]) -> Value:
+    if operator in _TESTS:
+        return MAYBE
+    if operator == "either":
+        return either(operands)
+    if operator == "??":
+        return either([option for option in options(operands[0]) if option is not None] + operands[1:])
+    if len(operands) != 2:
+        return NUMBER if operator in ("-", "+", "~", "++", "--") else m.derived(operator, UNKNOWN, *operands)
+    left, right = operands
+    found = [option for value in operands for option in options(value) if option is not None]
+    if libraries := [option for option in found if isinstance(option, Api) and option.kept is None]:
+        if all(isinstance(option, Api) for option in found) and operator == "|":
+            return either(found)  # flags
+        if not any(isinstance(option, str | Text) and option not in (NUMBER, UNKNOWN) for option in found):
+            return libraries[0]
+    if operator == "+" and any(isinstance(option, Row) for option in found):
+        return m.state.row(bounded((*items_of(m, left), *items_of(m, right))))
+    if all(isinstance(option, int | Test) or option == NUMBER for option in found):
+        return NUMBER
+    if operator == "+":
+        return joined(operands)
+    return _operate_on_data(m, operator, left, right)
+
+
+def _operate_on_data(m: Machine, operator: str, left: Value, right: Value) -> Value:
+    if m.front_end.apis == "python":
+        if operator == "/" and not isinstance(right, int) and NUMBER not in (left, right):
+            return path_of([left, right])
+        if operator == "%" and isinstance(next(iter(options(left))), str | Text) and left != NUMBER:
+            return printf(m, left, right.items if isinstance(right, Row) else (right,))
+        if operator == "*":
+            return left if isinstance(left, Row) else m.derived("*", left, right)
+    if operator in ("|", "&", "-") and isinstance(left, Record | Row):
+        if isinstance(left, Row):
+            return m.state.row((*left.items, *(items_of(m, right) if operator == "|" else ())))
+        return record(m, ir.RecordOf([(None, ir.Const(left)), (None, ir.Const(right))]))
+    return m.derived(operator, left, right) if operator == "|" else NUMBER
+
+
+def compare(m: Machine, node: ir.Compare) -> Value:
+    left = m.run(node.left)
+    if node.operator == "==":
+        return equality(left, m.run(node.right))
+    if isinstance(node.right, ir.ListOf) and not any(isinstance(item, ir.Spread) for item in node.right.items):
+        return listed(left, [m.run(item) for item in node.right.items])
+    return membership(left, m.run(node.right))
+
+
+def attribute(m: Machine, node: ir.Member) -> Value:
+    owner = m.run(node.owner)
+    m.at = node.at
+    return member(m, owner, node.name)
+
+
+def subscript(m: Machine, node: ir.Index) -> Value:
+    owner, key = m.run(node.owner), m.run(node.key)
+    m.at = node.at
+    return index(m, owner, key)
+
+
+def invocation(m: Machine, node: ir.Call) -> Value:
+    callee = node.callee
+    is_method = isinstance(callee, ir.Member)
+    target = m.run(callee.owner if isinstance(callee, ir.Member) else callee)
+    positional = items(m, node.arguments)
+    keywords: dict[str, Value] = {}
+    for keyword, expression in node.keywords:
+        value = m.run(expression)
+        if keyword is None:
+            spread = m.state.record({})
+            copy_fields(m, spread, value)
+            keywords |= {key: spread.get(key) for key in spread.cells}
+        else:
+            keywords[keyword] = value
+    if m.state.stopped:
+        return None
+    m.at = node.at
+    m.spend(1)
+    arguments = Arguments(positional, keywords)
+    return call_method(m, target, callee[1], arguments) if is_method else call(m, target, arguments)
+
+
+def assignment(m: Machine, node: ir.Assign) -> Value:
+    value = m.run(node.value)
+    assign(m, node.target, value)
+    return value
+
+
+def assign(m: Machine, target: ir.Expr, value: Value) -> None:
+    if isinstance(target, ir.Name):
+        m.at = target.at
+        bind(m, home(m, target.name, target.binding).cell(target.name), named(m, value, target.name))
+    elif isinstance(target, ir.Member):
+        m.at = target.at
+        store(m, m.run(target.owner), target.name, named(m, value, target.name))
+    elif isinstance(target, ir.Index):
+        store(m, m.run(target.owner), m.run(target.key), value)
+    elif isinstance(target, ir.Default):
+        given = [option for option in options(value) if option is not None]
+        assign(m, target.target, either([*given, m.run(target.value)]))
+    elif isinstance(target, ir.ListOf):
+        for position, part in enumerate(target.items):
+            if isinstance(part, ir.Spread):
+                assign(m, part.value, m.state.row(dropping(items_of(m, value), position)))
+            else:
+                assign(m, part, _unpacked(m, value, position))
+    elif isinstance(target, ir.RecordOf):
+        for key, part in target.fields:
+            names = keys_of(m, m.run(key)) if key else []
+            assign(m, part, either([member(m, value, field) for field in names]) if key else value)
+
+
+def _unpacked(m: Machine, value: Value, position: int) -> Value:
+    def part(option: Value) -> Value:
+        if isinstance(option, Record) and option.kind == "instance":  # a named tuple
+            return either(option.values()[position : position + 1])
+        return index(m, option, position)
+
+    return either([part(option) for option in options(value) if option is not None] or [UNKNOWN])
+
+
+def update(m: Machine, node: ir.Update) -> Value:
+    reads, m.reads = m.reads, None  # adding to a total needs no second turn of a loop
+    before = m.run(node.target)
+    m.reads = reads
+    change = m.run(node.value)
+    if isinstance(before, Row) and node.operator in ("+", "|"):
+        extend(m, before, items_of(m, change))
+        return before
+    value = operate(m, node.operator, [before, change])
+    assign(m, node.target, value)
+    return value
+
+
+def function(m: Machine, node: ir.Function) -> Value:
+    frame = m.frame
+    frame.captured = True
+    scope, owner = frame.scope, None
+    if scope.kind == "block" and isinstance(making := scope.get("\0class"), Record):
+        owner = making
+        scope = scope if m.front_end.apis == "csharp" else scope.parents[0]  # type: ignore[assignment]
+    return Closure(node, scope, frame.source, None, owner)
+
+
+def definition(m: Machine, node: ir.Class) -> Value:
+    made = Record("class", m.state.clock, tuple(m.run(base) for base in node.bases))
+    made.definition = node
+    frame, outer = m.frame, m.frame.scope
+    frame.scope = Record("block", m.state.clock, (outer,))
+    frame.scope.cells = made.cells
+    made.cell("\0class", made)
+    m.run(node.body)
+    frame.scope = outer
+    for field in made.cells:
+        for closure in closures_in(made.get(field), 0):
+            m.methods.setdefault(field, {})[key_of(closure)] = closure
+    return made
+
+
+def import_all(m: Machine, node: ir.ImportAll) -> Value:
+    module = module_of(m.frame.scope)
+    module.parents = (*module.parents, m.run(node.module))
+    return None
+
+
+HANDLERS: Handlers = {
+    **control.HANDLERS,
+    ir.Const: lambda m, node: node.value,
+    ir.Name: name,
+    ir.Format: lambda m, node: joined([m.run(part) for part in node.parts]),
+    ir.Operation: operation,
+    ir.Spread: lambda m, node: m.run(node.value),
+    ir.ListOf: lambda m, node: m.state.row(items(m, node.items)),
+    ir.RecordOf: record,
+    ir.Member: attribute,
+    ir.Index: subscript,
+    ir.Slice: lambda m, node: slice_of(m, m.run(node.owner), m.run(node.start), m.run(node.stop)),
+    ir.Call: invocation,
+    ir.Assign: assignment,
+    ir.Update: update,
+    ir.Default: lambda m, node: m.run(node.value),
+    ir.Compare: compare,
+    ir.Function: function,
+    ir.Decorated: decorate,
+    ir.Class: definition,
+    ir.ImportAll: import_all,
+}

@@ -1,0 +1,235 @@
+"""Attributes and indexing, on whatever a value may be."""
+
+from collections.abc import Iterator
+
+from skilllint.analysis.flow import ir
+from skilllint.analysis.flow.collections import (
+    each_of,
+    element_at,
+    items_of,
+    keys_of,
+    part_of,
+    put,
+    read,
+)
+from skilllint.analysis.flow.functions import bound, call_closure, call_later, closures_in, key_of
+from skilllint.analysis.flow.guards import membership
+from skilllint.analysis.flow.library import BUILTINS, below, is_library, listed
+from skilllint.analysis.flow.machine import Machine
+from skilllint.analysis.flow.models import MODELS, VALUES, variable
+from skilllint.analysis.flow.paths import name_of, parent_of
+from skilllint.analysis.flow.spelling import texts
+from skilllint.analysis.flow.values import (
+    REST,
+    Api,
+    Arguments,
+    Closure,
+    Native,
+    Record,
+    Row,
+    Run,
+    Test,
+    Text,
+    Value,
+    bounded,
+    either,
+    elements,
+    many,
+    options,
+)
+from skilllint.analysis.text import NUMBER, SCRATCH, UNKNOWN
+
+_TRANSPARENT = ("default", "globalThis", "global")  # in JavaScript, these lead back to the same library
+_LENGTHS = ("length", "size", "Length", "Count")
+_ITSELF = ("buffer", "FullName", "RootElement", "pathname", "href", "Result")
+
+
+def member(m: Machine, owner: Value, name: str) -> Value:
+    m.doubts += 1
+    if isinstance(owner, Api):
+        return _of_library(m, owner, name)
+    found = [_member(m, option, name) for option in options(owner) if option is not None]
+    value = either(found)
+    return UNKNOWN if value is None and (not found or m.front_end.apis != "javascript") else value
+
+
+def _member(m: Machine, owner: Value, name: str) -> Value:
+    if isinstance(owner, Record):
+        return _of_record(m, owner, name)
+    if isinstance(owner, Api):
+        return _of_library(m, owner, name)
+    if isinstance(owner, Closure):
+        return _of_function(m, owner, name)
+    if name in _LENGTHS and (m.front_end.apis != "python" and (name == "length" or owner not in m.arguments)):
+        return NUMBER
+    if isinstance(owner, Test):
+        return owner if name == "Success" else owner.text
+    return _of_data(m, owner, name) if isinstance(owner, str | Text) else UNKNOWN
+
+
+def _of_data(m: Machine, data: Value, name: str) -> Value:
+    is_input = isinstance(data, str) and data in m.arguments and m.arguments[data].whole
+    if name in _ITSELF and not (is_input and name in ("href", "pathname")):
+        return data
+    if m.front_end.apis == "python" and not is_input:  # pathlib's paths are held as text
+        if name == "parent":
+            return parent_of(m, data)
+        if name == "parents":
+            return m.state.row((first := parent_of(m, data), second := parent_of(m, first), parent_of(m, second), many(UNKNOWN)))
+        if name == "name":
+            is_temporary = all(text.startswith(SCRATCH) and text.count("/") == 1 for text in texts(data))
+            return data if is_temporary else name_of(m, data)
+    return part_of(m, data, name)
+
+
+def _of_library(m: Machine, api: Api, name: str) -> Value:
+    if name in _TRANSPARENT and m.front_end.apis == "javascript" and not api.path:
+        return api
+    if api.made and name in api.made.cells:
+        return api.made.get(name)
+    inner = below(api, name)
+    if entry := listed(m, inner.module, inner.path):
+        if "value" in entry:
+            return str(entry["value"])
+        if entry.get("model") in VALUES and not entry.get("called"):
+            return VALUES[entry["model"]](m, Arguments())
+    elif m.front_end.apis == "python" and name != REST and not is_library(m, api.module):
+        own = m.run(ir.Import(f"{inner.module}.{inner.path}", m.at))  # a folder with no __init__.py
+        return own if isinstance(own, Record) else inner
+    return inner
+
+
+def global_name(m: Machine, name: str, stars: tuple[Value, ...]) -> Value:
+    """A name that no scope has: from a module that was imported whole, or the language's own."""
+    for star in stars:
+        if isinstance(star, Record) and (found := own_member(m, star, name)) is not None:
+            return found
+        if isinstance(star, Api) and listed(m, star.module, below(star, name).path):
+            return _of_library(m, star, name)
+    if m.front_end.apis == "csharp" and (is_library(m, name) or not listed(m, BUILTINS, name)):
+        return Api(name)
+    unlisted = [star for star in stars if isinstance(star, Api)] if not listed(m, BUILTINS, name) else []
+    return _of_library(m, unlisted[-1] if unlisted else Api(BUILTINS), name)
+
+
+def _of_function(m: Machine, closure: Closure, name: str) -> Value:
+    if name in ("command", "group", "callback") and key_of(closure) in m.cli_options:
+        return Native(MODELS["cli-command"])
+    if name == "bind":
+        return Native(lambda m, arguments: MODELS["partial"](m, Arguments((closure, *arguments.positional[1:]))))
+    if name == "call":
+        return Native(lambda m, arguments: call_closure(m, closure, Arguments(arguments.positional[1:])))
+    if name == "apply":
+        return Native(lambda m, a: call_closure(m, closure, Arguments(items_of(m, element_at(m, a.positional, 1)))))
+    return Native(lambda m, arguments: either(elements(arguments.positional[:1]) or [UNKNOWN]))
+
+
+def lineage(record: Record) -> Iterator[Value]:
+    """The record, then its class and that class's bases."""
+    waiting: list[Value] = [record]
+    seen: set[Value] = set()
+    while waiting:
+        found = waiting.pop(0)
+        if found not in seen:
+            seen.add(found)
+            yield found
+            if isinstance(found, Record):
+                waiting[:0] = [option for parent in found.parents for option in options(parent)]
+
+
+def own_member(m: Machine, record: Record, name: str) -> Value:
+    """A member that the script itself defines."""
+    if name == REST:
+        owners = [owner for owner in lineage(record) if isinstance(owner, Record)]
+        return either([value for owner in owners for key in owner.cells if not key.startswith("__") for value in [owner.get(key)]])
+    found: list[Value] = []
+    for owner in lineage(record) if record.parents else (record,):
+        if isinstance(owner, Record) and (cell := owner.cells.get(name)):
+            found.append(value := read(m, cell))
+            if None not in options(value):
+                break
+    if rest := record.cells.get(REST):
+        if not (found and isinstance(rest.value, Native)):
+            found += [part_of(m, option, name) if option in m.arguments else option for option in options(read(m, rest))]
+    return either(found)
+
+
+def _of_record(m: Machine, record: Record, name: str) -> Value:
+    if record.kind == "environment":
+        return variable(m, name)
+    value = own_member(m, record, name)
+    if value is None:
+        if record.kind == "module" and isinstance(package := record.get("__package__"), str):
+            return m.run(ir.Import(f"{package}/{name}", m.at))
+        if name == "__dict__":
+            return record
+        inherited = [_of_library(m, base, name) for base in lineage(record) if isinstance(base, Api)]
+        return either(inherited) if name not in record.cells else None
+    if record.kind == "module" or not any(isinstance(option, Closure) for option in options(value)):
+        return value
+    receiver = record.get("\0self") if record.kind == "super" else record
+    return either([_as_method(m, option, receiver) for option in options(value)])
+
+
+def _as_method(m: Machine, value: Value, receiver: Value) -> Value:
+    if not isinstance(value, Closure):
+        return value
+    function = value.function
+    is_class = isinstance(receiver, Record) and receiver.kind == "class"
+    if function.receiver == "class":
+        receiver = receiver.parents[0] if isinstance(receiver, Record) and receiver.kind == "instance" else receiver
+    elif function.receiver == "first" and (is_class or value.owner is None):
+        return value
+    method = bound(value, receiver)
+    return call_closure(m, method, Arguments()) if function.getter else method
+
+
+def index(m: Machine, owner: Value, key: Value) -> Value:
+    m.doubts += 1
+    found = [_index(m, option, key) for option in options(owner) if option is not None]
+    value = either(found)
+    return UNKNOWN if value is None and (not found or m.front_end.apis != "javascript") else value
+
+
+def _index(m: Machine, owner: Value, key: Value) -> Value:
+    if isinstance(owner, Row):
+        items = items_of(m, owner)
+        return either([element_at(m, items, k) if isinstance(k, int) else each_of(m, owner) for k in options(key)])
+    if isinstance(owner, Record):
+        if owner.kind == "data" and m.front_end.apis == "python" and REST not in owner.cells:
+            m.state.assume(membership(key, owner).true)  # any other key raises an error
+        if owner.kind == "instance" and (getter := own_member(m, owner, "__getitem__")):
+            return m.call(_as_method(m, getter, owner), key)
+        return either([_of_record(m, owner, name) for name in keys_of(m, key)])
+    if isinstance(owner, Api):
+        by_name = m.front_end.apis == "javascript" and not isinstance(key, int) and key != NUMBER
+        return either([_of_library(m, owner, name) for name in keys_of(m, key)]) if by_name else owner
+    if isinstance(owner, Test):
+        return owner.text
+    if isinstance(key, int):
+        return m.derived(f"[{key}]", owner)
+    return either([part_of(m, owner, name) for name in keys_of(m, key)])
+
+
+def store(m: Machine, owner: Value, key: Value, value: Value) -> None:
+    """`owner[key] = value`, and `owner.key = value`."""
+    owners, names = [option for option in options(owner) if option is not None], keys_of(m, key)
+    for target in owners:
+        if isinstance(target, Row):
+            _store_item(m, target, key, value)
+        elif isinstance(target, Record) and target.kind == "environment":
+            m.process.env.update(dict.fromkeys(names, value))
+        elif isinstance(record := target.made if isinstance(target, Api) else target, Record):
+            for name in names:
+                put(m, record, name, value, surely=len(owners) == len(names) == 1)
+        if not isinstance(target, Row | Record):
+            for closure in closures_in(value):  # a handler, such as `socket.onmessage`
+                call_later(m, closure)
+
+
+def _store_item(m: Machine, row: Row, key: Value, value: Value) -> None:
+    items = row.items
+    if isinstance(key, int) and 0 <= key < len(items) and not any(isinstance(item, Run) for item in items[: key + 1]):
+        m.state.set(row, Run(((*items[:key], value, *items[key + 1 :]),)))
+    else:
+        m.state.set(row, Run((bounded((*items, many(value))),)))

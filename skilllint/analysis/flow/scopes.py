@@ -1,0 +1,70 @@
+"""Looking names up, and binding them."""
+
+from skilllint.analysis.facts import Channel
+from skilllint.analysis.flow import ir
+from skilllint.analysis.flow.machine import Machine
+from skilllint.analysis.flow.values import Cell, Record, Value, either, options
+
+
+def enclosing(scope: Record) -> Record | None:
+    return None if scope.kind == "module" else scope.parents[0]  # type: ignore[return-value]
+
+
+def find(m: Machine, name: str) -> Cell | None:
+    """The variable's cell. Unless it is this function's own and was set just once, reading it raises a doubt."""
+    scope: Record | None = m.frame.scope
+    own = True
+    while scope:
+        if cell := scope.cells.get(name):
+            if not (own and cell.writes <= 1 and m.frame.closure) and name != "__name__":
+                m.doubts += 1
+            if m.reads is not None:
+                m.reads.append((cell, cell.value))
+            return cell
+        own = own and scope.kind == "block"
+        scope = enclosing(scope)
+    m.doubts += 1
+    return None
+
+
+def module_of(scope: Record) -> Record:
+    while outer := enclosing(scope):
+        scope = outer
+    return scope
+
+
+def home(m: Machine, name: str, binding: ir.Binding) -> Record:
+    scope = m.frame.scope
+    if binding is ir.Binding.FUNCTION:
+        while scope.kind == "block" and (outer := enclosing(scope)):
+            scope = outer
+    elif binding is ir.Binding.NEAREST:
+        while name not in scope.cells and (outer := enclosing(scope)):
+            scope = outer
+    return scope
+
+
+def bind(m: Machine, cell: Cell, value: Value) -> None:
+    cell.writes += 1
+    m.state.set(cell, value)
+
+
+def named(m: Machine, value: Value, label: str) -> Value:
+    """A loop that parses options takes each value from the same place, so the variable it goes to tells them apart."""
+    if not m.frame.looping:
+        return value
+
+    def rename(option: Value) -> Value:
+        if not (isinstance(option, str) and option in m.arguments):
+            return option
+        argument = m.arguments[option]
+        from_argv = argument.channel is Channel.ARGV and m.arguments[argument.lineage[0]].whole
+        if not from_argv or argument.step.startswith(("=", ".")) or argument.whole or argument.quoted:
+            return option
+        if any(m.arguments[hole].step.startswith(".") for hole in argument.lineage):
+            return option
+        if m.arguments.allowed(option, m.state.checks) is not None:
+            return m.arguments.settled(option, m.state.checks)
+        return m.arguments.child(argument.lineage[0], "=" + label, m.place, label)
+
+    return either([rename(option) for option in options(value)])

@@ -1,0 +1,195 @@
+"""The values on the current path through a script.
+
+There is one set of cells. A branch writes to them and is then undone from a trail, and only the cells that it changed
+are merged. So a branch costs what it does, however much lies around it.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, cast
+
+from skilllint.analysis.flow.arguments import ArgumentTable
+from skilllint.analysis.flow.values import (
+    NO_CHECKS,
+    Cell,
+    Checks,
+    Choice,
+    Item,
+    Items,
+    Record,
+    Row,
+    Run,
+    Test,
+    Text,
+    Value,
+    either,
+    either_items,
+    options,
+)
+
+GONE = -1  # the birth time of a cell whose function has returned
+
+
+class Mark(NamedTuple):
+    trail: int
+    clock: int
+    checks: Checks
+
+
+class Path(NamedTuple):
+    """One way through the code since a mark."""
+
+    changes: dict[Cell, Item]
+    checks: Checks
+    value: Value
+    stopped: bool
+    start: int  # cells that were born between the mark and this time belong to another path
+    end: int
+
+
+class State:
+    def __init__(self, arguments: ArgumentTable) -> None:
+        self.arguments = arguments
+        self.checks = NO_CHECKS
+        self.stopped = False  # nothing further runs on this path
+        self.clock = 0
+        self._trail: list[tuple[Cell, Item]] = []
+
+    def set(self, cell: Cell, value: Item) -> None:
+        self._trail.append((cell, cell.value))
+        cell.value = value
+
+    def row(self, items: Items) -> Row:
+        return Row(Run((items,)), self.clock)
+
+    def record(self, fields: dict[str, Value], kind: str = "data") -> Record:
+        record = Record(kind, self.clock)
+        record.cells = {name: Cell(value, self.clock) for name, value in fields.items()}
+        return record
+
+    def assume(self, checks: Checks | None) -> None:
+        if checks:
+            self.checks = both(self.checks, checks)
+
+    def mark(self) -> Mark:
+        self.clock += 1
+        return Mark(len(self._trail), self.clock, self.checks)
+
+    def earlier(self, mark: Mark) -> dict[Cell, Item]:
+        """What each cell that has changed since the mark held then."""
+        return dict(reversed(self._trail[mark.trail :]))
+
+    def path(self, mark: Mark, value: Value = None, start: Mark | None = None) -> Path:
+        changes = {cell: cell.value for cell, _ in self._trail[mark.trail :] if cell.born != GONE}
+        return Path(changes, self.checks, value, self.stopped, (start or mark).clock, self.clock)
+
+    def undo(self, mark: Mark) -> None:
+        trail = self._trail
+        while len(trail) > mark.trail:
+            cell, cell.value = trail.pop()
+        self.checks = mark.checks
+        self.stopped = False
+
+    def keep(self, mark: Mark, since: int) -> None:
+        """Make lasting what has happened since the mark to cells born since then: a module is loaded only once."""
+        self._trail[mark.trail :] = [entry for entry in self._trail[mark.trail :] if entry[0].born < since]
+
+    def merge(self, mark: Mark, paths: Sequence[Path]) -> Value:
+        """Go on from the end of all these paths, and return their value."""
+        self.undo(mark)
+        alive = [path for path in paths if not path.stopped]
+        self.stopped = not alive
+        paths = alive or paths
+        if len(paths) == 1:
+            self.checks = paths[0].checks
+            for cell, value in paths[0].changes.items():
+                self.set(cell, value)
+            return paths[0].value
+        self.checks = common([path.checks for path in paths]) or NO_CHECKS
+        own = [self._beyond_common(path.checks) for path in paths]
+        for cell in {cell: None for path in paths for cell in path.changes}:
+            held = [
+                (path.changes.get(cell, cell.value), checks)
+                for path, checks in zip(paths, own, strict=True)
+                if cell in path.changes or not (mark.clock < cell.born < path.start or cell.born > path.end)
+            ]
+            self.set(cell, self._merged(held, isinstance(cell, Row)))
+        return cast(Value, self._merged([(path.value, checks) for path, checks in zip(paths, own, strict=True)], False))
+
+    def _beyond_common(self, checks: Checks) -> Checks:
+        shared = self.checks
+        return NO_CHECKS if checks is shared else {k: v for k, v in checks.items() if shared.get(k) != v}
+
+    def _merged(self, held: list[tuple[Item, Checks]], is_row: bool) -> Item:
+        """Checks that hold on one path alone are about to be forgotten, so they go into that path's value."""
+        if is_row:
+            return Run((either_items([self._settled_items(cast(Run, run).options[0], c, 0) for run, c in held]),))
+        values = cast(list[tuple[Value, Checks]], held)
+        if any(checks or isinstance(value, Test) for value, checks in values) and _are_truths(values):
+            tests = [(truth_of(value), checks) for value, checks in values]
+            return Test(
+                common([both(checks, test.true) for test, checks in tests if test.true is not None]),
+                common([both(checks, test.false) for test, checks in tests if test.false is not None]),
+                next((value.text for value, _ in values if isinstance(value, Test)), tests[0][0].text),
+            )
+        return either([self.settled(value, checks) if checks else value for value, checks in values])
+
+    def settled(self, value: Value, checks: Checks, depth: int = 0) -> Value:
+        """The value with its checked arguments replaced. A list or dict that holds any is copied."""
+        if isinstance(value, Text) or (isinstance(value, str) and not value.isascii()):
+            return self.arguments.settled(value, checks)
+        if isinstance(value, Choice):
+            settled = tuple(self.settled(option, checks, depth) for option in value.options)
+            return value if settled == value.options else either(settled)
+        if depth < 2 and isinstance(value, Row):
+            items = self._settled_items(value.items, checks, depth + 1)
+            return value if items == value.items else self.row(items)
+        if depth < 2 and isinstance(value, Record) and value.kind == "data":
+            fields = {name: self.settled(value.get(name), checks, depth + 1) for name in value.cells}
+            return value if list(fields.values()) == value.values() else self.record(fields)
+        return value
+
+    def _settled_items(self, items: Items, checks: Checks, depth: int) -> Items:
+        if not checks:
+            return items
+        return tuple(
+            item._replace(options=tuple(self._settled_items(option, checks, depth) for option in item.options))
+            if isinstance(item, Run)
+            else self.settled(item, checks, depth)
+            for item in items
+        )
+
+
+def _are_truths(values: list[tuple[Value, Checks]]) -> bool:
+    found = [option for value, _ in values for option in options(value) if option is not None]
+    return bool(found) and all(isinstance(option, bool | Test) for option in found)
+
+
+def both(first: Checks, second: Checks) -> Checks:
+    return {**first, **second} if first and second else first or second
+
+
+def common(alternatives: list[Checks]) -> Checks | None:
+    """The checks that hold whichever alternative does. None if there is no alternative."""
+    if not alternatives:
+        return None
+    shared = alternatives[0]
+    for other in alternatives[1:]:
+        if other is not shared:
+            shared = {hole: allowed | other[hole] for hole, allowed in shared.items() if hole in other}
+    return shared
+
+
+_TRUE, _FALSE, _EITHER = Test(NO_CHECKS, None), Test(None, NO_CHECKS), Test(NO_CHECKS, NO_CHECKS)
+
+
+def truth_of(value: Value) -> Test:
+    """What it says about the arguments if a value is true, and if it is false."""
+    if isinstance(value, Test):
+        return value
+    if isinstance(value, Choice):
+        tests = [truth_of(option) for option in value.options]
+        true, false = [t.true for t in tests if t.true is not None], [t.false for t in tests if t.false is not None]
+        return Test(common(true), common(false))
+    if value is None or isinstance(value, int) or (isinstance(value, str) and value.isascii()):
+        return _TRUE if value else _FALSE
+    return _EITHER

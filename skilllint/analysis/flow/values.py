@@ -1,0 +1,285 @@
+"""What an expression may be worth. All plain data is text with holes; see `text.py`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from skilllint.analysis.flow import ir
+from skilllint.analysis.source import Source
+from skilllint.analysis.text import MARK, UNKNOWN
+
+if TYPE_CHECKING:
+    from skilllint.analysis.flow.machine import Machine
+
+Value: TypeAlias = "str | int | Choice | Text | Test | Row | Record | Closure | Api | Native | Pattern | None"
+Item: TypeAlias = "Value | Run"
+Items: TypeAlias = tuple[Item, ...]
+Checks: TypeAlias = Mapping[str, frozenset[str]]  # an argument's hole -> what it can still be
+
+NO_CHECKS: Checks = {}
+MOST_OPTIONS = 64
+REST = "\0rest"  # in a record, stands for every key that isn't known
+
+
+class Cell:
+    """A place that holds a value. Only `State.set` may change it, so that a branch can be undone."""
+
+    __slots__ = ("born", "value", "writes")
+
+    def __init__(self, value: "Value | Run", born: int) -> None:
+        self.value = value
+        self.born = born
+        self.writes = 0
+
+
+class Choice:
+    """One of several values."""
+
+    __slots__ = ("options",)
+
+    def __init__(self, options: tuple[Value, ...]) -> None:
+        self.options = options
+
+
+class Text:
+    """Joined text with choices in it. Most is only printed, so it is not spelt out until that is needed."""
+
+    __slots__ = ("depth", "marks", "parts", "spellings")
+
+    def __init__(self, parts: tuple[Value, ...], depth: int) -> None:
+        self.parts = parts
+        self.depth = depth
+        self.marks: str | None = None
+        self.spellings: list[str] | None = None
+
+
+class Test:
+    """A truth value, with the arguments that count as checked on each side. None marks a side that can't be."""
+
+    __slots__ = ("false", "text", "true")
+
+    def __init__(self, true: Checks | None, false: Checks | None, text: str = UNKNOWN) -> None:
+        self.true = true
+        self.false = false
+        self.text = text  # what the groups of a match hold
+
+
+class Run(NamedTuple):
+    """A stretch of a list: one of several sequences, or any number of them."""
+
+    options: tuple[Items, ...]
+    repeats: bool = False
+    first: int = 0  # if these are the script's own arguments, the number of the first
+
+
+class Row(Cell):
+    """A list, tuple, set or array. Its value is a `Run` with one option."""
+
+    __slots__ = ()
+
+    @property
+    def items(self) -> Items:
+        assert isinstance(self.value, Run)
+        return self.value.options[0]
+
+
+class Record:
+    """Values by name: a dict, an object, a class, a module or a scope."""
+
+    __slots__ = ("born", "cells", "definition", "kind", "parents")
+
+    def __init__(self, kind: str, born: int, parents: tuple[Value, ...] = ()) -> None:
+        self.kind = kind  # "data", "instance", "class", "module", "function" or "block"
+        self.born = born
+        self.parents = parents  # where a name is looked for next
+        self.cells: dict[str, Cell] = {}
+        self.definition: ir.Class | None = None
+
+    def cell(self, name: str, initial: Value = None) -> Cell:
+        found = self.cells.get(name)
+        if found is None:
+            found = self.cells[name] = Cell(initial, self.born)
+        return found
+
+    def get(self, name: str) -> Value:
+        found = self.cells.get(name)
+        return None if found is None else found.value  # type: ignore[return-value]
+
+    def values(self) -> list[Value]:
+        return [self.get(name) for name in self.cells]
+
+
+class Closure:
+    __slots__ = ("function", "owner", "receiver", "scope", "source")
+
+    def __init__(self, function: ir.Function, scope: Record, source: Source, receiver: Value = None, owner: Record | None = None) -> None:
+        self.function = function
+        self.scope = scope
+        self.source = source
+        self.receiver = receiver
+        self.owner = owner  # the class that it is a method of
+
+
+class Api(NamedTuple):
+    """A library's module, or anything that was got from it."""
+
+    module: str
+    path: str = ""
+    marks: str = ""  # of the values that it was made from
+    made: Record | None = None  # the arguments of its constructor, and what was assigned to it since
+    keeps: str = ""  # which of those it stands for: a client's address, a file's path
+
+    @property
+    def kept(self) -> Value:
+        return pick(self.made, self.keeps)
+
+
+class Arguments(NamedTuple):
+    positional: Items = ()
+    keywords: Mapping[str, Value] = {}  # noqa: RUF012 - never changed
+
+
+class Native(NamedTuple):
+    """A function that the analysis implements itself."""
+
+    call: Callable[["Machine", Arguments], Value]
+
+
+class Pattern(NamedTuple):
+    """A regular expression."""
+
+    text: str
+    everywhere: bool = True  # in JavaScript, a replacement needs the `g` flag for that
+
+
+MAYBE = Test(NO_CHECKS, NO_CHECKS)
+
+
+def options(value: Value) -> tuple[Value, ...]:
+    return value.options if isinstance(value, Choice) else (value,)
+
+
+def either(values: Iterable[Value]) -> Value:
+    """The value that may be any of these."""
+    found: dict[Value, None] = {}
+    for value in values:
+        if isinstance(value, Choice):
+            found.update(dict.fromkeys(value.options))
+        else:
+            found[value] = None
+    if len(found) <= 1:
+        return next(iter(found), None)
+    return Choice(tuple(found) if len(found) <= MOST_OPTIONS else _widened(list(found)))
+
+
+def _widened(values: list[Value]) -> tuple[Value, ...]:
+    """Keep some of each kind of value. The rest becomes something that can't be judged, so no effect is lost silently."""
+    kept: dict[Value, None] = {}
+    seen: dict[object, int] = {}
+    dropped: list[Value] = []
+    for value in values:
+        kind = value.module if isinstance(value, Api) else type(value)
+        seen[kind] = seen.get(kind, 0) + 1
+        if seen[kind] <= MOST_OPTIONS // 4 or isinstance(value, Closure):
+            kept[value] = None
+        else:
+            dropped.append(value)
+    return (*kept, UNKNOWN + marks(*dropped)) if dropped else tuple(kept)
+
+
+def marks(*values: Item) -> str:
+    """The holes worth following in these values and all that they contain: arguments, and downloaded text."""
+    found: list[str] = []
+    waiting = list(values)
+    seen: set[int] = set()
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, str):
+            if not value.isascii():
+                found += MARK.findall(value)
+        elif value is None or id(value) in seen:
+            continue
+        elif isinstance(value, Text):
+            if value.marks is None:
+                value.marks = marks(*value.parts)
+            found += value.marks
+        else:
+            seen.add(id(value))
+            waiting += _contents(value)
+    return "".join(dict.fromkeys(found))
+
+
+def _contents(value: Item) -> Iterable[Item]:
+    if isinstance(value, Choice):
+        return value.options
+    if isinstance(value, Row):
+        return value.items
+    if isinstance(value, Run):
+        return [item for option in value.options for item in option]
+    if isinstance(value, Record):
+        return value.values() if value.kind == "data" else ()
+    if isinstance(value, Api):
+        return (value.marks,)
+    return (value.text,) if isinstance(value, Test) else ()
+
+
+def pick(value: Value, ways: str) -> Value:
+    """The first part of a value that is there, of several such as `1.method` or `url`."""
+    for way in ways.split():
+        found = value
+        for key in way.split("."):
+            found = either([_part(option, key) for option in options(found)])
+        if found is not None:
+            return found
+    return None
+
+
+def _part(value: Value, key: str) -> Value:
+    if isinstance(value, Api):
+        value = value.made
+    if isinstance(value, Record):
+        return value.get(key if key in value.cells else REST)
+    return item_at(value.items, int(key)) if isinstance(value, Row) and key.isdigit() else None
+
+
+def many(value: Value) -> Run:
+    return Run(((value,),), repeats=True)
+
+
+def elements(items: Items) -> list[Value]:
+    """Every value that a list may hold."""
+    found: list[Value] = []
+    for item in items:
+        if isinstance(item, Run):
+            for option in item.options:
+                found += elements(option)
+        else:
+            found.append(item)
+    return found
+
+
+def item_at(items: Items, position: int) -> Value:
+    """The value at a position from the start, or from the end if it is negative. None if there is none."""
+    ordered, wanted = (items, position) if position >= 0 else (items[::-1], -position - 1)
+    for index, item in enumerate(ordered[: wanted + 1]):
+        if isinstance(item, Run):
+            return either(elements(ordered[index : index + 1 + wanted + sum(isinstance(i, Run) for i in ordered)]))
+        if index == wanted:
+            return item
+    return None
+
+
+def either_items(sequences: list[Items]) -> Items:
+    """One list for several, which shares their common start: a command line grows by optional parts."""
+    first = sequences[0]
+    shared = min(map(len, sequences))
+    for other in sequences[1:]:
+        shared = next((i for i in range(shared) if first[i] is not other[i] and first[i] != other[i]), shared)
+    tails = tuple(dict.fromkeys(sequence[shared:] for sequence in sequences))
+    return first if len(tails) == 1 else bounded((*first[:shared], Run(tails)))
+
+
+def bounded(items: Items) -> Items:
+    """A list that was built up past any command line's length keeps its start and forgets the order of the rest."""
+    if len(items) <= MOST_OPTIONS:
+        return items
+    return (*items[: MOST_OPTIONS // 2], many(either(elements(items[MOST_OPTIONS // 2 :]))))

@@ -1,0 +1,13 @@
+"""How far the analysis goes. Code beyond a limit is reported as not analysed; docs/limits.md lists them."""
+
+SCRIPT_BYTES = 2 * 1024 * 1024
+NESTING = 300  # levels of a syntax tree
+CALL_DEPTH = 60
+EMBEDDING = 8  # code inside code inside code
+STEPS = 50_000  # for any entry point, and besides that...
+STEPS_PER_BYTE = 2  # ...for each byte of code that it loads
+RECURSION = 6_000  # Python frames, which the limits above keep us well below
+
+
+class LimitError(Exception):
+    """The message completes "not analysed: ..."."""

@@ -1,0 +1,230 @@
+"""The commands that the shell runs itself, because they act on its own state."""
+
+from collections.abc import Callable
+
+from skilllint.analysis.flow.collections import dropping, each_of
+from skilllint.analysis.flow.commands import as_items, run_line
+from skilllint.analysis.flow.library import quoted
+from skilllint.analysis.flow.lowering import unescaped
+from skilllint.analysis.flow.machine import Machine
+from skilllint.analysis.flow.methods import printf
+from skilllint.analysis.flow.paths import change_folder
+from skilllint.analysis.flow.programs import run_here, run_top_level, with_script
+from skilllint.analysis.flow.spelling import Line, reworded
+from skilllint.analysis.flow.values import MAYBE, Run, Value, either, many
+from skilllint.analysis.shell.variables import OWN_CHILD, assign, lines_of, working_folder
+from skilllint.analysis.text import CHECKED, ENVIRONMENT, NUMBER, UNKNOWN, UNKNOWN_WORDS, is_known
+
+Builtin = Callable[[Machine, Line], Value]
+
+
+def _options(words: Line, with_values: str = "") -> tuple[dict[str, str], Line]:
+    """A builtin's flags by letter, and its operands."""
+    flags: dict[str, str] = {}
+    while words and words[0].startswith("-") and words[0][1:].isalpha():
+        letters, words = words[0][1:], words[1:]
+        flags |= dict.fromkeys(letters, "")
+        if letters[-1] in with_values and words:
+            flags[letters[-1]], words = words[0], words[1:]
+    return flags, words[1:] if words[:1] == ("--",) else words
+
+
+def _plain(words: Line) -> Line:
+    return tuple(word.replace(UNKNOWN_WORDS, "") for word in words)
+
+
+def _echo(m: Machine, words: Line) -> Value:
+    while words and words[0] in ("-n", "-e", "-E", "-ne", "-en"):
+        words = words[1:]
+    m.print((" ".join(_plain(words)), "\n"))
+    return True
+
+
+def _printf(m: Machine, words: Line) -> Value:
+    flags, words = _options(words, "v")
+    if words:
+        text = printf(m, unescaped(words[0], keep_unknown=True), as_items(m, words[1:]), lambda value: quoted(m, value))
+        assign(m, flags["v"], text) if "v" in flags else m.print((text,))
+    return True
+
+
+def _read(m: Machine, words: Line) -> Value:
+    flags, names = _options(words, "adinNptu")
+    source = UNKNOWN if "u" in flags else m.process.stdin
+    if "a" in flags:
+        fields = reworded(lines_of(m, source, "$" + flags["a"]), lambda text: m.state.row(_fields(m, text)))
+        assign(m, flags["a"], fields)
+    for name in names or (() if "a" in flags else ("REPLY",)):
+        line = source if flags.get("d") == "" and "d" in flags else lines_of(m, source, "$" + name)
+        assign(m, name, m.derived("read " + name, line) if len(names) > 1 else line)
+    return MAYBE
+
+
+def _fields(m: Machine, text: str) -> tuple[Value | Run, ...]:
+    return tuple(word if is_known(word) else many(word) for word in text.split())
+
+
+def _mapfile(m: Machine, words: Line) -> Value:
+    name = (*_options(words, "dnOsuCc")[1], "MAPFILE")[0]
+    assign(m, name, m.state.row((many(lines_of(m, m.process.stdin, "$" + name)),)))
+    return True
+
+
+def _getopts(m: Machine, words: Line) -> Value:
+    if len(words) >= 2:
+        assign(m, words[1], CHECKED)
+        assign(m, "OPTARG", each_of(m, m.state.row(as_items(m, words[2:])) if words[2:] else m.frame.argv))
+    return MAYBE
+
+
+def _cd(m: Machine, words: Line) -> Value:
+    operands = _options(words)[1]
+    change_folder(m, operands[0] if operands and operands[0] != "-" else ENVIRONMENT)
+    return True
+
+
+def _pwd(m: Machine, words: Line) -> Value:
+    m.print((working_folder(m), "\n"))
+    return True
+
+
+def _set(m: Machine, words: Line) -> Value:
+    for index, word in enumerate(words):
+        names_option = index > 0 and words[index - 1].endswith("o")
+        if word == "--" or (word[:1] not in "-+" and not names_option):
+            m.frame.argv.writes += 1
+            m.state.set(m.frame.argv, Run((as_items(m, words[index + (word == "--") :]),)))
+            break
+        if word[:1] in "-+" and ("e" in word or words[index + 1 : index + 2] == ("errexit",)):
+            m.process.stops_on_error = word.startswith("-")
+    return True
+
+
+def _shift(m: Machine, words: Line) -> Value:
+    argv = m.frame.argv
+    count = int(words[0][:3]) if words and words[0].isdecimal() else None if words else 1
+    argv.writes += bool(m.frame.looping)
+    m.state.set(argv, Run((dropping(argv.items, count) if count is not None else (many(each_of(m, argv)),),)))
+    return True
+
+
+def _status(m: Machine, words: Line) -> Value:
+    if not words:
+        return m.last_status
+    return words[0] == "0" if is_known(words[0]) else MAYBE
+
+
+def _exit(m: Machine, words: Line) -> Value:
+    m.jump(m.process.exits, _status(m, words))
+    return None
+
+
+def _jump(kind: str) -> Builtin:
+    def jump(m: Machine, words: Line) -> Value:
+        if target := m.frame.jumps.get(kind):
+            m.jump(target, _status(m, words) if kind == "return" else True)
+        return True
+
+    return jump
+
+
+def _eval(m: Machine, words: Line) -> Value:
+    return run_here(m, " ".join(_plain(words)), "shell", "eval")
+
+
+def _source(m: Machine, words: Line) -> Value:
+    if not words:
+        return False
+    argv = as_items(m, words[1:]) or None
+    acted = m.acted
+    status = with_script(m, words[0], "source", "shell", lambda source, program: run_top_level(m, source, program, m.frame.scope, argv))
+    m.acted = acted
+    return status
+
+
+def _trap(m: Machine, words: Line) -> Value:
+    words = _options(words)[1]
+    process, source, at = m.process, m.frame.source, m.at
+
+    def spring() -> None:
+        process.hindsight = True
+        with m.entering(source, process.scope, process.argv):
+            m.at = at
+            run_here(m, words[0], "shell", "trap")
+        process.hindsight = False
+
+    if len(words) > 1 and words[0] not in ("-", ""):
+        process.deferred.setdefault((at.id, words[0]), spring)
+    return True
+
+
+def _where(m: Machine, words: Line) -> Value:
+    """`command -v docker` prints a path that behaves as `docker` does."""
+    names = _options(words)[1]
+    m.print((either(names or (UNKNOWN,)), "\n")) if m.process.out else None
+    return MAYBE
+
+
+def _external(m: Machine, words: Line) -> Value:
+    builtin = BUILTINS.get(words[0]) if words else None
+    return builtin(m, words[1:]) if builtin else run_line(m, words, m.process.stdin) if words else True
+
+
+def _command(m: Machine, words: Line) -> Value:
+    flags, rest = _options(words)
+    return _where(m, rest) if "v" in flags or "V" in flags else _external(m, rest)
+
+
+def _exec(m: Machine, words: Line) -> Value:
+    if words := _options(words, "a")[1]:
+        m.jump(m.process.exits, _external(m, words))
+    return True
+
+
+def _kill(m: Machine, words: Line) -> Value:
+    targets = [word for word in words if word and not word.startswith("-")]
+    if all(word == OWN_CHILD or word.startswith("%") for word in targets) and (targets or "" in words):
+        return MAYBE
+    return run_line(m, ("kill", *words), m.process.stdin)
+
+
+def _let(m: Machine, words: Line) -> Value:
+    for word in words:
+        if (name := word.partition("=")[0].strip("+-*/ ")).isidentifier():
+            assign(m, name, NUMBER)
+    return MAYBE
+
+
+def _jobs(m: Machine, words: Line) -> Value:
+    m.print((OWN_CHILD, "\n"))
+    return True
+
+
+_NAMED: dict[str, Builtin] = {
+    ": true": lambda m, words: True,
+    "false": lambda m, words: False,
+    "echo": _echo,
+    "printf": _printf,
+    "read": _read,
+    "mapfile readarray": _mapfile,
+    "getopts": _getopts,
+    "cd pushd popd": _cd,
+    "pwd": _pwd,
+    "set": _set,
+    "shift": _shift,
+    "exit": _exit,
+    "return": _jump("return"),
+    "break": _jump("break"),
+    "continue": _jump("continue"),
+    "eval": _eval,
+    "source .": _source,
+    "trap": _trap,
+    "command builtin": _command,
+    "type which hash": _where,
+    "exec": _exec,
+    "kill": _kill,
+    "let": _let,
+    "jobs": _jobs,
+    "[ test wait shopt ulimit umask alias unalias disown dirs caller compgen complete times setopt emulate": lambda m, words: MAYBE,
+}
+BUILTINS = {name: builtin for names, builtin in _NAMED.items() for name in names.split()}

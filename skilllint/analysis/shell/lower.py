@@ -1,0 +1,253 @@
+"""The shell's statements, lowered to `ir` and the shell's own nodes."""
+
+from tree_sitter import Node
+
+from skilllint.analysis.flow import ir, lowering
+from skilllint.analysis.flow.lowering import Lowering, parts, switched
+from skilllint.analysis.flow.values import MAYBE
+from skilllint.analysis.shell import conditions, nodes, words
+from skilllint.analysis.shell.repair import parse_shell
+from skilllint.analysis.source import Source
+
+_SUCCESS = ir.Const(True)
+_REDIRECTS = ("file_redirect", "herestring_redirect", "heredoc_redirect")
+
+
+def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
+    root = parse_shell(source.data)
+    return _script(Lowering(source, RULES), root), lowering.syntax_errors(root)
+
+
+def _statements(low: Lowering, children: list[Node]) -> ir.Expr:
+    statements: list[ir.Expr] = []
+    for child in children:
+        if child.type == "&" and statements:
+            statements[-1] = nodes.Subshell(statements[-1])
+        elif child.is_named and child.type != "comment":
+            statements.append(low(child))
+    return nodes.Script(statements)
+
+
+def _script(low: Lowering, node: Node) -> ir.Expr:
+    children = node.children
+    return words.arithmetic(low, node) if children and children[0].type == "((" else _statements(low, children)
+
+
+def _assignment(low: Lowering, node: Node) -> nodes.Assignment:
+    name, value = node.child_by_field_name("name") or node, node.child_by_field_name("value")
+    target = words.variable(low, name, node)
+    lowered: ir.Expr | list[ir.Expr] = (
+        [word for child in parts(value) for word in words.word(low, child)]
+        if value and value.type == "array"
+        else words.value(low, value)
+    )
+    return nodes.Assignment(target.name, lowered, node, target.subscript, any(c.type == "+=" for c in node.children))
+
+
+def _declaration(low: Lowering, node: Node) -> ir.Expr:
+    flags, assignments, others = "", [], []
+    for child in parts(node):
+        if child.type == "variable_assignment":
+            assignments.append(_assignment(low, child))
+        elif child.type == "variable_name":
+            assignments.append(nodes.Assignment(low.text(child), None, child))
+        elif low.text(child).startswith("-"):
+            flags += low.text(child)
+        else:
+            others.append(words.value(low, child))
+    return nodes.Declaration(node.children[0].type, flags, assignments, others)
+
+
+def _command(low: Lowering, node: Node, trailing: tuple[Node, ...] = ()) -> ir.Expr:
+    assignments, redirects, arguments = [], [], []
+    for child in (*node.children, *trailing):
+        if child.type == "variable_assignment":
+            assignments.append(_assignment(low, child))
+        elif child.type in _REDIRECTS:
+            redirects.append(child)
+            arguments += _stray_words(child)
+        elif child.type != "comment" and not (child.type == "$" and child.next_sibling):
+            arguments.append(child)
+    if arguments and low.text(arguments[0]) == "test":
+        command = conditions.condition(low, arguments[1:], node, splits=True)
+    elif arguments and arguments[-1].type == "subshell":  # `time ( ... )`
+        command = low(arguments[-1])
+    else:
+        command = nodes.Simple(assignments, [word for child in arguments for word in words.word(low, child)], node)
+    return _with_redirects(low, command, redirects)
+
+
+def _stray_words(redirect: Node) -> list[Node]:
+    """The grammar takes the words that follow a redirect for part of it."""
+    nested = [word for child in redirect.children_by_field_name("redirect") for word in _stray_words(child)]
+    closes = any(child.type in (">&-", "<&-") for child in redirect.children)
+    return [*redirect.children_by_field_name("destination")[not closes :], *redirect.children_by_field_name("argument"), *nested]
+
+
+def _redirects(low: Lowering, node: Node) -> list[nodes.Redirect]:
+    if node.type == "heredoc_redirect":
+        others = [found for child in node.children_by_field_name("redirect") for found in _redirects(low, child)]
+        return [nodes.Redirect("<<", low.field_text(node, "descriptor"), words.heredoc(low, node), node), *others]
+    descriptor = low.field_text(node, "descriptor")
+    target = next((child for child in node.named_children if child.type != "file_descriptor"), None)
+    operator = low.source.between(node.start_byte, target.start_byte if target else node.end_byte).strip().lstrip("0123456789")
+    if target is None or operator.endswith("&-"):
+        return []
+    value = words.value(low, target) if operator == "<<<" else words.word(low, target)[0]
+    return [nodes.Redirect(operator, descriptor, value, node)]
+
+
+def _with_redirects(low: Lowering, body: ir.Expr, redirects: list[Node]) -> ir.Expr:
+    if not redirects:
+        return body
+    lowered: ir.Expr = nodes.Redirected(body, [found for node in redirects for found in _redirects(low, node)])
+    # The grammar puts the rest of a here-document's line inside the redirect.
+    for node in redirects:
+        for child in node.named_children if node.type == "heredoc_redirect" else ():
+            if child.type == "pipeline":
+                lowered = _piped(lowered, low(child))
+        if node.type == "heredoc_redirect" and (right := node.child_by_field_name("right")):
+            lowered = lowering.comparison(low.field_text(node, "operator"), lowered, low(right))
+    return lowered
+
+
+def _piped(first: ir.Expr, rest: ir.Expr) -> ir.Expr:
+    stages = rest.stages if isinstance(rest, nodes.Pipeline) else [rest]
+    return nodes.Pipeline([first, *stages])
+
+
+def _redirected(low: Lowering, node: Node) -> ir.Expr:
+    redirects = [child for child in node.named_children if child.type in _REDIRECTS]
+    return _last_redirected(low, node.child_by_field_name("body"), redirects)
+
+
+def _last_redirected(low: Lowering, body: Node | None, redirects: list[Node]) -> ir.Expr:
+    """The grammar hangs a redirect on a whole list or pipeline, but it belongs to the last command."""
+    if body is None:
+        return _with_redirects(low, _SUCCESS, redirects)
+    if body.type == "command":
+        return _command(low, body, tuple(redirects))
+    if body.type not in ("list", "pipeline", "negated_command") or not parts(body):
+        return _with_redirects(low, low(body), redirects)
+    *before, last = parts(body)
+    lowered = _last_redirected(low, last, redirects)
+    if body.type == "negated_command":
+        return ir.Not(lowered)
+    if body.type == "pipeline":
+        return _pipeline_of([*low.all(before), lowered])
+    return lowering.comparison(_operator(body), low(before[0]), lowered) if before else lowered
+
+
+def _operator(node: Node) -> str:
+    return "&&" if any(child.type == "&&" for child in node.children) else "||"
+
+
+def _list(low: Lowering, node: Node) -> ir.Expr:
+    children = low.all(parts(node))
+    return lowering.comparison(_operator(node), *children) if len(children) == 2 else nodes.Script(children)
+
+
+def _pipeline_of(stages: list[ir.Expr]) -> ir.Expr:
+    first = stages[0]
+    if isinstance(first, ir.Not):  # `!` negates the whole pipeline
+        return ir.Not(_pipeline_of([first.operand, *stages[1:]]))
+    if len(stages) > 1 and isinstance(first, ir.And | ir.Or):  # and `|` binds tighter than `&&`
+        return first._replace(right=_pipeline_of([first.right, *stages[1:]]))
+    return nodes.Pipeline([inner for stage in stages for inner in (stage.stages if isinstance(stage, nodes.Pipeline) else [stage])])
+
+
+def _if(low: Lowering, node: Node) -> ir.Expr:
+    arms: list[tuple[ir.Expr, ir.Expr]] = []
+    otherwise: ir.Expr = _SUCCESS
+    for clause in (node, *(child for child in node.named_children if child.type in ("elif_clause", "else_clause"))):
+        children = [child for child in clause.children if child.type not in ("elif_clause", "else_clause")]
+        then = next((index for index, child in enumerate(children) if child.type == "then"), None)
+        if then is None:
+            otherwise = _statements(low, children)
+        else:
+            arms.append((_single(_statements(low, children[:then])), _statements(low, children[then:])))
+    return ir.If(arms, otherwise)
+
+
+def _single(script: ir.Expr) -> ir.Expr:
+    return script[0][0] if len(script[0]) == 1 else script  # type: ignore[no-any-return]
+
+
+def _case(low: Lowering, node: Node) -> ir.Expr:
+    subject = switched(node)
+    arms: list[tuple[ir.Expr, ir.Expr]] = []
+    otherwise: ir.Expr = _SUCCESS
+    following: list[Node] = []
+    for item in reversed([child for child in node.named_children if child.type == "case_item"]):
+        patterns = item.children_by_field_name("value")
+        body = [child for child in item.children if child not in patterns]
+        following = body + following if item.child_by_field_name("fallthrough") else body
+        if any(low.text(pattern) == "*" for pattern in patterns):
+            otherwise, arms = _statements(low, following), []
+        else:
+            globs = [words.pattern(low, pattern, "[{}]") for pattern in patterns]
+            arms.append((nodes.Predicate("glob", [subject, *globs], item), _statements(low, following)))
+    return ir.Block([ir.Assign(subject, words.value(low, node.child_by_field_name("value"))), ir.If(arms[::-1], otherwise)])
+
+
+def _for(low: Lowering, node: Node) -> ir.Expr:
+    listed = [word for child in node.children_by_field_name("value") for word in words.word(low, child)]
+    if not any(child.type == "in" for child in node.children):
+        listed = [nodes.Word([nodes.Variable("@", node, spreads=True)])]
+    element = switched(node)
+    taking = nodes.Assignment(low.field_text(node, "variable"), element, node)
+    return ir.ForEach(element, nodes.Words(listed), ir.Block([taking, low.field(node, "body")]))
+
+
+def _while(low: Lowering, node: Node) -> ir.Expr:
+    test = _single(_statements(low, node.children_by_field_name("condition")))
+    return ir.Loop(ir.Not(test) if node.children[0].type == "until" else test, low.field(node, "body"))
+
+
+def _counted(low: Lowering, node: Node) -> ir.Expr:
+    return ir.Block([words.arithmetic(low, node), ir.Loop(ir.Const(MAYBE), low.field(node, "body"))])
+
+
+def _function(low: Lowering, node: Node) -> ir.Expr:
+    name = low.field_text(node, "name")
+    body = low.later(lambda low: _with_redirects(low, low.field(node, "body"), node.children_by_field_name("redirect")))
+    return nodes.Definition(name, ir.Function(name, [], body, node))
+
+
+def _substitution(low: Lowering, node: Node) -> ir.Expr:
+    if redirect := node.child_by_field_name("redirect"):  # `$(< file)`
+        return nodes.Capture(_with_redirects(low, nodes.Simple([], [ir.Const("cat")], node), [redirect]), node)
+    return nodes.Capture(_statements(low, node.children), node, as_file=node.type == "process_substitution")
+
+
+def _stray(low: Lowering, node: Node) -> ir.Expr:
+    return words.value(low, node)
+
+
+RULES = lowering.rule_table(
+    {
+        "program compound_statement do_group variable_assignments ERROR": _script,
+        "subshell": lambda low, node: nodes.Subshell(_statements(low, node.children)),
+        "command": _command,
+        "redirected_statement": _redirected,
+        "file_redirect heredoc_redirect herestring_redirect": lambda low, node: _with_redirects(low, _SUCCESS, [node]),
+        "list": _list,
+        "pipeline": lambda low, node: _pipeline_of(low.all(parts(node)) or [_SUCCESS]),
+        "negated_command": lambda low, node: ir.Not(lowering.inner(low, node)),
+        "variable_assignment": _assignment,
+        "declaration_command unset_command": _declaration,
+        "if_statement": _if,
+        "case_statement": _case,
+        "for_statement": _for,
+        "c_style_for_statement": _counted,
+        "while_statement": _while,
+        "function_definition": _function,
+        "test_command": conditions.test_command,
+        "simple_expansion": words.simple_expansion,
+        "expansion": words.expansion,
+        "command_substitution process_substitution": _substitution,
+        "arithmetic_expansion": words.arithmetic,
+        "string concatenation": _stray,
+        "comment": lowering.nothing,
+    }
+)

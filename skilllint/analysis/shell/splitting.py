@@ -1,0 +1,80 @@
+"""Turns words into the list that a command gets, splitting what isn't quoted."""
+
+import re
+
+from skilllint.analysis.facts import Sink
+from skilllint.analysis.flow import ir
+from skilllint.analysis.flow.machine import Machine
+from skilllint.analysis.flow.methods import join_items
+from skilllint.analysis.flow.spelling import joined, reworded, texts
+from skilllint.analysis.flow.values import Item, Items, Run, Value, marks
+from skilllint.analysis.shell import nodes, words
+from skilllint.analysis.shell.variables import spread
+from skilllint.analysis.text import ARGUMENT
+
+_BREAK = "\x1f"  # stands where one word ends and the next starts
+_SPACE = re.compile(r"[ \t\n]+")
+
+
+def unquoted(m: Machine, node: nodes.Unquoted) -> Value:
+    value = m.run(node.value)
+    if not _has_own_quotes(node):
+        _report(m, node, value)
+    return value
+
+
+def _has_own_quotes(node: nodes.Unquoted) -> bool:
+    return isinstance(node.value, nodes.Expansion) and any(isinstance(part, nodes.Word) for part in node.value.operands)
+
+
+def _report(m: Machine, node: nodes.Unquoted, value: Item) -> None:
+    unchecked = [hole for hole in ARGUMENT.findall(marks(value)) if m.arguments.allowed(hole, m.state.checks) is None]
+    if unchecked:
+        m.at = node.at
+        written = m.frame.source.of(node.at).strip().partition("\n")[0]
+        source = "" if m.arguments[unchecked[0]].label == written else " comes from an argument and"
+        m.flow(Sink.SPLIT, f"`{written[:60].replace('{}', '{ }')}`{source} is not quoted, so the shell splits and globs it", unchecked[0])
+
+
+def as_one(m: Machine, node: nodes.Word) -> Value:
+    return reworded(_with_breaks(m, node), lambda text: text.replace(_BREAK, " "))
+
+
+def _with_breaks(m: Machine, node: nodes.Word) -> Value:
+    parts: list[Value] = []
+    for part in node.parts:
+        if words.spreads(part):
+            parts.append(join_items(m, _BREAK, spread(m, part)))  # type: ignore[arg-type]
+        elif isinstance(part, nodes.Unquoted):
+            parts.append(reworded(unquoted(m, part), lambda text: _SPACE.sub(_BREAK, text)))
+        else:
+            parts.append(m.run(part))
+    return joined(parts)
+
+
+def expand_words(m: Machine, expressions: list[ir.Expr]) -> Items:
+    items: list[Item] = []
+    for word in expressions:
+        if not isinstance(word, nodes.Word):
+            items.append(m.run(word))
+            continue
+        only = word.parts[0] if len(word.parts) == 1 else None
+        if only and words.spreads(only):
+            items += spread(m, only)  # type: ignore[arg-type]
+        elif isinstance(only, nodes.Unquoted) and _is_whole_list(only.value):
+            listed = spread(m, only.value)  # type: ignore[arg-type]
+            if not _has_own_quotes(only):
+                _report(m, only, Run((listed,)))
+            items += [part for item in listed for part in (_split(_SPACE.sub(_BREAK, item)) if isinstance(item, str) else [item])]
+        else:
+            found = tuple(dict.fromkeys(_split(text) for text in texts(_with_breaks(m, word))))
+            items += found[0] if len(found) == 1 else [Run(found)]
+    return tuple(items)
+
+
+def _is_whole_list(node: ir.Expr) -> bool:
+    return words.spreads(node) or (isinstance(node, nodes.Variable) and node.name == "*")
+
+
+def _split(text: str) -> Items:
+    return tuple(word for word in text.split(_BREAK) if word)

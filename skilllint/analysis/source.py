@@ -1,0 +1,102 @@
+"""A piece of code, and where its nodes lie in the files that the user sees."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from skilllint.analysis.text import HOLE
+from skilllint.findings import Span
+
+# No grammar takes a hole for part of a name, so holes are parsed in this spelling.
+_SPELT_HOLE = re.compile(r"__hole([0-9a-f]{6})__")
+_LITERALS = frozenset(
+    {"heredoc_body", "string", "raw_string", "template_string", "raw_string_literal", "verbatim_string_literal"}
+)
+
+
+class Origin(NamedTuple):
+    """Where code that isn't a file of its own was written."""
+
+    span: Span  # of the call that runs it
+    first_line: int  # the line on which the code starts; 0 if it isn't written out there
+    lines: list[str]  # of the outer file
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    path: str
+    language: str
+    text: str
+    origin: Origin | None = None
+
+    @cached_property
+    def data(self) -> bytes:
+        spelt = HOLE.sub(lambda hole: f"__hole{ord(hole[0]):06x}__", self.text) if self.origin else self.text
+        return spelt.encode(errors="replace")
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.origin.lines if self.origin else self.text.split("\n")
+
+    def between(self, start: int, end: int) -> str:
+        text = self.data[start:end].decode(errors="replace")
+        return _SPELT_HOLE.sub(lambda hole: chr(int(hole[1], 16) % 0x110000), text) if self.origin else text
+
+    def of(self, node: Node) -> str:
+        return self.between(node.start_byte, node.end_byte)
+
+    def span(self, node: Node) -> Span:
+        (row, start), (end_row, end) = node.start_point, node.end_point
+        if self.origin:
+            return self._outer_span(self.origin, node, row)
+        column = len(self.between(node.start_byte - start, node.start_byte))
+        end_column = len(self.between(node.end_byte - end, node.end_byte))
+        return Span(self.path, row + 1, column + 1, end_row + 1, end_column + 1)
+
+    def _outer_span(self, origin: Origin, node: Node, row: int) -> Span:
+        number = min(origin.first_line + row, origin.span.end_line) if origin.first_line else origin.span.line
+        line, written = origin.lines[number - 1], self.of(node).partition("\n")[0]
+        floor = origin.span.column - 1 if number == origin.span.line else 0
+        # The same text may stand earlier on the line, so count how often it does in the code itself.
+        before = self.between(node.start_byte - node.start_point[1], node.start_byte)
+        starts = [found.start() for found in re.compile(re.escape(written)).finditer(line, floor)] if written else []
+        if starts:
+            start = starts[min(before.count(written), len(starts) - 1)]
+            return Span(self.path, number, start + 1, number, start + len(written) + 1)
+        if number == origin.span.line:
+            return origin.span
+        return Span(self.path, number, len(line) - len(line.lstrip()) + 1, number, len(line) + 1)
+
+    def embed(self, text: str, language: str, call: Node) -> "Source":
+        """The code `text`, which `call` runs. Its lines follow those of a long literal in the call, if there is one."""
+        span, first_line = self.span(call), 0
+        literal = max(_literals(call), key=lambda node: node.end_byte - node.start_byte, default=None)
+        if literal is not None:
+            where = self.span(literal)
+            continued = self.of(literal).partition("\n")[0].endswith(("'\\", '"\\', "`\\"))
+            last_line = where.line + literal.end_point[0] - literal.start_point[0]
+            first_line = where.line + continued
+            span = span._replace(end_line=min(max(span.end_line, last_line), len(self.lines)))
+        return Source(self.path, language, text, Origin(span, first_line, self.lines))
+
+
+def _literals(node: Node) -> Iterator[Node]:
+    if node.type in _LITERALS:
+        yield node
+    elif node.start_point[0] != node.end_point[0]:
+        for child in node.named_children:
+            if child.start_point[0] != child.end_point[0] or child.type == "heredoc_body":
+                yield from _literals(child)
+
+
+class Place(NamedTuple):
+    source: Source
+    node: Node
+
+    @property
+    def span(self) -> Span:
+        return self.source.span(self.node)

@@ -1,0 +1,68 @@
+"""What scripts do with text that the model, or a stranger, controls."""
+
+from collections.abc import Iterator
+
+from skilllint.analysis.facts import Flow, Sink
+from skilllint.checks.subject import Check, Subject
+from skilllint.findings import Finding, Severity
+
+
+def _flows(subject: Subject, sink: Sink) -> Iterator[tuple[str, Flow]]:
+    return ((script.path, flow) for script in subject.facts.scripts for flow in script.flows if flow.sink is sink)
+
+
+def _once_per_place(subject: Subject, sink: Sink) -> list[Flow]:
+    found: dict[object, Flow] = {}
+    for _, flow in _flows(subject, sink):
+        found.setdefault(flow.span, flow)
+    return list(found.values())
+
+
+def _finding(subject: Subject, rule: str, severity: Severity, flow: Flow, advice: str) -> Finding:
+    """Where a person approves each run, a finding is one step less grave."""
+    if subject.target.tier(subject.skill) is None and not subject.target.runs_unasked:
+        severity = Severity.WARNING if severity is Severity.ERROR else Severity.NOTE
+    return Finding(rule, severity, flow.span, flow.what, advice, flow.trace)
+
+
+def unquoted_argument(subject: Subject) -> Iterator[Finding]:
+    for flow in _once_per_place(subject, Sink.SPLIT):
+        advice = "put double quotes around it"
+        if flow.span.path == subject.skill.manifest:
+            is_aetheris = subject.skill.is_aetheris
+            advice = "give the parameter an `enum`" if is_aetheris else "let the model pass it to a script that checks it"
+        yield _finding(subject, "unquoted-argument", Severity.ERROR, flow, advice)
+
+
+def shell_injection(subject: Subject) -> Iterator[Finding]:
+    advice = "pass it as an argument of its own, or first check it against an anchored pattern or a list"
+    for flow in _once_per_place(subject, Sink.CODE):
+        yield _finding(subject, "shell-injection", Severity.ERROR, flow, advice)
+
+
+def shell_passthrough(subject: Subject) -> Iterator[Finding]:
+    graver = {flow.span for sink in (Sink.CODE, Sink.REMOTE_CODE) for _, flow in _flows(subject, sink)}
+    advice = "run a fixed command with a list of arguments, or quote each computed part"
+    for flow in _once_per_place(subject, Sink.COMPUTED_CODE):
+        if flow.span not in graver:
+            yield _finding(subject, "shell-passthrough", Severity.WARNING, flow, advice)
+
+
+def unchecked_argument(subject: Subject) -> Iterator[Finding]:
+    first: dict[tuple[str, str], Flow] = {}
+    for script, flow in _flows(subject, Sink.OPERAND):
+        first.setdefault((script, flow.argument), flow)
+    advice = "first check it against an anchored pattern or a list, and stop if it fails"
+    for flow in {(flow.span, flow.argument): flow for flow in first.values()}.values():
+        yield _finding(subject, "unchecked-argument", Severity.WARNING, flow, advice)
+
+
+def remote_code(subject: Subject) -> Iterator[Finding]:
+    advice = "ship the code in the skill, or install a pinned package"
+    for flow in _once_per_place(subject, Sink.REMOTE_CODE):
+        yield _finding(subject, "remote-code", Severity.ERROR, flow, advice)
+    for flow in dict.fromkeys(subject.facts.advice):
+        yield Finding("remote-code", Severity.WARNING, flow.span, f"the model is told to run this: {flow.what}", advice)
+
+
+CHECKS: tuple[Check, ...] = (unquoted_argument, shell_injection, shell_passthrough, unchecked_argument, remote_code)

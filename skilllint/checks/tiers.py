@@ -1,0 +1,62 @@
+"""Holds what the scripts do against the tier that the header promises."""
+
+from collections.abc import Iterable, Iterator
+
+from skilllint.analysis.facts import Effect, EffectKind
+from skilllint.checks.subject import Check, Subject
+from skilllint.findings import Finding, Severity
+from skilllint.skill.model import Tier
+from skilllint.skill.settings import tier_span
+
+
+def _gravest_per_cause(effects: Iterable[Effect]) -> Iterable[Effect]:
+    found: dict[object, Effect] = {}
+    for effect in sorted(effects, key=lambda effect: -effect.tier):
+        found.setdefault((effect.span, effect.subject), effect)
+    return found.values()
+
+
+def _above_tier(subject: Subject, rule: str, severity: Severity, tier: Tier) -> Iterator[Finding]:
+    skill = subject.skill
+    if subject.target.tier(skill) is not tier:
+        return
+    span = tier_span(skill)
+    key = "lucia.tier" if subject.target.name == "lucia" or skill.header.setting("lucia.tier") else "skilllint.tier"
+    where = f" ({span.path}:{span.line})" if span else ""
+    for effect in _gravest_per_cause(effect for effect in subject.facts.effects if effect.tier > tier):
+        message = f"{effect.what}, but the skill's tier is {tier.label}{'' if span else ' by default'}"
+        advice = f"remove the call, or set `{key}: {effect.tier.label}`{where}"
+        yield Finding(rule, severity, effect.span, message, advice, effect.trace, wanted=effect.tier.label)
+
+
+def write_in_read_tier(subject: Subject) -> Iterator[Finding]:
+    return _above_tier(subject, "write-in-read-tier", Severity.ERROR, Tier.READ)
+
+
+def destructive_in_change_tier(subject: Subject) -> Iterator[Finding]:
+    return _above_tier(subject, "destructive-in-change-tier", Severity.WARNING, Tier.CHANGE)
+
+
+def unverified_read_tier(subject: Subject) -> Iterator[Finding]:
+    if subject.target.tier(subject.skill) is not Tier.READ:
+        return
+    first: dict[tuple[str, str], Effect] = {}
+    for script in subject.facts.scripts:
+        for effect in script.effects:
+            if effect.kind is EffectKind.OPAQUE and not effect.injected:
+                first.setdefault((script.path, effect.subject), effect)
+    advice = "if it only reads, describe it in skilllint.toml; if not, raise the tier"
+    for effect in _gravest_per_cause(first.values()):
+        message = f"{effect.what}, so the read tier can't be confirmed"
+        yield Finding("unverified-read-tier", Severity.WARNING, effect.span, message, advice, effect.trace)
+
+
+def unparsed_script(subject: Subject) -> Iterator[Finding]:
+    is_read = subject.target.tier(subject.skill) is Tier.READ
+    advice = "read it yourself; shell, Python, JavaScript, TypeScript and C# are analysed"
+    for gap in dict.fromkeys(gap for script in subject.facts.scripts for gap in script.gaps if not gap.internal):
+        severity = Severity.ERROR if is_read else Severity.WARNING
+        yield Finding("unparsed-script", severity, gap.span, f"not analysed: {gap.reason}", advice)
+
+
+CHECKS: tuple[Check, ...] = (write_in_read_tier, destructive_in_change_tier, unverified_read_tier, unparsed_script)
