@@ -9,7 +9,7 @@ from skilllint.analysis.flow.paths import absolute, in_skill
 from skilllint.analysis.flow.programs import embedded, report_fetched, start, with_script
 from skilllint.analysis.flow.roles import apply_roles, recall, remember, values_of
 from skilllint.analysis.flow.spelling import Line, lines
-from skilllint.analysis.flow.values import MAYBE, Items, Run, Value, many, marks
+from skilllint.analysis.flow.values import MAYBE, Item, Items, Value, many, marks
 from skilllint.analysis.text import (
     ARGUMENT,
     DECODED,
@@ -124,7 +124,7 @@ def _run_unknown(m: Machine, words: Line) -> Value:
 def as_items(m: Machine, words: Line) -> Items:
     """The arguments of a script that is started with these words."""
 
-    def item(word: str) -> Value | Run:
+    def item(word: str) -> Item:
         return many(word[1:]) if word.startswith(UNKNOWN_WORDS) else word
 
     return tuple(map(item, words))

@@ -11,7 +11,7 @@ from skilllint.analysis.flow.methods import printf
 from skilllint.analysis.flow.paths import change_folder
 from skilllint.analysis.flow.programs import run_here, run_top_level, with_script
 from skilllint.analysis.flow.spelling import Line, reworded
-from skilllint.analysis.flow.values import MAYBE, Run, Value, either, many
+from skilllint.analysis.flow.values import MAYBE, Items, Run, Value, either, many
 from skilllint.analysis.shell.variables import OWN_CHILD, assign, lines_of, working_folder
 from skilllint.analysis.text import CHECKED, ENVIRONMENT, NUMBER, UNKNOWN, UNKNOWN_WORDS, is_known
 
@@ -60,7 +60,7 @@ def _read(m: Machine, words: Line) -> Value:
     return MAYBE
 
 
-def _fields(m: Machine, text: str) -> tuple[Value | Run, ...]:
+def _fields(m: Machine, text: str) -> Items:
     return tuple(word if is_known(word) else many(word) for word in text.split())
 
 
