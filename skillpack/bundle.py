@@ -48,6 +48,7 @@ def make_bundle(
     skill: Skill, target: Target, config: Config, out: Path, *, check_scripts: bool = True, single_file: bool = False
 ) -> tuple[Bundle, bytes]:
     """A bundle and its content, not yet written."""
+    require_reader(skill, target)
     skill = _without_bundles(skill)
     findings = lint_skill(skill, config, targets=[target]).findings
     if not check_scripts:
@@ -86,6 +87,11 @@ def pack(skill: Skill, target: Target) -> Packing:
     packing = target.pack(_without_bundles(skill))
     check_paths((file.path for file in packing.files), skill.root)
     return packing
+
+
+def require_reader(skill: Skill, target: Target) -> None:
+    if (target.name == "aetheris") != skill.is_aetheris:
+        raise Refusal(f"{target.title} doesn't read {skill.manifest}")
 
 
 def require_whole(skill: Skill, drop_reason: Callable[[str], str | None] = no_fault) -> None:

@@ -98,10 +98,9 @@ def confirm_fingerprint(source: Source, expected: str) -> None:
 def judge(source: Source, config: Config) -> Report:
     """What the check finds, with the skill's suppressions disregarded and a broken limit as an error."""
     skill, targets = source.skill, targets_for(source.skill, config)
-    built_for = TARGETS.get(source.stamp.target) if source.stamp else None
     # The stamp came with the skill, so it may fill in for a header that names no host, but not overrule one.
-    if built_for and not config.targets and targets[0].name == "agentskills":
-        targets = (built_for,)
+    if source.stamp and source.stamp.target in TARGETS and not config.targets and targets[0].name == "agentskills":
+        targets = targets_for(skill, replace(config, targets=(source.stamp.target,)))
     report = lint_skill(skill, config, targets=targets, trusted=False)
     return replace(report, findings=with_limits(report.findings, skill, targets))
 

@@ -33,7 +33,7 @@ def new(
     into: IntoOption = Path("skills"),
     output: FormatOption = Format.TEXT,
 ) -> None:
-    """Start a skill, from a working starter or as a copy of another."""
+    """Start a skill from a working starter, or copy one."""
     if original and language:
         raise SkillError("a copy keeps its language, so give --from or --language, not both")
     files = list(renamed_copy(name, find_skill(original)[1]) if original else starter(name, language or Language.SHELL))
@@ -103,7 +103,7 @@ def _prompt(found: list[Card]) -> list[str]:
 
 def show(
     name: NameArgument,
-    file: Annotated[str | None, typer.Argument(metavar="[FILE]", help="By default, SKILL.md.")] = None,
+    file: Annotated[str | None, typer.Argument(metavar="FILE", help="By default, SKILL.md.")] = None,
     within: SkillsOption = None,
     output: FormatOption = Format.TEXT,
 ) -> None:

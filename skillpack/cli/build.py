@@ -22,7 +22,9 @@ _MOST_LEFT_OUT = 20
 
 def build(
     paths: PathsArgument = None,
-    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write the bundles.")] = Path("dist"),
+    out: Annotated[
+        Path, typer.Option("--out", metavar="DIR", file_okay=False, help="Where to write the bundles.")
+    ] = Path("dist"),
     targets: TargetsOption = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Do everything but write.")] = False,
     no_check: Annotated[

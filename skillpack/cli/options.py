@@ -21,13 +21,15 @@ from skillpack.sources import outside
 
 PathsArgument = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="[PATH]...", help="Skills, or folders to search for them. By default, this folder."),
+    typer.Argument(metavar="PATH", help="Skills, or folders to search for them. By default, this folder."),
 ]
 TargetsOption = Annotated[
     list[str] | None,
     typer.Option("--target", metavar="HOST", help=f"One of {', '.join(TARGETS)}. May be repeated."),
 ]
-IntoOption = Annotated[Path, typer.Option("--into", metavar="DIR", help="The folder that holds your skills.")]
+IntoOption = Annotated[
+    Path, typer.Option("--into", metavar="DIR", file_okay=False, help="The folder that holds your skills.")
+]
 FingerprintOption = Annotated[
     str | None, typer.Option("--fingerprint", metavar="HASH", help="Refuse any other version. 12 to 64 hex digits.")
 ]

@@ -25,7 +25,7 @@ def run(
     name: NameArgument,
     script: Annotated[str, typer.Argument(metavar="SCRIPT", help="Its path in the skill, or an Aetheris entry.")],
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[-- WORD...]", help="For a host that passes a command line.")
+        list[str] | None, typer.Argument(metavar="WORD", help="After `--`: for a host that passes a command line.")
     ] = None,
     arguments: Annotated[str, typer.Option("--args", metavar="JSON", help="The arguments, as an object.")] = "{}",
     host: Annotated[str | None, typer.Option("--target", metavar="HOST", help="Run it as this host would.")] = None,

@@ -21,7 +21,7 @@ from skillpack.versions import folder_of, pairs
 
 def diff(
     old: Annotated[str, typer.Argument(metavar="OLD", help="A folder, a zip, a GitHub address, REV or REV:FOLDER.")],
-    new: Annotated[str, typer.Argument(metavar="[NEW]", help="The same. By default, the files as they are now.")] = "",
+    new: Annotated[str, typer.Argument(metavar="NEW", help="The same. By default, the files as they are now.")] = "",
     exit_code: Annotated[bool, typer.Option("--exit-code", help="Exit 1 if anything differs.")] = False,
     config: ConfigOption = None,
     output: FormatOption = Format.TEXT,

@@ -14,6 +14,7 @@ from skilllint.skill.model import Skill, SkillFile
 from skilllint.skill.settings import execution, schema_for
 from skilllint.spelling import unknown
 from skilllint.targets import TARGETS, Target, lectic
+from skillpack.bundle import require_reader
 from skillpack.running.arguments import Arguments, as_options, validate
 
 _INTERPRETERS = {
@@ -52,8 +53,7 @@ class Launch:
 
 
 def launch_for(call: Call, target: Target) -> Launch:
-    if (target.name == "aetheris") != call.skill.is_aetheris:
-        raise SkillError(f"{target.title} doesn't read {call.skill.manifest}")
+    require_reader(call.skill, target)
     if call.words and target.runs_unasked:
         raise SkillError(f"{target.title} passes no command line; give the arguments with --args")
     return _LAUNCHERS.get(target.name, _shell)(call)

@@ -133,6 +133,11 @@ def test_capabilities(tmp_path, capabilities, flagged):
     assert ("Bash" in done.stdout) == flagged
 
 
+def test_aetheris_gets_no_bundle_that_it_cannot_read(tmp_path):
+    with pytest.raises(Refusal, match="Aetheris doesn't read SKILL"):
+        api.build(write_skill(tmp_path), tmp_path, target="aetheris")
+
+
 def test_lectic_gets_no_second_skill_of_one_name(tmp_path):
     write_skill(tmp_path / "one")
     write_skill(tmp_path / "two", body="Other.")
