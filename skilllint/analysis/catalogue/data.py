@@ -6,14 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from skilllint import rules
-
 Table = dict[str, Any]
 
-RULES = Path(rules.__file__).parent
+RULES = Path(import_module("skilllint.rules").__path__[0])
 _HEADER = re.compile(r"""\n\[\[?("[^"\n]+"|'[^'\n]+'|[\w-]+)(?:\.[^\n]*)?\]\]? *(?:#[^\n]*)?(?=\n)""")
 
 
@@ -72,8 +71,7 @@ def _built_in(folder: str, name: str) -> Table | None:
 
 @cache
 def _parse(source: str) -> Table:
-    table: Table
-    (table,) = tomllib.loads(source).values()
+    table: Table = tomllib.loads(source).popitem()[1]
     return table
 
 

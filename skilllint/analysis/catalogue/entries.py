@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from skilllint.analysis.catalogue.data import Catalogue, Table, overlay
 
 NO_ROLE = "_"
-MARKS = ("network", "credentials", "irreversible")
+MARKS = ("network", "local", "credentials", "irreversible")
 CHANGING_ROLES = frozenset({"output", "deleted", "moved"})
 CODE_ROLES = frozenset({"shell", "python", "javascript", "script", "module", "code"})
 RUNNING_ROLES = CODE_ROLES | {"command", "sql"}
@@ -55,14 +55,14 @@ class Clause(NamedTuple):
 class Entry:
     """A command or subcommand."""
 
-    settings: Table  # the keys that a clause may replace
-    options: Mapping[str, tuple[str, ...]]  # the role of each value of an option, inherited options included
-    attached: frozenset[str]  # options whose value is optional, and so must be in the same word
-    syntax: frozenset[str]
-    dry: frozenset[str]
-    help: frozenset[str]
-    clauses: tuple[Clause, ...]
-    subcommands: Mapping[str, Table | str]
+    settings: Table = field(default_factory=dict)  # the keys that a clause may replace
+    options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a role for each value; some are inherited
+    attached: frozenset[str] = frozenset()  # options whose value is optional, and so must be in the same word
+    syntax: frozenset[str] = frozenset()
+    dry: frozenset[str] = frozenset()
+    help: frozenset[str] = frozenset()
+    clauses: tuple[Clause, ...] = ()
+    subcommands: Mapping[str, Table | str] = field(default_factory=dict)
     _children: dict[str, "Entry"] = field(default_factory=dict)
 
     @property
@@ -97,13 +97,13 @@ def find_entry(name: str, catalogue: Catalogue) -> Entry | None:
     return entry
 
 
-def resolve(entry: Table | str, catalogue: Catalogue) -> Table:
+def _resolve(entry: Table | str, catalogue: Catalogue) -> Table:
     """The entry as a table, with its short form spelled out, and laid over the one that it is `like`."""
     table = _spelled_out(entry)
     if "like" not in table:
         return table
     base = find_table(table.pop("like"), catalogue)
-    return overlay(resolve(base, catalogue), table) if base is not None else table
+    return overlay(_resolve(base, catalogue), table) if base is not None else table
 
 
 def find_table(path: str, catalogue: Catalogue) -> Table | str | None:
@@ -129,7 +129,7 @@ def _spelled_out(entry: Table | str) -> Table:
 
 
 def _compile(entry: Table | str, catalogue: Catalogue, parent: Entry | None = None) -> Entry:
-    table = resolve(entry, catalogue)
+    table = _resolve(entry, catalogue)
     settings = _settings(table)
     options = dict.fromkeys(table.get("values", "").split(), (NO_ROLE,)) | settings.pop("options", {})
     attached, syntax, dry, help_ = (frozenset(table.get(k, "").split()) for k in ("attached", "syntax", "dry", "help"))
@@ -165,7 +165,7 @@ def _clause(key: str, entry: Table | str) -> Clause:
     return Clause(tuple(conditions), _settings(_spelled_out(entry)))
 
 
-def _by_name(table: Table) -> Iterator[tuple[str, str]]:
+def _by_name(table: Table) -> Iterator[tuple[str, Any]]:
     """Each name that a key lists, with its value. The first key to list a name keeps it."""
     seen = set()
     for names, value in table.items():

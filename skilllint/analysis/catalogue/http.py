@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from skilllint.analysis.catalogue.data import Table, read_table
+from skilllint.analysis.catalogue.match import effect_named
 from skilllint.analysis.facts import EffectKind
 from skilllint.analysis.text import HOLE, is_known
 
@@ -25,7 +26,7 @@ def judge_request(method: str | None, url: str | None, body: str | None = "") ->
     if method == "POST":
         return _judge_post(url or "", body or "")
     effect = next((effect for effect, methods in _rules()["methods"].items() if method in methods), "opaque")
-    return None if effect == "read" else EffectKind(effect)
+    return effect_named(effect)
 
 
 def host_of(address: str) -> str | None:

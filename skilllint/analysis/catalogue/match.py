@@ -10,7 +10,7 @@ class Use(NamedTuple):
 
     role: str
     value: str  # may hold holes
-    index: int = -1  # of the word that holds it; -1 if the entry implies it
+    index: int = -1  # type: ignore[assignment]  # of the word that holds it; -1 if the entry implies it
     option: str = ""  # as it was written; empty for an operand
     words: tuple[str, ...] = ()  # for `command`: the inner line, which starts at `index`; for code: its arguments
 
@@ -34,6 +34,10 @@ class Match(NamedTuple):
 
 
 _GRAVITY = (None, EffectKind.OPAQUE, EffectKind.WRITE, EffectKind.DESTROY)
+
+
+def effect_named(name: str) -> EffectKind | None:
+    return None if name == "read" else EffectKind(name)
 
 
 def gravity(effect: EffectKind | None) -> int:

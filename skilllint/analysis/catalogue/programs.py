@@ -128,7 +128,7 @@ def _awk_expression_before(tokens: Sequence[str]) -> Sequence[str]:
 def _awk_text(tokens: Sequence[str]) -> str:
     """The value of strings and other things written side by side."""
     parts = [_awk_part(token) for token in tokens if token not in ("(", ")")]
-    return re.sub(f"{UNKNOWN}+", UNKNOWN, "".join(parts)) or UNKNOWN
+    return re.sub(f"{UNKNOWN}+", UNKNOWN, "".join(parts or [UNKNOWN]))
 
 
 def _awk_part(token: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from skilllint.analysis.catalogue.data import read_table
-from skilllint.analysis.catalogue.match import gravity
+from skilllint.analysis.catalogue.match import effect_named, gravity
 from skilllint.analysis.facts import EffectKind
 from skilllint.analysis.text import HOLE, shown
 
@@ -49,10 +49,5 @@ def _judge(words: list[str]) -> Verdict:
 
 @cache
 def _patterns() -> list[tuple[re.Pattern[str], EffectKind | None]]:
-    return [
-        (
-            re.compile(rf"(?:{'|'.join(rule['starts'])})(?: |$)"),
-            None if rule["effect"] == "read" else EffectKind(rule["effect"]),
-        )
-        for rule in read_table("sql.toml")["statements"]
-    ]
+    rules = read_table("sql.toml")["statements"]
+    return [(re.compile(f"(?:{'|'.join(rule['starts'])})(?: |$)"), effect_named(rule["effect"])) for rule in rules]

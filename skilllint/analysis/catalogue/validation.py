@@ -108,7 +108,7 @@ _SETTINGS: dict[str, Check] = {
     "options": _each(_roles),
     **dict.fromkeys(("operands", "implies", "stdin"), _roles),
     **dict.fromkeys(("does", "method", "language", "hooks"), _text),
-    **dict.fromkeys(("elsewhere", "feeds", "credentials", "irreversible"), _flag),
+    **dict.fromkeys(("local", "elsewhere", "feeds", "credentials", "irreversible"), _flag),
 }
 
 

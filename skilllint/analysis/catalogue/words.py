@@ -9,6 +9,7 @@ from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.analysis.catalogue.entries import Entry
 from skilllint.analysis.text import HOLE, NUMBER, UNKNOWN_WORDS, is_known
 
+_HELP = Entry()
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _STARTS_A_LINE = frozenset({"command", "script", "shell"})  # the options after such an operand are its own
 
@@ -29,14 +30,23 @@ class Level:
     options: list[Option] = field(default_factory=list)
     operands: list[int] = field(default_factory=list)
     unknown_options: bool = False  # a word may be any option
-    unknown_subcommand: str | None = None
+    is_lost: bool = False  # the last word of `path` is no subcommand that we know, so the rest was not read
+
+    @property
+    def has_unknown_subcommand(self) -> bool:
+        return self.is_lost or ("groups" in self.entry.syntax and len(self.path) > 1)
+
+    @property
+    def asks_for_help(self) -> bool:
+        asking = [option.name in self.entry.help for option in self.options]
+        return self.entry is _HELP or (bool(asking) and all(asking) and not self.operands and not self.is_lost)
 
 
 def split_levels(name: str, entry: Entry, words: Sequence[str], catalogue: Catalogue) -> list[Level]:
     levels = [Level(entry, [name])]
     at = _read_bundle(levels[0], words) if "bundled" in entry.syntax else 1
     options_ended = False
-    while at < len(words):
+    while at < len(words) and not levels[-1].is_lost:
         level, word = levels[-1], words[at]
         if word == "--" and not options_ended:
             options_ended, at = True, at + 1
@@ -49,11 +59,7 @@ def split_levels(name: str, entry: Entry, words: Sequence[str], catalogue: Catal
                 levels.append(Level(module, [last.name, last.value or ""]))
             elif role in (("module",), (level.entry.settings.get("language"),)):
                 options_ended = True
-        elif "assignments" in level.entry.syntax and not level.operands and _ASSIGNMENT.match(word):
-            at += 1
-        elif _expects_subcommand(level) and _descend(levels, word, catalogue):
-            if level.unknown_subcommand is not None:
-                break
+        elif ("assignments" in level.entry.syntax and not level.operands and _ASSIGNMENT.match(word)) or (_expects_subcommand(level) and _descend(levels, words[at:], catalogue)):
             at += 1
         else:
             starts_line = _role_of_next_operand(level) in _STARTS_A_LINE
@@ -78,29 +84,27 @@ def _expects_subcommand(level: Level) -> bool:
     return not level.operands
 
 
-def _descend(levels: list[Level], word: str, catalogue: Catalogue) -> bool:
-    """Take the word as a subcommand or a group of them. False if it is an operand after all."""
-    level = levels[-1]
-    entry = level.entry
+def _descend(levels: list[Level], rest: Sequence[str], catalogue: Catalogue) -> bool:
+    """Take the first of these words as a subcommand or a group of them. False if it is an operand after all."""
+    level, word = levels[-1], rest[0]
+    entry, role = level.entry, _role_of_next_operand(level)
+    is_blank = HOLE.fullmatch(word.removeprefix(UNKNOWN_WORDS)) and role not in _STARTS_A_LINE
     if is_known(word) and (child := entry.subcommand(word, catalogue)):
         levels.append(Level(child, [word]))
-    elif is_known(word) and "groups" in entry.syntax and word not in ("help", "version"):
-        level.path.append(word)
-    elif entry.slots and _role_of_next_operand(level) != "subcommand" and not _may_be_subcommand(level, word):
+    elif word == "help" or (word == "version" and all(later.startswith("-") for later in rest[1:])):
+        levels.append(Level(_HELP, [word]))
+    elif entry.slots and role != "subcommand" and not is_blank:
         return False
     else:
-        level.unknown_subcommand = word
+        level.path.append(word)
+        level.is_lost = "groups" not in entry.syntax or not is_known(word)
     return True
-
-
-def _may_be_subcommand(level: Level, word: str) -> bool:
-    return bool(HOLE.fullmatch(word.removeprefix(UNKNOWN_WORDS))) and _role_of_next_operand(level) not in _STARTS_A_LINE
 
 
 def _is_option(entry: Entry, word: str) -> bool:
     if word.startswith("-"):
         return word != "-" and entry.spelling(word) is None
-    return word in entry.options or word[: word.find("=") + 1] in entry.options
+    return word in entry.options or word in entry.attached or word[: word.find("=") + 1] in entry.options
 
 
 def _read_option(level: Level, words: Sequence[str], at: int) -> int:

@@ -14,7 +14,8 @@ from support import ROOT, write_files
 
 from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.analysis.catalogue.validation import catalogue_problems
-from skilllint.analysis.scripts import analyse_command
+from skilllint.analysis.scripts import analyse_script
+from skilllint.skill.model import SkillFile
 
 CATALOGUE = Catalogue()
 TABLES = [
@@ -26,8 +27,8 @@ EXAMPLES = [(line, listed) for _, table in TABLES for listed, lines in table["ex
 
 # Their examples touch nothing outside the working folder.
 SAFE_TO_RUN = set(
-    """awk base64 bzip2 cat chmod cp csplit cut dd diff dos2unix fallocate file find flock gawk grep gunzip gzip head iconv
-    install jq link ln ls mkdir mkfifo mknod mv patch rm rmdir rsync sdiff sed shred shuf sort split stat tail tar tee
+    """awk base64 bzip2 cat chmod cp csplit cut dd diff dos2unix fallocate file find flock gawk grep gunzip gzip head
+    iconv install jq link ln ls mkdir mkfifo mknod mv patch rm rmdir rsync sdiff sed shred shuf sort split stat tail tar tee
     touch tree truncate uniq unlink unzip wc xxd xz zcat zip zipinfo""".split()  # noqa: SIM905
 )
 RUNNABLE = [
@@ -39,7 +40,7 @@ RUNNABLE = [
 
 def verdict(line, listed):
     """The effects as an example spells them. A host is compared only where the example names one."""
-    facts = analyse_command(line, CATALOGUE)
+    facts = analyse_script("example.sh", {"example.sh": SkillFile("example.sh", line.encode())}, CATALOGUE)
     assert not facts.gaps, line
     named = "network:" in listed
     return {f"network:{e.host}" if named and e.kind == "network" else e.kind.value for e in facts.effects} or {"read"}
