@@ -6,7 +6,8 @@ from itertools import groupby
 from skilllint.checks.subject import Check, Subject, skill_md_only
 from skilllint.findings import Finding, Severity, Span, Step
 from skilllint.skill.body import named_paths
-from skilllint.skill.model import Unread
+from skilllint.skill.languages import language_of
+from skilllint.skill.model import Tier, Unread
 from skilllint.skill.paths import collisions, is_env_file
 from skilllint.targets.target import LeftOut, never_packed
 
@@ -32,6 +33,16 @@ def unread_file(subject: Subject) -> Iterator[Finding]:
             harmless = file.kind is Unread.LARGE and subject.target.drop_reason(file.path)
             severity = Severity.WARNING if harmless else Severity.ERROR
             yield Finding(rule, severity, Span(file.path), f"`{file.path}` {file.reason}", help)
+
+
+def unread_script(subject: Subject) -> Iterator[Finding]:
+    """The analysis never saw these. For a link or a pipe that git doesn't ignore, the error above says enough."""
+    severity = Severity.ERROR if subject.target.tier(subject.skill) is Tier.READ else Severity.WARNING
+    for file in subject.skill.unread:
+        unreported = file.kind is Unread.LARGE or (file.ignored and file.kind in _UNREAD)
+        if unreported and language_of(file.path, b""):
+            message = f"`{file.path}` {file.reason}, so it was not analysed"
+            yield Finding("unparsed-script", severity, Span(file.path), message, _UNREAD[file.kind][1])
 
 
 def colliding_paths(subject: Subject) -> Iterator[Finding]:
@@ -104,4 +115,4 @@ def crlf_script(subject: Subject) -> Iterator[Finding]:
             yield Finding("crlf-script", Severity.ERROR, Span(file.path, line, 1, line, column), message, help)
 
 
-CHECKS: tuple[Check, ...] = (limits, unread_file, colliding_paths, dropped_file, crlf_script)
+CHECKS: tuple[Check, ...] = (limits, unread_file, unread_script, colliding_paths, dropped_file, crlf_script)

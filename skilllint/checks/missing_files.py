@@ -22,7 +22,7 @@ _FILE_PATH = re.compile(r"/(?:[\w.-]{1,99}+/){0,12}+[\w.-]{0,99}\w(?![\w/*{<$\[]
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,8}\Z")
 _LINK = re.compile(r"\]\(<?([^\s()<>#?]+)[^()\n]*\)")
 _STAND_IN = re.compile(
-    r"(?i)(?:^|[/_.-])(?:foo|bar|xxx+|your|my|path/to|file_?name|script[_-]name)(?:[/_.-]|$)|\.\.\.|[*{$\[]"
+    r"(?i)(?:^|[/_.-])(?:foo|bar|xxx+|your|my|path/to|file_?name|script[_-]name)(?:[/_.-]|$)|\.\.\.|[*{<$\[]"
 )
 # Words before a path that make it an illustration, or a file that is yet to be made.
 _NOT_A_REFERENCE = re.compile(

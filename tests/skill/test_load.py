@@ -111,6 +111,14 @@ def test_a_named_script_cannot_hide_among_packages(tmp_path):
     assert lines(findings(write_skill(tmp_path, files=files, body="Run scripts/x/a.sh."))) == ["dropped-file error 5"]
 
 
+def test_an_ignored_link_to_a_script_is_not_passed_over(tmp_path):
+    skill = write_skill(tmp_path, files={".gitignore": "a.*\n"}, metadata={"skilllint.tier": "read"})
+    for name in ("a.sh", "a.csv"):
+        (skill / name).symlink_to("../elsewhere")
+    run("git", "init", cwd=tmp_path)
+    assert lines(findings(skill)) == ["unparsed-script error 1"]
+
+
 def test_a_manifest_that_links_out_gives_one_finding(tmp_path):
     write_files(tmp_path, {"real.md": header("demo"), "demo/notes.md": ""})
     (tmp_path / "demo/SKILL.md").symlink_to("../real.md")
