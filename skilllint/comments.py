@@ -91,7 +91,7 @@ def _markdown(text: str) -> Comments:
     body = rules[1] + 1 if len(rules) > 1 and rules[0] == 0 else 0
     header = _yaml("\n".join(lines[:body]))
     tokens = MarkdownIt().parse("\n" * body + "\n".join(lines[body:]))
-    innermost = {row: (token, *token.map) for token in tokens if token.map for row in range(*token.map)}
+    innermost = {row: (token, token.map[0], token.map[1]) for token in tokens if token.map for row in range(*token.map)}
     fences = {first: end - 1 for token, first, end in innermost.values() if token.type == "fence"}
 
     @cache

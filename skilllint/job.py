@@ -121,7 +121,7 @@ def _restored(stored: Any) -> Outcome:
 
 
 def _finding(fields: dict[str, Any]) -> Located:
-    typed = {
+    typed: dict[str, Any] = {
         "severity": Severity(fields["severity"]),
         "span": Span(*fields["span"]),
         "trace": tuple(Step(*step) for step in fields["trace"]),

@@ -15,9 +15,9 @@ class Patterns:
     lines: tuple[str, ...]
 
     def match(self, path: str | Path, *, folder: bool = False) -> bool:
-        if not self.lines or (path := Path(os.path.abspath(path))) == self.base:
+        if not self.lines or (full := Path(os.path.abspath(path))) == self.base:
             return False
-        inside = path.relative_to(self.base if path.is_relative_to(self.base) else path.anchor)
+        inside = full.relative_to(self.base if full.is_relative_to(self.base) else full.anchor)
         return _compile(self.lines)(inside.as_posix() + "/" * folder)
 
 
