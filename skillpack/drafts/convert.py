@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.analysis.catalogue.operands import operands
-from skilllint.analysis.text import HOLE
 from skilllint.errors import SkillError
 from skilllint.report.paths import user_path
 from skilllint.skill import aetheris
@@ -17,7 +16,7 @@ from skilllint.skill.model import Skill, Tier
 from skillpack.drafts import objections
 from skillpack.drafts.generate import Generated, cautions, generate, tier_of
 from skillpack.drafts.naming import describe, slug
-from skillpack.drafts.plan import Plan, Program, Stage, Unfit, Word, programs
+from skillpack.drafts.plan import Plan, Program, Unfit, programs, rewritten
 from skillpack.drafts.policy import policy
 from skillpack.drafts.reading import read_plan
 from skillpack.drafts.recipe import Parameter, Recipe, hole
@@ -28,7 +27,11 @@ MAX_DESCRIPTION = 1024
 
 _MARK = "XPARAMETER{}X"  # stands in for a placeholder while the shell parsers read the template
 _MARKS = re.compile(_MARK.format(r"(\d+)"))
-_TYPES = {"integer": r"0|-?[1-9][0-9]{0,11}", "number": r"-?[0-9]{1,12}(\.[0-9]{1,12})?", "boolean": "true|false"}
+_TYPES = {
+    "integer": r"0|-?[1-9][0-9]{0,11}",
+    "number": r"-?(0|[1-9][0-9]{0,11})(\.[0-9]{1,12})?",
+    "boolean": "true|false",
+}
 _CODE_ROLES = ("program", "sql", "shell", "script")
 
 
@@ -74,7 +77,7 @@ def _convert(entry: aetheris.Entry, catalogue: Catalogue) -> Generated:
         raise Unfit(f"uses `{{{missing}}}`, which it doesn't declare")
     marked = aetheris.PLACEHOLDER.sub(lambda found: _MARK.format(names.index(found[1])), entry.command)
     try:
-        plan = tuple(map(_with_holes, read_plan(marked, catalogue)))
+        plan = rewritten(read_plan(marked, catalogue), lambda text: _MARKS.sub(lambda mark: hole(int(mark[1])), text))
     except Unfit as reason:
         raise Unfit(_MARKS.sub(lambda mark: f"{{{names[int(mark[1])]}}}", str(reason))) from None
     if objections.runs_download(plan, catalogue):
@@ -85,16 +88,7 @@ def _convert(entry: aetheris.Entry, catalogue: Catalogue) -> Generated:
     description = redact(entry.description).strip()[:MAX_DESCRIPTION] or describe(recipe, tier, catalogue)
     generated = generate(slug(entry.name), description, recipe, tier, catalogue)
     notes = (*cautions(recipe, catalogue), *_differences(entry, recipe, tier, catalogue))
-    named = (HOLE.sub(lambda found: f"{{{recipe.holes[found[0]].name}}}", note) for note in notes)
-    return replace(generated, warnings=(*generated.warnings, *named))
-
-
-def _with_holes(stage: Stage) -> Stage:
-    def holed(word: Word) -> Word:
-        return word._replace(text=_MARKS.sub(lambda mark: hole(int(mark[1])), word.text))
-
-    stdin, stdout = (word and holed(word) for word in (stage.stdin, stage.stdout))
-    return replace(stage, words=tuple(map(holed, stage.words)), stdin=stdin, stdout=stdout)
+    return replace(generated, warnings=(*generated.warnings, *notes))
 
 
 def _parameter(declared: aetheris.Parameter, place: str, plan: Plan, catalogue: Catalogue) -> Parameter:
@@ -161,7 +155,7 @@ def _is_subcommand(program: Program, place: str, catalogue: Catalogue) -> bool:
 def _differences(entry: aetheris.Entry, recipe: Recipe, tier: Tier, catalogue: Catalogue) -> Iterator[str]:
     if entry.requires_confirmation and tier is Tier.READ:
         yield "Aetheris asked before running it, and a host won't at the read tier; raise `lucia.tier` to keep that"
-    if leak := objections.leak(recipe.plan, catalogue):
+    if leak := objections.leak(recipe.filled(), catalogue):
         yield f"it {leak}"
     for parameter in recipe.parameters:
         if parameter.pattern == policy()["converted"]["path"]:

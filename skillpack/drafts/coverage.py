@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from skilllint.analysis.scripts import analyse, analyse_command
-
 from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.analysis.facts import ScriptFacts
-from skilllint.analysis.text import UNKNOWN, is_known
+from skilllint.analysis.scripts import analyse, analyse_command
+from skilllint.analysis.text import is_known
 from skilllint.errors import SkillError
 from skilllint.skill.discovery import find_skills
 from skilllint.skill.load import load_skill
@@ -63,15 +62,15 @@ def covering_skill(plan: Plan, abilities: Iterable[Ability], catalogue: Catalogu
             for key, slots in wanted
         )
         same_place = runs_all and all(stage.texts[1] in ability.text for stage in plan if stage.is_cd)
-        if same_place and ability.changes <= _changes(analyse_command(as_line(plan, {}), catalogue)):
+        if same_place and ability.changes <= _changes(analyse_command(as_line(plan), catalogue)):
             return ability.skill
     return None
 
 
 def _commands(script: ScriptFacts, catalogue: Catalogue) -> Iterator[tuple[Hashable, tuple[str, ...]]]:
     for command in script.commands:
-        if command.external and command.words and command.words[0] not in (None, "cd"):
-            key, slots = stage_shape(_literal(UNKNOWN if word is None else word for word in command.words), catalogue)
+        if command.external and command.texts:
+            key, slots = stage_shape(_literal(command.texts), catalogue)
             yield key, tuple(slot.value for slot in slots)
 
 

@@ -1,26 +1,30 @@
 """From the calls that went wrong to drafts: what is skipped, what is grouped, and what is left alone."""
 
 import os
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.model import Tier
 from skillpack.drafts import objections
-from skillpack.drafts.coverage import covering_skill, survey
+from skillpack.drafts.coverage import Ability, covering_skill, survey
 from skillpack.drafts.generate import cautions, generate, tier_of
-from skillpack.drafts.naming import describe, free_name
+from skillpack.drafts.naming import describe, fixed_words, free_name
 from skillpack.drafts.plan import Plan, Stage, Unfit, Word, all_programs
 from skillpack.drafts.policy import policy
 from skillpack.drafts.reading import depends_on_folder, read_plan
 from skillpack.drafts.redaction import redact
 from skillpack.drafts.review import Draft
 from skillpack.drafts.shapes import Shape, recipe_for, shape_of
-from skillpack.drafts.store import Evidence, Record, Status, read_records, save, status_of
+from skillpack.drafts.store import Evidence, Record, Records, Status, read_records, save, status_of
 from skillpack.transcripts.model import Call, Outcome
+
+Calls = Sequence[tuple[str, Call]]  # each with its source
+ShapeFor = Callable[[str, str], Shape]  # by command and starting folder
 
 QUICK_SECONDS = 60
 LONG_SECONDS = 280  # Lucia ends a script at 300
@@ -43,26 +47,57 @@ class Request:
     dry_run: bool = False
 
 
-def draft_calls(calls: Sequence[tuple[str, Call]], request: Request) -> tuple[list[Draft], dict[str, str]]:
-    """Draft from redacted calls, each with its source. Also gives the reason for each command that is skipped."""
+def draft_calls(calls: Calls, request: Request) -> tuple[list[Draft], dict[str, str]]:
+    """Draft from redacted calls. Also gives the reason for each command that is skipped."""
     catalogue, records = request.catalogue, read_records(request.out)
     skill_names, abilities = survey(request.skills, catalogue)
-    plan_for = cache(lambda command: read_plan(command, catalogue))
+    shape_for = cache(partial(_shape, catalogue))
+    groups, skipped = _grouped(calls, request, shape_for, abilities)
+    names = _names_by_shape(records, shape_for)
+    taken = {*records, *skill_names, *(os.listdir(request.out) if request.out.is_dir() else ())}
 
-    @cache
-    def shape_for(command: str, folder: str) -> Shape:
-        return shape_of(_starting_in(folder, plan_for(command)), catalogue)
+    drafts = []
+    for shape, group in groups:
+        name = names.get(shape.key) or free_name(shape, catalogue, taken)
+        record = records.get(name, Record())
+        record = replace(record, calls=tuple(dict.fromkeys((*record.calls, *group))), note=request.note or record.note)
+        try:
+            if reason := _LEFT_ALONE.get(status_of(request.out, name, record)):
+                raise Unfit(reason.format(name))
+            lines = dict.fromkeys((call.command, call.folder) for call in record.calls)
+            drafts.append(_draft(name, record, [shape_for(*line) for line in lines], catalogue))
+            taken.add(name)
+        except Unfit as reason:
+            skipped |= {call.command: str(reason) for call in group}
+    if not request.dry_run:
+        save(request.out, records, {draft.name: (draft.record, draft.skill.files.values()) for draft in drafts})
+    return sorted(drafts, key=lambda draft: draft.name), skipped
+
+
+def _shape(catalogue: Catalogue, command: str, folder: str) -> Shape:
+    plan = read_plan(command, catalogue)
+    if folder:
+        plan = (Stage((Word("cd"), Word(folder))), replace(plan[0], joiner="&&"), *plan[1:])
+    return shape_of(plan, catalogue)
+
+
+def _grouped(
+    calls: Calls, request: Request, shape_for: ShapeFor, abilities: Sequence[Ability]
+) -> tuple[list[tuple[Shape, list[Evidence]]], dict[str, str]]:
+    """The calls by shape, and why others are left out. The plainest shape is first, for the plainest name."""
 
     @cache
     def admitted(command: str, folder: str) -> str | Unfit:
         """The folder that the draft must start in, if any; or why there is to be no draft."""
         try:
-            folder = _folder_to_keep(folder) if depends_on_folder(plan_for(command), catalogue) else ""
-            _object_to(shape_for(command, folder).plan, request)
+            keep = depends_on_folder(shape_for(command, "").plan, request.catalogue) and _is_usable(folder)
+            plan = shape_for(command, folder if keep else "").plan
+            _object_to(plan, request)
         except Unfit as reason:
             return reason
-        skill = covering_skill(shape_for(command, folder).plan, abilities, catalogue)
-        return Unfit(f"is already covered by the skill `{skill}`") if skill else folder
+        if skill := covering_skill(plan, abilities, request.catalogue):
+            return Unfit(f"is already covered by the skill `{skill}`")
+        return folder if keep else ""
 
     skipped: dict[str, str] = {}
     groups: dict[Hashable, set[Evidence]] = {}
@@ -73,49 +108,23 @@ def draft_calls(calls: Sequence[tuple[str, Call]], request: Request) -> tuple[li
         else:
             evidence = Evidence(call.command, folder, call.outcome, call.reason, source)
             groups.setdefault(shape_for(call.command, folder).key, set()).add(evidence)
-
-    known: dict[Hashable, str] = {}
-    for name, record in records.items():
-        try:
-            known |= {shape_for(call.command, call.folder).key: name for call in record.calls}
-        except Unfit:  # the catalogue has changed, so no new call has this shape either
-            continue
-
-    drafts = []
-    taken = {*records, *skill_names, *(os.listdir(request.out) if request.out.is_dir() else ())}
-    # The plainest line gets the plainest name.
-    for key, group in sorted(
-        groups.items(), key=lambda item: min((len(c.command.split()), c.command) for c in item[1])
-    ):
-        record = records[known[key]] if key in known else Record()
-        merged = tuple(dict.fromkeys((*record.calls, *sorted(group))))
-        shapes = [shape_for(*call) for call in dict.fromkeys((call.command, call.folder) for call in merged)]
-        name = known.get(key) or free_name(shapes[0], catalogue, taken)
-        try:
-            if reason := _LEFT_ALONE.get(status_of(request.out, name, record)):
-                raise Unfit(reason.format(name))
-            drafts.append(
-                _draft(name, replace(record, calls=merged, note=request.note or record.note), shapes, catalogue)
-            )
-            taken.add(name)
-        except Unfit as reason:
-            skipped |= {call.command: str(reason) for call in sorted(group)}
-    if not request.dry_run:
-        save(request.out, records, {draft.name: (draft.record, draft.skill.files.values()) for draft in drafts})
-    return sorted(drafts, key=lambda draft: draft.name), skipped
+    shaped = [(shape_for(group[0].command, group[0].folder), group) for group in map(sorted, groups.values())]
+    return sorted(shaped, key=lambda pair: (len(fixed_words(pair[0])), pair[1][0])), skipped
 
 
-def _folder_to_keep(folder: str) -> str:
+def _is_usable(folder: str) -> bool:
     """A chat's folder is of no use to a script if the log comes from another machine."""
-    return (
-        folder
-        if folder.isprintable() and os.path.isabs(folder) and os.path.isdir(folder) and redact(folder) == folder
-        else ""
-    )
+    return folder.isprintable() and os.path.isabs(folder) and os.path.isdir(folder) and redact(folder) == folder
 
 
-def _starting_in(folder: str, plan: Plan) -> Plan:
-    return (Stage((Word("cd"), Word(folder))), replace(plan[0], joiner="&&"), *plan[1:]) if folder else plan
+def _names_by_shape(records: Records, shape_for: ShapeFor) -> dict[Hashable, str]:
+    """Shapes are worked out afresh, so that a change to the catalogue doesn't bring a discarded draft back."""
+    names = {}
+    for name, record in records.items():
+        for call in record.calls:
+            with suppress(Unfit):  # then no new call has this shape either
+                names[shape_for(call.command, call.folder).key] = name
+    return names
 
 
 def _object_to(plan: Plan, request: Request) -> None:

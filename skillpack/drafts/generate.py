@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from skilllint.analysis.scripts import analyse_command, analyse_script
-
 from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.analysis.facts import EffectKind
+from skilllint.analysis.scripts import analyse_command, analyse_script
 from skilllint.config import Config
 from skilllint.findings import Finding, Severity
 from skilllint.lint import lint_skill
@@ -31,11 +30,10 @@ class Generated:
 def tier_of(recipe: Recipe, catalogue: Catalogue) -> Tier:
     """The tier that the recipe's script needs. What can't be judged is never `read`.
 
-    The script hides a parameter's values from the catalogue, so the command line is judged with each of them too.
+    A parameter's value can decide what a command does, so the command line is judged with each of its choices too.
     """
-    examples = {hole: parameter.example for hole, parameter in recipe.holes.items()}
-    trials = [examples | {hole: choice} for hole, parameter in recipe.holes.items() for choice in parameter.choices]
-    lines = {as_line(recipe.plan, values) for values in (examples, *trials)}
+    trials = [{parameter.name: choice} for parameter in recipe.parameters for choice in parameter.choices]
+    lines = {as_line(recipe.filled(values)) for values in ({}, *trials)}
     script = analyse_script(SCRIPT, {SCRIPT: _script(recipe)}, catalogue)
     tiers = (script.tier, *(analyse_command(line, catalogue).tier for line in lines))
     return max(Tier.CHANGE if tier is None else tier for tier in tiers)
@@ -54,16 +52,17 @@ def generate(
 
 def cautions(recipe: Recipe, catalogue: Catalogue) -> Iterator[str]:
     """What an owner should know that no check reports."""
-    for program in all_programs(recipe.plan, catalogue):
+    plan = recipe.filled()
+    for program in all_programs(plan, catalogue):
         if not program.known:
             yield f"`{program.match.name}` is not in the catalogue, so it may do more than the tier says"
         elif program.match.effect is EffectKind.OPAQUE or program.uses("script"):
             yield f"what `{program.match.name}` does here can't be judged, so it may do more than the tier says"
         if program.is_listed(policy()["endless"]):
             yield f"`{program.match.name}` runs until it is stopped here, so every call ends at the time limit"
-    if name := irreversible(recipe.plan, catalogue):
+    if name := irreversible(plan, catalogue):
         yield f"`{name}` deletes for good"
-    if depends_on_folder(recipe.plan, catalogue):
+    if depends_on_folder(plan, catalogue):
         yield "it depends on the folder that the host runs it in; add `os.chdir(...)` to the script to fix the folder"
 
 

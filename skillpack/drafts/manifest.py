@@ -6,13 +6,13 @@ import shlex
 from collections.abc import Iterator
 
 from skilllint.skill.model import Tier
-from skillpack.drafts.plan import as_line
+from skillpack.drafts.plan import Plan, as_line
 from skillpack.drafts.recipe import Parameter, Recipe
 
 SCRIPT = "scripts/run.py"
 
-# Characters that close a YAML string or a Markdown span, or that a host runs or substitutes.
-_ACTIVE_IN_HEADER = re.compile(r"['`<>]|(?<= )#")
+# Characters that start a comment or a tag, or close a Markdown span, or that a host runs or substitutes.
+_ACTIVE_IN_HEADER = re.compile(r"[`<>]|(?<= )#")
 _ACTIVE_IN_BODY = re.compile(r"`|\$(?=[\w{])")
 _NOT_TEXT = re.compile(r"\d.*|true|false|yes|no|on|off|null|[yn]")  # to YAML, unless quoted
 _TIER_NOTES = {
@@ -35,19 +35,19 @@ def write_manifest(name: str, description: str, recipe: Recipe, tier: Tier, note
         f"description: {_scalar(description)}",
         "metadata:",
         f"  lucia.tier: {tier.label}",
-        f"  parameters_schema: '{_json(schema, _ACTIVE_IN_HEADER)}'",
+        "  parameters_schema: '{}'".format(_json(schema, _ACTIVE_IN_HEADER).replace("'", "''")),
     )
     return "\n".join(("---", *header, "---", "", f"# {name}", "", *_instructions(recipe, tier, note), ""))
 
 
-def template(recipe: Recipe) -> str:
-    """The command line, with each parameter's name in capitals."""
-    return as_line(recipe.plan, {hole: parameter.name.upper() for hole, parameter in recipe.holes.items()})
+def template(recipe: Recipe) -> Plan:
+    """The plan with each parameter's name in capitals, unless it has only one value."""
+    return recipe.filled({each.name: each.name.upper() for each in recipe.parameters if len(each.choices) != 1})
 
 
 def _instructions(recipe: Recipe, tier: Tier, note: str) -> Iterator[str]:
     yield f"Run `{SCRIPT}` instead of this command:"
-    yield f"\n    {_inert(template(recipe))}\n"
+    yield f"\n    {_inert(as_line(template(recipe)))}\n"
     yield f"{_TIER_NOTES[tier]} It stops after {recipe.seconds} seconds, and prints the end of a long output.\n"
     if note:
         yield f"A note from the owner: {_inert(_one_line(note))}\n"

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Container
-from dataclasses import replace
 from itertools import accumulate, chain, count
+from textwrap import shorten
 
 from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.analysis.catalogue.match import gravity
@@ -14,7 +14,8 @@ from skillpack.drafts.recipe import Recipe
 from skillpack.drafts.shapes import Shape
 
 _MAX_NAME = 60  # leaves room for a number
-_PLAIN_LINE = re.compile(r"""(?!.*(: |\. ))[\w ./=,@%+|&;~*'{}:?-]{1,160}""", re.ASCII)
+_MAX_LINE = 160
+_PLAIN_WORD = re.compile(r"[\w./=,@%+~*:?-]*[\w/=%*]|[.~]|--", re.ASCII)
 
 
 def slug(text: str) -> str:
@@ -23,35 +24,39 @@ def slug(text: str) -> str:
 
 def free_name(shape: Shape, catalogue: Catalogue, taken: Container[str]) -> str:
     """The commands' names. If that is taken, the words that set this shape apart are added, and then a number."""
-    names = [_bare(program) for program in _subjects(shape.plan, catalogue)]
+    open_words = {slot.value for slot in shape.slots}
+    names = [_name(program, open_words) for program in _subjects(shape.plan, catalogue)]
     base = slug(" ".join(dict.fromkeys(word for name in names[:3] for word in name.split()))) or "command"
-    slots = {(slot.stage, slot.index) for slot in shape.slots}
-    fixed = [
-        slug(text)
-        for number, stage in enumerate(shape.plan)
-        for index, text in enumerate(stage.texts)
-        if (number, index) not in slots and not stage.is_cd and text != "sudo"
-    ]
-    telling = [word for word in dict.fromkeys(fixed) if 0 < len(word) <= 20 and f"-{word}-" not in f"-{base}-"]
+    filters = (stage.texts[0] for stage in shape.plan if stage.joiner == "|")
+    words = dict.fromkeys(map(slug, (*filters, *fixed_words(shape))))
+    telling = [word for word in words if 0 < len(word) <= 20 and f"-{word}-" not in f"-{base}-"]
     telling.sort(key=lambda word: len(word) < 3)  # a lone letter says least
     longer = map(slug, accumulate(telling[:2], lambda name, word: f"{name}-{word}", initial=base))
     return next(name for name in chain(longer, (f"{base}-{number}" for number in count(2))) if name not in taken)
 
 
+def fixed_words(shape: Shape) -> list[str]:
+    slots = {(slot.stage, slot.word) for slot in shape.slots}
+    return [
+        text
+        for number, stage in enumerate(shape.plan)
+        for index, text in enumerate(stage.texts)
+        if (number, index) not in slots and not stage.is_cd and text != "sudo"
+    ]
+
+
 def describe(recipe: Recipe, tier: Tier, catalogue: Catalogue) -> str:
-    unredirected = tuple(replace(stage, stdin=None, stdout=None, stderr="") for stage in recipe.plan)
-    line = template(replace(recipe, plan=unredirected))
-    subjects = _subjects(recipe.plan, catalogue)
-    if not _PLAIN_LINE.fullmatch(line):
-        line = "` and `".join(
-            dict.fromkeys(slug(_bare(program)).replace("-", " ") or "a command" for program in subjects)
-        )
-    gravest = max(subjects, key=lambda program: gravity(program.match.effect)).match
+    """Every model reads a description, asked or not, so free text from a log is left out of it."""
+    stages = (
+        f"{stage.joiner} {' '.join(text if _PLAIN_WORD.fullmatch(text) else '…' for text in stage.texts)}"
+        for stage in template(recipe)
+    )
+    line = shorten(" ".join(stages)[2:].replace(" ;", ";"), _MAX_LINE, placeholder=" …")
     if tier is Tier.READ:
         return f"Shows the output of `{line}`."
-    if gravity(gravest.effect) > 1 and re.fullmatch(r"[\w ,'-]+", gravest.does):
-        return f"{gravest.does[0].upper()}{gravest.does[1:]}, with `{line}`."
-    return f"Runs `{line}`."
+    changes = (program.match for program in _subjects(recipe.plan, catalogue) if gravity(program.match.effect) > 1)
+    does = ", then ".join(dict.fromkeys(match.does for match in changes if match.does))
+    return f"{does[0].upper()}{does[1:]}, with `{line}`." if does else f"Runs `{line}`."
 
 
 def _subjects(plan: Plan, catalogue: Catalogue) -> list[Program]:
@@ -62,10 +67,25 @@ def _subjects(plan: Plan, catalogue: Catalogue) -> list[Program]:
         for program in all_programs((stage,), catalogue)
         if not program.uses("command") or program.match.elsewhere or program.uses("path")
     ]
-    leading = [program for program, leads in found if leads or program.match.effect or program.uses("output")]
+    leading = [
+        program
+        for program, leads in found
+        if leads or not program.known or program.match.effect or program.uses("output")
+    ]
     return leading or [*all_programs(plan, catalogue)]
 
 
-def _bare(program: Program) -> str:
-    """`sed -i` keeps no flag, and `./backup.sh` no extension."""
-    return re.sub(r" -\w\b|\.\w+$", "", program.match.name)
+def _name(program: Program, open_words: Container[str]) -> str:
+    """`sed -i` loses its flag and `backup.sh` its extension. `kubectl get pods` and `systemctl --failed` stay whole."""
+    name = program.match.name
+    rest = program.words[len(name.split()) :]
+    follows = (
+        rest and program.words[: len(name.split())] == tuple(name.split()) and not program.uses("command", "shell")
+    )
+    if (
+        follows
+        and rest[0] not in open_words
+        and re.fullmatch("[a-z]{3,20}" if rest[1:] else "(--)?[a-z]{3,20}", rest[0])
+    ):
+        return f"{name} {rest[0]}"
+    return re.sub(r" -\w\b|\.\w+$", "", name)

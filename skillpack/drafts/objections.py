@@ -15,7 +15,8 @@ from skillpack.drafts.policy import policy
 def leak(plan: Plan, catalogue: Catalogue) -> str:
     """How the plan would give away credentials or local files, or nothing."""
     folder = ""
-    names_become_words = any(program.match.feeds for program in all_programs(plan, catalogue))
+    # With `xargs` or `find -exec`, any name that a command finds may be opened by another.
+    indirect = any(p.match.feeds or (p.uses("command") and p.uses("path")) for p in all_programs(plan, catalogue))
     for stage in plan:
         if stage.is_cd:
             folder = _resolved(folder, stage.texts[1])
@@ -26,9 +27,10 @@ def leak(plan: Plan, catalogue: Catalogue) -> str:
                 return f"reads credentials, with `{program.match.name}`"
             if program.uses("upload") or (program.reaches_network and (stage.stdin or stage.joiner == "|")):
                 return f"sends local files or data out, with `{program.match.name}`"
-        if names_become_words or not chain[-1].is_among(policy()["credentials"]["names_only"]):
-            for word in _files(stage, chain[-1]):
-                if _holds_credentials(_resolved(folder, word.text), word.glob, chain[-1]):
+        if indirect or not chain[-1].is_among(policy()["credentials"]["names_only"]):
+            whole_folders = indirect or chain[-1].is_among(policy()["credentials"]["read_folders"])
+            for word in stage.words if indirect else _files(stage, chain[-1]):
+                if _holds_credentials(_resolved(folder, word.text), word.glob, whole_folders):
                     return f"may read credentials, in `{word.text}`"
         if reason := leak(stage.remote, catalogue):
             return reason
@@ -73,10 +75,10 @@ def _resolved(folder: str, path: str) -> str:
     return posixpath.normpath(path if path.startswith("~") else posixpath.join(folder, path))
 
 
-def _holds_credentials(path: str, glob: bool, program: Program) -> bool:
+def _holds_credentials(path: str, glob: bool, whole_folders: bool) -> bool:
     known = policy()["credentials"]
     segments = path.split("/")
-    if program.is_among(known["read_folders"]) and any(_overlap(segments, h, glob) for h in known["holders"]):
+    if whole_folders and any(_overlap(segments, h, glob) for h in known["holders"]):
         return True
     if any(fnmatchcase(segments[-1], pattern) for pattern in known["public"]):
         return False

@@ -1,14 +1,13 @@
 """A command line as plain programs and their words, which can be run without a shell."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from skilllint.analysis.catalogue.commands import match_command
 from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.analysis.catalogue.match import Match, Use
-from skilllint.analysis.text import HOLE
 
 NULL_DEVICE = "/dev/null"
 
@@ -66,8 +65,10 @@ class Program(NamedTuple):
 
     def is_listed(self, flags_by_names: Mapping[str, Sequence[str]]) -> bool:
         """Whether a table such as `{"tail, journalctl": ["-f"]}` holds it. No flags means any."""
-        clusters = (word for word in self.words if word.startswith("-") and word[1:].isalpha())
-        given = {*self.words, *(f"-{letter}" for cluster in clusters for letter in cluster[1:])}
+        subcommand = self.match.name.partition(" -")[0].rpartition(" ")[2]
+        own = self.words[self.words.index(subcommand) :] if subcommand in self.words else self.words
+        clusters = (word for word in own if word.startswith("-") and word[1:].isalpha())
+        given = {*own, *(f"-{letter}" for cluster in clusters for letter in cluster[1:])}
         return any(
             self.is_among(names.split(", ")) and (not flags or given.intersection(flags))
             for names, flags in flags_by_names.items()
@@ -91,13 +92,28 @@ def all_programs(plan: Plan, catalogue: Catalogue) -> Iterator[Program]:
             yield from all_programs(stage.remote, catalogue)
 
 
-def as_line(plan: Plan, holes: Mapping[str, str]) -> str:
-    """The plan as a shell line, with `holes` filled by text that needs no quotes."""
+def rewritten(plan: Plan, change: Callable[[str], str]) -> Plan:
+    """The plan with the text of each word changed."""
 
+    def changed(word: Word) -> Word:
+        return word._replace(text=change(word.text))
+
+    return tuple(
+        replace(
+            stage,
+            words=tuple(map(changed, stage.words)),
+            stdin=stage.stdin and changed(stage.stdin),
+            stdout=stage.stdout and changed(stage.stdout),
+        )
+        for stage in plan
+    )
+
+
+def as_line(plan: Plan) -> str:
     def spelled(word: Word) -> str:
-        bare = HOLE.sub("x", word.text)
-        quoted = word.text if word.home or word.glob or shlex.quote(bare) == bare else shlex.quote(word.text)
-        return HOLE.sub(lambda hole: holes[hole[0]], quoted)
+        if word.glob or (word.home and word.text == "~"):
+            return word.text
+        return f"~{shlex.quote(word.text[1:])}" if word.home else shlex.quote(word.text)
 
     parts = []
     for stage in plan:

@@ -1,11 +1,15 @@
 """What a skill is generated from: a plan with holes, and the parameters that fill them."""
 
+import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from skilllint.analysis.text import FIRST_ARGUMENT
-from skillpack.drafts.plan import Plan
+from skilllint.analysis.text import FIRST_ARGUMENT, HOLE
+from skillpack.drafts.plan import Plan, rewritten
+
+WHOLE_NUMBER = re.compile("0|[1-9][0-9]{0,11}")
 
 
 @dataclass(frozen=True)
@@ -23,12 +27,12 @@ class Parameter:
 
     def typed(self, value: str) -> Any:
         """A value as JSON holds it."""
-        return {"integer": int, "number": float, "boolean": "true".__eq__}.get(self.type, str)(value)
+        return value if self.type == "string" else json.loads(value)
 
     def allows(self, value: str) -> bool:
         if self.choices or self.pattern:
             return value in self.choices if self.choices else bool(re.fullmatch(self.pattern, value))
-        return bool(re.fullmatch("[0-9]{1,12}", value)) and self.limits[0] <= int(value) <= self.limits[1]
+        return bool(WHOLE_NUMBER.fullmatch(value)) and self.limits[0] <= int(value) <= self.limits[1]
 
     @property
     def schema(self) -> dict[str, Any]:
@@ -52,6 +56,11 @@ class Recipe:
     @property
     def holes(self) -> dict[str, Parameter]:
         return {hole(number): parameter for number, parameter in enumerate(self.parameters)}
+
+    def filled(self, values: Mapping[str, str] | None = None) -> Plan:
+        """The plan with these values, by the parameters' names, and examples for the rest."""
+        texts = {hole: (values or {}).get(parameter.name, parameter.example) for hole, parameter in self.holes.items()}
+        return rewritten(self.plan, lambda text: HOLE.sub(lambda found: texts[found[0]], text))
 
 
 def hole(number: int) -> str:

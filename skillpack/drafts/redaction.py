@@ -32,7 +32,8 @@ def redact(text: str, known: set[str] | None = None) -> str:
     for secret in known or ():
         if len(secret) >= _MIN_ECHOED:
             spans += (found.span() for found in re.finditer(re.escape(secret), text))
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end in sorted(spans):
         if start > position or not pieces:
             pieces += [text[position:start], MASK]

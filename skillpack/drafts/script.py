@@ -62,7 +62,7 @@ if __name__ == "__main__":
     except subprocess.TimeoutExpired:
         sys.exit("stopped after {seconds} seconds")
     except OSError as error:
-        sys.exit(f"{{error.filename}}: {{error.strerror}}")
+        sys.exit(str(error))
     finally:
         if OUTPUT.seek(max(0, OUTPUT.seek(0, os.SEEK_END) - MAX_OUTPUT)):
             print("[earlier output left out]", flush=True)

@@ -9,18 +9,16 @@ from typing import NamedTuple
 
 from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.analysis.catalogue.operands import operands
-from skillpack.drafts.plan import Plan, Stage, Word, programs
+from skillpack.drafts.plan import Plan, Stage, programs
 from skillpack.drafts.policy import policy
-from skillpack.drafts.recipe import Parameter, Recipe, hole
-
-_WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,11}")
+from skillpack.drafts.recipe import WHOLE_NUMBER, Parameter, Recipe, hole
 
 
 class Slot(NamedTuple):
     """An operand that may become a parameter. Its value is the end of a word."""
 
     stage: int
-    index: int
+    word: int
     role: str
     value: str
     may_open: bool  # in a read-tier skill, it may take values that weren't seen
@@ -50,15 +48,15 @@ def stage_shape(stage: Stage, catalogue: Catalogue, number: int = 0) -> tuple[Ha
         del fixed[0]
     options, in_place = [], []
     for slot, option in _slots(stage, catalogue, number):
-        word = stage.words[slot.index]
+        word = stage.words[slot.word]
         prefix = word.text.removesuffix(slot.value)
-        if option and (prefix.rstrip("=") or texts[slot.index - 1]) == option:
+        if option and (prefix.rstrip("=") or texts[slot.word - 1]) == option:
             options.append(((option, slot.role, word.home, word.glob), slot))
-            del fixed[slot.index]
+            del fixed[slot.word]
             if not prefix:
-                fixed.pop(slot.index - 1, None)
+                fixed.pop(slot.word - 1, None)
         else:
-            fixed[slot.index] = slot.role, word._replace(text=prefix)
+            fixed[slot.word] = slot.role, word._replace(text=prefix)
             in_place.append(slot)
     options.sort(key=lambda pair: pair[0])
     return (tuple(fixed.values()), tuple(key for key, _ in options)), [*(slot for _, slot in options), *in_place]
@@ -73,15 +71,13 @@ def _slots(stage: Stage, catalogue: Catalogue, number: int) -> Iterator[tuple[Sl
     chain = list(programs(stage.texts, catalogue))
     taken = {program.start for program in chain}
     for program in chain:
-        # Any search of a folder could be a search for the passwords in it.
-        searches = program.is_among(policy()["credentials"]["read_folders"]) and bool(program.uses("path"))
         for use in program.match.uses:
             role, index = rules["named_as"].get(use.role, use.role), program.start + use.index
             if role not in operands() or use.index < 0 or index in taken:
                 continue
             if use.value and not use.value.startswith("-") and stage.texts[index].endswith(use.value):
                 taken.add(index)
-                slot = Slot(number, index, role, use.value, may_open=not searches and role not in rules["seen_only"])
+                slot = Slot(number, index, role, use.value, may_open=role not in rules["seen_only"])
                 yield slot, use.option
 
 
@@ -92,7 +88,8 @@ def recipe_for(shapes: Sequence[Shape], catalogue: Catalogue, seconds: int, *, o
     for at, slot in sorted(enumerate(model.slots), key=lambda pair: pair[1]):
         columns.setdefault((slot.role, tuple(shape.slots[at].value for shape in shapes)), []).append(slot)
 
-    plan, parameters, seen = model.plan, [], {}
+    plan, seen = model.plan, {}
+    parameters: list[Parameter] = []
     names: Counter[str] = Counter()
     for (role, values), slots in columns.items():
         may_open = opened and all(slot.may_open and not _could_reveal(model.plan, slot, catalogue) for slot in slots)
@@ -117,7 +114,7 @@ def _parameter(role: str, values: Sequence[str], may_open: bool) -> Parameter:
     kind = operands()[role]
     plain = Parameter(role, kind.description, example=values[0])
     default = values[0] if role in policy()["operands"]["optional"] else None
-    if kind.minimum is not None and kind.maximum is not None and all(map(_WHOLE_NUMBER.fullmatch, values)):
+    if kind.minimum is not None and kind.maximum is not None and all(map(WHOLE_NUMBER.fullmatch, values)):
         plain = replace(plain, type="integer")
         if may_open:
             numbers = (kind.minimum, kind.maximum, *map(int, values))
@@ -135,6 +132,6 @@ def _could_reveal(plan: Plan, slot: Slot, catalogue: Catalogue) -> bool:
 
 def _with_value(plan: Plan, slot: Slot, value: str) -> Plan:
     stage = plan[slot.stage]
-    words: list[Word] = list(stage.words)
-    words[slot.index] = words[slot.index]._replace(text=stage.texts[slot.index].removesuffix(slot.value) + value)
+    words = list(stage.words)
+    words[slot.word] = words[slot.word]._replace(text=stage.texts[slot.word].removesuffix(slot.value) + value)
     return (*plan[: slot.stage], replace(stage, words=tuple(words)), *plan[slot.stage + 1 :])

@@ -20,6 +20,7 @@ _EXPANSION = re.compile(r"`|\$[\w{(\[@*#?$!-]")
 _BRACES = re.compile(r"\{[^{}]*(,|\.\.)[^{}]*\}")
 _WILDCARD = re.compile(r"[*?]|\[.+\]")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_DECLARATIONS = ("export", "declare", "local", "readonly", "unset")
 _NEEDS_SHELL = "needs a shell for "
 
 
@@ -55,7 +56,7 @@ def _stages(node: Node, joiner: str, line: str) -> Iterator[Stage]:
 
 def _stage(node: Node, joiner: str, line: str) -> Stage:
     stage = Stage(tuple(_word(part, line) for part in node.parts if part.kind != "redirect"), joiner)
-    if assignments(stage) == len(stage.words):
+    if assignments(stage) == len(stage.words) or stage.texts[0] in _DECLARATIONS:
         raise Unfit(_NEEDS_SHELL + "a variable, or a redirection with no command")
     for part in node.parts:
         if part.kind == "redirect":
@@ -85,7 +86,7 @@ def _word(node: Node, line: str) -> Word:
     source = line[slice(*node.pos)]
     expanding = _LITERAL.sub(lambda found: re.sub(r"\\.", "_", found["double"] or "_"), source)
     bare = _QUOTED.sub("_", source)
-    if _EXPANSION.search(expanding) or re.search(r"[<>]\(", bare):
+    if _EXPANSION.search(expanding) or re.search(r"[<>]\(|\$_", bare):  # `$_` is what became of `$"..."`
         raise Unfit(_NEEDS_SHELL + "a variable or a substitution, whose value the log doesn't hold")
     if _BRACES.search(bare) or re.search(r"[=:]~", bare):
         raise Unfit(_NEEDS_SHELL + "brace or tilde expansion")

@@ -10,7 +10,7 @@ from skilllint.skill.load import load_skill
 from skillpack.drafts.convert import convert_file
 
 
-def entry(name, command, **parameters):
+def entry(name, command, /, **parameters):
     listed = [{"name": key, **fields} for key, fields in parameters.items()]
     return {"name": name, "description": "Does it: well # really", "command": command, "parameters": listed}
 

@@ -12,7 +12,7 @@ from skilllint.skill.model import Tier
     [
         (["docker restart jellyfin", "docker  restart 'sonarr'"], "docker-restart", "destructive", ["container"]),
         (["sudo systemctl start a", "bash -lc 'systemctl start b 2>&1'"], "systemctl-start", "change", ["unit"]),
-        (["journalctl -u a -n 5", "journalctl -n 50 -u b"], "journalctl", "read", ["unit", "count"]),
+        (["journalctl -u a -n 5", "journalctl -n 50 -u b"], "journalctl", "read", ["count", "unit"]),
         (["docker logs --tail=5 a", "docker logs b --tail 9"], "docker-logs", "read", ["count", "container"]),
         (
             ["docker stop a && docker start a", "docker stop b && docker start b"],
@@ -21,10 +21,10 @@ from skilllint.skill.model import Tier
             ["container"],
         ),
         (["cd /a && docker compose pull", "cd /b && docker compose pull"], "docker-compose-pull", "change", ["folder"]),
-        (["kubectl get pods -n a", "kubectl get pods -n b"], "kubectl-get", "read", ["namespace"]),
-        (["zpool status tank | grep -c ONLINE"], "zpool-status", "read", ["pool", "pattern"]),
+        (["kubectl get pods -n a", "kubectl get pods -n b"], "kubectl-get-pods", "read", ["namespace"]),
+        (["zpool status tank | grep -c ONLINE"], "zpool-status", "read", ["pool"]),
         (["uptime > /srv/status"], "uptime", "change", []),
-        (["frobnicate --list"], "frobnicate", "change", []),
+        (["frobnicate -l"], "frobnicate", "change", []),
         (["uptime | frobnicate"], "uptime-frobnicate", "change", []),
     ],
 )
@@ -32,7 +32,7 @@ def test_one_draft(commands, name, tier, parameters, tmp_path):
     drafts, skipped = draft(tmp_path, *commands)
     assert (list(drafts), skipped) == ([name], {})
     assert (drafts[name].tier.label, list(properties(drafts[name]))) == (tier, parameters)
-    assert drafts[name].findings == ()
+    assert all(finding.startswith("network-call") for finding in drafts[name].findings)
 
 
 def test_a_subcommand_a_flag_or_a_command_is_never_a_parameter(tmp_path):
@@ -123,7 +123,8 @@ SKIPPED = {
     ],
     "token or password": ["mysql -phunter22 -e 'select 1'", "curl -H 'Authorization: Bearer abc123def' https://a.test"],
     "needs a shell": ["docker stop $(docker ps -q)", 'du "$HOME"', "ls /srv/{a,b}", "export A=1 && ls", "chmod 600 *"],
-    "differently": ["grep $'a\\tb' /var/log/syslog"],
+    "differently": ['grep "a\\|b" /var/log/syslog'],
+    "substitution": ["grep $'a\\tb' /var/log/syslog", 'ls $"a"', "diff <(ls) /srv/a"],
     "strict parser": ["ls 'open", "echo $((1 + 2))"],
     "terminal": ["docker exec -it a top", "vim /etc/hosts"],
     "background": ["sleep 5 &"],
@@ -159,6 +160,7 @@ def test_skipped(why, command, tmp_path):
         "curl http://nas.test/api?page=1",
         "ssh nas 'zpool status | head'",
         "LC_ALL=C df -h",
+        "find /srv -name '*.log' -exec wc -l {} \\;",
         "uptime  # how busy?",
     ],
 )

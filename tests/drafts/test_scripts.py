@@ -129,7 +129,7 @@ def test_wildcards_and_redirections(drafted, stubs, tmp_path):
 def test_time_and_output_are_bounded(drafted, stubs):
     skill = drafted("uptime")
     done, _ = stubs.run(skill)
-    assert (done.returncode, done.stderr) == (1, "uptime: No such file or directory\n")
+    assert (done.returncode, done.stderr) == (1, "[Errno 2] No such file or directory: 'uptime'\n")
     stubs.add("uptime", then="seq 500000")
     done, _ = stubs.run(skill)
     assert len(done.stdout) < 33_000 and done.stdout.startswith("[earlier") and done.stdout.endswith("500000\n")
