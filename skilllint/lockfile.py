@@ -56,6 +56,8 @@ def find_lock(start: Path) -> Path | None:
 
 
 def read_lock(path: Path) -> Lock:
+    if not path.is_file():
+        raise SkillError(f"{path} is not a plain file")
     try:
         text = path.read_text(encoding="utf-8-sig")
         if "\n<<<<<<< " in text:

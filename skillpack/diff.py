@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from skilllint.analysis.scripts import analyse
-
 from skilllint.config import Config
 from skilllint.report.terminal import paint, printable
 from skilllint.skill.limits import MIB
@@ -15,6 +14,7 @@ from skilllint.targets.target import never_packed
 from skillpack.abilities import Ability, Profile, gained, profile
 
 MAX_DIFF_BYTES = MIB
+MAX_DIFF_LINES = 20_000  # difflib can take quadratic time
 _LINE_STYLES = {"+": "good", "-": "error", "@": "note"}
 
 
@@ -81,7 +81,7 @@ def _file_change(path: str, old: SkillFile | None, new: SkillFile | None) -> Fil
         notes.append("now executable" if new.executable else "no longer executable")
     if before == after:
         pass
-    elif b"\0" in before + after or max(len(before), len(after)) > MAX_DIFF_BYTES:
+    elif not (_can_show(before) and _can_show(after)):
         notes.append(f"binary or too large to show, {len(before):,} -> {len(after):,} bytes")
     elif before.replace(b"\r\n", b"\n") == after.replace(b"\r\n", b"\n"):
         notes.append("only line ends differ")
@@ -89,6 +89,10 @@ def _file_change(path: str, old: SkillFile | None, new: SkillFile | None) -> Fil
         names = f"a/{path}" if old else "/dev/null", f"b/{path}" if new else "/dev/null"
         lines = list(difflib.unified_diff(_lines(before), _lines(after), *names, lineterm=""))
     return FileChange(path, _status(old, new), tuple(notes), tuple(lines))
+
+
+def _can_show(data: bytes) -> bool:
+    return b"\0" not in data and len(data) <= MAX_DIFF_BYTES and data.count(b"\n") <= MAX_DIFF_LINES
 
 
 def _lines(data: bytes) -> list[str]:

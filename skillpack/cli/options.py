@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -46,7 +47,9 @@ def own_config(skill: Path, explicit: Path | None, targets: Iterable[str] | None
 
 
 def findings_text(findings: Sequence[Located], colour: bool) -> str:
-    return render_findings((found for found in findings if found.severity is not Severity.NOTE), colour=colour)
+    """Errors and warnings, without the advice to pass `--fix`, which is skilllint's option."""
+    shown = (replace(found, fix=None) for found in findings if found.severity is not Severity.NOTE)
+    return render_findings(shown, colour=colour)
 
 
 def confirm(action: str, why: str = "") -> None:
