@@ -100,7 +100,7 @@ def _is_sound(old: Skill, new: Skill, path: str) -> bool:
 
 def _syntax_errors(file: SkillFile) -> Iterator[bool]:
     """Errors are counted, because the grammars also stumble over some valid code."""
-    pending = [parse(file.text, file.language or "shell").root_node]
+    pending = [parse(file.text, "python").root_node if file.language == "python" else shell.shell_tree(file.text)]
     while pending:
         node = pending.pop()
         yield node.is_error or node.is_missing

@@ -51,7 +51,9 @@ def raise_tier(skill: Skill, finding: Finding) -> Fix | None:
     # Only Lucia assumes a tier that the header doesn't give.
     if not too_low and (needed is not max(TIERS.values()) or declared.get("lucia.tier") is not None):
         return None
-    return _setting(skill, ("metadata", too_low[0] if too_low else "lucia.tier"), needed.label)
+    fixes = [_setting(skill, ("metadata", key), needed.label) for key in too_low or ["lucia.tier"]]
+    edits = tuple(edit for fix in fixes if fix for edit in fix.edits)
+    return Fix(skill.manifest, edits) if all(fixes) else None
 
 
 def list_host(skill: Skill, finding: Finding) -> Fix | None:

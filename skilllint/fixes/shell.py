@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from skilllint.analysis.syntax import parse
 from skilllint.findings import Finding
 from skilllint.fixes.edits import Edit, Fix, insert
 from skilllint.skill.model import Skill
@@ -59,9 +58,15 @@ def _quotable(text: str, start: int, end: int) -> bool:
     return not _wants_list(node) and not _is_list(node, assignments, set())
 
 
+def shell_tree(text: str) -> Node:
+    from skilllint.analysis.shell.repair import parse_shell  # a skill with no shell script needs no shell front end
+
+    return parse_shell(text.encode())
+
+
 @lru_cache(maxsize=4)
 def _read(text: str) -> tuple[Node, Assignments]:
-    root = parse(text, "shell").root_node
+    root = shell_tree(text)
     assignments: Assignments = {}
     for node in _descendants(root):
         if node.type == "variable_assignment":
@@ -70,7 +75,7 @@ def _read(text: str) -> tuple[Node, Assignments]:
 
 
 def _text(node: Node | None) -> str:
-    return (node.text or b"").decode() if node else ""
+    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 def _descendants(root: Node) -> Iterator[Node]:

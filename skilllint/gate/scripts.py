@@ -61,7 +61,8 @@ def _tool_lines(call: Call, places: Places, catalogue: Catalogue) -> Iterator[st
         yield shlex.join(["lectic", "skills", *call.argv])
         return
     match = match_command([call.tool], catalogue)
-    yield shlex.join([call.tool or "tool", *call.argv])
+    if match:
+        yield shlex.join([call.tool, *call.argv])
     if match is None or "shell" in (match.language, match.stdin) or match.uses:
         yield shlex.join(["sh", *call.argv] if call.argv[0].startswith("-") else call.argv)
         yield call.argv[0]

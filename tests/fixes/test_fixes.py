@@ -32,6 +32,8 @@ def metadata_of(skill):
 
 QUOTED = {
     "zpool status $1": 'zpool status "$1"',
+    "ls ${1:+-d $1}": 'ls ${1:+-d "$1"}',
+    "n=$((10#$2)); ls $1": 'n=$((10#$2)); ls "$1"',
     "ls $@": 'ls "$@"',
     "ls $*": 'ls "$@"',
     "ls ${1}/*.txt $1$2": 'ls "${1}"/*.txt "$1""$2"',
@@ -51,7 +53,7 @@ LEFT = [
     'o=""; [ -n "$1" ] && o="--color=$1"; ls $o',
     'for x in $1; do ls "$x"; done',
     "set -- $1",
-    "ls ${1:+-d $1}",
+    "o=${1:+-d $1}; ls $o",
     "u=$(jq -r '.u[]' <<<\"$LUCIA_SKILL_ARGS\"); ls $u",
     'sh -c "ls \\$1" _ "$1"',
     'echo "`ls $1`"',
