@@ -105,7 +105,8 @@ def slice_of(m: Machine, value: Value, start: Value, stop: Value) -> Value:
 
 
 def extend(m: Machine, row: Row, items: Items, *, at_start: bool = False) -> None:
-    m.state.set(row, Run((bounded((*items, *row.items) if at_start else (*row.items, *items)),)))
+    longer = (*items, *row.items) if at_start else (*row.items, *items)
+    m.state.set(row, Run((bounded(longer) if len(longer) > MOST_OPTIONS // 4 or len(items) > 1 else longer,)))
 
 
 def keys_of(m: Machine, key: Value) -> list[str]:

@@ -6,7 +6,7 @@ from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.collections import each_of
 from skilllint.analysis.flow.guards import checks_on
 from skilllint.analysis.flow.machine import Handlers, Machine
-from skilllint.analysis.flow.state import Mark, Path, both, truth_of
+from skilllint.analysis.flow.state import EMPTY, Mark, Path, both, truth_of
 from skilllint.analysis.flow.values import (
     NO_CHECKS,
     Cell,
@@ -21,7 +21,6 @@ from skilllint.analysis.flow.values import (
 )
 from skilllint.analysis.text import NUMBER, UNKNOWN
 
-_EMPTY = frozenset({""})
 
 
 def block(m: Machine, node: ir.Block) -> Value:
@@ -57,7 +56,7 @@ def condition(m: Machine, node: ir.Expr, *, as_test: bool = True) -> tuple[Value
     test = truth_of(value)
     true, false = test.true, test.false
     if not isinstance(value, Test | bool):
-        empty = {hole: _EMPTY for hole, allowed in checks_on(value, _EMPTY).items() if allowed is _EMPTY}
+        empty = {hole: EMPTY for hole, allowed in checks_on(value, EMPTY).items() if allowed is EMPTY}
         false = both(false, empty) if false is not None else None
     if m.doubts != doubts:
         return value, Test(true or NO_CHECKS, false or NO_CHECKS)
@@ -119,7 +118,9 @@ def branch(m: Machine, node: ir.If) -> Value:
         start = state.mark()
         paths.append(state.path(mark, m.run(node.otherwise), start))
     m.branching -= 1
-    return state.merge(mark, paths) if paths else None
+    value = state.merge(mark, paths) if paths else None
+    state.close(mark)
+    return value
 
 
 def loop(m: Machine, node: ir.Loop) -> Value:
@@ -160,10 +161,10 @@ def _repeat(m: Machine, enter: Callable[[], Test], body: ir.Expr) -> Path | None
         frame.jumps = {**outer_jumps, "break": leaving, "continue": next_turn}
         test = enter()
         if test.false is not None or test.true is None:
-            skipped = state.mark()
+            before = state.checks
             state.assume(test.false)
-            leaving.paths.append(state.path(leaving.mark)._replace(stopped=False))
-            state.undo(skipped)
+            leaving.paths.append(state.leave(leaving.mark)._replace(stopped=False))
+            state.checks = before
         state.assume(test.true)
         m.run(body)
         m.arrive(next_turn, None)
@@ -208,24 +209,28 @@ def breakable(m: Machine, node: ir.Breakable) -> Value:
 
 
 def attempt(m: Machine, node: ir.Try) -> Value:
-    state, outer = m.state, m.catching
-    inside = m.catching = m.target()
-    mark = inside.mark
+    state, outer = m.state, (m.catching, m.catcher)
+    inside = m.target()
+    m.catching, m.catcher, mark = inside, m.frame, inside.mark
     untouched = state.path(mark)
     m.run(node.body)
     ends = [state.path(mark)]
-    for handler in node.handlers:
+    if node.handlers:
         # The body may fail anywhere, so a handler sees any of its writes and none of its checks.
         state.merge(mark, [untouched, *(path._replace(stopped=False) for path in (ends[0], *inside.paths))])
-        m.branching += 1
+    m.branching += 1
+    for handler in node.handlers:
+        start = state.mark()
         m.run(handler)
-        m.branching -= 1
         ends.append(state.path(mark))
-    m.catching = outer
+        state.undo(start)
+    m.branching -= 1
+    m.catching, m.catcher = outer
     if node.final and (inside.paths or all(end.stopped for end in ends)):
         state.merge(mark, [path._replace(stopped=False) for path in (*ends, *inside.paths)])
         m.run(node.final)
     state.merge(mark, ends)
+    state.close(mark)
     if node.final and not state.stopped:
         m.run(node.final)
     return None

@@ -122,7 +122,7 @@ def _is_broad(token: str) -> bool:
 def _is_narrow(pattern: str) -> bool:
     tokens = _TOKEN.findall(pattern)
     looking = 0  # how deep inside a look-ahead, which consumes nothing
-    for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
         if token.endswith(("?=", "?!")) or (looking and token.startswith("(")):
             looking += 1
         elif looking:

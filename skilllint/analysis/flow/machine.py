@@ -114,6 +114,7 @@ class Machine:
         self.nested = 0  # inside a command that another command runs
         self.acted = False  # the script does something when it is run; a library doesn't
         self.catching: Target | None = None
+        self.catcher: Frame | None = None  # where that `try` is
         self.status: Value = True  # of the last command substitution
         self.last_status: Value = True
         self.heredocs: dict[str, Place] = {}  # where each text was written, in case it is run
@@ -149,24 +150,33 @@ class Machine:
             paths.append(state.path(mark, action(option), start))
             state.undo(mark)
             self.at = at
-        return state.merge(mark, paths) if paths else None
+        value = state.merge(mark, paths) if paths else None
+        state.close(mark)
+        return value
 
     def jump(self, target: Target | None, value: Value = None) -> None:
         """End this path here. It goes on at the target, and in any handler that lies between."""
-        if self.catching and (target is None or target.mark.clock < self.catching.mark.clock):
-            self.catching.paths.append(self.state.path(self.catching.mark))
+        catching = self.catching
+        if catching and self.frame is self.catcher and (target is None or target.mark.clock < catching.mark.clock):
+            catching.paths.append(self.state.leave(catching.mark))
         if target:
-            target.paths.append(self.state.path(target.mark, value))
+            target.paths.append(self.state.leave(target.mark, value))
         self.state.stopped = True
 
     def target(self) -> Target:
         return Target(self.state.mark(), [])
 
-    def arrive(self, target: Target, value: Value) -> Value:
+    def arrive(self, target: Target, value: Value, *, close: bool = True) -> Value:
         """Join the path that is at the target now with those that jumped to it."""
-        if not target.paths:
-            return value
-        return self.state.merge(target.mark, [*target.paths, self.state.path(target.mark, value)])
+        state = self.state
+        if len(target.paths) == 1 and state.stopped and target.paths[0].end == state.clock - 1:
+            (only,) = target.paths  # it jumped just now, so the cells are as it left them
+            state.checks, state.stopped, value = only.checks, False, only.value
+        elif target.paths:
+            value = state.merge(target.mark, [*target.paths, state.path(target.mark, value)])
+        if close:
+            state.close(target.mark)
+        return value
 
     @contextmanager
     def entering(self, source: Source, scope: Record, argv: Row, closure: Closure | None = None) -> Iterator[Frame]:

@@ -125,9 +125,9 @@ def _converted(m: Machine, converter: Value, given: Value) -> Value:
         return given
     if isinstance(converter, str):
         return CHECKED
-    mark = m.state.mark()
+    before = m.state.checks
     value = m.state.settled(m.call(converter, given), m.state.checks)
-    m.state.checks, m.state.stopped = mark.checks, False
+    m.state.checks, m.state.stopped = before, False
     return either([given if isinstance(option, Api) else option for option in options(value)])
 
 

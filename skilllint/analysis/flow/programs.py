@@ -101,8 +101,8 @@ def load_module(m: Machine, path: str, names: dict[str, Value]) -> Record:
     if lowered:
         acted = m.acted
         run_top_level(m, *lowered, module)
-        m.state.keep(mark, mark.clock)
         m.acted, m.state.stopped = acted, False
+    m.state.close(mark)
     return module
 
 
@@ -125,10 +125,11 @@ def isolated(m: Machine, action: Callable[[], Value], *, capture: bool = False) 
     out = process.out = Cell("", state.clock) if capture or process.out else None
     exits = process.exits = m.target()
     m.catching, frame.jumps = None, {"return": exits}
-    test = truth_of(_status(m.arrive(exits, _status(action()))))
+    test = truth_of(_status(m.arrive(exits, _status(action()), close=False)))
     gained = {hole: allowed for hole, allowed in state.checks.items() if hole not in exits.mark.checks}
     output = state.settled(out.value, state.checks) if out else None  # type: ignore[arg-type]
     state.undo(exits.mark)
+    state.close(exits.mark)
     process.out, process.exits, process.stops_on_error, m.catching, frame.jumps = saved
     if out and not capture:
         m.print((output,))

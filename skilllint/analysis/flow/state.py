@@ -1,11 +1,12 @@
 """The values on the current path through a script.
 
 There is one set of cells. A branch writes to them and is then undone from a trail, and only the cells that it changed
-are merged. So a branch costs what it does, however much lies around it.
+are merged. So a branch costs what it does, however much lies around it. A cell that is younger than every open branch
+needs no trail, so the lists and locals of finished calls don't pile up.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple
 
 from skilllint.analysis.flow.arguments import ArgumentTable
 from skilllint.analysis.flow.values import (
@@ -27,12 +28,15 @@ from skilllint.analysis.flow.values import (
 )
 
 GONE = -1  # the birth time of a cell whose function has returned
+EMPTY = frozenset({""})
+_SHALLOW = 3  # a depth at which only plain text is settled
 
 
 class Mark(NamedTuple):
     trail: int
     clock: int
     checks: Checks
+    depth: int  # how many marks were open before it
 
 
 class Path(NamedTuple):
@@ -53,9 +57,11 @@ class State:
         self.stopped = False  # nothing further runs on this path
         self.clock = 0
         self._trail: list[tuple[Cell, Item]] = []
+        self._horizons = [0]  # for each open mark, the time before which a cell must be born to need a trail
 
     def set(self, cell: Cell, value: Item) -> None:
-        self._trail.append((cell, cell.value))
+        if cell.born < self._horizons[-1]:
+            self._trail.append((cell, cell.value))
         cell.value = value
 
     def row(self, items: Items) -> Row:
@@ -72,7 +78,22 @@ class State:
 
     def mark(self) -> Mark:
         self.clock += 1
-        return Mark(len(self._trail), self.clock, self.checks)
+        self._horizons.append(self.clock)
+        return Mark(len(self._trail), self.clock, self.checks, len(self._horizons) - 1)
+
+    def close(self, mark: Mark) -> None:
+        """Nothing will go back to this mark any more."""
+        del self._horizons[mark.depth :]
+        if len(self._trail) > mark.trail:
+            horizon = self._horizons[-1]
+            self._trail[mark.trail :] = [entry for entry in self._trail[mark.trail :] if GONE < entry[0].born < horizon]
+
+    def leave(self, mark: Mark, value: Value = None) -> Path:
+        """The path of a jump. It will be merged later, so all that exists now must be restorable until then."""
+        path = self.path(mark, value)
+        self.clock += 1
+        self._horizons[mark.depth :] = [self.clock] * (len(self._horizons) - mark.depth)
+        return path
 
     def earlier(self, mark: Mark) -> dict[Cell, Item]:
         """What each cell that has changed since the mark held then."""
@@ -86,12 +107,9 @@ class State:
         trail = self._trail
         while len(trail) > mark.trail:
             cell, cell.value = trail.pop()
+        del self._horizons[mark.depth + 1 :]
         self.checks = mark.checks
         self.stopped = False
-
-    def keep(self, mark: Mark, since: int) -> None:
-        """Make lasting what has happened since the mark to cells born since then: a module is loaded only once."""
-        self._trail[mark.trail :] = [entry for entry in self._trail[mark.trail :] if entry[0].born < since]
 
     def merge(self, mark: Mark, paths: Sequence[Path]) -> Value:
         """Go on from the end of all these paths, and return their value."""
@@ -106,24 +124,31 @@ class State:
             return paths[0].value
         self.checks = common([path.checks for path in paths]) or NO_CHECKS
         own = [self._beyond_common(path.checks) for path in paths]
-        for cell in {cell: None for path in paths for cell in path.changes}:
+        for cell in {cell: None for path in paths for cell in path.changes if cell.born != GONE}:
             held = [
                 (path.changes.get(cell, cell.value), checks)
                 for path, checks in zip(paths, own, strict=True)
                 if cell in path.changes or not (mark.clock < cell.born < path.start or cell.born > path.end)
             ]
-            self.set(cell, self._merged(held, isinstance(cell, Row)))
-        return cast(Value, self._merged([(path.value, checks) for path, checks in zip(paths, own, strict=True)], False))
+            self.set(cell, self._merged_rows(cell, held) if isinstance(cell, Row) else self._merged(held, cell.value))
+        return self._merged([(path.value, checks) for path, checks in zip(paths, own, strict=True)], None)
 
     def _beyond_common(self, checks: Checks) -> Checks:
         shared = self.checks
         return NO_CHECKS if checks is shared else {k: v for k, v in checks.items() if shared.get(k) != v}
 
-    def _merged(self, held: list[tuple[Item, Checks]], is_row: bool) -> Item:
+    def _merged_rows(self, row: Row, held: list[tuple[Any, Checks]]) -> Run:
+        sequences: dict[int, Items] = {}
+        for run, checks in held:
+            items, old = run.options[0], len(row.items) if run is not row.value else None
+            if old is not None and _narrows(checks):
+                old *= items[:old] == row.items
+                items = (*items[:old], *self._settled_items(items[old:], checks, 1))
+            sequences[id(items)] = items
+        return Run((either_items(list(sequences.values())),))
+
+    def _merged(self, values: list[tuple[Any, Checks]], before: Item) -> Value:
         """Checks that hold on one path alone are about to be forgotten, so they go into that path's value."""
-        if is_row:
-            return Run((either_items([self._settled_items(cast(Run, run).options[0], c, 0) for run, c in held]),))
-        values = cast(list[tuple[Value, Checks]], held)
         if any(checks or isinstance(value, Test) for value, checks in values) and _are_truths(values):
             tests = [(truth_of(value), checks) for value, checks in values]
             return Test(
@@ -131,11 +156,16 @@ class State:
                 common([both(checks, test.false) for test, checks in tests if test.false is not None]),
                 next((value.text for value, _ in values if isinstance(value, Test)), tests[0][0].text),
             )
-        return either([self.settled(value, checks) if checks else value for value, checks in values])
+        return either(
+            [
+                self.settled(value, checks, 0 if value is not before and _narrows(checks) else _SHALLOW) if checks else value
+                for value, checks in values
+            ]
+        )
 
     def settled(self, value: Value, checks: Checks, depth: int = 0) -> Value:
         """The value with its checked arguments replaced. A list or dict that holds any is copied."""
-        if isinstance(value, Text) or (isinstance(value, str) and not value.isascii()):
+        if (isinstance(value, str) and not value.isascii()) or (isinstance(value, Text) and depth < _SHALLOW):
             return self.arguments.settled(value, checks)
         if isinstance(value, Choice):
             settled = tuple(self.settled(option, checks, depth) for option in value.options)
@@ -157,6 +187,11 @@ class State:
             else self.settled(item, checks, depth)
             for item in items
         )
+
+
+def _narrows(checks: Checks) -> bool:
+    """Most branches only ask whether an option was given, and don't use it where it wasn't."""
+    return any(allowed != EMPTY for allowed in checks.values())
 
 
 def _are_truths(values: list[tuple[Value, Checks]]) -> bool:

@@ -1,6 +1,8 @@
 """What an expression may be worth. All plain data is text with holes; see `text.py`."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from skilllint.analysis.flow import ir
@@ -280,6 +282,12 @@ def either_items(sequences: list[Items]) -> Items:
 
 def bounded(items: Items) -> Items:
     """A list that was built up past any command line's length keeps its start and forgets the order of the rest."""
-    if len(items) <= MOST_OPTIONS:
+    weights = list(accumulate(map(_weight, items)))
+    if not weights or weights[-1] <= 2 * MOST_OPTIONS:
         return items
-    return (*items[: MOST_OPTIONS // 2], many(either(elements(items[MOST_OPTIONS // 2 :]))))
+    kept = bisect(weights, MOST_OPTIONS // 2)
+    return (*items[:kept], many(either(elements(items[kept:]))))
+
+
+def _weight(item: Item) -> int:
+    return 1 + sum(_weight(inner) for option in item.options for inner in option) if isinstance(item, Run) else 1
