@@ -10,7 +10,7 @@ from skilllint.config import Config
 from skilllint.report.terminal import paint, printable
 from skilllint.skill.limits import MIB
 from skilllint.skill.model import Skill, SkillFile, Unread
-from skilllint.targets.target import never_packed
+from skilllint.skill.paths import is_env_file
 from skillpack.abilities import Ability, Profile, gained, profile
 
 MAX_DIFF_BYTES = MIB
@@ -71,7 +71,7 @@ def _shown_files(skill: Skill | None) -> Mapping[str, SkillFile]:
         for file in skill.unread
         if file.kind is not Unread.SKIPPED and not file.ignored
     ]
-    return {file.path: file for file in files if not never_packed(file)}
+    return {file.path: file for file in files if not is_env_file(file.path)}
 
 
 def _file_change(path: str, old: SkillFile | None, new: SkillFile | None) -> FileChange:

@@ -79,6 +79,12 @@ def test_diff_text_puts_abilities_first_and_keeps_text_as_text(repository):
     assert (done.returncode, "\x1b" in done.stdout, "KEY" in done.stdout) == (1, False, False)
 
 
+def test_diff_shows_a_script_that_no_bundle_would_hold(repository):
+    write_files(repository / "skills/demo", {".gitignore": "b.sh", "scripts/b.sh": "id\n", "scripts/c:d.sh": "id\n"})
+    [skill] = run_json("skillpack", "diff", "HEAD", cwd=repository)["skills"]
+    assert [file["path"] for file in skill["files"]] == [".gitignore", "scripts/b.sh", "scripts/c:d.sh"]
+
+
 def test_diff_names_a_side_that_does_not_exist(repository):
     done = run("skillpack", "diff", "nowhere", "skills", cwd=repository)
     assert (done.returncode, "nowhere is not a folder, a zip or a git revision" in done.stderr) == (2, True)
