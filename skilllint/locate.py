@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from skilllint.findings import Finding, Span
-from skilllint.fixes import fix_kind
 from skilllint.report.model import Excerpt, Located
 from skilllint.report.paths import user_path
 from skilllint.skill.model import Skill
@@ -28,6 +27,8 @@ def locate(findings: Iterable[Finding], skill: Skill, secrets: Sequence[Span] = 
 
 
 def _located(finding: Finding, skill: Skill, lines_of: Callable[[str], list[str]], secrets: Sequence[Span]) -> Located:
+    from skilllint.fixes import fix_kind  # a clean skill needs no fixer
+
     span = finding.span
     whole_file = span == Span(span.path)
     lines = [] if whole_file else lines_of(span.path)[span.line - 1 : max(span.line, span.end_line)][:_ANCHOR_LINES]
@@ -69,5 +70,5 @@ def _excerpt(line: str, span: Span) -> Excerpt:
 
 def _anchor(finding: Finding, lines: Sequence[str]) -> str:
     """Hash the code and the names that the message quotes, so that neither moving lines nor rewording changes it."""
-    parts = (finding.rule, *_QUOTED.findall(finding.message), *(line.strip() for line in lines))
+    parts = (finding.rule, finding.wanted, *_QUOTED.findall(finding.message), *(line.strip() for line in lines))
     return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:16]

@@ -1,6 +1,7 @@
 """Path patterns in the configuration and on the command line. They are written as in .gitignore."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -41,4 +42,6 @@ def read_patterns(base: Path, written: Iterable[str]) -> Patterns:
 def _compile(lines: tuple[str, ...]) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec
 
-    return GitIgnoreSpec.from_lines(lines).match_file
+    # `re` warns about the regex that a pattern with `[[` becomes, which is nothing that the user wrote.
+    with warnings.catch_warnings(action="ignore"):
+        return GitIgnoreSpec.from_lines(lines).match_file

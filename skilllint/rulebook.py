@@ -4,8 +4,8 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
+from skilllint.analysis.catalogue.data import RULES
 from skilllint.errors import SkillError
 from skilllint.findings import Severity
 from skilllint.spelling import unknown
@@ -30,8 +30,7 @@ def rules() -> Mapping[str, Rule]:
     """Every rule by name, family by family."""
     found = [
         Rule(name, **{"bad": {}, "good": {}, **table, "severity": Severity(table["severity"])})
-        for file in files("skilllint.rules").joinpath("lint").iterdir()
-        if file.name.endswith(".toml")
+        for file in (RULES / "lint").glob("*.toml")
         for name, table in tomllib.loads(file.read_text(encoding="utf-8")).items()
     ]
     return {rule.name: rule for rule in sorted(found, key=lambda rule: (FAMILIES.index(rule.family), rule.name))}

@@ -39,11 +39,10 @@ def test_a_cold_check_imports_nothing_heavy_and_a_warm_one_no_parser(skill):
 
 def test_content_configuration_and_targets_are_in_the_key(skill):
     outputs = [check(skill)[0]]
-    for files in ({"scripts/b.py": "import os\nos.mkdir('/etc/motdx')\n"}, {"skilllint.toml": ""}):
-        write_files(skill, files)
-        outputs.append(check(skill)[0])
-    write_files(skill.parent, {"other.toml": 'ignore = ["shell-injection"]'})
-    outputs += [check(skill, "--config", "../other.toml")[0], check(skill, "--target", "codex")[0]]
+    write_files(skill, {"scripts/b.py": "import os\nos.remove('/etc/mtab')\n"})
+    outputs += [check(skill)[0], check(skill, "--target", "codex")[0]]
+    write_files(skill.parent, {"skilllint.toml": 'ignore = ["shell-injection"]'})
+    outputs.append(check(skill)[0])
     assert len(set(outputs)) == len(outputs)
 
 

@@ -1,7 +1,6 @@
 """A file's change as a unified diff that `git apply` takes."""
 
 import io
-from difflib import unified_diff
 
 from skilllint.report.terminal import paint, printable
 
@@ -9,6 +8,8 @@ _STYLES = {"+": "added", "-": "removed", "@": "note"}
 
 
 def render_diff(path: str, old: bytes, new: bytes, *, colour: bool = False) -> str:
+    from difflib import unified_diff
+
     lines = []
     for line in unified_diff(_lines(old), _lines(new), f"a/{path}", f"b/{path}"):
         text = line.removesuffix("\n").removesuffix("\r") if line.endswith("\n") else line
