@@ -1,9 +1,11 @@
 """The `skillpack` command."""
 
+from collections.abc import Callable, Mapping
+
 from skilllint import console
 from skillpack.cli import authoring, build, drafts, receive, run, versions
 
-COMMANDS = {
+COMMANDS: Mapping[str, Callable[..., None]] = {
     "build": build.build,
     "fingerprint": build.fingerprint,
     "verify": receive.verify,
