@@ -1,5 +1,6 @@
 """What both commands share: options, output, colour, progress, and the one place where failures become exit codes."""
 
+import gc
 import io
 import json
 import os
@@ -19,6 +20,7 @@ from skilllint.report.terminal import printable, printable_lines
 
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+_ALLOCATIONS_PER_COLLECTION = 50_000  # At Python's default, a tenth of a run goes on looking for cycles.
 
 
 class Format(StrEnum):
@@ -66,6 +68,7 @@ def make_app(name: str, about: str) -> typer.Typer:
 
 def run(app: typer.Typer) -> None:
     """Run a command line. No failure ends in a traceback, unless SKILLLINT_DEBUG asks for one."""
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,5 +1,6 @@
 """Spread work over the cores, when there is enough of it to pay for starting them."""
 
+import gc
 import os
 import signal
 import threading
@@ -30,7 +31,7 @@ def spread(
     results: dict[int, R] = {}
 
     def attempt(batches: Sequence[list[int]], size: int) -> None:
-        pool = ProcessPoolExecutor(size, initializer=_start_worker)
+        pool = ProcessPoolExecutor(size, initializer=_start_worker, initargs=(gc.get_threshold()[0],))
         try:
             futures = {pool.submit(_each, work, [items[index] for index in batch]): batch for batch in batches}
             for future in as_completed(futures):
@@ -73,11 +74,12 @@ def _each(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     return [work(item) for item in items]
 
 
-def _start_worker() -> None:
+def _start_worker(gc_threshold: int) -> None:
     """Leave Ctrl-C to the parent, and don't outlive it."""
     from multiprocessing import parent_process
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(gc_threshold)
 
     def follow_parent() -> None:
         if parent := parent_process():
