@@ -46,8 +46,8 @@ _SANDBOX_FAULTS = {
             "call the function without a guard",
         ),
         (
-            """(subscript (attribute) (string (string_content) @it))
-            (call (attribute) (argument_list . (string (string_content) @it)))""",
+            """((subscript value: (_) @of (string (string_content) @it)) (#match? @of "environ$"))
+            ((call function: (_) @of (argument_list . (string (string_content) @it))) (#match? @of "environ|getenv"))""",
             "LUCIA_SKILL_ARGS",
             Severity.WARNING,
             "`LUCIA_SKILL_ARGS` is not in the environment",

@@ -117,7 +117,7 @@ def _skills_below(top: Path, excluded: Exclude, ignores: Ignores) -> Iterator[Pa
                 prefix = f"{stop.prefix}{name}/"
                 if not (name in CLUTTER or is_staging(name) or stop.is_ignored(prefix) or excluded(stop.folder / name)):
                     pending.append(stop._replace(folder=stop.folder / name, prefix=prefix))
-            elif not stop.in_skill and (entry.is_symlink() or name.endswith(YAML_SUFFIXES)):
+            elif not stop.in_skill and (entry.is_symlink() or name.lower().endswith(YAML_SUFFIXES)):
                 path = stop.folder / name
                 if stop.is_ignored(stop.prefix + name) or excluded(path):
                     continue

@@ -28,7 +28,8 @@ _INLINE_ENTRY = re.compile(
     r"(?P<value>\S.*(?:\n+(?P=indent)(?(item)  ) +\S.*)*)",
     re.MULTILINE,
 )
-_KEY_LINE = re.compile(r" *[a-z][\w.-]*:(?: |$)")
+_KEY_LINE = re.compile(r" *(?:(?:- )?[a-z][\w.-]*)?:(?: |$)")
+_NOT_PLAIN = re.compile(r"""\A(?:[][{}'"`&*!|>%@,]|[-?]\s)|:(?:\s|\Z)""")
 
 
 def read_document(text: str, path: str, start: int = 0, end: int | None = None) -> Header:
@@ -53,6 +54,11 @@ def read_document(text: str, path: str, start: int = 0, end: int | None = None) 
 
 def _invalid(span: Span, message: str, help: str = "", trace: tuple[Step, ...] = ()) -> Finding:
     return Finding("invalid-header", Severity.ERROR, span, message, help, trace)
+
+
+def _is_at_fault(entry: re.Match[str], line: str, starts_here: bool) -> bool:
+    """Whether the value itself is to blame, and not a key or an item that is indented too far below it."""
+    return bool(_NOT_PLAIN.search(entry["value"])) and (starts_here or not _KEY_LINE.match(line))
 
 
 class _OverLimit(Exception):
@@ -82,12 +88,13 @@ class _Source:
         if tabs := _TAB_INDENT.match(self.text, start):
             self._report(*tabs.span(), "YAML doesn't allow a tab as indentation", "indent with spaces")
             self.text = _TAB_INDENT.sub(lambda indent: " " * len(indent[0]), self.text)
-        elif entry and (entry.start() == start or not _KEY_LINE.match(self.text, start, end)):
+        elif entry and _is_at_fault(entry, self.text[start:end], starts_here=entry.start() == start):
             self._mask_value(entry, error.problem, unclosed)
         else:
             if not self.dropped_a_line:  # later errors may only follow from this one
                 help = "write `key: value`, with the keys of one level lined up"
-                self._report(start, end, f"this line is not valid YAML: {error.problem}", help)
+                cause = "it has a no-break space" if "\xa0" in self.text[start:end] else error.problem
+                self._report(start, end, f"this line is not valid YAML: {cause}", help)
             self.dropped_a_line = True
             self._mask(start, end, " ")
 
@@ -97,7 +104,7 @@ class _Source:
             message = f"the value of `{key}` is not valid YAML: {problem}"
             help = "close its quote or bracket; inside double quotes, write a backslash as `\\\\`"
         else:
-            cause = "holds `: `" if "mapping values" in problem else f"starts with {value[0]!r}"
+            cause = "holds `: `" if value[0].isalnum() or "mapping values" in problem else f"starts with {value[0]!r}"
             message, help = f"the value of `{key}` {cause}, so it is not valid YAML without quotes", QUOTE_HELP
         self._report(start, start + len(value), message, help)
         self.masked_values[start] = " ".join(value.split())

@@ -86,23 +86,6 @@ def _placeholders(skill: Skill, entry: Entry) -> Iterator[Finding]:
             yield Finding("unused-parameter", Severity.WARNING, span, message, "use the parameter, or remove it")
 
 
-def _placeholders(skill: Skill, entry: Entry) -> Iterator[Finding]:
-    used = dict.fromkeys(PLACEHOLDER.findall(entry.command))
-    declared = {parameter.name for parameter in entry.parameters}
-    for name in (name for name in used if name not in declared):
-        message = f"`{{{name}}}` is not a parameter, so Aetheris stops with `Missing arguments`"
-        help = f"write `${name}`" if f"${{{name}}}" in entry.command else "declare it under `parameters`"
-        yield _error("undeclared-parameter", _place(skill, entry, f"{{{name}}}"), message, help)
-    for parameter in entry.parameters:
-        span = skill.value_span(*parameter.keys, "name")
-        if parameter.name and entry.command and f"{{{parameter.name}}}" not in entry.command:
-            message = f"the command has no `{{{parameter.name}}}`"
-            yield Finding("unused-parameter", Severity.WARNING, span, message, "use the parameter, or remove it")
-        elif parameter.default is not None and not parameter.required:
-            message = f"Aetheris applies no default, so a call without `{parameter.name}` fails"
-            yield Finding("unused-default", Severity.NOTE, span, message, "set `required: true`")
-
-
 def _place(skill: Skill, entry: Entry, text: str) -> Span:
     positions, command = manifest_positions(skill), skill.value_span(*entry.keys, "command")
     at = positions.written(command).find(text)

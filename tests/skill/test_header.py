@@ -64,6 +64,7 @@ def test_a_value_that_needs_quotes_is_reported_and_the_rest_is_read(value):
         ("description:x", "not valid YAML"),
         ("  description: x", "not valid YAML"),
         ("description: a\x07", "U+0007"),
+        ("description:\xa0x", "no-break space"),
         ("name: again", "given twice"),
     ],
 )
@@ -72,6 +73,11 @@ def test_other_mistakes_name_their_line_and_keep_the_tier(line, cause):
     (problem,) = skill.header.problems
     assert (problem.span.line, cause in problem.message, problem.help == QUOTE_HELP) == (3, True, False)
     assert declared_tier(skill) is Tier.READ
+
+
+def test_a_sound_value_is_not_blamed_for_a_later_line():
+    header = read_document("a:\n  - name: pool\n    default: tank\n: [x]\n    type: string\n", "a.yaml")
+    assert [(problem.span.line, problem.help == QUOTE_HELP) for problem in header.problems] == [(4, False)]
 
 
 def test_tabs_are_named():

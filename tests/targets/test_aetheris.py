@@ -22,6 +22,7 @@ skills:
     ("old", "new", "expected"),
     [
         ("", "", []),
+        ("required: true", "required: false", []),
         ("\n", "\r\n", []),
         ("containers", "pool_status", ["duplicate-name error 11"]),
         ("containers", "read_file", ["duplicate-name error 11"]),
