@@ -7,7 +7,7 @@ from skilllint.checks.subject import Check, Subject, skill_md_only
 from skilllint.findings import Finding, Severity, Span, Step
 from skilllint.skill.body import named_paths
 from skilllint.skill.languages import language_of
-from skilllint.skill.model import Tier, Unread
+from skilllint.skill.model import SkillFile, Tier, Unread
 from skilllint.skill.paths import collisions, is_env_file
 from skilllint.targets.target import LeftOut, never_packed
 
@@ -64,7 +64,7 @@ def dropped_file(subject: Subject) -> Iterator[Finding]:
             if not content.ignored:
                 message = f"`{file.path}` may hold credentials, so it is left out of the bundle"
                 yield Finding("dropped-file", Severity.WARNING, Span(file.path), message, "have git ignore it")
-        elif use := needed.get(file.path):
+        elif (use := needed.get(file.path)) and not _is_package_marker(content):
             # What git ignores and no script loads is most often the user's own data, made at run time.
             severity = Severity.WARNING if content.ignored and not content.language else Severity.ERROR
             message = f"{_fate(subject, file)}, but {use.path} needs it"
@@ -86,6 +86,11 @@ def _needed(subject: Subject) -> dict[str, Step]:
         if script.snippet or script.path in needed or not subject.target.drop_reason(script.path):
             needed |= {load.path: Step(load.span.path, load.span.line, "loaded here") for load in script.loads}
     return needed
+
+
+def _is_package_marker(file: SkillFile) -> bool:
+    """Python imports from a folder just as well without an empty __init__.py."""
+    return file.path.endswith("/__init__.py") and not file.data.strip()
 
 
 def _kind(file: LeftOut) -> tuple[str, str]:

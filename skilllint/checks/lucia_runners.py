@@ -47,7 +47,8 @@ _SANDBOX_FAULTS = {
         ),
         (
             """((subscript value: (_) @of (string (string_content) @it)) (#match? @of "environ$"))
-            ((call function: (_) @of (argument_list . (string (string_content) @it))) (#match? @of "environ|getenv"))""",
+            ((call function: (_) @of (argument_list . (string (string_content) @it)))
+                (#match? @of "environ|getenv"))""",
             "LUCIA_SKILL_ARGS",
             Severity.WARNING,
             "`LUCIA_SKILL_ARGS` is not in the environment",

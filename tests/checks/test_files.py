@@ -24,6 +24,12 @@ def test_a_dropped_file_is_an_error_only_if_it_is_needed():
     assert lines(findings(skill, "agentskills"), "dropped-file") == ["warning .env:1"]
 
 
+@pytest.mark.parametrize(("content", "severity"), [("", "warning"), ("UNIT = 1\n", "error")])
+def test_a_dropped_init_file_matters_only_if_it_holds_something(content, severity):
+    files = {"scripts/a.py": "from lib import b\n", "scripts/lib/b.py": "", "scripts/lib/__init__.py": content}
+    assert lines(findings(in_memory(files, READ)), "dropped-file") == [f"{severity} scripts/lib/__init__.py:1"]
+
+
 def test_many_files_dropped_for_one_cause_give_one_finding():
     (finding,) = findings(in_memory({f"docs/{n:02}.md": "" for n in range(30)}, READ))
     assert (finding.span.path, "29 more in docs/" in finding.message) == ("docs/00.md", True)
