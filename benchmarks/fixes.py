@@ -2,8 +2,9 @@
 
     python benchmarks/fixes.py CORPUS
 
-Real skills seldom declare a tier and are seldom saved on Windows, so the corpus is also tried with every skill made
-read-tier, and then with CRLF line ends as well. No script is run. Exits 1 if a promise is broken.
+Real skills seldom declare a tier and give the fixes little to do, so the corpus is also tried with every skill made
+read-tier, and then also with CRLF line ends and the quotes taken off its shell variables. No script is run.
+Exits 1 if a promise is broken.
 """
 
 import argparse
@@ -53,11 +54,13 @@ def make_read_tier(folder: Path) -> None:
             path.write_bytes(data[:at] + added + data[at:])
 
 
-def make_crlf(folder: Path) -> None:
+def make_careless(folder: Path) -> None:
     make_read_tier(folder)
     for path, file in snapshot(folder).items():
         if path.name == "SKILL.md" or language_of(path.name, file.data) in ("shell", "python"):
-            path.write_bytes(re.sub(rb"\r?\n", b"\r\n", file.data))
+            is_shell = language_of(path.name, file.data) == "shell"
+            data = re.sub(rb'(?<= )"(\$[\w@]+|\$\{\w+\})"(?=\s)', rb"\1", file.data) if is_shell else file.data
+            path.write_bytes(re.sub(rb"\r?\n", b"\r\n", data))
 
 
 def check(folder: Path, *flags: str) -> Counter[str]:
@@ -162,7 +165,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
     corpus = parser.parse_args().corpus
-    trials = {"as it is": lambda _: None, "read-tier": make_read_tier, "read-tier, CRLF": make_crlf}
+    trials = {"as it is": lambda _: None, "read-tier": make_read_tier, "read-tier, CRLF, unquoted": make_careless}
     held = [trial(title, corpus, prepare) for title, prepare in trials.items()]
     return 0 if all(held) else 1
 

@@ -113,14 +113,13 @@ def _placements(skill: Skill, keys: tuple[str, ...], spelling: str) -> Iterator[
             yield Edit(start + 1, end - 1, spelling)
         yield Edit(start, end, spelling if start < end else f" {spelling}")
         return
-    *parent, key = keys
-    siblings = [span for path, span in skill.header.key_spans.items() if list(path[:-1]) == parent]
-    entry = f"{key}: {spelling}"
-    if parent and (*parent,) not in spans:
-        parent, siblings, entry = [], [*skill.header.key_spans.values()], f"{parent[0]}:\n  {entry}"
-    if (*parent,) not in spans:
+    parent, entry = keys[:-1], f"{keys[-1]}: {spelling}"
+    if parent and parent not in spans:
+        parent, entry = (), f"{keys[0]}:\n  {entry}"
+    if parent not in spans:
         return
-    start, end = _extent(skill, (*parent,))
+    siblings = [span for path, span in skill.header.key_spans.items() if path[:-1] == parent]
+    start, end = _extent(skill, parent)
     if start < end and text[start] == "{":
         yield insert(end - 1, f", {entry}" if siblings else entry)
     else:

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 
 from skilllint.errors import SkillError
 
+NAMES_A_COMMAND = re.compile("cmd|command|(?<!de)script|shell|code", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Call:
@@ -66,16 +68,13 @@ def _claude_code_question(reason: str) -> str:
     return json.dumps({"hookSpecificOutput": decision})
 
 
-_COMMAND_PARAMETER = re.compile("cmd|command|script|shell|code", re.IGNORECASE)
-
-
 def _lectic_call() -> Call:
     if "TOOL_ARGS" not in os.environ:
         raise SkillError("TOOL_ARGS is not set: `gate --host lectic` is for Lectic's `tool_use_pre` hook")
     arguments: Mapping[str, Any] = _object(os.environ["TOOL_ARGS"], "TOOL_ARGS")
     if isinstance(argv := arguments.get("argv"), list):
         return Call(Path.cwd(), tool=os.environ.get("TOOL_NAME", ""), argv=tuple(map(str, argv)))
-    commands = (value for name, value in arguments.items() if _COMMAND_PARAMETER.search(name))
+    commands = (value for name, value in arguments.items() if NAMES_A_COMMAND.search(name))
     lines = (shlex.join(map(str, value)) if isinstance(value, list) else str(value) for value in commands)
     return Call(Path.cwd(), tuple(lines))
 

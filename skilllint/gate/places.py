@@ -3,7 +3,7 @@
 import glob
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -16,11 +16,11 @@ _MAX_MATCHES = 1000
 
 
 def skills_around(path: Path) -> list[Path]:
-    """The skill folders at or above `path`, the nearest first."""
+    """The skill folders at or above `path`, the nearest first. A `.git` on the way must not hide one."""
     return [folder for folder in (path, *path.parents) if os.path.lexists(folder / MANIFEST)]
 
 
-def skills_under(roots: Iterable[Path]) -> Iterator[Path]:
+def _skills_under(roots: Iterable[Path]) -> Iterator[Path]:
     """As a host finds them: through links, and whatever git ignores."""
     seen: set[str] = set()
     for root in roots:
@@ -37,11 +37,11 @@ class Places:
     """Where a call may be. A `cd` may be in a subshell or may fail, so a folder is added and none is dropped."""
 
     folders: list[Path]
-    skill_roots: Sequence[Path] = field(default_factory=list)
+    skill_roots: Sequence[Path]
 
     @cached_property
     def installed(self) -> list[Path]:
-        return list(skills_under(dict.fromkeys(self.skill_roots)))
+        return list(_skills_under(dict.fromkeys(self.skill_roots)))
 
     def named(self, name: str) -> list[Path]:
         return [folder for folder in self.installed if folder.name == name]
@@ -54,13 +54,13 @@ class Places:
         """All that exists and that the word may name. A start that isn't known may be any folder that we know of."""
         if "\0" in word:
             return []
-        word, bases = os.path.expanduser(word), self.folders
+        word, bases, above = os.path.expanduser(word), self.folders, []
         start, _, rest = word.partition("/")
         if HOLE.match(start):
-            above = (parent for folder in self.folders for parent in folder.parents)
-            word, bases = rest, [*self.folders, *above, *self.installed, *(skill.parent for skill in self.installed)]
+            word, bases = rest, [*self.folders, *self.installed, *(skill.parent for skill in self.installed)]
+            above = [parent for folder in self.folders for parent in folder.parents]
         pattern = HOLE.sub("*", word)
-        found: list[Path] = []
+        found = [base / word for base in above if os.path.lexists(base / word)]  # a pattern here could walk the disk
         for base in dict.fromkeys(bases):
             if os.path.lexists(base / word):
                 found.append(base / word)

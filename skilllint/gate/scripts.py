@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +15,9 @@ from skilllint.analysis.catalogue.match import Match
 from skilllint.analysis.facts import Command, EffectKind
 from skilllint.analysis.scripts import analyse_command
 from skilllint.analysis.text import HOLE, is_known, without_holes
-from skilllint.errors import SkillError
 from skilllint.gate.events import Call
-from skilllint.gate.places import Places, skills_under
+from skilllint.gate.lectic import SKILLS_PLUGIN, plugin_skills, tool_lines
+from skilllint.gate.places import Places
 from skilllint.skill.languages import language_of
 
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)")
@@ -26,11 +26,11 @@ _PATH_LIKE = re.compile(r"""[^\s'"`;|&<>(){}=,]+""")
 
 class Run(NamedTuple):
     path: Path
-    certain: bool = True  # False if it is only handed to something that we can't see into
+    certain: bool = True  # False if it is one of several guesses, or is given to something that we can't see into
 
 
 def find_runs(call: Call, places: Places, catalogue: Catalogue) -> Iterator[Run]:
-    for line in (*call.lines, *_tool_lines(call, places, catalogue)):
+    for line in (*call.lines, *tool_lines(call, places, catalogue)):
         facts = analyse_command(_variables(line, call.cwd) + without_holes(line), catalogue)
         unseen_code = False
         for command in facts.commands:
@@ -52,32 +52,16 @@ def _variables(line: str, cwd: Path) -> str:
     return "".join(f"{name}={shlex.quote(without_holes(known[name]))}\n" for name in names)
 
 
-def _tool_lines(call: Call, places: Places, catalogue: Catalogue) -> Iterator[str]:
-    """Lectic gives a tool's name but not its program, so read the words in each way that the name leaves open."""
-    if not call.argv:
-        return
-    requested = _lectic_request(call.argv)
-    if requested and ("skill" in call.tool.lower() or places.named(requested.name)):
-        yield shlex.join(["lectic", "skills", *call.argv])
-        return
-    match = match_command([call.tool], catalogue)
-    if match:
-        yield shlex.join([call.tool, *call.argv])
-    if match is None or "shell" in (match.language, match.stdin) or match.uses:
-        yield shlex.join(["sh", *call.argv] if call.argv[0].startswith("-") else call.argv)
-        yield call.argv[0]
-
-
 def _command_runs(command: Command, match: Match | None, places: Places) -> Iterator[Run]:
     program, *arguments = command.texts
     if program in ("cd", "pushd"):
         places.enter(arguments[-1] if arguments else "~")
-    elif program in ("source", "."):
-        yield from _scripts(arguments[:1], places)
-    elif (os.path.basename(program), *arguments[:1]) == ("lectic", "skills"):
-        yield from _lectic_runs(arguments[1:], places)
+    elif program in ("source", ".") and arguments:
+        yield from _scripts(arguments[0], places)
+    elif (os.path.basename(program), *arguments[:1]) == SKILLS_PLUGIN:
+        yield from map(Run, plugin_skills(arguments[1:], places))
     elif "/" in program:
-        yield from _scripts([program], places)
+        yield from _scripts(program, places)
     elif command.external and "\0" not in program and (installed := shutil.which(program)):
         yield Run(Path(installed))
 
@@ -88,34 +72,33 @@ def _command_runs(command: Command, match: Match | None, places: Places) -> Iter
             places.enter(word.rpartition("=")[2])
     for use in running:
         if use.role in ("script", "code"):
-            yield from _scripts([use.value], places)
+            yield from _scripts(use.value, places)
         elif use.role == "module":
             module = use.value.replace(".", "/")
-            yield from _scripts([f"{module}.py", f"{module}/__main__.py"], places)
+            yield from _scripts(f"{module}.py", places) + _scripts(f"{module}/__main__.py", places)
     if opaque:
         paths = (path for word in arguments for path in _mentioned(word.rpartition("=")[2], places))
         yield from (Run(path, False) for path in paths if _is_script(path))
 
 
-def _scripts(words: Sequence[str], places: Places) -> Iterator[Run]:
-    for word in words:
-        paths = _mentioned(word, places)
-        yield from (Run(path, is_known(word) or len(paths) == 1) for path in paths)
+def _scripts(word: str, places: Places) -> list[Run]:
+    paths = _mentioned(word, places)
+    return [Run(path, certain=len(paths) == 1) for path in paths]
 
 
 def _mentioned(word: str, places: Places) -> list[Path]:
-    """A word of which nothing is known names nothing in particular."""
-    return places.paths(word) if HOLE.sub("", word) else []
+    """A word such as `$A/$B` names nothing in particular."""
+    says_something = is_known(word) or HOLE.sub("", word).strip("./")
+    return places.paths(word) if word and says_something else []
 
 
 def _runs_unseen_code(command: Command, match: Match | None) -> bool:
     if match is None:
         evaluates = command.texts[0] in ("eval", "source", ".") and not all(map(is_known, command.texts))
         return evaluates or bool(HOLE.fullmatch(command.texts[0][-1:]))
-    code = [use for use in match.uses if use.role in CODE_ROLES]
-    return match.stdin in CODE_ROLES or any(
-        use.role in ("python", "javascript") or not is_known(use.value) for use in code
-    )
+    code = (use for use in match.uses if use.role in CODE_ROLES)
+    unseen = (use.role in ("python", "javascript") or not is_known(use.value) for use in code)
+    return match.stdin in CODE_ROLES or any(unseen)
 
 
 def _may_hold_code(path: Path) -> bool:
@@ -130,31 +113,3 @@ def _is_script(path: Path) -> bool:
             return language_of(path.name, file.read(256)) is not None
     except OSError:
         return True
-
-
-class _Request(NamedTuple):
-    roots: Sequence[str]
-    name: str
-
-
-def _lectic_request(argv: Sequence[str]) -> _Request | None:
-    """Read `[ROOT... --] run NAME SCRIPT ...`. The tool's own settings may have put a `--` before these words."""
-    split = argv.index("--") if "--" in argv else -1
-    for roots, words in ((argv[: max(split, 0)], argv[split + 1 :]), ((), argv)):
-        rest = [word for word in words if word != "--json"]
-        # The plugin takes the first word that is one of its commands, wherever it stands.
-        if next((word for word in rest if word in ("list", "activate", "read", "run", "help")), None) == "run":
-            rest.remove("run")
-            if len(rest) >= 2:
-                return _Request(roots, rest[0])
-    return None
-
-
-def _lectic_runs(argv: Sequence[str], places: Places) -> Iterator[Run]:
-    if request := _lectic_request(argv):
-        roots = [path for root in request.roots for path in places.paths(os.path.expandvars(root))]
-        folders = [folder for folder in skills_under(roots) if folder.name == request.name] + places.named(request.name)
-        folders = folders or [folder for folder in skills_under(places.folders) if folder.name == request.name]
-        if not folders:
-            raise SkillError(f"no skill named `{request.name}` was found; give the gate its folder with --skills DIR")
-        yield from map(Run, folders)

@@ -19,6 +19,7 @@ from skilllint.report.text import render_concise
 from skilllint.skill.body import snippets
 from skilllint.skill.load import load_skill
 from skilllint.skill.model import MANIFEST, Skill, Unread
+from skilllint.skill.paths import CLUTTER
 from skilllint.targets import TARGETS
 
 _SHOWN = 5
@@ -32,21 +33,17 @@ class Objection(NamedTuple):
 def objections(call: Call, places: Places, host: str, config_file: Path | None) -> Iterator[Objection]:
     runs = [*find_runs(call, places, _catalogue(call.cwd, config_file)), *_loaded(call, places)]
     for folder, its_runs in _by_skill(runs).items():
-        skill = load_skill(folder)
-        certain = any(run.certain for run in its_runs)
-        opening = (
-            f"This call {'runs' if certain else 'may run'} code of the skill {printable(user_path(skill.root, ''))}"
-        )
+        skill, certain = load_skill(folder), any(run.certain for run in its_runs)
+        name = printable(user_path(skill.root, ""))
+        opening = f"This call {'runs' if certain else 'may run'} code of the skill {name}, which"
         if unread := [*_unread(skill, folder, its_runs)]:
-            yield Objection(f"{opening}, which can't be checked:\n{_listed(unread)}", certain)
+            yield Objection(f"{opening} can't be checked:\n{_listed(unread)}", certain)
         elif errors := _errors(skill, host, _config(folder, config_file)):
             advice = f"`skilllint check --no-ignores --target {host}` on that folder says how to mend it."
-            yield Objection(
-                f"{opening}, which has {counted(len(errors), 'error')}:\n{_listed(errors)}{advice}", certain
-            )
+            yield Objection(f"{opening} has {counted(len(errors), 'error')}:\n{_listed(errors)}\n{advice}", certain)
         if changes := _changes(folder, call.cwd):
             advice = "Its owner can review it, and approve it with `skillpack lock`."
-            yield Objection(f"{opening}, which doesn't match {LOCK_NAME}:\n{_listed(changes)}{advice}", False)
+            yield Objection(f"{opening} doesn't match {LOCK_NAME}:\n{_listed(changes)}\n{advice}", False)
 
 
 def _loaded(call: Call, places: Places) -> Iterator[Run]:
@@ -77,17 +74,17 @@ def _catalogue(cwd: Path, explicit: Path | None) -> Catalogue:
 
 def _config(folder: Path, explicit: Path | None) -> Config:
     """The nearest configuration that came with no skill."""
-    return load_config(_outside_skills(folder), explicit)
-
-
-def _outside_skills(folder: Path) -> Path:
     around = skills_around(folder)
-    return around[-1].parent if around else folder
+    return load_config(around[-1].parent if around else folder, explicit)
 
 
 def _unread(skill: Skill, folder: Path, runs: list[Run]) -> Iterator[str]:
+    started = [run.path.relative_to(folder) for run in runs]
+    for path in started:
+        if not CLUTTER.isdisjoint(path.parts):
+            yield f"{path.as_posix()} is in a folder that is neither analysed nor fingerprinted"
     for file in skill.unread:
-        is_run = any(run.path.is_relative_to(folder / file.path) for run in runs)
+        is_run = any(path.is_relative_to(file.path) for path in started)
         if file.kind is not Unread.SKIPPED and (is_run or file.path.split("/")[0] in (MANIFEST, "scripts")):
             yield f"{file.path} {file.reason}"
 
@@ -109,10 +106,9 @@ def _hides_header(skill: Skill, rule: str) -> bool:
 def _changes(folder: Path, cwd: Path) -> list[str]:
     """Any lock above the skill can object to it. One inside another skill can't vouch for it."""
     real = Path(os.path.realpath(folder))
-    above = dict.fromkeys((*folder.parents, *real.parents))
-    homes = (
-        home for home in {**above, **dict.fromkeys((cwd, *cwd.parents))} if not home.resolve().is_relative_to(real)
-    )
+    above = (*folder.parents, *real.parents)
+    nearby = dict.fromkeys((*above, cwd, *cwd.parents))  # a project's lock may list a skill that lies outside it
+    homes = (home for home in nearby if not home.resolve().is_relative_to(real))
     locks = [read_lock(home / LOCK_NAME) for home in homes if os.path.lexists(home / LOCK_NAME)]
     listing = [lock for lock in locks if lock.entry_for(folder)]
     if all(skills_around(lock.path) for lock in listing):
@@ -122,4 +118,4 @@ def _changes(folder: Path, cwd: Path) -> list[str]:
 
 def _listed(lines: list[str]) -> str:
     more = [f"and {len(lines) - _SHOWN} more"] if len(lines) > _SHOWN else []
-    return "".join(f"  {printable(line)}\n" for line in lines[:_SHOWN] + more)
+    return "\n".join(f"  {printable(line)}" for line in lines[:_SHOWN] + more)

@@ -109,6 +109,7 @@ LINES = {
         f"cd {BAD} && ls scripts && python3 -c 'print(1)'",
         f"acme-viewer {BAD}/references/notes.md",
         'bash "$UNSET_SCRIPT"',
+        'acme "$A/$B/$C"',
         "",
     ],
 }
@@ -134,6 +135,8 @@ def test_the_scripts_that_a_line_runs_are_found(project):
         ("skills", ["read", "bad", "scripts/a.sh"], "silent"),
         ("skills", ["activate", "bad"], "silent"),
         ("docker", ["run", "alpine", "ls"], "silent"),
+        ("docker", ["run", "bad", "ls"], "silent"),
+        ("ls", [f"{BAD}/scripts/a.sh"], "silent"),
         ("cat", [f"{BAD}/scripts/a.sh"], "silent"),
         ("shell", [f"cat {BAD}/scripts/a.sh"], "silent"),
         ("run", ["cat", f"{BAD}/scripts/a.sh"], "silent"),
@@ -223,6 +226,11 @@ def test_a_link_out_of_the_skill_is_blocked(project):
     (project / GOOD / "scripts/out.sh").symlink_to(project / "tools/own.sh")
     done = claude(project, f"bash {GOOD}/scripts/out.sh")
     assert done.returncode == 2 and "leads outside" in done.stderr
+
+
+def test_a_script_cannot_hide_among_what_is_not_hashed(project):
+    write_files(project, {f"{GOOD}/__pycache__/a.sh": "rm /a\n", f"{BAD}/scripts/.git/HEAD": ""})
+    assert decision(project, f"sh {GOOD}/__pycache__/a.sh") == decision(project, f"sh {BAD}/scripts/a.sh") == "block"
 
 
 @pytest.mark.parametrize("event", ["", "[]", '{"tool_name": "Bash", "tool_input": {}}'])
