@@ -48,7 +48,7 @@ def _deciding_option(condition: Condition, given: _Given) -> str:
 
 
 def _holds(condition: Condition, given: _Given) -> bool | None:
-    """None if it depends on what isn't known. An exception needs proof: `tar -x "$@"` extracts, for all `-O` might do."""
+    """None if it depends on what isn't known. An exception needs proof, so `tar -x "$@"` extracts."""
     results = {_passes(test, given) for test in condition.tests}
     if condition.negated:
         return True not in results

@@ -12,12 +12,13 @@ from skilllint.analysis.text import HOLE, is_known
 _ADDRESS = re.compile(r"(?:[\w+.-]+://)?(?:[^/?#\\]*@)?(?P<host>\[[^\]]*\]|[^/:?#\\]*)[^/?#]*(?P<path>[^?#]*)")
 _HOST = re.compile(r"[\w.-]+|[\da-f:.]+(?:%\w+)?")
 
-# A GraphQL document may be inside JSON, where its line breaks are escaped.
+# A GraphQL operation starts a document or follows another. The document may be inside JSON, with escaped line breaks.
 _SPACE = r"(?:\s|\\[nrt])*+"
-_OPERATION = rf"{_SPACE}(?:\w+|{HOLE.pattern})?{_SPACE}[({{@]"
-_MUTATION = re.compile(rf"(?:(?<![\w$])|(?<=\\[nrt]))mutation\b{_OPERATION}")
-_QUERY = re.compile(rf"(?:(?<![\w$])|(?<=\\[nrt]))query\b{_OPERATION}")
-_BARE_QUERY = re.compile(rf"""(?:^|query=|query["']?\s*:\s*["']|\s){_SPACE}\{{{_SPACE}\w+{_SPACE}[\w({{}}]""")
+_START = rf"""(?:^|["'`=:}}\n]|\\n|query |{HOLE.pattern}){_SPACE}"""
+_HEAD = rf"\b{_SPACE}(?:\w+|{HOLE.pattern})?{_SPACE}(?:[{{@]|\({_SPACE}\\?(?:\$|{HOLE.pattern}))"
+_MUTATION = rf"{_START}mutation{_HEAD}"
+_QUERY = rf"{_START}query{_HEAD}"
+_NAMELESS_QUERY = rf"{_START}\{{{_SPACE}\w+{_SPACE}[\w({{}}]"
 
 
 def judge_request(method: str | None, url: str | None, body: str | None = "") -> EffectKind | None:
@@ -43,10 +44,10 @@ def _split(address: str) -> tuple[str, str]:
 
 
 def _judge_post(url: str, body: str) -> EffectKind | None:
-    if _MUTATION.search(body):
+    if re.search(_MUTATION, body):
         return EffectKind.WRITE
     host, path = _split(url.lower())
-    if _QUERY.search(body) or (_BARE_QUERY.search(body) and ("graphql" in url.lower() or "query" in body)):
+    if re.search(_QUERY, body) or (("graphql" in path or "query" in body) and re.search(_NAMELESS_QUERY, body)):
         return None
     place = host + path.rstrip("/")
     mutates = any(fnmatchcase(place, glob) for glob in _rules()["post"]["mutates"])

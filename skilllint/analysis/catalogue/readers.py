@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from skilllint.analysis.catalogue.match import Match, Use, with_effect
 from skilllint.analysis.catalogue.programs import awk_uses, sed_uses
+from skilllint.analysis.catalogue.uses import in_folder
 from skilllint.analysis.facts import EffectKind
 from skilllint.analysis.text import SCRATCH, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known
 
@@ -147,21 +148,24 @@ def _copy(names_hosts: bool) -> Reader:
 
 
 def _request(match: Match, words: Sequence[str]) -> Match:
-    """A body of `@FILE` or `name=@FILE` sends that file."""
+    """A body of `@FILE` or `name=@FILE` sends that file, and `-o` names a file in the `--output-dir`."""
+    folder = next((use for use in match.uses if use.role == "folder"), None)
+    uses = [in_folder(use, folder) if use.option in ("-o", "--output") else use for use in match.uses]
     files = [(use, _FILE_IN_BODY.match(use.value)) for use in match.uses if use.role == "body"]
     uploads = [use._replace(role="upload", value=file["file"]) for use, file in files if file and file["file"] != "-"]
-    return match._replace(uses=(*match.uses, *uploads))
+    return match._replace(uses=(*uses, *uploads))
 
 
 def _endpoint(match: Match, words: Sequence[str]) -> Match:
     """For `gh api` and its like, whose address is a path on the entry's host."""
     host = next((use.value for use in match.uses if use.role == "host"), match.host)
-    uses = [
-        use._replace(role="url", value=use.value if "://" in use.value else f"https://{host}/{use.value.lstrip('/')}")
-        if use.role == "endpoint"
-        else use
-        for use in match.uses
-    ]
+    uses = []
+    for use in match.uses:
+        if use.role == "endpoint":
+            url = use.value if "://" in use.value else f"https://{host}/{use.value.lstrip('/')}"
+            uses.append(use._replace(role="url", value=url))
+        else:
+            uses.append(use._replace(role="body", value=f"@{use.value}") if use.role == "upload" else use)
     return _request(match._replace(uses=tuple(uses)), words)
 
 

@@ -11,25 +11,30 @@ from skilllint.analysis.text import HOLE, shown
 
 Verdict = tuple[EffectKind | None, str]
 
-_TOKEN = re.compile(
-    rf"""
-      (?P<skipped> --[^\n]* | /\*(?!!).*?(?:\*/|\Z) | '[^']*+' | "[^"]*+" | `[^`]*+` | \$(?P<tag>\w*)\$.*?\$(?P=tag)\$ )
-    | (?P<client> ^[ \t]*\.[a-z][^\n]* | \\[A-Za-z!?][^\n\\;]* )
-    | \w+ | [;(=] | {HOLE.pattern}
-    """,
-    re.VERBOSE | re.DOTALL | re.MULTILINE,
-)
+# Dialects differ on whether a backslash escapes a quote, so text that has one is read both ways.
+_STRING = "'[^']*+'"
+_STRING_WITH_ESCAPES = r"'(?:\\.|[^'])*+'"
 
 
 def judge_sql(text: str) -> Verdict:
     """The gravest effect among the statements, and the first words of the statement that has it."""
-    return max(map(_judge, _statements(text)), key=lambda verdict: gravity(verdict[0]), default=(None, ""))
+    strings = (_STRING, _STRING_WITH_ESCAPES) if "\\'" in text else (_STRING,)
+    verdicts = (_judge(words) for string in strings for words in _statements(text, string))
+    return max(verdicts, key=lambda verdict: gravity(verdict[0]), default=(None, ""))
 
 
-def _statements(text: str) -> Iterator[list[str]]:
+@cache
+def _token(string: str) -> re.Pattern[str]:
+    comment = r"--[^\n]*|/\*(?!!).*?(?:\*/|\Z)"  # MySQL runs what is inside /*! */
+    quoted = rf"""{string}|"[^"]*+"|`[^`]*+`|\$(?P<tag>\w*)\$.*?\$(?P=tag)\$"""
+    client = r"^[ \t]*\.[a-z][^\n]*|\\[A-Za-z!?][^\n\\;]*"
+    return re.compile(rf"(?ms)(?P<skipped>{comment}|{quoted})|(?P<client>{client})|\w+|[;(=]|{HOLE.pattern}")
+
+
+def _statements(text: str, string: str) -> Iterator[list[str]]:
     """The words of each statement, without comments and quoted text. A client's own command is a statement too."""
     words: list[str] = []
-    for token in _TOKEN.finditer(text):
+    for token in _token(string).finditer(text):
         if token["client"]:
             yield token[0].split()
         elif token[0] == ";" and words:

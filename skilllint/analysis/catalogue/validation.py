@@ -155,7 +155,8 @@ _MEMBER: dict[str, Check] = {
     "args": _each(_roles),
     "returns": _result,
     "value": _of_type(str, bool, int),
-    "elsewhere": _flag,
+    "calls": _words("way to call", ("each", "rest")),
+    **dict.fromkeys(("elsewhere", "called", "converts"), _flag),
     **dict.fromkeys(("does", "method", "keeps", "model"), _text),
 }
 

@@ -59,7 +59,9 @@ def split_levels(name: str, entry: Entry, words: Sequence[str], catalogue: Catal
                 levels.append(Level(module, [last.name, last.value or ""]))
             elif role in (("module",), (level.entry.settings.get("language"),)):
                 options_ended = True
-        elif ("assignments" in level.entry.syntax and not level.operands and _ASSIGNMENT.match(word)) or (_expects_subcommand(level) and _descend(levels, words[at:], catalogue)):
+        elif ("assignments" in level.entry.syntax and not level.operands and _ASSIGNMENT.match(word)) or (
+            _expects_subcommand(level) and _descend(levels, words[at:], catalogue)
+        ):
             at += 1
         else:
             starts_line = _role_of_next_operand(level) in _STARTS_A_LINE
@@ -126,7 +128,9 @@ def _read_option(level: Level, words: Sequence[str], at: int) -> int:
 
 
 def _read_values(level: Level, name: str, attached: str | None, words: Sequence[str], at: int) -> int:
-    wanted = 0 if name in level.entry.attached else len(level.entry.options.get(name, ()))
+    roles = level.entry.options.get(name, ())
+    is_left_out = roles == ("count",) and "".join(words[at + 1 : at + 2]).startswith("--")  # `journalctl -n --rotate`
+    wanted = 0 if name in level.entry.attached or is_left_out else len(roles)
     values = [] if attached is None else [(attached, at)]
     while len(values) < wanted and at + 1 < len(words):
         at += 1
@@ -149,7 +153,7 @@ def _full_name(entry: Entry, name: str) -> str:
 
 def _names(entry: Entry) -> list[str]:
     tested = (test.subject for clause in entry.clauses for condition in clause.conditions for test in condition.tests)
-    return [*entry.options, *entry.dry, *tested]
+    return [*entry.options, *entry.attached, *entry.dry, *tested]
 
 
 def _read_bundle(level: Level, words: Sequence[str]) -> int:

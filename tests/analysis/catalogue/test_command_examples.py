@@ -28,8 +28,8 @@ EXAMPLES = [(line, listed) for _, table in TABLES for listed, lines in table["ex
 # Their examples touch nothing outside the working folder.
 SAFE_TO_RUN = set(
     """awk base64 bzip2 cat chmod cp csplit cut dd diff dos2unix fallocate file find flock gawk grep gunzip gzip head
-    iconv install jq link ln ls mkdir mkfifo mknod mv patch rm rmdir rsync sdiff sed shred shuf sort split stat tail tar tee
-    touch tree truncate uniq unlink unzip wc xxd xz zcat zip zipinfo""".split()  # noqa: SIM905
+    iconv install jq link ln ls mkdir mkfifo mknod mv patch rm rmdir rsync sdiff sed shred shuf sort split stat tail tar
+    tee touch tree truncate uniq unlink unzip wc xxd xz zcat zip zipinfo""".split()  # noqa: SIM905
 )
 RUNNABLE = [
     (line, listed)
