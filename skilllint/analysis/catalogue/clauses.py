@@ -62,7 +62,7 @@ def _passes(test: Test, given: _Given) -> bool | None:
         values = [operand for operand in operands if UNKNOWN_WORDS not in operand]
         unsure = any(UNKNOWN_WORDS in operand for operand in given.operands)
     else:
-        values = [option.value or "" for option in given.options if option.name == test.subject]
+        values = [option.value or "" for option in given.options if option.name.rstrip("=") == test.subject]
         unsure = given.unknown_options
     if any(not test.pattern or fnmatchcase(value.lower(), test.pattern.lower()) for value in values):
         return True

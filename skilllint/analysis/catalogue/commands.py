@@ -16,7 +16,8 @@ from skilllint.analysis.text import HOLE, SCRATCH, SKILL_ROOT, shown
 
 _BIN_FOLDERS = (
     *("/bin", "/sbin", "/usr/*bin", "/usr/libexec", "/opt/*bin", "/snap/bin", "/nix/*/bin", "/run/*/bin"),
-    *("/Applications/*", "/Library/*/bin", "/System/*", "*/.*/bin", "*venv/bin", "*node_modules/.bin"),
+    *("/Applications/*", "/Library/*/bin", "/System/*", "*/.[!./]*/bin", "*venv/bin", "*node_modules/.bin"),
+    f"{SCRATCH}*/bin",  # a virtual environment made for this run
 )
 _INHERITED = ("network", "credentials", "hooks")
 _PASSED_ON = ("output", "elsewhere", "feeds", "credentials", "irreversible", "language")
@@ -63,10 +64,9 @@ def match_command(words: Sequence[str], catalogue: Catalogue) -> Match | None:
 def program_name(word: str) -> str:
     """The name to look up. A file in any other folder than a usual or unknown one only shares the tool's name."""
     folder, slash, name = word.rpartition("/")
-    ours = folder.startswith((SKILL_ROOT, SCRATCH))
-    usual = HOLE.match(folder.removesuffix("/bin")[-1:]) or any(fnmatchcase(folder, glob) for glob in _BIN_FOLDERS)
-    installed = folder.endswith(("venv/bin", "node_modules/.bin")) or (usual and not ours)
-    return name.removesuffix(".exe") if not slash or installed else word
+    is_installed = any(fnmatchcase(folder, glob) for glob in _BIN_FOLDERS)
+    is_unknown = HOLE.match(folder.removesuffix("/bin")[-1:]) and not folder.startswith((SKILL_ROOT, SCRATCH))
+    return name.removesuffix(".exe").removesuffix(".cmd") if not slash or is_installed or is_unknown else word
 
 
 def _settings(levels: list[Level], outcomes: list[Outcome]) -> Table:

@@ -5,11 +5,12 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
+from skilllint.analysis.catalogue.http import judge_request
 from skilllint.analysis.catalogue.match import Match, Use, with_effect
 from skilllint.analysis.catalogue.programs import awk_uses, sed_uses
 from skilllint.analysis.catalogue.uses import in_folder
 from skilllint.analysis.facts import EffectKind
-from skilllint.analysis.text import SCRATCH, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known
+from skilllint.analysis.text import SCRATCH, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known, shown
 
 Reader = Callable[[Match, Sequence[str]], Match]
 
@@ -153,7 +154,16 @@ def _request(match: Match, words: Sequence[str]) -> Match:
     uses = [in_folder(use, folder) if use.option in ("-o", "--output") else use for use in match.uses]
     files = [(use, _FILE_IN_BODY.match(use.value)) for use in match.uses if use.role == "body"]
     uploads = [use._replace(role="upload", value=file["file"]) for use, file in files if file and file["file"] != "-"]
-    return match._replace(uses=(*uses, *uploads))
+    match = match._replace(uses=(*uses, *uploads))
+    return _over_local_socket(match) if any(use.role == "socket" for use in uses) else match
+
+
+def _over_local_socket(match: Match) -> Match:
+    """The address names no host then, but the request does what it would do to one."""
+    parts = {use.role: use.value for use in match.uses}
+    effect = judge_request(parts.get("method"), parts.get("url"), parts.get("body"))
+    match = with_effect(match, effect, f"sends {shown(parts.get('method', ''))} to {shown(parts['socket'])}")
+    return match._replace(uses=tuple(use for use in match.uses if use.role not in ("url", "method")))
 
 
 def _endpoint(match: Match, words: Sequence[str]) -> Match:

@@ -12,13 +12,13 @@ from skilllint.spelling import unknown
 
 Check = Callable[[Any, str], Iterator[str]]  # takes a value and its place; yields "place: cause"
 
-LANGUAGES = ("python", "javascript", "csharp")
+_LANGUAGES = ("python", "javascript", "csharp")
 _EFFECTS = ("read", "write", "destroy", "opaque")
 _SYNTAXES = ("ordered", "long", "abbreviated", "bundled", "assignments", "groups", "caseless")
 _OUTPUTS = ("input", "same", "scratch", "number", "decoded")
 _RESULTS = ("data", "input", "same", "number", "path", "scratch", "remote", "decoded", "quoted")
 _ROLES = ACTING_ROLES | {NO_ROLE, "path", "upload", "url", "host", "body", "folder"}
-_MINOR_ROLES = {"subcommand", "setting", "placeholder", "endpoint", "remote", "argv", "stdin"}
+_MINOR_ROLES = {"subcommand", "setting", "placeholder", "endpoint", "remote", "socket", "argv", "stdin"}
 _TEST = re.compile(r"(?:\$(?:\*|[1-9]\d?)|[^$=]+)(?:=.*)?")
 _KINDS = {str: "text", bool: "true or false", int: "a number", dict: "a table", list: "a list"}
 _LONGEST_LIKE_CHAIN = 8
@@ -27,7 +27,7 @@ _LONGEST_LIKE_CHAIN = 8
 def catalogue_problems(catalogue: Catalogue) -> list[str]:
     """What is wrong with the user's own entries, each as "commands.NAME.KEY: cause"."""
     problems = list(_each(_command)(catalogue.commands, "commands"))
-    problems += _table(dict.fromkeys(LANGUAGES, _each(_module)), "language")(catalogue.apis, "modules")
+    problems += _table(dict.fromkeys(_LANGUAGES, _each(_module)), "language")(catalogue.apis, "modules")
     return problems or list(_like_problems(catalogue))
 
 
