@@ -46,6 +46,7 @@ def note_command(m: Machine, words: Line, *, external: bool, known: bool) -> Non
 def run_line(m: Machine, words: Line, stdin: Value) -> Value:
     """Follow one external command, and return its status."""
     m.spend(3)
+    m.sinks += 1
     m.doubts += 1
     m.acted |= not (m.process.out or m.branching)
     program = words[0]

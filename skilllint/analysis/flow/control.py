@@ -12,15 +12,14 @@ from skilllint.analysis.flow.values import (
     Cell,
     Item,
     Record,
-    Row,
     Test,
     Value,
     either,
     elements,
+    marks,
     options,
 )
 from skilllint.analysis.text import NUMBER, UNKNOWN
-
 
 
 def block(m: Machine, node: ir.Block) -> Value:
@@ -60,6 +59,7 @@ def condition(m: Machine, node: ir.Expr, *, as_test: bool = True) -> tuple[Value
         false = both(false, empty) if false is not None else None
     if m.doubts != doubts:
         return value, Test(true or NO_CHECKS, false or NO_CHECKS)
+    m.decided += (true is None or false is None) and not isinstance(node, ir.Const)
     return value, Test(true, false)
 
 
@@ -152,7 +152,7 @@ def _repeat(m: Machine, enter: Callable[[], Test], body: ir.Expr) -> Path | None
     outer_jumps, outer_reads = frame.jumps, m.reads
     leaving = m.target()
     reads = m.reads = [] if outer_reads is None else outer_reads
-    first_read = len(reads)
+    first_read, sinks, decided = len(reads), m.sinks, m.decided
     frame.looping += 1
     m.branching += 1
     passed = None
@@ -172,7 +172,7 @@ def _repeat(m: Machine, enter: Callable[[], Test], body: ir.Expr) -> Path | None
         if state.stopped:
             break
         passed = state.path(leaving.mark)
-        if turn or m.repeating > 1 or not _carries_over(m, leaving.mark, reads[first_read:]):
+        if turn or m.repeating > 1 or not _carries_over(m, leaving.mark, reads[first_read:], m.sinks != sinks, m.decided != decided):
             break
         state.merge(leaving.mark, [passed, Path({}, leaving.mark.checks, None, False, 0, leaving.mark.clock - 1)])
         m.repeating += 1
@@ -186,18 +186,17 @@ def _repeat(m: Machine, enter: Callable[[], Test], body: ir.Expr) -> Path | None
     return passed if only_full_turns else None
 
 
-def _carries_over(m: Machine, mark: Mark, reads: list[tuple[Cell, Item]]) -> bool:
+def _carries_over(m: Machine, mark: Mark, reads: list[tuple[Cell, Item]], has_sinks: bool, has_decided: bool) -> bool:
+    """Whether the body read a value that it went on to change, in a way that a second turn could show."""
     earlier = m.state.earlier(mark)
-    return any(
-        cell.born < mark.clock and earlier.get(cell, cell) is value and _is_news(cell, value) for cell, value in reads
-    )
-
-
-def _is_news(cell: Cell, before: Item) -> bool:
-    """Whether a second turn could find anything from the change. A counter's can only matter to a test on it."""
-    now = set(elements((cell.value,))) if isinstance(cell, Row) else set(options(cell.value))  # type: ignore[arg-type]
-    old = {option for value in elements((before,)) for option in options(value)}
-    return bool(now - old - ({NUMBER, UNKNOWN} if cell.writes > 2 or isinstance(cell, Row) else set()))
+    for cell in {cell for cell, value in reads if earlier.get(cell, cell) is value and cell.born < mark.clock}:
+        old, new = ({each for value in elements((held,)) for each in options(value)} for held in (earlier[cell], cell.value))
+        news = new - old
+        if (news and has_decided) or not set(marks(*news)) <= set(marks(*old)):
+            return True
+        if has_sinks and any(not isinstance(value, int | Test | None) and value != NUMBER for value in news):
+            return True
+    return False
 
 
 def breakable(m: Machine, node: ir.Breakable) -> Value:

@@ -6,6 +6,7 @@ from skilllint.analysis.facts import Channel
 from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.collections import dropping, element_at
 from skilllint.analysis.flow.machine import Frame, Machine
+from skilllint.analysis.flow.memo import remembered
 from skilllint.analysis.flow.state import GONE
 from skilllint.analysis.flow.values import (
     MAYBE,
@@ -34,10 +35,19 @@ def key_of(closure: Closure) -> int:
 
 def call_closure(m: Machine, closure: Closure, arguments: Arguments, missing: Value = None) -> Value:
     """`missing` is given to parameters that the call leaves out, when the real caller is a library."""
-    if _is_running(m.frame, closure, times=2 if marks(*arguments.positional) else 1):
+    running = _times_running(m.frame, closure) if key_of(closure) in m.called else 0
+    if running > 1 or (running and not _has_news(arguments)):
         return m.derived("recursion", UNKNOWN, *elements(arguments.positional))
-    m.called.add(key_of(closure))
     m.spend(1)
+    is_first = key_of(closure) not in m.called
+    m.called.add(key_of(closure))
+    # A shell function depends on its caller's variables and streams, and most others are called only once.
+    if is_first or closure.source.language == "shell":
+        return _follow(m, closure, arguments, missing)
+    return remembered(m, closure, arguments, missing, lambda: _follow(m, closure, arguments, missing))
+
+
+def _follow(m: Machine, closure: Closure, arguments: Arguments, missing: Value) -> Value:
     is_shell = closure.source.language == "shell"
     # A shell function sees its caller's variables; any other sees those where it was written.
     scope = Record("function", m.state.clock, (m.frame.scope if is_shell else closure.scope,))
@@ -58,12 +68,18 @@ def call_closure(m: Machine, closure: Closure, arguments: Arguments, missing: Va
     return value
 
 
-def _is_running(frame: Frame | None, closure: Closure, times: int) -> bool:
+def _times_running(frame: Frame | None, closure: Closure) -> int:
+    times = 0
     while frame:
-        if frame.closure and frame.closure.function is closure.function and frame.closure.scope is closure.scope:
-            times -= 1
+        times += bool(frame.closure and frame.closure.function is closure.function and frame.closure.scope is closure.scope)
         frame = frame.caller
-    return times <= 0
+    return times
+
+
+def _has_news(arguments: Arguments) -> bool:
+    """A function that calls itself is followed once more, if it passes something that could change what it does."""
+    given = [*elements(arguments.positional), *arguments.keywords.values()]
+    return any(value is True or (isinstance(value, str) and (value.isascii() or marks(value))) for value in given)
 
 
 def _bind_parameters(m: Machine, closure: Closure, arguments: Arguments, missing: Value) -> None:

@@ -1,6 +1,6 @@
 """The abstract interpreter's registers: where it is, what it has found, and the path that it is on."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -109,6 +109,10 @@ class Machine:
         self.reads: list[tuple[Cell, Item]] | None = None  # kept inside loops
         self.repeating = 0  # how many loops are on their second pass
         self.doubts = 0  # counts the reads of values that we may have missed a change to
+        self.sinks = 0  # counts the places where a value could matter: commands, paths and code
+        self.decided = 0  # counts the tests that ruled a side out
+        self.outcomes: dict[int, dict[Hashable, list[Any]]] = {}  # of earlier calls, by function and arguments
+        self.runs: dict[str, dict[Hashable, Any]] = {}  # the same for scripts that were started
         self.testing = 0  # inside a condition, where `set -e` is off
         self.branching = 0
         self.nested = 0  # inside a command that another command runs
@@ -224,6 +228,7 @@ class Machine:
             self.acted = True
 
     def effect(self, kind: EffectKind, subject: str, what: str, **details: Any) -> None:
+        self.sinks += 1
         key = (kind, self.at.id, subject, what)
         if key not in self.found.effects:
             span = self.place.span

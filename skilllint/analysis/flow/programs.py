@@ -12,7 +12,7 @@ from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.machine import Machine, Process
 from skilllint.analysis.flow.paths import absolute, in_skill
 from skilllint.analysis.flow.state import both, truth_of
-from skilllint.analysis.flow.values import MAYBE, NO_CHECKS, Cell, Items, Record, Test, Value, either
+from skilllint.analysis.flow.values import MAYBE, NO_CHECKS, Cell, Items, Record, Test, Value, either, many, marks
 from skilllint.analysis.source import Source
 from skilllint.analysis.text import (
     ARGUMENT,
@@ -21,6 +21,7 @@ from skilllint.analysis.text import (
     HOLE,
     INERT,
     REMOTE,
+    UNKNOWN,
     UNTRUSTED,
     is_known,
     shown,
@@ -31,6 +32,8 @@ from skilllint.skill.languages import ANALYSED, language_of
 
 # Fetched text that makes up a whole statement is run. Anywhere else it is only a word in someone else's code.
 _FETCHED_STATEMENT = re.compile(rf"(?:^|[;&|\n(])\s*{HOLE.pattern}*([{REMOTE}{DECODED}]){HOLE.pattern}*\s*(?:$|[;&|\n)])")
+_DISTINCT_RUNS = 4
+_LONG_RUN = 300  # steps
 
 
 def lowered_file(m: Machine, path: str, language: str = "") -> tuple[Source, ir.Expr] | None:
@@ -178,7 +181,18 @@ def start(m: Machine, source: Source, program: ir.Expr, argv: Items, stdin: Valu
                 finish(m)
         return status if source.language == "shell" else True
 
-    return isolated(m, run)[0]
+    if source.origin:
+        return isolated(m, run)[0]
+    # A long script that is started again and again, as by its tests, is followed once for any arguments.
+    earlier, steps = m.runs.setdefault(source.path, {}), m.steps_left
+    if len(earlier) >= _DISTINCT_RUNS:
+        argv, stdin = (many(UNKNOWN + marks(*argv)),), UNKNOWN + marks(stdin)
+    key = (argv, stdin, marks(*m.process.env.values()), bool(m.process.out), *m.state.checks.items())
+    status, output = earlier.get(key) or isolated(m, run, capture=bool(m.process.out))
+    if steps - m.steps_left > _LONG_RUN:
+        earlier[key] = status, output
+    m.print((output,))
+    return status
 
 
 def as_code(m: Machine, text: str, runner: str, *, is_shell: bool) -> str:
@@ -192,6 +206,7 @@ def as_code(m: Machine, text: str, runner: str, *, is_shell: bool) -> str:
         m.effect(EffectKind.OPAQUE, runner, f"`{runner}` runs code from an argument", injected=True)
         return CHECKED
 
+    m.sinks += 1
     code = ARGUMENT.sub(replace_argument, text)
     if fetched := _FETCHED_STATEMENT.search(code):
         report_fetched(m, runner, fetched[1])

@@ -29,6 +29,7 @@ _SOCKET = re.compile(r"/dev/(?:tcp|udp)/([^/]*)")
 
 def apply_roles(m: Machine, match: Match) -> None:
     name = match.name
+    m.sinks += 1
     if match.effect:
         m.effect(match.effect, name, f"`{name}` {match.does or _DOES[match.effect]}")
     for use in match.uses:

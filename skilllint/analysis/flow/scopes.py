@@ -18,7 +18,7 @@ def find(m: Machine, name: str) -> Cell | None:
         if cell := scope.cells.get(name):
             if not (own and cell.writes <= 1 and m.frame.closure) and name != "__name__":
                 m.doubts += 1
-            if m.reads is not None:
+            if m.reads is not None and (m.frame.looping or not own or scope.kind == "module" or not m.frame.closure):
                 m.reads.append((cell, cell.value))
             return cell
         own = own and scope.kind == "block"

@@ -174,6 +174,7 @@ def redirected(m: Machine, node: nodes.Redirected) -> Value:
         target = m.run(redirect.target)
         m.at = redirect.at
         operator = redirect.operator
+        m.sinks += target != "/dev/null" and operator != ">&"
         is_main = redirect.descriptor in ("", "0", "1")
         if operator in ("<<", "<<<"):
             new_stdin = target if is_main else new_stdin
