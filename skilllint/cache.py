@@ -11,7 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from skilllint import __version__, rules
+from skilllint import __version__
+from skilllint.analysis.catalogue.data import RULES
 
 # Each of 256 shards keeps to its own bounds, so a write never has to list the whole cache.
 SHARD_ENTRIES = 64
@@ -67,8 +68,8 @@ def open_cache() -> Cache:
 
 
 def _code_files() -> Iterator[str]:
-    for package in (__file__, rules.__file__):
-        for folder, subfolders, names in os.walk(os.path.dirname(package)):
+    for package in (os.path.dirname(__file__), RULES):
+        for folder, subfolders, names in os.walk(package):
             subfolders[:] = set(subfolders) - {"__pycache__"}
             yield from (os.path.join(folder, name) for name in names if name.endswith((".py", ".toml")))
     yield from (spec.origin for spec in map(find_spec, _PARSERS) if spec and spec.origin)
