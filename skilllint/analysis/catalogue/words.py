@@ -104,9 +104,12 @@ def _descend(levels: list[Level], rest: Sequence[str], catalogue: Catalogue) -> 
 
 
 def _is_option(entry: Entry, word: str) -> bool:
-    if word.startswith("-"):
-        return word != "-" and entry.spelling(word) is None
-    return word in entry.options or word in entry.attached or word[: word.find("=") + 1] in entry.options
+    """A listed option need not start with a dash (`of=a`), and a subcommand may (`firewall-cmd --reload`)."""
+    name, equals, _ = word.partition("=")
+    if not word.startswith("-"):
+        return name + equals in entry.options or word in entry.attached
+    is_listed = name in entry.options or name in entry.attached or name in entry.help
+    return is_listed or (word != "-" and entry.spelling(word) is None)
 
 
 def _read_option(level: Level, words: Sequence[str], at: int) -> int:
