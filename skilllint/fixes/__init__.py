@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from skilllint.analysis.syntax import parse
 from skilllint.findings import Finding
 from skilllint.fixes import header, python, shell
-from skilllint.fixes.edits import Fix, with_fix
+from skilllint.fixes.edits import Edit, Fix, with_fix
 from skilllint.skill.model import Skill, SkillFile
 from skilllint.skill.settings import declared_tier
 
@@ -83,9 +83,12 @@ def _with_sound_fixes(skill: Skill, fixes: Sequence[Fix]) -> Skill:
 
 def _joined(fixes: Sequence[Fix]) -> Fix:
     """One fix out of many. Any that overlaps an earlier one waits for the next round."""
-    edits = list(fixes[0].edits)
-    for fix in fixes[1:]:
-        if not any(edit.overlaps(other) for edit in fix.edits for other in edits):
+    edits: list[Edit] = []
+    replaced: set[int] = set()
+    for fix in fixes:
+        offsets = [offset for edit in fix.edits for offset in range(edit.start, edit.end)]
+        if replaced.isdisjoint(offsets):
+            replaced.update(offsets)
             edits += fix.edits
     return Fix(fixes[0].path, tuple(edits), any(fix.to_lf for fix in fixes))
 

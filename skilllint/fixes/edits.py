@@ -16,9 +16,6 @@ class Edit(NamedTuple):
     end: int
     text: str
 
-    def overlaps(self, other: "Edit") -> bool:
-        return self.start < other.end and other.start < self.end
-
 
 class Fix(NamedTuple):
     """What answers one finding. Its edits are made together or not at all."""

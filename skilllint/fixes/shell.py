@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -16,7 +18,19 @@ _ALL_ELEMENTS = re.compile(r"\$\{?[@*]|\$\{\w+\[[@*]\]")
 # What any other command prints may be a list, which the script then wants split.
 _PRINT_ONE_VALUE = {"basename", "cut", "dirname", "echo", "jq", "printf", "readlink", "realpath", "sed", "tr"}
 
-Assignments = dict[str, list[Node]]
+
+class _Script(NamedTuple):
+    """What all the findings in one script share."""
+
+    root: Node
+    positions: Positions
+    lines: list[str]
+    line_bytes: list[int]  # where each line starts
+    assignments: dict[str, list[Node]]
+    holds_list: dict[str, bool]  # by variable, filled as they are asked about
+
+    def byte_offset(self, line: int, column: int) -> int:
+        return self.line_bytes[line - 1] + len(self.lines[line - 1][: column - 1].encode())
 
 
 def unix_line_ends(skill: Skill, finding: Finding) -> Fix | None:
@@ -30,32 +44,16 @@ def quote_expansion(skill: Skill, finding: Finding) -> Fix | None:
     file, span = skill.files[finding.span.path], finding.span
     if file.language != "shell":
         return None
-    positions = Positions(file.path, file.text)
-    start, end = positions.offset(span.line, span.column), positions.offset(span.end_line, span.end_column)
-    if not _quotable(file.text, len(file.text[:start].encode()), len(file.text[:end].encode())):
+    script, first, last = _read(file.text), (span.line, span.column), (span.end_line, span.end_column)
+    if not _quotable(script, script.byte_offset(*first), script.byte_offset(*last)):
         return None
+    start, end = script.positions.offset(*first), script.positions.offset(*last)
     edits = [insert(start, '"'), insert(end, '"')]
     elements = _ALL_ELEMENTS.match(file.text, start)
     if elements and "*" in elements[0]:  # "$*" would join the words that "$@" keeps apart
         star = file.text.index("*", start)
         edits.append(Edit(star, star + 1, "@"))
     return Fix(file.path, tuple(edits))
-
-
-def _quotable(text: str, start: int, end: int) -> bool:
-    """Whether these bytes are an expansion, and quotes round it would be read as quotes and break nothing."""
-    root, assignments = _read(text)
-    node = root.named_descendant_for_byte_range(start, end)
-    if node is None or not _takes_quotes(node):
-        return False
-    if code := _verbatim_code(node):
-        inner = text.encode()[code.start : code.stop].decode()
-        return start >= code.start and _quotable(inner, start - code.start, end - code.start)
-    if node.type not in _EXPANSIONS or node.byte_range != (start, end):
-        return False
-    if _ALL_ELEMENTS.match(_text(node)):
-        return not _takes_one_word(node)
-    return not _wants_list(node) and not _is_list(node, assignments, set())
 
 
 def shell_tree(text: str) -> Node:
@@ -65,13 +63,34 @@ def shell_tree(text: str) -> Node:
 
 
 @lru_cache(maxsize=4)
-def _read(text: str) -> tuple[Node, Assignments]:
+def _read(text: str) -> _Script:
     root = shell_tree(text)
-    assignments: Assignments = {}
+    assignments: dict[str, list[Node]] = {}
     for node in _descendants(root):
         if node.type == "variable_assignment":
             assignments.setdefault(_text(node.children[0]), []).append(node)
-    return root, assignments
+    lines = text.split("\n")
+    line_bytes = list(accumulate((len(line.encode()) + 1 for line in lines), initial=0))
+    return _Script(root, Positions("", text), lines, line_bytes, assignments, {})
+
+
+def _quotable(script: _Script, start: int, end: int) -> bool:
+    """Whether these bytes are an expansion, and quotes round it would be read as quotes and break nothing."""
+    node = script.root.named_descendant_for_byte_range(start, end)
+    if node is None or not _takes_quotes(node):
+        return False
+    if code := _verbatim_code(node):
+        inner = _read(script.positions.text.encode()[code.start : code.stop].decode())
+        return start >= code.start and _quotable(inner, start - code.start, end - code.start)
+    if node.type not in _EXPANSIONS or node.byte_range != (start, end):
+        return False
+    if _ALL_ELEMENTS.match(_text(node)):
+        return not _takes_one_word(node)
+    try:
+        return not _wants_list(node) and not _is_list(node, script)
+    except RecursionError:  # hundreds of variables, each set from the last
+        script.holds_list.clear()
+        return False
 
 
 def _text(node: Node | None) -> str:
@@ -130,18 +149,20 @@ def _wants_list(node: Node) -> bool:
     return is_set or holder.type in ("for_statement", "array", "command_name")
 
 
-def _is_list(node: Node, assignments: Assignments, seen: set[str]) -> bool:
+def _is_list(node: Node, script: _Script) -> bool:
     """Whether the script itself may put several words, a pattern or an optional flag in this value."""
     text = _text(node)
     match node.type:
-        case "variable_name" if text not in seen:
-            seen.add(text)
-            return any(_is_list(assignment, assignments, seen) for assignment in assignments.get(text, ()))
+        case "variable_name":
+            if text not in script.holds_list:
+                script.holds_list[text] = False  # for `a=$a`
+                script.holds_list[text] = any(_is_list(found, script) for found in script.assignments.get(text, ()))
+            return script.holds_list[text]
         case "variable_assignment":
             value = node.child_by_field_name("value")
             if value is None or value.type == "array":
                 return False
-            return bool(re.match("[\"']?-", _text(value))) or _is_list(value, assignments, seen)
+            return bool(re.match("[\"']?-", _text(value))) or _is_list(value, script)
         case "command_substitution":
             return not _prints_one_value(node)
         case "simple_expansion" | "expansion" if _ALL_ELEMENTS.match(text):
@@ -152,7 +173,7 @@ def _is_list(node: Node, assignments: Assignments, seen: set[str]) -> bool:
                 return True
             if operators and operators[0] not in (":-", "-", ":=", "="):  # a message or a pattern, and no value
                 makes_blanks = operators[0].startswith("/") and text.endswith("/ }")
-                return makes_blanks or any(_is_list(name, assignments, seen) for name in node.named_children[:1])
+                return makes_blanks or any(_is_list(name, script) for name in node.named_children[:1])
         case "word" | "raw_string" | "ansi_c_string":
             return bool(re.search(r"[\s*]", text))
         case "string":
@@ -162,7 +183,7 @@ def _is_list(node: Node, assignments: Assignments, seen: set[str]) -> bool:
                     literal = literal.replace(_text(part), "", 1)
             if re.search(r"[\s*]", literal):
                 return True
-    return any(_is_list(child, assignments, seen) for child in node.named_children)
+    return any(_is_list(child, script) for child in node.named_children)
 
 
 def _prints_one_value(substitution: Node) -> bool:

@@ -53,6 +53,7 @@ LEFT = [
     'o=""; [ -n "$1" ] && o="--color=$1"; ls $o',
     'for x in $1; do ls "$x"; done',
     "set -- $1",
+    "v0=$1; " + "".join(f"v{n + 1}=$v{n}; " for n in range(600)) + "ls $v600",
     "o=${1:+-d $1}; ls $o",
     "u=$(jq -r '.u[]' <<<\"$LUCIA_SKILL_ARGS\"); ls $u",
     'sh -c "ls \\$1" _ "$1"',
