@@ -102,6 +102,8 @@ def header_faults(old: bytes, new: bytes) -> Iterator[str]:
         yield "PyYAML no longer reads the header"
         return
     settings, new_settings = before.pop("metadata", None) or {}, after.pop("metadata", None) or {}
+    if b"lucia." in HEADER.findall(new)[0] and b"lucia." not in old:
+        yield "it became a skill for Lucia"
     for key in FIXED_KEYS:
         was, now = settings.pop(key, None), new_settings.pop(key, None)
         if was in TIERS and now not in TIERS[TIERS.index(was) :]:

@@ -10,7 +10,7 @@ from skilllint.checks.subject import Subject
 from skilllint.findings import Finding
 from skilllint.fixes.edits import Edit, Fix, insert, with_fix
 from skilllint.skill.body import manifest_positions
-from skilllint.skill.model import QUOTE_HELP, Keys, Skill
+from skilllint.skill.model import QUOTE_HELP, Keys, Skill, Tier
 from skilllint.skill.positions import line_around
 from skilllint.skill.settings import DOMAIN_KEYS, TIER_KEYS, TIERS, listed_domains, metadata
 from skilllint.targets import default_target
@@ -48,9 +48,11 @@ def raise_tier(skill: Skill, finding: Finding) -> Fix | None:
         return None
     declared = {key: TIERS.get(str(metadata(skill)[key]).lower()) for key in TIER_KEYS if key in metadata(skill)}
     too_low = [key for key, tier in declared.items() if tier is not None and tier < needed]
-    # Only Lucia assumes a tier that the header doesn't give.
-    if not too_low and (needed is not max(TIERS.values()) or declared.get("lucia.tier") is not None):
-        return None
+    if not too_low:
+        # Then the tier is high enough by now, or is the `change` that Lucia assumes for want of its own key.
+        for_lucia = default_target(skill).name == "lucia" or not declared
+        if not for_lucia or needed is not Tier.DESTRUCTIVE or declared.get("lucia.tier") is not None:
+            return None
     fixes = [_setting(skill, ("metadata", key), needed.label) for key in too_low or ["lucia.tier"]]
     edits = tuple(edit for fix in fixes if fix for edit in fix.edits)
     return Fix(skill.manifest, edits) if all(fixes) else None

@@ -152,6 +152,7 @@ def test_unsafe_fixes_need_their_flag(tmp_path):
 HOSTS = "curl https://a.test\ncurl https://b.test\n"
 SETTINGS = [
     ("metadata:\n  lucia.tier: 'read'  # why\n", "rm /a\ntouch /b", {"lucia.tier": "destructive"}),
+    ("metadata:\n  skilllint.tier: read\n", "rm /a\nrm /b", {"skilllint.tier": "destructive"}),
     ("metadata: {skilllint.tier: read}\n", "touch /b", {"skilllint.tier": "change"}),
     ("metadata:\n  lucia.tier: destructive\n", "ls", {"lucia.tier": "destructive"}),
     ("metadata:\n  lucia.execution: node\n", "rm /a", {"lucia.execution": "node", "lucia.tier": "destructive"}),
