@@ -71,7 +71,8 @@ def _followed(world: World, path: str, follow: Callable[[Machine], None], whole:
         m.found.gaps[Gap(whole, "it nests too deep")] = None
     except Exception as error:  # one script that trips us up must not hide the others
         m.found.gaps[Gap(whole, f"{type(error).__name__}: {error}", internal=True)] = None
-        if __import__("os").environ.get("SKILLLINT_RAISE"): raise
+        if __import__("os").environ.get("SKILLLINT_RAISE"):
+            raise
     finally:
         sys.setrecursionlimit(recursion)
     return m
@@ -105,7 +106,11 @@ def _offer(m: Machine, value: Value, path: str, depth: int) -> None:
     for closure in closures_in(value, 0):
         if closure.source.path == path:
             call_later(m, closure)
-    if isinstance(value, Record) and value.kind == "class" and any(c.source.path == path for v in value.values() for c in closures_in(v, 0)):
+    if (
+        isinstance(value, Record)
+        and value.kind == "class"
+        and any(c.source.path == path for v in value.values() for c in closures_in(v, 0))
+    ):
         instance = m.call(value, *[UNKNOWN] * 3)
         m.state.stopped = False
         for name in value.cells:

@@ -11,7 +11,7 @@ from skilllint.analysis.flow.machine import World
 from skilllint.findings import Span
 from skilllint.skill.body import named_paths, snippets
 from skilllint.skill.model import Skill, SkillFile, Snippet
-from skilllint.skill.settings import execution
+from skilllint.skill.settings import declared_tier, execution
 
 _NOT_SHIPPED = frozenset({"test", "tests", "__tests__", "examples", "fixtures", "node_modules", "__pycache__"})
 
@@ -45,7 +45,9 @@ def analyse_command(text: str, catalogue: Catalogue) -> ScriptFacts:
 def _entry_points(skill: Skill, world: World) -> list[ScriptFacts]:
     scripts = [path for path, file in skill.files.items() if file.language]
     named = named_paths(skill).keys() & set(scripts) if scripts else set()
-    candidates = [path for path in scripts if path in named or _may_be_run(path)]
+    # A promise covers every script that a host offers, even one that is called a test.
+    promises = declared_tier(skill) is not None
+    candidates = [path for path in scripts if path in named or (_may_be_run(path) and (promises or not _is_test(path)))]
     found: dict[str, ScriptFacts] = {}
     loaded: set[str] = set()
     # Those that others mention come last, by which time most are known to be loaded and needn't be followed alone.
@@ -90,5 +92,7 @@ def _with_placeholders(facts: ScriptFacts, snippet: Snippet, lines: list[str]) -
             number = next(where, number)
             column = lines[number - 1].find(label) + 1
             span = Span(facts.path, number, column, number, column + len(label)) if column else snippet.span
-            flows.append(Flow(Sink.SPLIT, span, f"`{label}` is put into the command as it is, for the shell to read", label))
+            flows.append(
+                Flow(Sink.SPLIT, span, f"`{label}` is put into the command as it is, for the shell to read", label)
+            )
     return replace(facts, flows=tuple(flows))

@@ -30,7 +30,9 @@ def unquoted_argument(subject: Subject) -> Iterator[Finding]:
         advice = "put double quotes around it"
         if flow.span.path == subject.skill.manifest:
             is_aetheris = subject.skill.is_aetheris
-            advice = "give the parameter an `enum`" if is_aetheris else "let the model pass it to a script that checks it"
+            advice = (
+                "give the parameter an `enum`" if is_aetheris else "let the model pass it to a script that checks it"
+            )
         yield _finding(subject, "unquoted-argument", Severity.ERROR, flow, advice)
 
 

@@ -33,7 +33,9 @@ def schema_mismatch(subject: Subject) -> Iterator[Finding]:
         declared = schema.get("properties", {})
         for name, read in {each.name: each for each in reversed(_json_inputs(script))}.items():
             if name not in (None, "*", *declared) and not schema.get("additionalProperties"):
-                message = f"the script reads `{name}`, which `{SCHEMA_KEY}` does not declare, so the model won't pass it"
+                message = (
+                    f"the script reads `{name}`, which `{SCHEMA_KEY}` does not declare, so the model won't pass it"
+                )
                 yield Finding("schema-mismatch", Severity.WARNING, read.span, message, f"add `{name}` to `properties`")
         # One schema may serve several scripts, and then any of them may be the one that reads a property.
         sharing = scripts if is_one_schema(declared_schema(skill)) else [script]

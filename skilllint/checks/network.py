@@ -11,7 +11,9 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def _is_listed(host: str | None, names: Iterable[str]) -> bool:
-    return host is not None and any(host.endswith(name[1:]) if name.startswith("*.") else host == name for name in names)
+    return host is not None and any(
+        host.endswith(name[1:]) if name.startswith("*.") else host == name for name in names
+    )
 
 
 def _obstacle(subject: Subject, effect: Effect) -> tuple[str, str] | None:
@@ -39,12 +41,16 @@ def network(subject: Subject) -> Iterator[Finding]:
         if obstacle := _obstacle(subject, effect):
             wanted = host if execution(skill) == "sandbox" else ""
             message = f"{effect.what}, but {obstacle[0]}"
-            yield Finding("blocked-network", Severity.ERROR, effect.span, message, obstacle[1], effect.trace, wanted=wanted)
+            yield Finding(
+                "blocked-network", Severity.ERROR, effect.span, message, obstacle[1], effect.trace, wanted=wanted
+            )
         elif not any_network(skill) and not _is_listed(effect.host, (*allowed_domains(skill), *subject.allowed_hosts)):
             if skill.is_aetheris:
                 advice = "if that is meant, add the host to `allowed-hosts` in skilllint.toml"
             else:
-                advice = f"if that is meant, add it to `{key}`" if host else "if that is meant, set `skilllint.network: any`"
+                advice = (
+                    f"if that is meant, add it to `{key}`" if host else "if that is meant, set `skilllint.network: any`"
+                )
                 advice += " under `metadata`"
             message = f"{effect.what}, which {'the header does not list' if host else 'is not known until then'}"
             yield Finding("network-call", Severity.WARNING, effect.span, message, advice, effect.trace, wanted=host)

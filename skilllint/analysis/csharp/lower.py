@@ -11,7 +11,25 @@ from skilllint.analysis.syntax import parse
 from skilllint.analysis.text import NUMBER, UNKNOWN
 
 _TYPES = ("class_declaration", "struct_declaration", "record_declaration")
-_NAMESPACES = frozenset({"System", "IO", "Net", "Http", "Diagnostics", "Text", "Json", "Linq", "Threading", "Tasks", "RegularExpressions", "Collections", "Generic", "Sockets", "Compression"})
+_NAMESPACES = frozenset(
+    {
+        "System",
+        "IO",
+        "Net",
+        "Http",
+        "Diagnostics",
+        "Text",
+        "Json",
+        "Linq",
+        "Threading",
+        "Tasks",
+        "RegularExpressions",
+        "Collections",
+        "Generic",
+        "Sockets",
+        "Compression",
+    }
+)
 _UNDECIDED = ir.Const(MAYBE)
 
 
@@ -81,14 +99,22 @@ def _conditional_access(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _arguments(low: Lowering, listed: Node | None) -> tuple[list[ir.Expr], list[tuple[str | None, ir.Expr]]]:
-    given = [(low.field_text(each, "name"), low(parts(each)[-1])) for each in (parts(listed) if listed else ()) if parts(each)]
+    given = [
+        (low.field_text(each, "name"), low(parts(each)[-1]))
+        for each in (parts(listed) if listed else ())
+        if parts(each)
+    ]
     return [value for name, value in given if not name], [(name, value) for name, value in given if name]
 
 
 def _invocation(low: Lowering, node: Node) -> ir.Expr:
     callee, listed = low.field(node, "function"), node.child_by_field_name("arguments")
     arguments, keywords = _arguments(low, listed)
-    outs = [index for index, each in enumerate(parts(listed) if listed else ()) if each.children and each.children[0].type == "out"]
+    outs = [
+        index
+        for index, each in enumerate(parts(listed) if listed else ())
+        if each.children and each.children[0].type == "out"
+    ]
     if not (outs and isinstance(callee, ir.Member) and outs[-1] < len(arguments)):
         return ir.Call(callee, arguments, keywords, node)
     # `TryParse(text, out var n)` and `TryGetValue(key, out var v)`
@@ -121,7 +147,9 @@ def _element(low: Lowering, node: Node) -> ir.Expr:
 
 def _declaration(low: Lowering, node: Node) -> ir.Expr:
     declared = [parts(child) for child in parts(node) if child.type == "variable_declarator"]
-    return ir.Block([ir.Assign(_local(low, each[0]), low(each[-1]) if each[1:] else ir.NOTHING) for each in declared if each])
+    return ir.Block(
+        [ir.Assign(_local(low, each[0]), low(each[-1]) if each[1:] else ir.NOTHING) for each in declared if each]
+    )
 
 
 def _local(low: Lowering, node: Node) -> ir.Expr:
@@ -150,14 +178,23 @@ def _pattern(low: Lowering, node: Node, subject: ir.Expr) -> ir.Expr:
         test = _pattern(low, children[0], subject)
         return ir.Not(test) if node.type == "negated_pattern" else test
     if node.type in ("or_pattern", "and_pattern") and len(children) == 2:
-        return lowering.comparison(node.type.removesuffix("_pattern"), *(_pattern(low, each, subject) for each in children))
+        return lowering.comparison(
+            node.type.removesuffix("_pattern"), *(_pattern(low, each, subject) for each in children)
+        )
     name = node.child_by_field_name("name")
-    return ir.Const(True) if node.type == "discard" else ir.Block([ir.Assign(_local(low, name), subject) if name else subject, _UNDECIDED])
+    return (
+        ir.Const(True)
+        if node.type == "discard"
+        else ir.Block([ir.Assign(_local(low, name), subject) if name else subject, _UNDECIDED])
+    )
 
 
 def _is(low: Lowering, node: Node) -> ir.Expr:
     subject = switched(node)
-    return ir.And(ir.Block([ir.Assign(subject, low.field(node, "expression")), ir.Const(True)]), _pattern(low, parts(node)[-1], subject))
+    return ir.And(
+        ir.Block([ir.Assign(subject, low.field(node, "expression")), ir.Const(True)]),
+        _pattern(low, parts(node)[-1], subject),
+    )
 
 
 def _switch(low: Lowering, node: Node) -> ir.Expr:
@@ -165,7 +202,9 @@ def _switch(low: Lowering, node: Node) -> ir.Expr:
     for section in parts(node.child_by_field_name("body") or node):
         statements = [child for child in parts(section) if child.type.endswith(("statement", "block"))]
         labels = [child for child in parts(section) if child not in statements]
-        tests = [_pattern(low, label, switched(node)) if label.type != "when_clause" else low(label) for label in labels]
+        tests = [
+            _pattern(low, label, switched(node)) if label.type != "when_clause" else low(label) for label in labels
+        ]
         cases.append((tests or None, low.all(statements)))
     return lowering.switch(low.field(node, "value"), node, cases)
 
@@ -187,7 +226,9 @@ def _loop(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _for_each(low: Lowering, node: Node) -> ir.Expr:
-    return ir.ForEach(_local(low, node.child_by_field_name("left") or node), low.field(node, "right"), low.field(node, "body"))
+    return ir.ForEach(
+        _local(low, node.child_by_field_name("left") or node), low.field(node, "right"), low.field(node, "body")
+    )
 
 
 def _try(low: Lowering, node: Node) -> ir.Expr:
@@ -212,28 +253,44 @@ def _function(low: Lowering, node: Node) -> ir.Function:
     body = node.child_by_field_name("body") or node.child_by_field_name("value")
     is_block = body is None or body.type == "block"
     lowered = low.later(lambda low: low(body) if is_block else ir.Jump("return", low(body)))
-    return ir.Function(low.field_text(node, "name"), parameters, lowered, node, "this", node.type == "property_declaration")
+    return ir.Function(
+        low.field_text(node, "name"), parameters, lowered, node, "this", node.type == "property_declaration"
+    )
 
 
 def _method(low: Lowering, node: Node) -> ir.Expr:
     name = ir.Name(CONSTRUCTOR if node.type == "constructor_declaration" else low.field_text(node, "name"), node)
     siblings = parts(node.parent) if node.parent and node.type != "local_function_statement" else [node]
-    overloads = [each for each in siblings if each.type == node.type and low.field_text(each, "name") == low.field_text(node, "name")]
+    overloads = [
+        each
+        for each in siblings
+        if each.type == node.type and low.field_text(each, "name") == low.field_text(node, "name")
+    ]
     return ir.Assign(name, ir.Operation("either", [_function(low, each) for each in overloads]))
 
 
 def _property(low: Lowering, node: Node) -> ir.Expr:
     accessors = node.child_by_field_name("accessors")
     bodies = [low.field(each, "body") for each in (parts(accessors) if accessors else ())]
-    getters = [ir.Call(ir.Function("", [], lambda body=body: body, node), [], [], node) for body in bodies if body is not ir.NOTHING]  # type: ignore[misc]
-    return ir.Assign(ir.Name(low.field_text(node, "name"), node), ir.Operation("either", [low.field(node, "value"), *getters]))
+    getters = [
+        ir.Call(ir.Function("", [], lambda body=body: body, node), [], [], node)
+        for body in bodies
+        if body is not ir.NOTHING
+    ]
+    return ir.Assign(
+        ir.Name(low.field_text(node, "name"), node), ir.Operation("either", [low.field(node, "value"), *getters])
+    )
 
 
 def _class(low: Lowering, node: Node) -> ir.Expr:
     name = low.field_text(node, "name")
-    fields = [low.field_text(each, "name") for child in parts(node) if child.type == "parameter_list" for each in parts(child)]
+    fields = [
+        low.field_text(each, "name") for child in parts(node) if child.type == "parameter_list" for each in parts(child)
+    ]
     unset = [ir.Assign(ir.Name(field, node), ir.Const(UNKNOWN)) for field in fields]
-    return ir.Assign(ir.Name(name, node), ir.Class(name, [], ir.Block([*unset, _hoisted(low, _members(node))]), fields, node))
+    return ir.Assign(
+        ir.Name(name, node), ir.Class(name, [], ir.Block([*unset, _hoisted(low, _members(node))]), fields, node)
+    )
 
 
 def _enum(low: Lowering, node: Node) -> ir.Expr:
@@ -261,7 +318,9 @@ RULES = lowering.rule_table(
         "integer_literal real_literal": lowering.integer,
         "boolean_literal": lambda low, node: ir.Const(low.text(node) == "true"),
         "typeof_expression default_expression": lowering.constant(UNKNOWN),
-        "initializer_expression collection_expression tuple_expression": lambda low, node: ir.ListOf(low.all(parts(node))),
+        "initializer_expression collection_expression tuple_expression": lambda low, node: ir.ListOf(
+            low.all(parts(node))
+        ),
         "spread_element": lambda low, node: ir.Spread(lowering.inner(low, node)),
         "member_access_expression member_binding_expression": _access,
         "conditional_access_expression": _conditional_access,
@@ -278,7 +337,9 @@ RULES = lowering.rule_table(
         "switch_statement": _switch,
         "switch_expression": _switch_expression,
         "for_statement while_statement": _loop,
-        "do_statement": lambda low, node: ir.Loop(_UNDECIDED, ir.Block([low.field(node, "body"), low.field(node, "condition")])),
+        "do_statement": lambda low, node: ir.Loop(
+            _UNDECIDED, ir.Block([low.field(node, "body"), low.field(node, "condition")])
+        ),
         "foreach_statement": _for_each,
         "try_statement": _try,
         "return_statement": lowering.jump("return"),

@@ -26,7 +26,9 @@ def run_callbacks(m: Machine, calls: str, arguments: Arguments, result: Value) -
             continue
         given = _given(m, calls, positional[place + 1 :] if isinstance(place, int) else (), arguments)
         for api in handed:
-            returned.append(m.run(ir.Call(ir.Const(api), [ir.Spread(ir.Const(m.state.row(given.positional)))], [], m.at)))
+            returned.append(
+                m.run(ir.Call(ir.Const(api), [ir.Spread(ir.Const(m.state.row(given.positional)))], [], m.at))
+            )
         for closure in closures:
             returned.append(call_back(m, closure, given, None if given.positional else result))
             if closure.function.name and not given.positional:

@@ -154,7 +154,11 @@ def _call_on_data(m: Machine, data: Value, name: str, arguments: Arguments, alon
         return data if name == "open" else result
     # We have lost track of the object, but only so many methods have this name.
     if own := m.methods.get(name):
-        return either([call_closure(m, bound(method, UNKNOWN), arguments) for method in list(own.values())]) if alone else None
+        return (
+            either([call_closure(m, bound(method, UNKNOWN), arguments) for method in list(own.values())])
+            if alone
+            else None
+        )
     if alone or data == UNKNOWN:
         report_unknown(m, "." + name, "." + name.replace(REST, "…"))
     return _unknown_result(m, name, arguments, data)

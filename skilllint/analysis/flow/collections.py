@@ -9,6 +9,7 @@ from skilllint.analysis.flow.values import (
     REST,
     Api,
     Cell,
+    Held,
     Items,
     Record,
     Row,
@@ -26,10 +27,10 @@ from skilllint.analysis.flow.values import (
 from skilllint.analysis.text import CHECKED, UNKNOWN, is_known
 
 
-def read(m: Machine, cell: Cell) -> Value:
+def read(m: Machine, cell: Cell[Held]) -> Held:
     if m.reads is not None:
         m.reads.append((cell, cell.value))
-    return cell.value  # type: ignore[return-value]
+    return cell.value
 
 
 def items_of(m: Machine, value: Value) -> Items:
@@ -93,12 +94,12 @@ def slice_of(m: Machine, value: Value, start: Value, stop: Value) -> Value:
         if isinstance(option, Row):
             items = items_of(m, option)
             if exact and not any(isinstance(item, Run) for item in items):
-                return m.state.row(items[start:stop])  # type: ignore[misc]
+                return m.state.row(items[start:stop])
             if isinstance(start, int | None) and (start or 0) >= 0:
                 return m.state.row(dropping(items, start or 0))
             return m.state.row((many(either(elements(items))),))
         if isinstance(option, str) and exact and is_known(option):
-            return option[start:stop]  # type: ignore[misc]
+            return option[start:stop]
         return option if isinstance(option, Api | None) else m.derived(f"[{start}:{stop}]", option)
 
     return either([cut(option) for option in options(value)])
@@ -139,7 +140,9 @@ def copy_fields(m: Machine, record: Record, source: Value) -> None:
                 for key in keys_of(m, element_at(m, items_of(m, pair), 0)):
                     put(m, record, key, element_at(m, items_of(m, pair), 1), surely=False)
         elif not isinstance(option, int):
-            put(m, record, REST, option if isinstance(option, Api) or option in m.arguments else m.derived(EACH, option))
+            put(
+                m, record, REST, option if isinstance(option, Api) or option in m.arguments else m.derived(EACH, option)
+            )
 
 
 def part_of(m: Machine, data: Value, key: str) -> Value:

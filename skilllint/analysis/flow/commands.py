@@ -165,7 +165,11 @@ def _run_wrapped(m: Machine, match: Match, use: Use, words: Line, stdin: Value) 
         stdin = UNKNOWN
     if not inner:
         return MAYBE
-    settings = dict(word.split("=", 1) for word in words[1 : max(use.index, 0)] if word.partition("=")[0].isidentifier() and "=" in word)
+    settings = dict(
+        word.split("=", 1)
+        for word in words[1 : max(use.index, 0)]
+        if word.partition("=")[0].isidentifier() and "=" in word
+    )
     process = m.process
     elsewhere, folder = process.elsewhere, process.cwd.value
     process.elsewhere |= match.elsewhere

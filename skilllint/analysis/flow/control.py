@@ -1,6 +1,7 @@
 """Branches, loops and jumps, and what each says about the arguments that were checked."""
 
 from collections.abc import Callable
+from typing import Any
 
 from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.collections import each_of
@@ -142,7 +143,9 @@ def for_each(m: Machine, node: ir.ForEach) -> Value:
     passed = _repeat(m, enter, node.body)
     # A loop that lets only good elements through has checked the whole collection.
     if passed:
-        m.state.assume(m.arguments.of_all({hole: passed.checks[hole] for hole in checks_on(element) if hole in passed.checks}))
+        m.state.assume(
+            m.arguments.of_all({hole: passed.checks[hole] for hole in checks_on(element) if hole in passed.checks})
+        )
     return True
 
 
@@ -172,7 +175,11 @@ def _repeat(m: Machine, enter: Callable[[], Test], body: ir.Expr) -> Path | None
         if state.stopped:
             break
         passed = state.path(leaving.mark)
-        if turn or m.repeating > 1 or not _carries_over(m, leaving.mark, reads[first_read:], m.sinks != sinks, m.decided != decided):
+        if (
+            turn
+            or m.repeating > 1
+            or not _carries_over(m, leaving.mark, reads[first_read:], m.sinks != sinks, m.decided != decided)
+        ):
             break
         state.merge(leaving.mark, [passed, Path({}, leaving.mark.checks, None, False, 0, leaving.mark.clock - 1)])
         m.repeating += 1
@@ -186,11 +193,15 @@ def _repeat(m: Machine, enter: Callable[[], Test], body: ir.Expr) -> Path | None
     return passed if only_full_turns else None
 
 
-def _carries_over(m: Machine, mark: Mark, reads: list[tuple[Cell, Item]], has_sinks: bool, has_decided: bool) -> bool:
+def _carries_over(
+    m: Machine, mark: Mark, reads: list[tuple[Cell[Any], Item]], has_sinks: bool, has_decided: bool
+) -> bool:
     """Whether the body read a value that it went on to change, in a way that a second turn could show."""
     earlier = m.state.earlier(mark)
     for cell in {cell for cell, value in reads if earlier.get(cell, cell) is value and cell.born < mark.clock}:
-        old, new = ({each for value in elements((held,)) for each in options(value)} for held in (earlier[cell], cell.value))
+        old, new = (
+            {each for value in elements((held,)) for each in options(value)} for held in (earlier[cell], cell.value)
+        )
         news = new - old
         if (news and has_decided) or not set(marks(*news)) <= set(marks(*old)):
             return True

@@ -34,7 +34,7 @@ _TESTS = ("<", ">", "<=", ">=", "instanceof", "is")
 
 def name(m: Machine, node: ir.Name) -> Value:
     if cell := find(m, node.name):
-        return cell.value  # type: ignore[return-value]
+        return cell.value
     m.at = node.at
     return global_name(m, node.name, module_of(m.frame.scope).parents)
 
@@ -208,7 +208,7 @@ def function(m: Machine, node: ir.Function) -> Value:
     scope, owner = frame.scope, None
     if scope.kind == "block" and isinstance(making := scope.get("\0class"), Record):
         owner = making
-        scope = scope if m.front_end.apis == "csharp" else scope.parents[0]  # type: ignore[assignment]
+        scope = scope if m.front_end.apis == "csharp" else scope.parents[0]
     return Closure(node, scope, frame.source, None, owner)
 
 

@@ -46,7 +46,12 @@ def _unchanged(m: Machine, words: Line, fed: Value) -> Value:
 
 
 def _real_path(m: Machine, words: Line, fed: Value) -> Value:
-    return either([normal(path) if path.startswith("/") or not path.isascii() else UNKNOWN for path in absolute(m, _operand(words))])
+    return either(
+        [
+            normal(path) if path.startswith("/") or not path.isascii() else UNKNOWN
+            for path in absolute(m, _operand(words))
+        ]
+    )
 
 
 def _translated(m: Machine, words: Line, fed: Value) -> Value:
@@ -58,7 +63,9 @@ def _translated(m: Machine, words: Line, fed: Value) -> Value:
 def _queried(m: Machine, words: Line, fed: Value) -> Value:
     """A jq filter's first key names the argument that it takes from the input."""
     given = [words[index + 2] for index, word in enumerate(words[:-2]) if word in ("--arg", "--argjson")]
-    rest = [word for index, word in enumerate(words) if not {"--arg", "--argjson"} & set(words[max(index - 2, 0) : index])]
+    rest = [
+        word for index, word in enumerate(words) if not {"--arg", "--argjson"} & set(words[max(index - 2, 0) : index])
+    ]
     query = _operand(tuple(rest))
     if any(word == "--null-input" or re.fullmatch(r"-[a-z]*n[a-z]*", word) for word in rest):
         if "env.LUCIA_SKILL_ARGS" not in query.replace("$ENV", "env"):
@@ -85,7 +92,9 @@ def _printed(m: Machine, words: Line, fed: Value) -> Value:
 
 
 _FILTERS: dict[str, Callable[[Machine, Line, Value], Value]] = {
-    "basename": lambda m, words, fed: name_of(m, _operand(words)) if len(words) == 2 else m.derived("basename", UNKNOWN, *words),
+    "basename": lambda m, words, fed: (
+        name_of(m, _operand(words)) if len(words) == 2 else m.derived("basename", UNKNOWN, *words)
+    ),
     "cat": _unchanged,
     "dirname": lambda m, words, fed: parent_of(m, _operand(words)),
     "echo": _printed,

@@ -71,7 +71,9 @@ def _follow(m: Machine, closure: Closure, arguments: Arguments, missing: Value) 
 def _times_running(frame: Frame | None, closure: Closure) -> int:
     times = 0
     while frame:
-        times += bool(frame.closure and frame.closure.function is closure.function and frame.closure.scope is closure.scope)
+        times += bool(
+            frame.closure and frame.closure.function is closure.function and frame.closure.scope is closure.scope
+        )
         frame = frame.caller
     return times
 
@@ -98,7 +100,7 @@ def _bind_parameters(m: Machine, closure: Closure, arguments: Arguments, missing
             names = {other.name for other in function.parameters}
             value = m.state.record({name: given for name, given in keywords.items() if name not in names})
         elif position < uncertain:
-            value = positional[position]  # type: ignore[assignment]
+            value = positional[position]
             if parameter.default and function.receiver != "first" and None in options(value):
                 value = either([value, m.run(parameter.default)]) if closure.source.language != "python" else value
         elif parameter.name in keywords and None not in options(keywords[parameter.name])[1:]:

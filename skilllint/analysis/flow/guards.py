@@ -85,7 +85,9 @@ def _constants(value: Value) -> set[Value] | None:
 
 
 def _is_constant(value: Value) -> bool:
-    return is_known(value.removeprefix(SKILL_ROOT)) if isinstance(value, str) else value is None or isinstance(value, int)
+    return (
+        is_known(value.removeprefix(SKILL_ROOT)) if isinstance(value, str) else value is None or isinstance(value, int)
+    )
 
 
 def _decided(subjects: set[Value], others: set[Value], *, certain: bool) -> Test:

@@ -84,7 +84,9 @@ def chosen(m: Machine, entry: Table, arguments: Arguments, given: Record) -> lis
     for clause in entry.get("when", ()):
         if clause.get("count", len(arguments.positional)) != len(arguments.positional):
             continue
-        outcomes = {_holds(clause, option) for option in options(pick(given, clause["arg"]))} if "arg" in clause else {True}
+        outcomes = (
+            {_holds(clause, option) for option in options(pick(given, clause["arg"]))} if "arg" in clause else {True}
+        )
         if None in outcomes and "output" in clause.get("args", {}).values():
             found.append(plain | {"effect": "opaque", "does": "opens a file in a mode that is not known until then"})
         if True in outcomes:
@@ -137,7 +139,9 @@ def _uses(m: Machine, roles: dict[str, list[Value]], entry: Table) -> tuple[Use,
     roles = dict(roles)
     if len(roles.get("url", ())) == 2:
         base, address = roles["url"]
-        roles["url"] = [reworded(address, lambda text: text if "://" in text else joined((base, "/" + text.lstrip("/"))))]
+        roles["url"] = [
+            reworded(address, lambda text: text if "://" in text else joined((base, "/" + text.lstrip("/"))))
+        ]
     if "method" in entry and not roles.get("method"):
         roles["method"] = [entry["method"]]
     if roles.get("method") and None in options(roles["method"][0]) and "method" in entry:
@@ -179,13 +183,15 @@ def _run_code(m: Machine, name: str, roles: dict[str, list[Value]], entry: Table
     m.acted |= not m.branching
     for language in _CODE:
         for code in roles.get(language, ()):
-            m.each(m.spell(code), lambda text, language=language: run_here(m, text, language, name))  # type: ignore[misc]
+            m.each(m.spell(code), lambda text, language=language: run_here(m, text, language, name))
 
     def run() -> Value:
         if roles.get("shell"):
             words = joined(part for value in roles["shell"] for part in (_shell_text(value), " "))
             elsewhere = entry.get("elsewhere", False)
-            return m.each(m.spell(words), lambda t: start(m, *embedded(m, t.rstrip(" "), "shell", name), (), stdin, elsewhere))
+            return m.each(
+                m.spell(words), lambda t: start(m, *embedded(m, t.rstrip(" "), "shell", name), (), stdin, elsewhere)
+            )
         return run_command(m, tuple(item for value in roles.get("argv", ()) for item in _words(m, value)), stdin)
 
     printed = isolated(m, run, capture=True)[1]

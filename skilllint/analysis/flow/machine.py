@@ -77,11 +77,11 @@ class Process:
     path: str
     argv: Row
     stdin: Value
-    cwd: Cell
+    cwd: Cell[Value]
     scope: Record
     functions: Record  # a shell's, which don't share names with its variables
     env: dict[str, Value]
-    out: Cell | None = None  # what it has printed, if anything will read that
+    out: Cell[Value] | None = None  # what it has printed, if anything will read that
     elsewhere: bool = False
     depth: int = 0
     exits: Target | None = None
@@ -106,7 +106,7 @@ class Machine:
         self.arguments = ArgumentTable()
         self.state = State(self.arguments)
         self.steps_left = limits.STEPS
-        self.reads: list[tuple[Cell, Item]] | None = None  # kept inside loops
+        self.reads: list[tuple[Cell[Any], Item]] | None = None  # kept inside loops
         self.repeating = 0  # how many loops are on their second pass
         self.doubts = 0  # counts the reads of values that we may have missed a change to
         self.sinks = 0  # counts the places where a value could matter: commands, paths and code
@@ -223,7 +223,7 @@ class Machine:
 
     def print(self, parts: Iterable[Value]) -> None:
         if out := self.process.out:
-            self.state.set(out, joined((out.value, *parts)))  # type: ignore[arg-type]
+            self.state.set(out, joined((out.value, *parts), deepest=4))
         elif not self.branching:
             self.acted = True
 

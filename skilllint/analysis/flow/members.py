@@ -75,7 +75,9 @@ def _of_data(m: Machine, data: Value, name: str) -> Value:
         if name == "parent":
             return parent_of(m, data)
         if name == "parents":
-            return m.state.row((first := parent_of(m, data), second := parent_of(m, first), parent_of(m, second), many(UNKNOWN)))
+            return m.state.row(
+                (first := parent_of(m, data), second := parent_of(m, first), parent_of(m, second), many(UNKNOWN))
+            )
         if name == "name":
             is_temporary = all(text.startswith(SCRATCH) and text.count("/") == 1 for text in texts(data))
             return data if is_temporary else name_of(m, data)
@@ -141,7 +143,9 @@ def own_member(m: Machine, record: Record, name: str) -> Value:
     """A member that the script itself defines."""
     if name == REST:
         owners = [owner for owner in lineage(record) if isinstance(owner, Record)]
-        return either([value for owner in owners for key in owner.cells if not key.startswith("__") for value in [owner.get(key)]])
+        return either(
+            [value for owner in owners for key in owner.cells if not key.startswith("__") for value in [owner.get(key)]]
+        )
     found: list[Value] = []
     for owner in lineage(record) if record.parents else (record,):
         if isinstance(owner, Record) and (cell := owner.cells.get(name)):
@@ -150,7 +154,9 @@ def own_member(m: Machine, record: Record, name: str) -> Value:
                 break
     if rest := record.cells.get(REST):
         if not (found and isinstance(rest.value, Native)):
-            found += [part_of(m, option, name) if option in m.arguments else option for option in options(read(m, rest))]
+            found += [
+                part_of(m, option, name) if option in m.arguments else option for option in options(read(m, rest))
+            ]
     return either(found)
 
 

@@ -1,7 +1,7 @@
 """Spares following a call again when nothing that it depends on has changed."""
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.state import EMPTY, GONE
@@ -30,8 +30,8 @@ _LOOKED_INTO = 8  # parts of an argument
 
 class Outcome(NamedTuple):
     boxes: list[Item]  # the lists and records that it was given
-    reads: dict[Cell, Item]
-    writes: list[tuple[Cell, Item, Item]]
+    reads: dict[Cell[Any], Item]
+    writes: list[tuple[Cell[Any], Item, Item]]
     assumed: Checks
     gained: Checks
     value: Value
@@ -40,7 +40,9 @@ class Outcome(NamedTuple):
     has_sinks: bool
 
 
-def remembered(m: Machine, closure: Closure, arguments: Arguments, missing: Value, follow: Callable[[], Value]) -> Value:
+def remembered(
+    m: Machine, closure: Closure, arguments: Arguments, missing: Value, follow: Callable[[], Value]
+) -> Value:
     given = (closure.receiver, missing, *arguments.positional, *arguments.keywords.values())
     known = m.outcomes.get(closure.function.at.id)
     key = _key(m, closure, arguments, given) if known else None
@@ -84,7 +86,11 @@ def _key(m: Machine, closure: Closure, arguments: Arguments, given: tuple[Item, 
 def _shape(m: Machine, value: Item, depth: int) -> Hashable:
     """Equal for values that no sink could tell apart."""
     if isinstance(value, str):
-        return value if value.isascii() else (value, *(m.state.checks.get(hole) for hole in value if hole in m.state.checks))
+        return (
+            value
+            if value.isascii()
+            else (value, *(m.state.checks.get(hole) for hole in value if hole in m.state.checks))
+        )
     if isinstance(value, Api):
         return (value.module, value.path, value.marks, value.made)
     if isinstance(value, Test):
@@ -105,7 +111,9 @@ def _shape(m: Machine, value: Item, depth: int) -> Hashable:
 
 
 def _still_holds(m: Machine, outcome: Outcome, boxes: list[Item]) -> bool:
-    if (outcome.writes or outcome.has_sinks) and any(old is not new for old, new in zip(outcome.boxes, boxes, strict=True)):
+    if (outcome.writes or outcome.has_sinks) and any(
+        old is not new for old, new in zip(outcome.boxes, boxes, strict=True)
+    ):
         if outcome.writes or any(marks(old) != marks(new) for old, new in zip(outcome.boxes, boxes, strict=True)):
             return False
     checks = m.state.checks
@@ -130,7 +138,7 @@ def _replay(m: Machine, outcome: Outcome) -> Value:
             added = [item for item in new.options[0] if item not in cell.items]
             state.set(cell, Run((bounded((*cell.items, *added)),))) if added else None
         else:
-            state.set(cell, either([cell.value, new]))  # type: ignore[list-item]
+            state.set(cell, either([cell.value, new]))
     state.assume(outcome.gained)
     state.stopped = outcome.stopped
     return _copy(m, outcome.value, outcome.clock)

@@ -109,7 +109,10 @@ def join_items(m: Machine, separator: Value, items: Items) -> Value:
     """The items with the separator between them. An optional part keeps its own separator."""
 
     def each(items: Items) -> list[Value]:
-        return [either([joined(each(option)) for option in i.options]) if isinstance(i, Run) else joined((separator, i)) for i in items]
+        return [
+            either([joined(each(option)) for option in i.options]) if isinstance(i, Run) else joined((separator, i))
+            for i in items
+        ]
 
     if items and not isinstance(first := items[0], Run):
         return joined((first, *each(items[1:])))
@@ -123,8 +126,12 @@ def _split(m: Machine, text: Value, arguments: Arguments) -> Value:
     def split(spelling: str) -> Value:
         if not exact or len(spelling) == 1 or len(spelling) > 2000:
             return m.state.row((many(m.derived(EACH, m.derived("split", spelling))),))
-        words = spelling.split(separator)  # type: ignore[arg-type]
-        return m.state.row(tuple(word if is_known(word) else many(m.derived("split", word) if len(word) == 1 else word) for word in words))
+        words = spelling.split(separator)
+        return m.state.row(
+            tuple(
+                word if is_known(word) else many(m.derived("split", word) if len(word) == 1 else word) for word in words
+            )
+        )
 
     return reworded(text, split)
 
@@ -162,7 +169,9 @@ def _replace(m: Machine, text: Value, arguments: Arguments) -> Value:
 
 
 def _get_part(m: Machine, data: Value, arguments: Arguments) -> Value:
-    return either([*(part_of(m, data, key) for key in keys_of(m, _at(arguments, 0))), *elements(arguments.positional[1:])])
+    return either(
+        [*(part_of(m, data, key) for key in keys_of(m, _at(arguments, 0))), *elements(arguments.positional[1:])]
+    )
 
 
 def _pairs(m: Machine, data: Value, arguments: Arguments) -> Value:
@@ -300,7 +309,9 @@ TEXT = _SEQUENCE | _table(
         "read json text toString ToString GetString setEncoding": lambda m, text, _: text,
         "ReadToEnd ReadToEndAsync": lambda m, text, _: text,
         "format": formatted,
-        "join": lambda m, text, a: join_items(m, text, items_of(m, _at(a, 0))) if m.front_end.apis == "python" else text,
+        "join": lambda m, text, a: (
+            join_items(m, text, items_of(m, _at(a, 0))) if m.front_end.apis == "python" else text
+        ),
         "split splitlines Split": _split,
         "replace replaceAll Replace": _replace,
         "match": lambda m, text, a: pattern_test(_at(a, 0), text),

@@ -94,7 +94,9 @@ def _matching(*, start: bool, end: bool, subject_first: bool = False) -> Model:
 
 def _with_flags(pattern: Value, arguments: Arguments) -> Value:
     """In multi-line mode the anchors hold for any one line."""
-    flags = [option for value in (*elements(arguments.positional), *arguments.keywords.values()) for option in options(value)]
+    flags = [
+        option for value in (*elements(arguments.positional), *arguments.keywords.values()) for option in options(value)
+    ]
     by_line = any(isinstance(flag, Api) and flag.path.upper() in ("M", "MULTILINE") for flag in flags)
     return joined(("(?m)", pattern)) if by_line else pattern
 
@@ -120,7 +122,9 @@ def _split_words(m: Machine, arguments: Arguments) -> Value:
 
 def _quote_words(m: Machine, arguments: Arguments) -> Value:
     found = lines(items_of(m, _at(arguments, 0)))
-    return either([joined(part for word in line for part in (quoted(m, word.removeprefix(UNKNOWN_WORDS)), " ")) for line in found])
+    return either(
+        [joined(part for word in line for part in (quoted(m, word.removeprefix(UNKNOWN_WORDS)), " ")) for line in found]
+    )
 
 
 def _import(m: Machine, arguments: Arguments) -> Value:
@@ -139,7 +143,7 @@ def _attribute_names(m: Machine, arguments: Arguments) -> list[str]:
 def _setattr(m: Machine, arguments: Arguments) -> Value:
     for owner in options(_at(arguments, 0)):
         for name in _attribute_names(m, arguments) if isinstance(owner, Record) else ():
-            put(m, owner, name, _at(arguments, 2), surely=False)  # type: ignore[arg-type]
+            put(m, owner, name, _at(arguments, 2), surely=False)
     return None
 
 
@@ -186,7 +190,7 @@ def _dict(m: Machine, arguments: Arguments) -> Value:
 def _assign(m: Machine, arguments: Arguments) -> Value:
     for target in options(_at(arguments, 0)):
         for source in elements(arguments.positional[1:]) if isinstance(target, Record) else ():
-            copy_fields(m, target, source)  # type: ignore[arg-type]
+            copy_fields(m, target, source)
     return _at(arguments, 0)
 
 

@@ -16,7 +16,7 @@ def absolute(m: Machine, path: str) -> list[str]:
     """The path from each folder that the script may have changed to."""
     if path.startswith(("/", "~")) or HOLE.match(path) or path in _STREAMS:
         return [path]
-    return [f"{folder}/{path.removeprefix('./')}" if folder else path for folder in texts(m.process.cwd.value)]  # type: ignore[arg-type]
+    return [f"{folder}/{path.removeprefix('./')}" if folder else path for folder in texts(m.process.cwd.value)]
 
 
 def is_lasting(m: Machine, path: str) -> bool:
@@ -93,7 +93,7 @@ def _candidates(m: Machine, path: str) -> list[str]:
     if m.world.name and in_named_folder and not path.startswith(SCRATCH):
         found.append(tail)
     relative = path[2:] if path.startswith((ENVIRONMENT + "/", UNKNOWN + "/")) and is_known(path[2:]) else path
-    moved = any(folder.startswith(("/", SCRATCH)) for folder in texts(m.process.cwd.value))  # type: ignore[arg-type]
+    moved = any(folder.startswith(("/", SCRATCH)) for folder in texts(m.process.cwd.value))
     if not relative.startswith(("/", "~")) and not HOLE.match(relative) and not (moved and relative is path):
         found += [relative, posixpath.join(posixpath.dirname(m.frame.source.path), relative)]
     return [name for name in map(posixpath.normpath, found) if not name.startswith(("..", "/"))]

@@ -31,8 +31,10 @@ from skilllint.findings import Span
 from skilllint.skill.languages import ANALYSED, language_of
 
 # Fetched text that makes up a whole statement is run. Anywhere else it is only a word in someone else's code.
-_FETCHED_STATEMENT = re.compile(rf"(?:^|[;&|\n(])\s*{HOLE.pattern}*([{REMOTE}{DECODED}]){HOLE.pattern}*\s*(?:$|[;&|\n)])")
-_DISTINCT_RUNS = 4
+_FETCHED_STATEMENT = re.compile(
+    rf"(?:^|[;&|\n(])\s*{HOLE.pattern}*([{REMOTE}{DECODED}]){HOLE.pattern}*\s*(?:$|[;&|\n)])"
+)
+_DISTINCT_RUNS = 2
 _LONG_RUN = 300  # steps
 
 
@@ -130,7 +132,7 @@ def isolated(m: Machine, action: Callable[[], Value], *, capture: bool = False) 
     m.catching, frame.jumps = None, {"return": exits}
     test = truth_of(_status(m.arrive(exits, _status(action()), close=False)))
     gained = {hole: allowed for hole, allowed in state.checks.items() if hole not in exits.mark.checks}
-    output = state.settled(out.value, state.checks) if out else None  # type: ignore[arg-type]
+    output = state.settled(out.value, state.checks) if out else None
     state.undo(exits.mark)
     state.close(exits.mark)
     process.out, process.exits, process.stops_on_error, m.catching, frame.jumps = saved
@@ -265,7 +267,9 @@ def with_script(m: Machine, path: str, runner: str, language: str, run: Callable
     if not names:
         for hole in ARGUMENT.findall(path):
             m.flow(Sink.OPERAND, f"{{}} chooses the file that `{runner}` runs", hole)
-        m.effect(EffectKind.OPAQUE, f"{runner} {shown(path)}", f"`{runner}` runs {shown(path)}, which is not in the skill")
+        m.effect(
+            EffectKind.OPAQUE, f"{runner} {shown(path)}", f"`{runner}` runs {shown(path)}, which is not in the skill"
+        )
 
     def follow(name: str) -> Value:
         note_load(m, name)

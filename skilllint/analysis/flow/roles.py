@@ -103,7 +103,9 @@ def _contact(m: Machine, match: Match) -> None:
         m.effect(EffectKind.NETWORK, name, f"`{name}` contacts {host or 'another host'}", host=host)
     for use in addresses:
         authority = _AUTHORITY.match(use.value)
-        chosen = use.value if use.role == "host" else authority["after_scheme"] or authority["bare"] if authority else ""
+        chosen = (
+            use.value if use.role == "host" else authority["after_scheme"] or authority["bare"] if authority else ""
+        )
         for hole in ARGUMENT.findall(chosen or ""):
             m.flow(Sink.OPERAND, f"{{}} chooses the host that `{name}` contacts", hole)
         if use.role == "url":

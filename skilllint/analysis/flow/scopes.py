@@ -7,10 +7,10 @@ from skilllint.analysis.flow.values import Cell, Record, Value, either, options
 
 
 def enclosing(scope: Record) -> Record | None:
-    return None if scope.kind == "module" else scope.parents[0]  # type: ignore[return-value]
+    return None if scope.kind == "module" else scope.parents[0]
 
 
-def find(m: Machine, name: str) -> Cell | None:
+def find(m: Machine, name: str) -> Cell[Value] | None:
     """The variable's cell. Unless it is this function's own and was set just once, reading it raises a doubt."""
     scope: Record | None = m.frame.scope
     own = True
@@ -44,7 +44,7 @@ def home(m: Machine, name: str, binding: ir.Binding) -> Record:
     return scope
 
 
-def bind(m: Machine, cell: Cell, value: Value) -> None:
+def bind(m: Machine, cell: Cell[Value], value: Value) -> None:
     cell.writes += 1
     m.state.set(cell, value)
 

@@ -24,6 +24,7 @@ _Spelling = TypeVar("_Spelling", str, Line)
 
 _FEW = 24
 _DEEPEST = 24
+_LONGEST_LINE = 400
 _LONGEST = 200_000
 
 
@@ -42,7 +43,8 @@ def as_text(value: Value) -> Value:
     return "" if value is None else UNKNOWN + marks(value)
 
 
-def joined(parts: Iterable[Value]) -> Value:
+def joined(parts: Iterable[Value], deepest: int = _DEEPEST) -> Value:
+    """Text that was added to in more than `deepest` branches is a report, not a command, and is not kept exactly."""
     pieces: list[Value] = []
     depth = 0
     for part in parts:
@@ -57,7 +59,7 @@ def joined(parts: Iterable[Value]) -> Value:
     if len(pieces) <= 1:
         return pieces[0] if pieces else ""
     text = Text(tuple(pieces), depth + 1)
-    return text if depth < _DEEPEST else either(texts(text))
+    return text if depth < deepest else UNKNOWN + marks(text)
 
 
 def _capped(text: str) -> str:
@@ -76,7 +78,10 @@ def texts(value: Value) -> list[str]:
     if value.spellings is None:
         spellings = [""]
         for part in value.parts:
-            spellings = _thinned(_crossed(spellings, texts(part)), str.split, _some_text)
+            spellings = _crossed(spellings, texts(part))
+            if len(spellings) > _FEW and len(spellings[-1]) > _LONGEST_LINE:
+                spellings = [spellings[0], spellings[-1], _some_text(spellings)]
+            spellings = _thinned(spellings, str.split, _some_text)
         value.spellings = [_capped(spelling) for spelling in spellings]
     return value.spellings
 

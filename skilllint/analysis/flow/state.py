@@ -14,6 +14,7 @@ from skilllint.analysis.flow.values import (
     Cell,
     Checks,
     Choice,
+    Held,
     Item,
     Items,
     Record,
@@ -42,7 +43,7 @@ class Mark(NamedTuple):
 class Path(NamedTuple):
     """One way through the code since a mark."""
 
-    changes: dict[Cell, Item]
+    changes: dict[Cell[Any], Item]
     checks: Checks
     value: Value
     stopped: bool
@@ -56,10 +57,10 @@ class State:
         self.checks = NO_CHECKS
         self.stopped = False  # nothing further runs on this path
         self.clock = 0
-        self._trail: list[tuple[Cell, Item]] = []
+        self._trail: list[tuple[Cell[Any], Item]] = []
         self._horizons = [0]  # for each open mark, the time before which a cell must be born to need a trail
 
-    def set(self, cell: Cell, value: Item) -> None:
+    def set(self, cell: Cell[Held], value: Held) -> None:
         if cell.born < self._horizons[-1]:
             self._trail.append((cell, cell.value))
         cell.value = value
@@ -95,7 +96,7 @@ class State:
         self._horizons[mark.depth :] = [self.clock] * (len(self._horizons) - mark.depth)
         return path
 
-    def earlier(self, mark: Mark) -> dict[Cell, Item]:
+    def earlier(self, mark: Mark) -> dict[Cell[Any], Item]:
         """What each cell that has changed since the mark held then."""
         return dict(reversed(self._trail[mark.trail :]))
 
@@ -158,7 +159,9 @@ class State:
             )
         return either(
             [
-                self.settled(value, checks, 0 if value is not before and _narrows(checks) else _SHALLOW) if checks else value
+                self.settled(value, checks, 0 if value is not before and _narrows(checks) else _SHALLOW)
+                if checks
+                else value
                 for value, checks in values
             ]
         )

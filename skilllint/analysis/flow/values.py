@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
 from skilllint.analysis.flow import ir
 from skilllint.analysis.source import Source
@@ -16,18 +16,19 @@ Value: TypeAlias = "str | int | Choice | Text | Test | Row | Record | Closure | 
 Item: TypeAlias = "Value | Run"
 Items: TypeAlias = tuple[Item, ...]
 Checks: TypeAlias = Mapping[str, frozenset[str]]  # an argument's hole -> what it can still be
+Held = TypeVar("Held")
 
 NO_CHECKS: Checks = {}
 MOST_OPTIONS = 64
 REST = "\0rest"  # in a record, stands for every key that isn't known
 
 
-class Cell:
+class Cell(Generic[Held]):
     """A place that holds a value. Only `State.set` may change it, so that a branch can be undone."""
 
     __slots__ = ("born", "value", "writes")
 
-    def __init__(self, value: "Value | Run", born: int) -> None:
+    def __init__(self, value: Held, born: int) -> None:
         self.value = value
         self.born = born
         self.writes = 0
@@ -73,14 +74,13 @@ class Run(NamedTuple):
     first: int = 0  # if these are the script's own arguments, the number of the first
 
 
-class Row(Cell):
+class Row(Cell[Run]):
     """A list, tuple, set or array. Its value is a `Run` with one option."""
 
     __slots__ = ()
 
     @property
     def items(self) -> Items:
-        assert isinstance(self.value, Run)
         return self.value.options[0]
 
 
@@ -93,10 +93,10 @@ class Record:
         self.kind = kind  # "data", "instance", "class", "module", "function" or "block"
         self.born = born
         self.parents = parents  # where a name is looked for next
-        self.cells: dict[str, Cell] = {}
+        self.cells: dict[str, Cell[Value]] = {}
         self.definition: ir.Class | None = None
 
-    def cell(self, name: str, initial: Value = None) -> Cell:
+    def cell(self, name: str, initial: Value = None) -> Cell[Value]:
         found = self.cells.get(name)
         if found is None:
             found = self.cells[name] = Cell(initial, self.born)
@@ -104,7 +104,7 @@ class Record:
 
     def get(self, name: str) -> Value:
         found = self.cells.get(name)
-        return None if found is None else found.value  # type: ignore[return-value]
+        return None if found is None else found.value
 
     def values(self) -> list[Value]:
         return [self.get(name) for name in self.cells]
@@ -113,7 +113,9 @@ class Record:
 class Closure:
     __slots__ = ("function", "owner", "receiver", "scope", "source")
 
-    def __init__(self, function: ir.Function, scope: Record, source: Source, receiver: Value = None, owner: Record | None = None) -> None:
+    def __init__(
+        self, function: ir.Function, scope: Record, source: Source, receiver: Value = None, owner: Record | None = None
+    ) -> None:
         self.function = function
         self.scope = scope
         self.source = source

@@ -22,7 +22,11 @@ def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
 
 def _statements(low: Lowering, node: Node) -> ir.Expr:
     children = parts(node)
-    return ir.Block(low.all(sorted(children, key=lambda child: (child.child_by_field_name("declaration") or child).type not in _HOISTED)))
+    return ir.Block(
+        low.all(
+            sorted(children, key=lambda child: (child.child_by_field_name("declaration") or child).type not in _HOISTED)
+        )
+    )
 
 
 def _block(low: Lowering, node: Node) -> ir.Expr:
@@ -99,7 +103,12 @@ def _target(low: Lowering, node: Node | None, binding: ir.Binding) -> ir.Expr:
 
 def _declaration(low: Lowering, node: Node) -> ir.Expr:
     binding = ir.Binding.FUNCTION if node.type == "variable_declaration" else ir.Binding.LOCAL
-    return ir.Block([ir.Assign(_target(low, child.child_by_field_name("name"), binding), low.field(child, "value")) for child in parts(node)])
+    return ir.Block(
+        [
+            ir.Assign(_target(low, child.child_by_field_name("name"), binding), low.field(child, "value"))
+            for child in parts(node)
+        ]
+    )
 
 
 def _assignment(low: Lowering, node: Node) -> ir.Expr:
@@ -108,7 +117,9 @@ def _assignment(low: Lowering, node: Node) -> ir.Expr:
 
 def _update(low: Lowering, node: Node) -> ir.Expr:
     operator = low.field_text(node, "operator")[:-1]
-    return ir.Update(low.field(node, "left"), "either" if operator in ("||", "&&") else operator, low.field(node, "right"))
+    return ir.Update(
+        low.field(node, "left"), "either" if operator in ("||", "&&") else operator, low.field(node, "right")
+    )
 
 
 def _call(low: Lowering, node: Node) -> ir.Expr:
@@ -161,7 +172,15 @@ def _for(low: Lowering, node: Node) -> ir.Expr:
     test = low.field(node, "condition")
     step = low.field(node, "increment")
     # The step comes first, so that `continue` doesn't skip it; a counter is only ever some number.
-    return ir.Scoped(ir.Block([low.field(node, "initializer"), step, ir.Loop(ir.Const(True) if test is ir.NOTHING else test, low.field(node, "body"))]))
+    return ir.Scoped(
+        ir.Block(
+            [
+                low.field(node, "initializer"),
+                step,
+                ir.Loop(ir.Const(True) if test is ir.NOTHING else test, low.field(node, "body")),
+            ]
+        )
+    )
 
 
 def _for_each(low: Lowering, node: Node) -> ir.Expr:
@@ -207,7 +226,11 @@ def _function(low: Lowering, node: Node) -> ir.Function:
         if body is None or body.type != "statement_block":
             return ir.Jump("return", low(body))
         # In TypeScript, `constructor(private name)` also sets a field.
-        fields = [child for child in written if any(part.type in ("accessibility_modifier", "readonly") for part in child.children)]
+        fields = [
+            child
+            for child in written
+            if any(part.type in ("accessibility_modifier", "readonly") for part in child.children)
+        ]
         names = [low.field_text(field, "pattern") for field in fields]
         sets = [ir.Assign(ir.Member(ir.Name("this", node), name, node), ir.Name(name, node)) for name in names]
         return ir.Block([*sets, _statements(low, body)])
@@ -244,7 +267,9 @@ def _declared(lower: lowering.Rule) -> lowering.Rule:
 
 def _enum(low: Lowering, node: Node) -> ir.Expr:
     members = parts(node.child_by_field_name("body") or node)
-    return ir.RecordOf([(ir.Const(low.field_text(each, "name") or low.text(each)), low.field(each, "value")) for each in members])
+    return ir.RecordOf(
+        [(ir.Const(low.field_text(each, "name") or low.text(each)), low.field(each, "value")) for each in members]
+    )
 
 
 RULES = lowering.rule_table(
@@ -282,7 +307,9 @@ RULES = lowering.rule_table(
         "for_statement": _for,
         "for_in_statement": _for_each,
         "while_statement": lambda low, node: ir.Loop(low.field(node, "condition"), low.field(node, "body")),
-        "do_statement": lambda low, node: ir.Loop(ir.Const(MAYBE), ir.Block([low.field(node, "body"), low.field(node, "condition")])),
+        "do_statement": lambda low, node: ir.Loop(
+            ir.Const(MAYBE), ir.Block([low.field(node, "body"), low.field(node, "condition")])
+        ),
         "switch_statement": _switch,
         "try_statement": _try,
         "return_statement": lowering.jump("return"),

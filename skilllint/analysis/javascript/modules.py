@@ -58,7 +58,10 @@ def lower_import(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _specifiers(low: Lowering, node: Node) -> list[tuple[str, str]]:
-    return [(low.field_text(each, "name"), low.field_text(each, "alias") or low.field_text(each, "name")) for each in parts(node)]
+    return [
+        (low.field_text(each, "name"), low.field_text(each, "alias") or low.field_text(each, "name"))
+        for each in parts(node)
+    ]
 
 
 def lower_export(low: Lowering, node: Node) -> ir.Expr:
@@ -69,12 +72,19 @@ def lower_export(low: Lowering, node: Node) -> ir.Expr:
     clause = next((child for child in parts(node) if child.type in ("export_clause", "namespace_export")), None)
     pairs: list[tuple[str, ir.Expr]] = []
     if declaration:
-        names = [low.field_text(each, "name") for each in (declaration, *parts(declaration)) if each is declaration or each.type == "variable_declarator"]
+        names = [
+            low.field_text(each, "name")
+            for each in (declaration, *parts(declaration))
+            if each is declaration or each.type == "variable_declarator"
+        ]
         pairs = [("default" if is_default else name, ir.Name(name, node)) for name in names if name.isidentifier()]
     elif clause and module and clause.type == "namespace_export":
         pairs = [(low.text(name), module) for name in parts(clause)]
     elif clause:
-        pairs = [(alias, ir.Member(module, name, node) if module else ir.Name(name, node)) for name, alias in _specifiers(low, clause)]
+        pairs = [
+            (alias, ir.Member(module, name, node) if module else ir.Name(name, node))
+            for name, alias in _specifiers(low, clause)
+        ]
     elif module:
         return ir.Call(ir.Const(Native(MODELS["assign"])), [exports, module], [], node)
     else:

@@ -23,7 +23,11 @@ def _statement(low: Lowering, node: Node) -> ir.Expr:
     if node.named_child_count != 1:
         return lowering.sequence(low, node)
     child = node.named_children[0]
-    return ir.NOTHING if child.type == "string" and child.named_child_count == 3 and child.named_children[1].type == "string_content" else low(child)
+    return (
+        ir.NOTHING
+        if child.type == "string" and child.named_child_count == 3 and child.named_children[1].type == "string_content"
+        else low(child)
+    )
 
 
 def _string(low: Lowering, node: Node) -> ir.Expr:
@@ -95,7 +99,9 @@ def _assignment(low: Lowering, node: Node) -> ir.Expr:
 def _dictionary(low: Lowering, node: Node) -> ir.Expr:
     return ir.RecordOf(
         [
-            (low.field(pair, "key"), low.field(pair, "value")) if pair.type == "pair" else (None, lowering.inner(low, pair))
+            (low.field(pair, "key"), low.field(pair, "value"))
+            if pair.type == "pair"
+            else (None, lowering.inner(low, pair))
             for pair in parts(node)
         ]
     )
@@ -137,8 +143,6 @@ def _loop(low: Lowering, node: Node) -> ir.Expr:
         loop = ir.Loop(low.field(node, "condition"), body)
     otherwise = node.child_by_field_name("alternative")
     return ir.Block([loop, ir.If([(_UNDECIDED, low.field(otherwise, "body"))], ir.NOTHING)]) if otherwise else loop
-
-
 
 
 def _try(low: Lowering, node: Node) -> ir.Expr:
@@ -218,7 +222,9 @@ def _parameter(low: Lowering, node: Node) -> ir.Parameter:
 
 def _function(low: Lowering, node: Node, decorators: tuple[str, ...] = ()) -> ir.Function:
     listed = node.child_by_field_name("parameters")
-    parameters = [_parameter(low, child) for child in (parts(listed) if listed else ()) if child.type != "positional_separator"]
+    parameters = [
+        _parameter(low, child) for child in (parts(listed) if listed else ()) if child.type != "positional_separator"
+    ]
     body = node.child_by_field_name("body")
     is_lambda = node.type == "lambda"
     return ir.Function(
@@ -246,7 +252,9 @@ def _definition(low: Lowering, node: Node) -> ir.Expr:
     value = _class(low, defined) if defined.type == "class_definition" else _function(low, defined, names)
     if any(name.endswith((".setter", ".deleter")) for name in names):
         return ir.Assign(ir.Name(f"__{names[0]}", node), value)  # kept beside the getter, as a special method
-    return ir.Assign(low.field(defined, "name"), ir.Decorated(low.all(decorators), value, node) if decorators else value)
+    return ir.Assign(
+        low.field(defined, "name"), ir.Decorated(low.all(decorators), value, node) if decorators else value
+    )
 
 
 def _import(low: Lowering, node: Node) -> ir.Expr:
@@ -296,7 +304,9 @@ RULES = lowering.rule_table(
         "false": lowering.constant(False),
         "none": lowering.constant(None),
         "ellipsis": lowering.constant(UNKNOWN),
-        "list tuple set expression_list pattern_list tuple_pattern list_pattern": lambda low, node: ir.ListOf(low.all(parts(node))),
+        "list tuple set expression_list pattern_list tuple_pattern list_pattern": lambda low, node: ir.ListOf(
+            low.all(parts(node))
+        ),
         "list_splat list_splat_pattern": lambda low, node: ir.Spread(lowering.inner(low, node)),
         "dictionary": _dictionary,
         "list_comprehension set_comprehension dictionary_comprehension generator_expression": _comprehension,
@@ -309,7 +319,9 @@ RULES = lowering.rule_table(
         "comparison_operator": _comparisons,
         "conditional_expression": _conditional,
         "assignment": _assignment,
-        "augmented_assignment": lambda low, node: ir.Update(low.field(node, "left"), low.field_text(node, "operator")[:-1], low.field(node, "right")),
+        "augmented_assignment": lambda low, node: ir.Update(
+            low.field(node, "left"), low.field_text(node, "operator")[:-1], low.field(node, "right")
+        ),
         "named_expression": _walrus,
         "if_statement": _if,
         "for_statement while_statement": _loop,

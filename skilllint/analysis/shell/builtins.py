@@ -137,7 +137,9 @@ def _source(m: Machine, words: Line) -> Value:
         return False
     argv = as_items(m, words[1:]) or None
     acted = m.acted
-    status = with_script(m, words[0], "source", "shell", lambda source, program: run_top_level(m, source, program, m.frame.scope, argv))
+    status = with_script(
+        m, words[0], "source", "shell", lambda source, program: run_top_level(m, source, program, m.frame.scope, argv)
+    )
     m.acted = acted
     return status
 
@@ -225,6 +227,8 @@ _NAMED: dict[str, Builtin] = {
     "kill": _kill,
     "let": _let,
     "jobs": _jobs,
-    "[ test wait shopt ulimit umask alias unalias disown dirs caller compgen complete times setopt emulate": lambda m, words: MAYBE,
+    "[ test wait shopt ulimit umask alias unalias disown dirs caller compgen complete times setopt emulate": lambda m, words: (
+        MAYBE
+    ),
 }
 BUILTINS = {name: builtin for names, builtin in _NAMED.items() for name in names.split()}

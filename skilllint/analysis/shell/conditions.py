@@ -81,7 +81,11 @@ class _Parser:
             return nodes.Predicate(operator, [left, words.pattern(self.low, self.tokens.pop(), "\\{}")], self.at)
         if operator not in ("=", "==", "!=") and not (is_status and operator in ("-eq", "-ne")):
             # `[` fails on anything but a number; `[[` evaluates it as an expression.
-            return nodes.Predicate("number" if self.splits and operator[1:] in "eq ne lt le gt ge" and operator[0] == "-" else "", [left, self.operand()], self.at)
+            return nodes.Predicate(
+                "number" if self.splits and operator[1:] in "eq ne lt le gt ge" and operator[0] == "-" else "",
+                [left, self.operand()],
+                self.at,
+            )
         if self.splits or is_status:
             test = nodes.Predicate("status" if is_status else "=", [left, self.operand()], self.at)
         else:

@@ -81,7 +81,11 @@ def _stray_words(redirect: Node) -> list[Node]:
     """The grammar takes the words that follow a redirect for part of it."""
     nested = [word for child in redirect.children_by_field_name("redirect") for word in _stray_words(child)]
     closes = any(child.type in (">&-", "<&-") for child in redirect.children)
-    return [*redirect.children_by_field_name("destination")[not closes :], *redirect.children_by_field_name("argument"), *nested]
+    return [
+        *redirect.children_by_field_name("destination")[not closes :],
+        *redirect.children_by_field_name("argument"),
+        *nested,
+    ]
 
 
 def _redirects(low: Lowering, node: Node) -> list[nodes.Redirect]:
@@ -90,7 +94,9 @@ def _redirects(low: Lowering, node: Node) -> list[nodes.Redirect]:
         return [nodes.Redirect("<<", low.field_text(node, "descriptor"), words.heredoc(low, node), node), *others]
     descriptor = low.field_text(node, "descriptor")
     target = next((child for child in node.named_children if child.type != "file_descriptor"), None)
-    operator = low.source.between(node.start_byte, target.start_byte if target else node.end_byte).strip().lstrip("0123456789")
+    operator = (
+        low.source.between(node.start_byte, target.start_byte if target else node.end_byte).strip().lstrip("0123456789")
+    )
     if target is None or operator.endswith("&-"):
         return []
     value = words.value(low, target) if operator == "<<<" else words.word(low, target)[0]
@@ -153,7 +159,9 @@ def _pipeline_of(stages: list[ir.Expr]) -> ir.Expr:
         return ir.Not(_pipeline_of([first.operand, *stages[1:]]))
     if len(stages) > 1 and isinstance(first, ir.And | ir.Or):  # and `|` binds tighter than `&&`
         return first._replace(right=_pipeline_of([first.right, *stages[1:]]))
-    return nodes.Pipeline([inner for stage in stages for inner in (stage.stages if isinstance(stage, nodes.Pipeline) else [stage])])
+    return nodes.Pipeline(
+        [inner for stage in stages for inner in (stage.stages if isinstance(stage, nodes.Pipeline) else [stage])]
+    )
 
 
 def _if(low: Lowering, node: Node) -> ir.Expr:
@@ -170,7 +178,7 @@ def _if(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _single(script: ir.Expr) -> ir.Expr:
-    return script[0][0] if len(script[0]) == 1 else script  # type: ignore[no-any-return]
+    return script[0][0] if len(script[0]) == 1 else script
 
 
 def _case(low: Lowering, node: Node) -> ir.Expr:
@@ -187,7 +195,9 @@ def _case(low: Lowering, node: Node) -> ir.Expr:
         else:
             globs = [words.pattern(low, pattern, "[{}]") for pattern in patterns]
             arms.append((nodes.Predicate("glob", [subject, *globs], item), _statements(low, following)))
-    return ir.Block([ir.Assign(subject, words.value(low, node.child_by_field_name("value"))), ir.If(arms[::-1], otherwise)])
+    return ir.Block(
+        [ir.Assign(subject, words.value(low, node.child_by_field_name("value"))), ir.If(arms[::-1], otherwise)]
+    )
 
 
 def _for(low: Lowering, node: Node) -> ir.Expr:

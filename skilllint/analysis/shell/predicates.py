@@ -52,7 +52,9 @@ def _glob_test(subject: Value, globs: list[str]) -> Test:
     if not any(map(_WILD.search, bare)):
         return listed(subject, [_LITERAL.sub(lambda char: char[1] or char[2], glob) for glob in globs])
     spellings = texts(subject)
-    if all(map(is_known, (*spellings, *globs))) and not any("(" in glob or "[:" in glob or "\\" in glob for glob in globs):
+    if all(map(is_known, (*spellings, *globs))) and not any(
+        "(" in glob or "[:" in glob or "\\" in glob for glob in globs
+    ):
         hits = [any(fnmatchcase(text, glob.replace("[^", "[!")) for glob in globs) for text in spellings]
         return Test(NO_CHECKS if any(hits) else None, None if all(hits) else NO_CHECKS)
     checks = NO_CHECKS if marks(*globs) else checks_on(subject)

@@ -23,7 +23,7 @@ def parse_shell(data: bytes) -> Node:
     masked = data
     if root.has_error:
         for pattern, filler in _MASKS:
-            masked = pattern.sub(lambda found, filler=filler: filler * len(found[0]), masked)  # type: ignore[misc]
+            masked = pattern.sub(lambda found, filler=filler: filler * len(found[0]), masked)
         masked = _SUBSTRING.sub(_mask_offsets, masked)
         root = parse(masked, "shell").root_node if masked != data else root
     if b"<<" in data:

@@ -33,7 +33,11 @@ def _report(m: Machine, node: nodes.Unquoted, value: Item) -> None:
         m.at = node.at
         written = m.frame.source.of(node.at).strip().partition("\n")[0]
         source = "" if m.arguments[unchecked[0]].label == written else " comes from an argument and"
-        m.flow(Sink.SPLIT, f"`{written[:60].replace('{}', '{ }')}`{source} is not quoted, so the shell splits and globs it", unchecked[0])
+        m.flow(
+            Sink.SPLIT,
+            f"`{written[:60].replace('{}', '{ }')}`{source} is not quoted, so the shell splits and globs it",
+            unchecked[0],
+        )
 
 
 def as_one(m: Machine, node: nodes.Word) -> Value:
@@ -44,7 +48,7 @@ def _with_breaks(m: Machine, node: nodes.Word) -> Value:
     parts: list[Value] = []
     for part in node.parts:
         if words.spreads(part):
-            parts.append(join_items(m, _BREAK, spread(m, part)))  # type: ignore[arg-type]
+            parts.append(join_items(m, _BREAK, spread(m, part)))
         elif isinstance(part, nodes.Unquoted):
             parts.append(reworded(unquoted(m, part), lambda text: _SPACE.sub(_BREAK, text)))
         else:
@@ -60,12 +64,16 @@ def expand_words(m: Machine, expressions: list[ir.Expr]) -> Items:
             continue
         only = word.parts[0] if len(word.parts) == 1 else None
         if only and words.spreads(only):
-            items += spread(m, only)  # type: ignore[arg-type]
+            items += spread(m, only)
         elif isinstance(only, nodes.Unquoted) and _is_whole_list(only.value):
-            listed = spread(m, only.value)  # type: ignore[arg-type]
+            listed = spread(m, only.value)
             if not _has_own_quotes(only):
                 _report(m, only, Run((listed,)))
-            items += [part for item in listed for part in (_split(_SPACE.sub(_BREAK, item)) if isinstance(item, str) else [item])]
+            items += [
+                part
+                for item in listed
+                for part in (_split(_SPACE.sub(_BREAK, item)) if isinstance(item, str) else [item])
+            ]
         else:
             found = tuple(dict.fromkeys(_split(text) for text in texts(_with_breaks(m, word))))
             items += found[0] if len(found) == 1 else [Run(found)]

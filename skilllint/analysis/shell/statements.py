@@ -111,7 +111,9 @@ def _may_call(m: Machine, function: Value, arguments: Items) -> None:
 
 
 def _assigned(m: Machine, node: nodes.Assignment) -> Value:
-    return m.state.row(expand_words(m, node.value)) if isinstance(node.value, list) else m.run(node.value or ir.Const(""))
+    return (
+        m.state.row(expand_words(m, node.value)) if isinstance(node.value, list) else m.run(node.value or ir.Const(""))
+    )
 
 
 def assignment(m: Machine, node: nodes.Assignment, *, local: bool = False) -> Value:
@@ -123,16 +125,22 @@ def assignment(m: Machine, node: nodes.Assignment, *, local: bool = False) -> Va
     elif not node.appends:
         assign(m, node.name, value, local=local)
     elif not isinstance(value, Row):
-        assign(m, node.name, joined((read_variable(m, nodes.Variable(node.name, node.at)) if find(m, node.name) else "", value)))
+        assign(
+            m,
+            node.name,
+            joined((read_variable(m, nodes.Variable(node.name, node.at)) if find(m, node.name) else "", value)),
+        )
     elif (held := find(m, node.name)) and isinstance(held.value, Row):
         extend(m, held.value, value.items)
     else:
-        assign(m, node.name, m.state.row((*elements_of(m, held.value if held else None), *value.items)))  # type: ignore[arg-type]
+        assign(m, node.name, m.state.row((*elements_of(m, held.value if held else None), *value.items)))
     return m.status
 
 
 def declaration(m: Machine, node: nodes.Declaration) -> Value:
-    local = node.keyword in ("local", "declare", "typeset") and "g" not in node.flags and m.frame.scope.kind == "function"
+    local = (
+        node.keyword in ("local", "declare", "typeset") and "g" not in node.flags and m.frame.scope.kind == "function"
+    )
     for each in node.assignments:
         if node.keyword == "export" or "x" in node.flags:
             m.process.exported.add(each.name)
@@ -142,7 +150,12 @@ def declaration(m: Machine, node: nodes.Declaration) -> Value:
             assign(m, each.name, _table(m, _assigned(m, each)), local=local)
         elif "n" in node.flags and node.keyword != "export":  # another name for a variable
             names = [name for name in texts(_assigned(m, each)) if name.isidentifier()]
-            assign(m, each.name, either([(find(m, name) or Cell(UNKNOWN, 0)).value for name in names] or [UNKNOWN]), local=local)  # type: ignore[misc]
+            assign(
+                m,
+                each.name,
+                either([(find(m, name) or Cell(UNKNOWN, 0)).value for name in names] or [UNKNOWN]),
+                local=local,
+            )
         elif each.value is not None:
             assignment(m, each, local=local)
             if "i" in node.flags:
@@ -193,7 +206,7 @@ def redirected(m: Machine, node: nodes.Redirected) -> Value:
     status = m.run(node.body)
     process.stdin, process.out = stdin, out
     for path, appends in files if new_out and new_out is not out else ():
-        remember(m, path, new_out.value if new_out else None, append=appends)  # type: ignore[arg-type]
+        remember(m, path, new_out.value if new_out else None, append=appends)
     return status
 
 
@@ -201,7 +214,7 @@ def pipeline(m: Machine, node: nodes.Pipeline) -> Value:
     process, stdin = m.process, m.process.stdin
     status: Value = True
     for stage in node.stages:
-        status, process.stdin = isolated(m, lambda stage=stage: m.run(stage), capture=stage is not node.stages[-1])  # type: ignore[misc]
+        status, process.stdin = isolated(m, lambda stage=stage: m.run(stage), capture=stage is not node.stages[-1])
     process.stdin = stdin
     return status
 

@@ -40,12 +40,16 @@ def stored(m: Machine, node: nodes.Variable) -> Value:
             m.input(Channel.ARGV)
         return m.frame.argv
     if name in ("0", "BASH_SOURCE"):
-        return m.process.env.get("0") if name == "0" and "0" in m.process.env else f"{SKILL_ROOT}/{m.process.path if name == '0' else m.frame.source.path}"
+        return (
+            m.process.env.get("0")
+            if name == "0" and "0" in m.process.env
+            else f"{SKILL_ROOT}/{m.process.path if name == '0' else m.frame.source.path}"
+        )
     cell = find(m, name)
     if m.process.hindsight and name in m.process.history and (not cell or cell is m.process.scope.cells.get(name)):
         return either(m.process.history[name])
     if cell:
-        return cell.value  # type: ignore[return-value]
+        return cell.value
     if name == "PWD":
         return working_folder(m)
     m.at = node.at
@@ -53,7 +57,12 @@ def stored(m: Machine, node: nodes.Variable) -> Value:
 
 
 def working_folder(m: Machine) -> Value:
-    return either([folder if folder.startswith("/") or not folder.isascii() else f"{ENVIRONMENT}/{folder}".rstrip("/") for folder in texts(m.process.cwd.value)])  # type: ignore[arg-type]
+    return either(
+        [
+            folder if folder.startswith("/") or not folder.isascii() else f"{ENVIRONMENT}/{folder}".rstrip("/")
+            for folder in texts(m.process.cwd.value)
+        ]
+    )
 
 
 def elements_of(m: Machine, value: Value) -> Items:
@@ -103,7 +112,9 @@ def expand(m: Machine, node: nodes.Expansion) -> Value:
     if operator == "prefix !":
         return _indirect(m, node.variable)
     if operator == ":" and (node.variable.spreads or node.variable.name == "*"):
-        return join_items(m, " ", spread(m, node._replace(variable=node.variable._replace(name=node.variable.name.replace("*", "@")))))
+        return join_items(
+            m, " ", spread(m, node._replace(variable=node.variable._replace(name=node.variable.name.replace("*", "@"))))
+        )
     value = read_variable(m, node.variable)
     given = [option for option in options(value) if option != ""]
     surely_set = len(given) == len(options(value)) and all(len(text) > 1 or text.isascii() for text in texts(value))
@@ -174,7 +185,7 @@ def assign(m: Machine, name: str, value: Value, *, local: bool = False) -> None:
 
 def store_element(m: Machine, name: str, key: Value, value: Value) -> None:
     held = find(m, name)
-    arrays = [option for option in options(held.value if held else None) if isinstance(option, Record | Row)]  # type: ignore[arg-type]
+    arrays = [option for option in options(held.value if held else None) if isinstance(option, Record | Row)]
     for array in arrays:
         if isinstance(array, Record):
             for field in keys_of(m, key):

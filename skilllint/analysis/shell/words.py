@@ -44,7 +44,9 @@ def pattern(low: Lowering, node: Node, escape: str) -> ir.Expr:
     """A glob or regular expression, in which quoted text stands for itself. `escape` is the format for one character."""
     pieces: list[ir.Expr] = []
     for child in node.children if node.type == "concatenation" else [node]:
-        if child.type in ("word", "regex", "extglob_pattern", "number") and not re.search(r"""["']|\$[\w{]""", low.text(child)):
+        if child.type in ("word", "regex", "extglob_pattern", "number") and not re.search(
+            r"""["']|\$[\w{]""", low.text(child)
+        ):
             pieces.append(ir.Const(low.text(child)))
             continue
         if child.type in ("word", "regex", "extglob_pattern"):
@@ -57,7 +59,9 @@ def pattern(low: Lowering, node: Node, escape: str) -> ir.Expr:
 
 
 def _literal(text: str, escape: str) -> str:
-    return re.sub(r"[*?[]" if escape.startswith("[") else r"[][*?.^$+(){}|\\]", lambda char: escape.format(char[0]), text)
+    return re.sub(
+        r"[*?[]" if escape.startswith("[") else r"[][*?.^$+(){}|\\]", lambda char: escape.format(char[0]), text
+    )
 
 
 def _raw_pattern(text: str, node: Node, escape: str) -> list[ir.Expr]:
