@@ -24,6 +24,12 @@ FORMATS = {
     "Gemini CLI": ("gemini.jsonl", slice(9, 12), "Output: active", "abc00000-0000-4000-8000-000000000089"),
 }
 CHAT_BYTES = 2_000_000
+# Compiled modules are kept between runs, as they are in an installed package.
+ENVIRONMENT = {
+    **os.environ,
+    "PYTHONDONTWRITEBYTECODE": "",
+    "PYTHONPYCACHEPREFIX": os.path.join(tempfile.gettempdir(), "skilllint-benchmark-bytecode"),
+}
 LOADS = """
 import json, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).iterdir():
@@ -50,7 +56,7 @@ def write_logs(folder: Path, format: str, size: int) -> None:
 def measure(*words: str | Path) -> tuple[float, float]:
     """Seconds, and peak megabytes."""
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *words], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([sys.executable, *words], stdout=subprocess.DEVNULL, env=ENVIRONMENT)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{words} failed")

@@ -101,13 +101,14 @@ def _grouped(
 
     skipped: dict[str, str] = {}
     groups: dict[Hashable, set[Evidence]] = {}
-    for source, call in calls:
-        folder = Unfit(call.obstacle) if call.obstacle else admitted(call.command, call.folder)
+    distinct = dict.fromkeys((c.command, c.folder, c.outcome, c.reason, c.obstacle, source) for source, c in calls)
+    for command, ran_in, outcome, reason, obstacle, source in distinct:
+        folder = Unfit(obstacle) if obstacle else admitted(command, ran_in)
         if isinstance(folder, Unfit):
-            skipped.setdefault(call.command, str(folder))
+            skipped.setdefault(command, str(folder))
         else:
-            evidence = Evidence(call.command, folder, call.outcome, call.reason, source)
-            groups.setdefault(shape_for(call.command, folder).key, set()).add(evidence)
+            evidence = Evidence(command, folder, outcome, reason, source)
+            groups.setdefault(shape_for(command, folder).key, set()).add(evidence)
     shaped = [(shape_for(group[0].command, group[0].folder), group) for group in map(sorted, groups.values())]
     return sorted(shaped, key=lambda pair: (len(fixed_words(pair[0])), pair[1][0])), skipped
 

@@ -15,6 +15,8 @@ _MIN_ECHOED = 4  # a shorter secret would match ordinary words
 
 def redacted(call: Call) -> Call:
     command, reason = _redacted(call.command, call.reason)
+    if (command, reason) == (call.command, call.reason) and not call.obstacle and MASK not in command:
+        return call
     obstacle = "holds a token or password" if MASK in command else call.obstacle and redact(call.obstacle)
     return Call(command, call.outcome, reason, call.time, call.folder, obstacle)
 

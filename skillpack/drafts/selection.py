@@ -33,11 +33,10 @@ def read_outcomes(included: Sequence[str]) -> frozenset[Outcome]:
 
 def select_chats(chats: Sequence[Chat], since: datetime | None, last: int | None) -> list[Chat]:
     """The newest chats, with their calls redacted. A call that has no time of its own counts with its chat."""
-
-    def is_recent(time: object) -> bool:
-        return since is None or (moment(time) or since) >= since
-
-    recent = [chat for chat in chats if since is None or chat.updated >= since][:last]
-    return [
-        replace(chat, calls=tuple(redacted(call) for call in chat.calls if is_recent(call.time))) for chat in recent
-    ]
+    if since:
+        chats = [
+            replace(chat, calls=tuple(call for call in chat.calls if (moment(call.time) or since) >= since))
+            for chat in chats
+            if chat.updated >= since
+        ]
+    return [replace(chat, calls=tuple(map(redacted, chat.calls))) for chat in chats[:last]]

@@ -4,19 +4,20 @@ import io
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import Any, Protocol
 
 from skilllint.errors import SkillError
 from skilllint.report.paths import user_path
 from skillpack.transcripts import claude_code, codex, gemini, generic, lectic, lucia, opencode
-from skillpack.transcripts.log import Log
+from skillpack.transcripts.log import Advance, Log
 from skillpack.transcripts.model import Call, Chat, Outcome, moment
 
 STANDARD_INPUT = Path("-")
+_BUFFER = 2**18
 _NOT_LOGS = {".git", "node_modules"}
 
 
@@ -68,15 +69,16 @@ def find_logs(paths: Sequence[Path]) -> dict[Path, bool]:
     return dict(found.values())
 
 
-def read_chats(logs: dict[Path, bool], advance: Callable[[int], None] = lambda size: None) -> Reading:
-    """Read what `find_logs` found. `advance` is told of each run of bytes."""
+def read_chats(logs: dict[Path, bool], advance: Advance = lambda size: None) -> Reading:
+    """Read what `find_logs` found. `advance` is told of each stretch that has been read."""
     reading = Reading()
     for path, named in logs.items():
         try:
             if path == STANDARD_INPUT:
-                _read(reading, "-", None, sys.stdin.buffer, advance)
-            elif path.is_file():
-                with path.open("rb") as file:
+                with open(sys.stdin.fileno(), "rb", _BUFFER, closefd=False) as file:
+                    _read(reading, "-", None, file, advance)
+            elif path.is_file() and (named or path.stat().st_size):
+                with path.open("rb", _BUFFER) as file:
                     _read(reading, user_path(str(path), ""), path, file, advance)
             else:
                 reading.passed_over += 1
@@ -90,23 +92,12 @@ def read_chats(logs: dict[Path, bool], advance: Callable[[int], None] = lambda s
     return reading
 
 
-class _Counted(io.RawIOBase):
-    def __init__(self, file: BinaryIO, advance: Callable[[int], None]) -> None:
-        self._file, self._advance = file, advance
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._file.read(len(buffer))
-        buffer[: len(data)] = data
-        self._advance(len(data))
-        return len(data)
-
-
-def _read(reading: Reading, name: str, path: Path | None, file: BinaryIO, advance: Callable[[int], None]) -> None:
-    buffered = io.BufferedReader(_Counted(file, advance), 2**18)
-    log = Log(name, path, io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), errors="replace"))
+def _read(reading: Reading, name: str, path: Path | None, file: Any, advance: Advance) -> None:
+    stream = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors="replace")
+    log = Log(name, path, stream, advance)
+    if not log.opening:
+        reading.warnings.append(f"{name}: the log is empty")
+        return
     reader, first_row = _recognise(log)
     wrong, ran = [], 0
     for call in reader.read(log):
@@ -129,7 +120,6 @@ def _recognise(log: Log) -> tuple[Reader, object]:
     if lectic.recognise(log):
         return lectic, None
     cause = log.warnings[0].partition(", and")[0] if log.warnings else f"{log.name}: the format is not known"
-    cause = cause if log.opening else f"{log.name}: the log is empty"
     raise _UnknownFormat(f"{cause}. These formats are read: {', '.join(FORMATS)}")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillpack.transcripts.log import Log
-from skillpack.transcripts.model import Call, Outcome, field, outcome_by_prefix, text_of
+from skillpack.transcripts.model import RAN, Call, Outcome, field, outcome_by_prefix, text_of
 
 NAME = "Claude Code"
 
@@ -44,34 +44,39 @@ def updated(row: object, log: Log) -> object:
 
 
 def read(log: Log) -> Iterator[Call]:
-    calls: dict[str, Call] = {}
+    calls: dict[str, Call] = {}  # those that are open or went wrong
     waiting: set[str] = set()
     row: Any
     for row in log.rows(lambda line: (waiting and '"tool_use_id"' in line) or '"Bash"' in line):
-        blocks = field(row, "message", "content")
-        for block in blocks if isinstance(blocks, list) else ():
-            match block:
-                case {"tool_use_id": str(id)} if id in waiting:
+        # This loop is most of the time that a large log takes, and `match` is slower than indexing.
+        try:
+            if "message" not in row:
+                _note_decline(row["call"], calls, waiting)
+                continue
+            for block in row["message"]["content"]:
+                if (id := block.get("tool_use_id")) in waiting:
                     waiting.remove(id)
                     outcome, reason = _outcome(row, block)
                     if outcome is Outcome.RAN:
-                        yield calls.pop(id).ended(outcome)
+                        del calls[id]
+                        yield RAN
                     else:
                         calls[id] = calls[id].ended(outcome, reason)
-                case {"type": "tool_use", "name": "Bash", "id": str(id), "input": {"command": str(command)}}:
-                    calls[id] = Call(
-                        command, Outcome.EXPIRED, "", row.get("timestamp"), text_of(row.get("cwd")), "", id
-                    )
+                elif block.get("name") == "Bash" and isinstance(command := block["input"]["command"], str):
+                    id, folder = str(block["id"]), text_of(row.get("cwd"))
+                    calls[id] = Call(command, Outcome.EXPIRED, "", row.get("timestamp"), folder, "", id)
                     waiting.add(id)
-        if blocks is None and field(row, "type") == "declined-call":
-            match row.get("call"):
-                case {"name": "Bash", "id": str(id), "input": {"command": str(command)}} as declined:
-                    if id in waiting or id not in calls:
-                        call = calls.get(id) or Call(
-                            command, Outcome.DECLINED, time=declined.get("at"), id=id, echo=True
-                        )
-                        calls[id] = call.ended(*_decline(text_of(declined.get("message"))))
+        except (KeyError, TypeError, AttributeError):  # a row of another shape
+            continue
     yield from calls.values()
+
+
+def _note_decline(declined: dict[str, Any], calls: dict[str, Call], waiting: set[str]) -> None:
+    """A `declined-call` row repeats a call of this file or of a subagent's."""
+    id = str(declined["id"])
+    if (id in waiting or id not in calls) and declined["name"] == "Bash":
+        echo = Call(text_of(declined["input"]["command"]), Outcome.DECLINED, time=declined.get("at"), id=id, echo=True)
+        calls[id] = calls.get(id, echo).ended(*_decline(text_of(declined.get("message"))))
 
 
 def _outcome(row: dict[str, Any], result: dict[str, Any]) -> tuple[Outcome, str]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from skillpack.transcripts.log import Log, parse_row
-from skillpack.transcripts.model import Call, Outcome, command_line, field, text_of
+from skillpack.transcripts.model import RAN, Call, Outcome, command_line, field, text_of
 
 NAME = "Codex"
 
-_SHELL_TOOLS = ("exec_command", "shell_command", "shell", "container.exec")
+_SHELL_TOOLS = ("exec_command", "shell_command", "shell", "container.exec", None)  # a `local_shell_call` has no name
 _STATUSES = {"completed": Outcome.RAN, "failed": Outcome.FAILED, "declined": Outcome.DECLINED}
 _EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,10})$", re.MULTILINE)
 _RUNNING = re.compile(r"^Process running with session ID (\S+)", re.MULTILINE)
@@ -40,55 +40,81 @@ def updated(row: object, log: Log) -> object:
 
 
 def read(log: Log) -> Iterator[Call]:
-    calls: dict[str, Call] = {}
-    running: dict[str, str] = {}  # the call behind each session that outlived its wait
-    polls: dict[str, str] = {}  # the call that each `write_stdin` waits for
-    aborted = folder = ""  # the call that ended the turn; the session's folder
-    for row in log.rows():
+    session = _Session()
+    for row in log.rows(session.wants):
         payload = field(row, "payload") or row
+        if not isinstance(payload, dict):
+            continue
+        kind, id = payload.get("type"), str(payload.get("call_id"))
+        if kind == "function_call_output":
+            if session.answer(id, payload.get("output")):
+                yield RAN
+        elif kind in ("function_call", "local_shell_call"):
+            session.begin(id, payload, field(row, "timestamp"))
+        else:
+            session.observe(payload)
+    yield from session.calls.values()
+
+
+class _Session:
+    def __init__(self) -> None:
+        self.calls: dict[str, Call] = {}  # those that are open or went wrong
+        self.running: dict[str, str] = {}  # the call behind each process that outlived its wait
+        self.polls: dict[str, str] = {}  # the call that each `write_stdin` waits for
+        self.aborted = ""  # the call that ended the turn
+        self.folder = ""
+
+    def wants(self, line: str) -> bool:
+        """An item that merely completed says no more than the output that follows it."""
+        if '"call_id"' in line:
+            return True
+        if '"CommandExecution"' in line:
+            return bool(self.running) or '"declined"' in line
+        return bool(self.aborted) or '"cwd"' in line
+
+    def begin(self, id: str, payload: dict[str, object], time: object) -> None:
+        arguments, name = payload.get("action") or parse_row(text_of(payload.get("arguments"))), payload.get("name")
+        if not isinstance(arguments, dict):
+            return
+        if name == "write_stdin":
+            self.polls[id] = self.running.get(str(arguments.get("session_id")), "")
+        elif name in _SHELL_TOOLS and (line := command_line(arguments.get("cmd") or arguments.get("command"))):
+            folder = text_of(arguments.get("workdir") or arguments.get("working_directory")) or self.folder
+            self.calls[id], self.aborted = Call(line, Outcome.EXPIRED, "", time, folder), ""
+
+    def answer(self, id: str, output: object) -> bool:
+        """Settle a call by its output. One that ran is forgotten, and gives True."""
+        id = self.polls.pop(id, id)
+        if not (call := self.calls.get(id)):
+            return False
+        outcome, notice = _outcome(text_of(output) or text_of(field(output, "content")))
+        if outcome is Outcome.RAN:
+            del self.calls[id]
+            return True
+        if outcome is Outcome.INTERRUPTED:
+            self.aborted = id
+            outcome = Outcome.DECLINED if call.outcome is Outcome.DECLINED else outcome
+        elif process := _RUNNING.search(notice):
+            self.running[process[1]] = id
+            outcome = outcome if call.outcome is Outcome.EXPIRED else call.outcome
+        self.calls[id] = call.ended(outcome, notice if outcome is Outcome.REFUSED else "")
+        return False
+
+    def observe(self, payload: dict[str, object]) -> None:
         match payload:
-            case {"type": "function_call_output", "call_id": str(id), "output": output}:
-                id = polls.pop(id, id)
-                if id not in calls:
-                    continue
-                outcome, notice = _outcome(text_of(output) or text_of(field(output, "content")))
-                if outcome is Outcome.INTERRUPTED:
-                    aborted = id
-                    outcome = Outcome.DECLINED if calls[id].outcome is Outcome.DECLINED else outcome
-                elif session := _RUNNING.search(notice):
-                    running[session[1]] = id
-                    outcome = outcome if calls[id].outcome is Outcome.EXPIRED else calls[id].outcome
-                calls[id] = calls[id].ended(outcome, notice if outcome is Outcome.REFUSED else "")
-                if outcome is Outcome.RAN:
-                    yield calls.pop(id)
-            case {"type": "function_call", "name": "write_stdin", "call_id": str(id), "arguments": str(arguments)}:
-                polls[id] = running.get(str(field(parse_row(arguments), "session_id")), "")
-            case {"type": "function_call", "name": name, "call_id": str(id), "arguments": str(arguments)}:
-                if name in _SHELL_TOOLS and (call := _call(parse_row(arguments), row, folder)):
-                    calls[id], aborted = call, ""
-            case {"type": "local_shell_call", "call_id": str(id), "action": action}:
-                if call := _call(action, row, folder):
-                    calls[id], aborted = call, ""
-            case {"item": {"type": "CommandExecution", "id": str(id), "status": str(status)}} if id in calls:
-                # The same text answers a no and Esc. Only this item tells them apart.
-                undecided = calls[id].outcome is Outcome.EXPIRED or (id != aborted and id in running.values())
-                if status in _STATUSES and (undecided or (id == aborted and status == "declined")):
-                    calls[id] = calls[id].ended(_STATUSES[status])
+            case {"item": {"type": "CommandExecution", "id": str(id), "status": str(status)}} if id in self.calls:
+                # The same output answers a no and Esc. Only this item tells them apart.
+                outcome = self.calls[id].outcome
+                is_open = outcome is Outcome.EXPIRED or (outcome is Outcome.TIMED_OUT and id in self.running.values())
+                if status in _STATUSES and (is_open or (id == self.aborted and status == "declined")):
+                    self.calls[id] = self.calls[id].ended(_STATUSES[status])
             case {"item": {"type": "UserMessage", "content": prompt}} | {"type": "user_message", "message": prompt}:
                 # Codex stores no reason. What the person typed straight after their no is the nearest thing.
-                if aborted in calls and calls[aborted].outcome is Outcome.DECLINED:
-                    calls[aborted] = calls[aborted].ended(Outcome.DECLINED, text_of(prompt))
-                aborted = ""
-            case {"cwd": str(cwd)} if field(row, "type") in ("session_meta", "turn_context"):
-                folder = cwd
-    yield from calls.values()
-
-
-def _call(arguments: object, row: object, folder: str) -> Call | None:
-    if not isinstance(arguments, dict) or not (line := command_line(arguments.get("cmd") or arguments.get("command"))):
-        return None
-    folder = text_of(arguments.get("workdir") or arguments.get("working_directory")) or folder
-    return Call(line, Outcome.EXPIRED, "", field(row, "timestamp"), folder)
+                if (call := self.calls.get(self.aborted)) and call.outcome is Outcome.DECLINED:
+                    self.calls[self.aborted] = call.ended(Outcome.DECLINED, text_of(prompt))
+                self.aborted = ""
+            case {"cwd": str(folder)} if "type" not in payload:  # the session's or a turn's context
+                self.folder = folder
 
 
 def _outcome(output: str) -> tuple[Outcome, str]:

@@ -1,14 +1,13 @@
 """Gemini CLI: a JSONL chat in which later rows revise earlier ones, or the older single document."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from skillpack.transcripts.log import Log
-from skillpack.transcripts.model import Call, Outcome, field, items, outcome_by_prefix, text_of
+from skillpack.transcripts.model import RAN, Call, Outcome, field, items, outcome_by_prefix, text_of
 
 NAME = "Gemini CLI"
 
-_RAN = Call("", Outcome.RAN)  # every message is kept until the end, so these share one object
 _ERRORS = {
     Outcome.DECLINED: ("[Operation Cancelled] Reason: User denied execution",),
     Outcome.INTERRUPTED: ("[Operation Cancelled]",),
@@ -30,29 +29,31 @@ def updated(row: object, log: Log) -> object:
 
 
 def read(log: Log) -> Iterator[Call]:
-    messages: dict[str, tuple[Call, ...]] = {}
-    for row in log.rows():
-        match row:
-            case {"id": str(id)}:
-                messages[id] = tuple(_calls(row))
-            case {"$set": {"messages": list(replacements)}} | {"messages": list(replacements)}:
-                messages = {str(field(message, "id")): tuple(_calls(message)) for message in replacements}
-            case {"$rewindTo": str(id)}:
-                while id in messages:
-                    messages.popitem()
+    messages: dict[str, list[Call]] = {}
+    for row in log.rows(lambda line: not line.startswith('{"$set":{"lastUpdated"') or '"messages"' in line):
+        if not isinstance(row, dict):
+            continue
+        if "id" in row:
+            messages[str(row["id"])] = _calls(row) if "toolCalls" in row else []
+        elif isinstance(replacements := field(row.get("$set", row), "messages"), list):
+            messages = {str(field(message, "id")): _calls(message) for message in replacements}
+        while "$rewindTo" in row and str(row["$rewindTo"]) in messages:
+            messages.popitem()
     for calls in messages.values():
         yield from calls
 
 
-def _calls(message: object) -> Iterable[Call]:
+def _calls(message: object) -> list[Call]:
+    calls = []
     for call in items(message, "toolCalls"):
-        match call:
-            case {"name": "run_shell_command", "args": {"command": str(command)} as arguments}:
-                outcome, reason = _outcome(call)
-                folder = text_of(arguments.get("dir_path"))
-                yield (
-                    _RAN if outcome is Outcome.RAN else Call(command, outcome, reason, field(call, "timestamp"), folder)
-                )
+        if field(call, "name") == "run_shell_command" and (command := text_of(field(call, "args", "command"))):
+            outcome, reason = _outcome(call)
+            if outcome is Outcome.RAN:
+                calls.append(RAN)
+            else:
+                folder = text_of(field(call, "args", "dir_path"))
+                calls.append(Call(command, outcome, reason, field(call, "timestamp"), folder))
+    return calls
 
 
 def _outcome(call: object) -> tuple[Outcome, str]:
@@ -64,8 +65,8 @@ def _outcome(call: object) -> tuple[Outcome, str]:
             return Outcome.REFUSED, error
         if outcome is not Outcome.FAILED:
             return outcome, ""
-    output = (error or text_of(field(response, "output"))).removeprefix("<untrusted_context>").lstrip()
-    outcome = outcome_by_prefix(output, _OUTPUTS)
+    output = error or text_of(field(response, "output"))
+    outcome = outcome_by_prefix(output[:200].removeprefix("<untrusted_context>").lstrip(), _OUTPUTS)
     if outcome is Outcome.FAILED and status == "cancelled":
         return Outcome.INTERRUPTED, ""
     ran = outcome is Outcome.FAILED and status == "success" and not _NONZERO_EXIT.search(output[-300:])

@@ -10,8 +10,11 @@ from typing import TextIO
 
 from skilllint.errors import SkillError
 
+Advance = Callable[[int], None]  # moves a progress bar on by so many characters
+
 MAX_LINE = 32 * 2**20  # characters in a line, or in a document that has to be read whole
 _LIMIT = f"the limit of {MAX_LINE // 2**20} MiB"
+_STRETCH = 2**20
 _HEAD_LINES = 200  # a chat may open with many rows of bookkeeping
 _BRACKET_OR_STRING = re.compile(r'[{}\[\]]|"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _SPACE = re.compile(r"\s*")
@@ -19,12 +22,12 @@ _decode = json.JSONDecoder(strict=False).raw_decode
 
 
 class Log:
-    def __init__(self, name: str, path: Path | None, stream: TextIO) -> None:
+    def __init__(self, name: str, path: Path | None, stream: TextIO, advance: Advance) -> None:
         self.name = name
         self.path = path  # None for standard input
         self.warnings: list[str] = []
         self.last: object = None  # the final row, once `rows` has reached it
-        self._stream = stream
+        self._stream, self._advance = stream, advance
         self._head: list[str] = []
         self._document: list[object] | None = None
         size = 0
@@ -58,12 +61,16 @@ class Log:
     def rows(self, wanted: Callable[[str], object] = bool) -> Iterator[object]:
         """Each row. To save time, a whole line that isn't `wanted` is not parsed."""
         if self._document is not None:
+            self._advance(len(self.text()))
             yield from self._document
             return
         damaged: list[int] = []
         lines = chain(self._head, iter(partial(self._stream.readline, MAX_LINE + 1), ""))
-        line, number = "", 0
+        line, number, untold = "", 0, 0
         for number, line in enumerate(lines, 1):
+            if (untold := untold + len(line)) > _STRETCH:
+                self._advance(untold)
+                untold = 0
             if line[-2:] == "}\n":
                 if not wanted(line):
                     continue
@@ -76,6 +83,7 @@ class Log:
                 yield row
             elif not line.isspace():
                 damaged.append(number)
+        self._advance(untold)
         self.last = parse_row(line)
         if damaged and damaged[-1] == number:
             self.cut_off(damaged.pop())

@@ -38,6 +38,9 @@ class Call(NamedTuple):
         return Call(self.command, outcome, reason, self.time, self.folder, self.obstacle, self.id, self.echo)
 
 
+RAN = Call("", Outcome.RAN)  # calls that ran are only counted, so a reader need not make one for each
+
+
 @dataclass(frozen=True)
 class Chat:
     source: str  # the file, as shown to the user
@@ -79,14 +82,17 @@ def items(value: object, *keys: str) -> Sequence[object]:
 
 def text_of(value: object) -> str:
     """Text that is stored either as a string or as a list of text blocks."""
-    if isinstance(value, list):
-        return "\n".join(text for block in value if isinstance(text := field(block, "text"), str))
-    return value if isinstance(value, str) else ""
+    if isinstance(value, str):
+        return value
+    return "\n".join(text for block in items(value) if isinstance(text := field(block, "text"), str))
 
 
 def outcome_by_prefix(text: str, prefixes: Mapping[Outcome, tuple[str, ...]]) -> Outcome:
     """Markers count only at the start of an error, because a command's output can quote them."""
-    return next((outcome for outcome, starts in prefixes.items() if text.startswith(starts)), Outcome.FAILED)
+    for outcome, starts in prefixes.items():
+        if text.startswith(starts):
+            return outcome
+    return Outcome.FAILED
 
 
 def command_line(command: object) -> str:

@@ -81,3 +81,8 @@ def test_a_secret_is_masked_wherever_the_call_repeats_it():
     call = redacted(Call(f"mysql -p{SECRET}", Outcome.DECLINED, f"Never type {SECRET} again."))
     assert (call.command, call.reason) == ("mysql -p[redacted]", "Never type [redacted] again.")
     assert call.obstacle == "holds a token or password"
+
+
+@pytest.mark.parametrize("part", [" %s%s", " -n", " a |", " token", "-", "://a:", ' token="'])
+def test_repetition_does_not_make_a_pattern_backtrack_for_ever(part):
+    assert redact("echo" + part * 1000).startswith("echo")

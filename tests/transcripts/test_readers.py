@@ -122,6 +122,13 @@ def test_unknown_format_is_an_error_only_if_named(tmp_path):
         read(tmp_path / "pipe")
 
 
+def test_an_empty_log_has_nothing_to_draft(tmp_path):
+    (tmp_path / "log").touch()
+    named, found = read(tmp_path / "log"), read(tmp_path)
+    assert named.chats == [] and "log is empty" in named.warnings[0]
+    assert (found.passed_over, found.warnings) == (1, [])
+
+
 def claude_call(id="t1", command="uptime"):
     block = {"type": "tool_use", "id": id, "name": "Bash", "input": {"command": command}}
     return {"type": "assistant", "message": {"content": [block]}}
