@@ -10,10 +10,11 @@ from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.functions import bound, call_later, closures_in
 from skilllint.analysis.flow.machine import Frame, FrontEnd, Machine, Process, World
 from skilllint.analysis.flow.programs import finish, lowered_file, new_module, record_errors, run_top_level
-from skilllint.analysis.flow.values import Cell, Record, Run, Value
+from skilllint.analysis.flow.values import Cell, Closure, Record, Run, Value
 from skilllint.analysis.source import Origin, Source
 from skilllint.analysis.syntax import parse
 from skilllint.analysis.text import SKILL_ROOT, UNKNOWN, without_holes
+from skilllint.faults import debugging
 from skilllint.findings import Span
 from skilllint.skill.model import Snippet
 
@@ -26,11 +27,11 @@ def front_end(language: str) -> FrontEnd:
     return found
 
 
-def follow_file(world: World, path: str, *, as_library: bool = False) -> ScriptFacts:
+def follow_file(world: World, path: str) -> ScriptFacts:
     def follow(m: Machine) -> None:
         if lowered := lowered_file(m, path):
             _run(m, *lowered)
-            if as_library or not m.acted:
+            if not (m.acted or _is_program(lowered[1], calls_own=bool(m.called))):
                 _call_everything(m)
             finish(m)
 
@@ -70,9 +71,9 @@ def _followed(world: World, path: str, follow: Callable[[Machine], None], whole:
     except RecursionError:
         m.found.gaps[Gap(whole, "it nests too deep")] = None
     except Exception as error:  # one script that trips us up must not hide the others
-        m.found.gaps[Gap(whole, f"{type(error).__name__}: {error}", internal=True)] = None
-        if __import__("os").environ.get("SKILLLINT_RAISE"):
+        if debugging():
             raise
+        m.found.gaps[Gap(whole, f"{type(error).__name__}: {error}", internal=True)] = None
     finally:
         sys.setrecursionlimit(recursion)
     return m
@@ -95,27 +96,34 @@ def _run(m: Machine, source: Source, program: ir.Expr, *, has_arguments: bool = 
     run_top_level(m, source, program, m.process.scope)
 
 
+def _is_program(node: ir.Expr, *, calls_own: bool) -> bool:
+    """Whether the top level has a main guard, or a statement that sets its own functions going."""
+    if isinstance(node, ir.Compare):
+        return any(isinstance(side, ir.Name) and side.name == "__name__" for side in (node.left, node.right))
+    if isinstance(node, ir.Block):
+        inner = node.statements
+    elif isinstance(node, ir.If):
+        inner = [*(part for arm in node.arms for part in arm), node.otherwise]
+    elif isinstance(node, ir.Try | ir.Scoped | ir.Loop | ir.ForEach | ir.Breakable):
+        inner = [node.body]
+    else:
+        return calls_own and isinstance(node, ir.Call)
+    return any(_is_program(part, calls_own=calls_own) for part in inner)
+
+
 def _call_everything(m: Machine) -> None:
     """A library does nothing by itself, so it is judged by all that it offers."""
-    path = m.process.path
     for value in [*m.process.functions.values(), *m.process.scope.values()]:
-        _offer(m, value, path, depth=2)
-
-
-def _offer(m: Machine, value: Value, path: str, depth: int) -> None:
-    for closure in closures_in(value, 0):
-        if closure.source.path == path:
+        for closure in _own_functions(m, value, depth=2):
             call_later(m, closure)
-    if (
-        isinstance(value, Record)
-        and value.kind == "class"
-        and any(c.source.path == path for v in value.values() for c in closures_in(v, 0))
-    ):
-        instance = m.call(value, *[UNKNOWN] * 3)
-        m.state.stopped = False
-        for name in value.cells:
-            for closure in closures_in(value.get(name), 0):
-                call_later(m, bound(closure, instance))
-    elif isinstance(value, Record) and value.kind == "data" and depth:
-        for field in value.values():
-            _offer(m, field, path, depth - 1)
+        if isinstance(value, Record) and value.kind == "class":
+            methods = [method for field in value.values() for method in _own_functions(m, field, depth=0)]
+            instance = m.call(value, UNKNOWN, UNKNOWN, UNKNOWN) if methods else None
+            m.state.stopped = False
+            for method in methods:
+                call_later(m, bound(method, instance))
+
+
+def _own_functions(m: Machine, value: Value, depth: int) -> list[Closure]:
+    is_class = isinstance(value, Record) and value.kind == "class"
+    return [] if is_class else [closure for closure in closures_in(value, depth) if closure.source.path == m.process.path]

@@ -19,6 +19,7 @@ from skilllint.analysis.flow.values import (
     Value,
     either,
     elements,
+    item_at,
     many,
     marks,
     options,
@@ -100,7 +101,7 @@ def _bind_parameters(m: Machine, closure: Closure, arguments: Arguments, missing
             names = {other.name for other in function.parameters}
             value = m.state.record({name: given for name, given in keywords.items() if name not in names})
         elif position < uncertain:
-            value = positional[position]
+            value = item_at(positional, position)
             if parameter.default and function.receiver != "first" and None in options(value):
                 value = either([value, m.run(parameter.default)]) if closure.source.language != "python" else value
         elif parameter.name in keywords and None not in options(keywords[parameter.name])[1:]:

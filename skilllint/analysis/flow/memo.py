@@ -31,7 +31,7 @@ _LOOKED_INTO = 8  # parts of an argument
 class Outcome(NamedTuple):
     boxes: list[Item]  # the lists and records that it was given
     reads: dict[Cell[Any], Item]
-    writes: list[tuple[Cell[Any], Item, Item]]
+    writes: list[tuple[Cell[Any], Any, Any]]
     assumed: Checks
     gained: Checks
     value: Value
@@ -46,7 +46,7 @@ def remembered(
     given = (closure.receiver, missing, *arguments.positional, *arguments.keywords.values())
     known = m.outcomes.get(closure.function.at.id)
     key = _key(m, closure, arguments, given) if known else None
-    boxes = [value for value in given if isinstance(value, Row | Record)]
+    boxes: list[Item] = [value for value in given if isinstance(value, Row | Record)]
     for outcome in known.get(key, ()) if known else ():
         if _still_holds(m, outcome, boxes):
             return _replay(m, outcome)
@@ -83,7 +83,7 @@ def _key(m: Machine, closure: Closure, arguments: Arguments, given: tuple[Item, 
     return (place, tuple(arguments.keywords), *(_shape(m, value, 2) for value in given))
 
 
-def _shape(m: Machine, value: Item, depth: int) -> Hashable:
+def _shape(m: Machine, value: Item, depth: int) -> object:
     """Equal for values that no sink could tell apart."""
     if isinstance(value, str):
         return (

@@ -7,7 +7,8 @@ from skilllint.analysis.flow.values import Cell, Record, Value, either, options
 
 
 def enclosing(scope: Record) -> Record | None:
-    return None if scope.kind == "module" else scope.parents[0]
+    outer = None if scope.kind == "module" else scope.parents[0]
+    return outer if isinstance(outer, Record) else None
 
 
 def find(m: Machine, name: str) -> Cell[Value] | None:

@@ -131,7 +131,11 @@ def _thinned(
         if not kept or not words <= covered or spelling is distinct[-1]:
             kept.append(spelling)
             covered |= words
-    return kept if len(kept) <= MOST_OPTIONS else [*kept[:_FEW], summary(kept[_FEW:])]
+    if len(kept) > MOST_OPTIONS:
+        rest = kept[_FEW:]
+        kept = kept[:_FEW]
+        kept.append(summary(rest))
+    return kept
 
 
 def _some_text(spellings: list[str]) -> str:

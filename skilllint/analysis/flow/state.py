@@ -57,7 +57,7 @@ class State:
         self.checks = NO_CHECKS
         self.stopped = False  # nothing further runs on this path
         self.clock = 0
-        self._trail: list[tuple[Cell[Any], Item]] = []
+        self._trail: list[tuple[Cell[Any], Any]] = []
         self._horizons = [0]  # for each open mark, the time before which a cell must be born to need a trail
 
     def set(self, cell: Cell[Held], value: Held) -> None:
@@ -107,7 +107,8 @@ class State:
     def undo(self, mark: Mark) -> None:
         trail = self._trail
         while len(trail) > mark.trail:
-            cell, cell.value = trail.pop()
+            cell, old = trail.pop()
+            cell.value = old
         del self._horizons[mark.depth + 1 :]
         self.checks = mark.checks
         self.stopped = False
