@@ -16,7 +16,7 @@ from skilllint.skill.model import Skill, Tier
 from skillpack.drafts import objections
 from skillpack.drafts.generate import Generated, cautions, generate, tier_of
 from skillpack.drafts.naming import describe, slug
-from skillpack.drafts.plan import Plan, Program, Unfit, programs, rewritten
+from skillpack.drafts.plan import Plan, Program, Unfit, all_programs, programs, rewritten
 from skillpack.drafts.policy import policy
 from skillpack.drafts.reading import read_plan
 from skillpack.drafts.recipe import Parameter, Recipe, hole
@@ -81,7 +81,7 @@ def _convert(entry: aetheris.Entry, catalogue: Catalogue) -> Generated:
     except Unfit as reason:
         raise Unfit(_MARKS.sub(lambda mark: f"{{{names[int(mark[1])]}}}", str(reason))) from None
     if objections.runs_download(plan, catalogue):
-        raise Unfit("runs a file after downloading one")
+        raise Unfit("downloads something and runs it")
     parameters = (_parameter(declared[name], hole(number), plan, catalogue) for number, name in enumerate(names))
     recipe = Recipe(plan, tuple(parameters), SECONDS)
     tier = tier_of(recipe, catalogue)
@@ -160,6 +160,11 @@ def _differences(entry: aetheris.Entry, recipe: Recipe, tier: Tier, catalogue: C
     for parameter in recipe.parameters:
         if parameter.pattern == policy()["converted"]["path"]:
             yield f"`{parameter.name}` may be any path; an `enum` would limit it"
+        elif not leak:
+            probes = filter(parameter.allows, policy()["operands"]["probes"])
+            trials = (recipe.filled({parameter.name: probe}) for probe in probes)
+            if any(program.match.credentials for plan in trials for program in all_programs(plan, catalogue)):
+                yield f"some values of `{parameter.name}` would show credentials; an `enum` would limit it"
 
 
 def _text(value: object) -> str:

@@ -132,7 +132,7 @@ def _object_to(plan: Plan, request: Request) -> None:
     if reason := objections.leak(plan, request.catalogue):
         raise Unfit(reason)
     if objections.runs_download(plan, request.catalogue):
-        raise Unfit("runs a file after downloading one")
+        raise Unfit("downloads something and runs it")
     if not request.allow_irreversible and (name := objections.irreversible(plan, request.catalogue)):
         raise Unfit(f"is an irreversible deletion, with `{name}`; --allow-irreversible drafts it all the same")
 

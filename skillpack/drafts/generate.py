@@ -60,6 +60,9 @@ def cautions(recipe: Recipe, catalogue: Catalogue) -> Iterator[str]:
             yield f"what `{program.match.name}` does here can't be judged, so it may do more than the tier says"
         if program.is_listed(policy()["endless"]):
             yield f"`{program.match.name}` runs until it is stopped here, so every call ends at the time limit"
+        unnarrowed = dict.fromkeys(policy()["show_settings"], ())
+        if program.is_listed(unnarrowed) and not program.is_listed(policy()["show_settings"]):
+            yield f"`{program.match.name}` shows environment variables, which may hold passwords"
     if name := irreversible(plan, catalogue):
         yield f"`{name}` deletes for good"
     if depends_on_folder(plan, catalogue):

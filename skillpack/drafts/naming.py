@@ -77,7 +77,8 @@ def _subjects(plan: Plan, catalogue: Catalogue) -> list[Program]:
 
 def _name(program: Program, open_words: Container[str]) -> str:
     """`sed -i` loses its flag and `backup.sh` its extension. `kubectl get pods` and `systemctl --failed` stay whole."""
-    name = program.match.name
+    scripts = [] if program.elsewhere else program.uses("script")
+    name = scripts[0].value.rpartition("/")[2] if scripts else program.match.name
     rest = program.words[len(name.split()) :]
     follows = (
         rest and program.words[: len(name.split())] == tuple(name.split()) and not program.uses("command", "shell")

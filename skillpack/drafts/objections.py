@@ -47,10 +47,12 @@ def irreversible(plan: Plan, catalogue: Catalogue) -> str:
 
 
 def runs_download(plan: Plan, catalogue: Catalogue) -> bool:
-    """Whether a file is run after an address is fetched."""
+    """Whether a file is run after an address is fetched, or a runner such as `npx` fetches its own command."""
     fetched = False
     for program in all_programs(plan, catalogue):
         if fetched and (program.uses("script") or ("/" in program.words[0] and not program.known)):
+            return True
+        if program.match.network and program.uses("command") and not program.match.elsewhere:
             return True
         fetched |= bool(program.uses("url"))
     return False
@@ -68,7 +70,7 @@ def _files(stage: Stage, program: Program) -> Iterator[Word]:
             continue
         looks_like_path = re.search(r"^[.~]|/", value) and not re.search(r" |https?://", word.text)
         if value in read or looks_like_path or (not program.known and "." in value):
-            yield word._replace(text=value.rpartition(":")[2].removeprefix("@"))
+            yield from (word._replace(text=part) for part in value.removeprefix("@").split(":"))
 
 
 def _resolved(folder: str, path: str) -> str:

@@ -68,7 +68,10 @@ class Program(NamedTuple):
         subcommand = self.match.name.partition(" -")[0].rpartition(" ")[2]
         own = self.words[self.words.index(subcommand) :] if subcommand in self.words else self.words
         clusters = (word for word in own if word.startswith("-") and word[1:].isalpha())
-        given = {*own, *(f"-{letter}" for cluster in clusters for letter in cluster[1:])}
+        given = {
+            *(word.partition("=")[0] for word in own),
+            *(f"-{letter}" for cluster in clusters for letter in cluster[1:]),
+        }
         return any(
             self.is_among(names.split(", ")) and (not flags or given.intersection(flags))
             for names, flags in flags_by_names.items()

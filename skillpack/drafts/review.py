@@ -12,10 +12,10 @@ from skilllint.report.paths import user_path
 from skilllint.report.terminal import paint, printable
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.load import skill_from_files
-from skilllint.skill.model import Skill, Tier
+from skilllint.skill.model import MANIFEST, Skill, Tier
 from skilllint.skill.settings import declared_tier
 from skillpack.drafts.generate import as_warning
-from skillpack.drafts.store import MIN_FINGERPRINT, Record, Status, draft_files, status_of
+from skillpack.drafts.store import DISABLED_MANIFEST, MIN_FINGERPRINT, Record, Status, draft_files, status_of
 
 _MAX_LISTED = 8
 
@@ -93,6 +93,7 @@ def render_draft(draft: Draft, *, colour: bool, whole: bool = False) -> str:
 
 def _files(draft: Draft, colour: bool) -> Iterator[str]:
     for file in draft.skill.files.values():
-        yield from ("", paint(printable(f"── {file.path}"), "bold", colour))
+        title = f"{MANIFEST} ({DISABLED_MANIFEST} until it is enabled)" if file.path == MANIFEST else file.path
+        yield from ("", paint(printable(f"── {title}"), "bold", colour))
         yield from map(printable, file.text.removesuffix("\n").split("\n"))
     yield from ("", f"fingerprint: {draft.fingerprint}")

@@ -173,6 +173,16 @@ def test_review_on_a_terminal(tmp_path):
     assert list(store.waiting(tmp_path / ".skill-drafts")) == ["free"]
 
 
+def test_a_progress_bar_only_on_a_terminal(tmp_path):
+    ours, theirs = pty.openpty()
+    words = ["skilllint", "draft-from-log", write_log(tmp_path / "log", "ls", outcome="ran")]
+    subprocess.run(words, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=theirs, env={**os.environ, "TERM": "xterm"})
+    os.close(theirs)
+    assert b"Reading logs" in os.read(ours, 65536)
+    os.close(ours)
+    assert run(*words, cwd=tmp_path).stderr == ""
+
+
 def interrupted(action, step, monkeypatch):
     """Run `action` with a failure at its `step`th write to the disk. False if it made fewer."""
     steps = itertools.count()

@@ -80,6 +80,11 @@ def test_what_differs_from_aetheris_is_a_warning(tmp_path):
     assert "asked before" in made.warnings[0] and "any path" in made.warnings[1]
 
 
+def test_a_parameter_that_could_show_credentials_is_a_warning(tmp_path):
+    source = load_skill(write_entries(tmp_path, entry("get", "kubectl get {kind} -o yaml", kind={})))
+    assert "would show credentials" in convert_file(source, tmp_path, Catalogue())[0][0].warnings[-1]
+
+
 def test_a_dry_run_and_other_yaml_write_nothing(tmp_path):
     file = write_entries(tmp_path, entry("disk", "df -h"))
     assert "Would make 1 skill" in run("skillpack", "convert", file, "--dry-run", cwd=tmp_path).stdout
