@@ -26,6 +26,7 @@ from skilllint.analysis.flow.values import (
 )
 from skilllint.analysis.text import CHECKED, NUMBER, UNKNOWN
 
+_SHORT = 120  # bytes
 _NUMBERS = ("int", "float")
 _TEXT_TYPES = ("str", "Path", "Any", "list", "List")
 
@@ -40,12 +41,16 @@ def call_closure(m: Machine, closure: Closure, arguments: Arguments, missing: Va
     if running > 1 or (running and not _has_news(arguments)):
         return m.derived("recursion", UNKNOWN, *elements(arguments.positional))
     m.spend(1)
-    is_first = key_of(closure) not in m.called
     m.called.add(key_of(closure))
-    # A shell function depends on its caller's variables and streams, and most others are called only once.
-    if is_first or closure.source.language == "shell":
+    # A shell function depends on its caller's variables and streams. A short one costs less to follow than to look up.
+    function = closure.function.at
+    if (
+        missing not in (None, UNKNOWN)
+        or closure.source.language == "shell"
+        or function.end_byte - function.start_byte < _SHORT
+    ):
         return _follow(m, closure, arguments, missing)
-    return remembered(m, closure, arguments, missing, lambda: _follow(m, closure, arguments, missing))
+    return remembered(m, closure, arguments, lambda given: _follow(m, closure, given, missing))
 
 
 def _follow(m: Machine, closure: Closure, arguments: Arguments, missing: Value) -> Value:

@@ -1,6 +1,6 @@
 """The abstract interpreter's registers: where it is, what it has found, and the path that it is on."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -111,8 +111,8 @@ class Machine:
         self.doubts = 0  # counts the reads of values that we may have missed a change to
         self.sinks = 0  # counts the places where a value could matter: commands, paths and code
         self.decided = 0  # counts the tests that ruled a side out
-        self.outcomes: dict[int, dict[Hashable, list[Any]]] = {}  # of earlier calls, by function and arguments
-        self.runs: dict[str, dict[Hashable, Any]] = {}  # the same for scripts that were started
+        self.outcomes: dict[int, dict[object, list[Any]]] = {}  # of earlier calls, by function and arguments
+        self.runs: dict[str, dict[object, tuple[Value, Value]]] = {}  # the same for scripts that were started
         self.testing = 0  # inside a condition, where `set -e` is off
         self.branching = 0
         self.nested = 0  # inside a command that another command runs

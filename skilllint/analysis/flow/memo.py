@@ -1,6 +1,6 @@
 """Spares following a call again when nothing that it depends on has changed."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from skilllint.analysis.flow.machine import Machine
@@ -12,7 +12,9 @@ from skilllint.analysis.flow.values import (
     Checks,
     Choice,
     Closure,
+    Held,
     Item,
+    Items,
     Record,
     Row,
     Run,
@@ -21,11 +23,18 @@ from skilllint.analysis.flow.values import (
     Value,
     bounded,
     either,
+    elements,
+    many,
     marks,
+    options,
 )
+from skilllint.analysis.source import Source
+from skilllint.analysis.text import SCRATCH, UNKNOWN
 
 _WORTH_KEEPING = 12  # steps
-_LOOKED_INTO = 8  # parts of an argument
+_LONG_RUN = 150  # steps
+_EXACT_RUNS = 2  # of one function or script, before similar calls share a run
+_LOOKED_INTO = 32  # parts of an argument
 
 
 class Outcome(NamedTuple):
@@ -40,22 +49,26 @@ class Outcome(NamedTuple):
     has_sinks: bool
 
 
-def remembered(
-    m: Machine, closure: Closure, arguments: Arguments, missing: Value, follow: Callable[[], Value]
-) -> Value:
-    given = (closure.receiver, missing, *arguments.positional, *arguments.keywords.values())
-    known = m.outcomes.get(closure.function.at.id)
-    key = _key(m, closure, arguments, given) if known else None
+def remembered(m: Machine, closure: Closure, arguments: Arguments, follow: Callable[[Arguments], Value]) -> Value:
+    """Follow a call, or repeat what an earlier one did."""
+    known = m.outcomes.setdefault(closure.function.at.id, {})
+    if len(known) > _EXACT_RUNS and not any(outcome.has_sinks for same in known.values() for outcome in same):
+        # It only computes. Forgetting the constants may make a command that is built from its result opaque, no worse.
+        positional = tuple(_vague(item) for item in arguments.positional)
+        arguments = Arguments(positional, {name: _vague(value) for name, value in arguments.keywords.items()})
+    given = (closure.receiver, *arguments.positional, *arguments.keywords.values())
+    place = (closure.scope, m.process, m.process.cwd.value, m.process.out is None)
+    key = (place, tuple(arguments.keywords), *(_shape(m, value, 2) for value in given))
     boxes: list[Item] = [value for value in given if isinstance(value, Row | Record)]
-    for outcome in known.get(key, ()) if known else ():
-        if _still_holds(m, outcome, boxes):
+    same = known.get(key, ())
+    for outcome in same:
+        if _still_holds(m, outcome, boxes, settled=len(same) >= _EXACT_RUNS):
             return _replay(m, outcome)
 
     state, outer_reads, steps, sinks = m.state, m.reads, m.steps_left, m.sinks
-    key = key or _key(m, closure, arguments, given)
     reads = m.reads = []
     mark = state.mark()
-    value = follow()
+    value = follow(arguments)
     m.reads = outer_reads
     reads = [entry for entry in reads if GONE < entry[0].born < mark.clock]
     if outer_reads is not None:
@@ -73,14 +86,32 @@ def remembered(
             state.stopped,
             m.sinks != sinks,
         )
-        m.outcomes.setdefault(closure.function.at.id, {}).setdefault(key, []).insert(0, outcome)
+        known[key] = [outcome, *same[:_EXACT_RUNS]]
     state.close(mark)
     return value
 
 
-def _key(m: Machine, closure: Closure, arguments: Arguments, given: tuple[Item, ...]) -> Hashable:
-    place = (closure.scope, m.process, m.process.cwd.value, m.process.out is None)
-    return (place, tuple(arguments.keywords), *(_shape(m, value, 2) for value in given))
+def _vague(value: Held) -> Held | str:
+    """Prose, or data that is not known anyway, as unknown text. A path or a single word may still decide something."""
+    if isinstance(value, Text | Choice | str) and all(isinstance(each, str | Text | None) for each in options(value)):
+        words = [each for each in options(value) if isinstance(each, str) and " " not in each and each != UNKNOWN]
+        return value if words and UNKNOWN not in options(value) else UNKNOWN + marks(value)
+    return value
+
+
+def started(
+    m: Machine, source: Source, argv: Items, stdin: Value, run: Callable[[Items, Value], tuple[Value, Value]]
+) -> tuple[Value, Value]:
+    """A script's status and output. A long one that is started again and again is followed once for any arguments."""
+    earlier, steps = m.runs.setdefault(source.text, {}), m.steps_left
+    if len(earlier) >= _EXACT_RUNS:
+        in_scratch = any(SCRATCH in word for word in elements(argv) if isinstance(word, str))
+        argv, stdin = (many((f"{SCRATCH}/" if in_scratch else "") + UNKNOWN + marks(*argv)),), UNKNOWN + marks(stdin)
+    key = (argv, stdin, marks(*m.process.env.values()), m.process.out is None, m.at.id if source.origin else None)
+    result = earlier.get(key) or run(argv, stdin)
+    if steps - m.steps_left > _LONG_RUN:
+        earlier[key] = result
+    return result
 
 
 def _shape(m: Machine, value: Item, depth: int) -> object:
@@ -107,23 +138,37 @@ def _shape(m: Machine, value: Item, depth: int) -> object:
         parts = value.options if isinstance(value, Choice) else value.parts
     else:
         return value
-    return value if len(parts) > 4 * _LOOKED_INTO else (type(value), *(_shape(m, part, depth - 1) for part in parts))
+    return value if len(parts) > _LOOKED_INTO else (type(value), *(_shape(m, part, depth - 1) for part in parts))
 
 
-def _still_holds(m: Machine, outcome: Outcome, boxes: list[Item]) -> bool:
-    if (outcome.writes or outcome.has_sinks) and any(
-        old is not new for old, new in zip(outcome.boxes, boxes, strict=True)
-    ):
-        if outcome.writes or any(marks(old) != marks(new) for old, new in zip(outcome.boxes, boxes, strict=True)):
+def _still_holds(m: Machine, outcome: Outcome, boxes: list[Item], *, settled: bool) -> bool:
+    """`settled` says that the same call has been followed several times, so small changes no longer count."""
+    for old, new in zip(outcome.boxes, boxes, strict=True):
+        if old is not new and (outcome.writes or (outcome.has_sinks and marks(old) != marks(new))):
             return False
     checks = m.state.checks
     if checks is not outcome.assumed:
         relied_on = (pair for pair in outcome.assumed.items() if outcome.has_sinks or pair[1] != EMPTY)
         if any(checks.get(hole) != allowed for hole, allowed in relied_on):
             return False
-    changed = [(cell.value, old) for cell, old in outcome.reads.items() if cell.value is not old and cell.value != old]
-    # A list of results grows from call to call. That matters only to a function that acts on it.
-    return all(not outcome.has_sinks and isinstance(new, Run) and marks(new) == marks(old) for new, old in changed)
+    for cell, old in outcome.reads.items():
+        new = cell.value
+        if new is old or new == old:
+            continue
+        # A list of results grows from call to call, and a cache fills with objects like those that it had.
+        is_small = (isinstance(new, Run) and not outcome.has_sinks) or (settled and _gist(new) <= _gist(old))
+        if not is_small or marks(new) != marks(old):
+            return False
+    return True
+
+
+def _gist(held: Item) -> set[object]:
+    """The texts in a value, and the kinds of its objects."""
+    found = [each for value in elements((held,)) for each in options(value) if not isinstance(each, int | Test | None)]
+    return {
+        each[:2] if isinstance(each, Api) else each.parents if isinstance(each, Record) and each.parents else each
+        for each in found
+    }
 
 
 def _replay(m: Machine, outcome: Outcome) -> Value:

@@ -10,9 +10,10 @@ from skilllint.analysis import limits
 from skilllint.analysis.facts import EffectKind, Gap, Load, Sink
 from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.machine import Machine, Process
+from skilllint.analysis.flow.memo import started
 from skilllint.analysis.flow.paths import absolute, in_skill
 from skilllint.analysis.flow.state import both, truth_of
-from skilllint.analysis.flow.values import MAYBE, NO_CHECKS, Cell, Items, Record, Test, Value, either, many, marks
+from skilllint.analysis.flow.values import MAYBE, NO_CHECKS, Cell, Items, Record, Test, Value, either
 from skilllint.analysis.source import Source
 from skilllint.analysis.text import (
     ARGUMENT,
@@ -21,7 +22,6 @@ from skilllint.analysis.text import (
     HOLE,
     INERT,
     REMOTE,
-    UNKNOWN,
     UNTRUSTED,
     is_known,
     shown,
@@ -34,8 +34,6 @@ from skilllint.skill.languages import ANALYSED, language_of
 _FETCHED_STATEMENT = re.compile(
     rf"(?:^|[;&|\n(])\s*{HOLE.pattern}*([{REMOTE}{DECODED}]){HOLE.pattern}*\s*(?:$|[;&|\n)])"
 )
-_DISTINCT_RUNS = 2
-_LONG_RUN = 300  # steps
 
 
 def lowered_file(m: Machine, path: str, language: str = "") -> tuple[Source, ir.Expr] | None:
@@ -176,24 +174,19 @@ def _child_process(m: Machine, source: Source, argv: Items, stdin: Value, elsewh
 def start(m: Machine, source: Source, program: ir.Expr, argv: Items, stdin: Value, elsewhere: bool = False) -> Value:
     """Run a program as a process of its own, and return its status."""
 
-    def run() -> Value:
+    def run(argv: Items, stdin: Value) -> Value:
         with _child_process(m, source, argv, stdin, elsewhere) as child:
             status = run_top_level(m, source, program, child.scope, argv)
             with m.entering(source, child.scope, child.argv):
                 finish(m)
         return status if source.language == "shell" else True
 
-    if source.origin:
-        return isolated(m, run)[0]
-    # A long script that is started again and again, as by its tests, is followed once for any arguments.
-    earlier, steps = m.runs.setdefault(source.path, {}), m.steps_left
-    if len(earlier) >= _DISTINCT_RUNS:
-        argv, stdin = (many(UNKNOWN + marks(*argv)),), UNKNOWN + marks(stdin)
-    key = (argv, stdin, marks(*m.process.env.values()), bool(m.process.out), *m.state.checks.items())
-    status, output = earlier.get(key) or isolated(m, run, capture=bool(m.process.out))
-    if steps - m.steps_left > _LONG_RUN:
-        earlier[key] = status, output
-    m.print((output,))
+    def follow(argv: Items, stdin: Value) -> tuple[Value, Value]:
+        return isolated(m, lambda: run(argv, stdin), capture=bool(m.process.out))
+
+    status, output = started(m, source, argv, stdin, follow)
+    if m.process.out:
+        m.print((output,))
     return status
 
 
