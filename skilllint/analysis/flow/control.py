@@ -11,6 +11,7 @@ from skilllint.analysis.flow.state import EMPTY, Mark, Path, both, truth_of
 from skilllint.analysis.flow.values import (
     NO_CHECKS,
     Cell,
+    Choice,
     Item,
     Record,
     Test,
@@ -28,7 +29,10 @@ def block(m: Machine, node: ir.Block) -> Value:
     value: Value = None
     state = m.state
     for statement in node.statements:
-        value = m.handlers[type(statement)](m, statement)
+        if type(statement) is ir.If and statement is not node.statements[-1]:
+            value = branch(m, statement, valued=False)
+        else:
+            value = m.handlers[type(statement)](m, statement)
         if state.stopped:
             break
     return value
@@ -55,7 +59,7 @@ def condition(m: Machine, node: ir.Expr, *, as_test: bool = True) -> tuple[Value
     m.testing -= 1
     test = truth_of(value)
     true, false = test.true, test.false
-    if not isinstance(value, Test | bool):
+    if isinstance(value, str | Choice) and value != UNKNOWN:
         empty = {hole: EMPTY for hole, allowed in checks_on(value, EMPTY).items() if allowed is EMPTY}
         false = both(false, empty) if false is not None else None
     if m.doubts != doubts:
@@ -97,7 +101,7 @@ def disjunction(m: Machine, node: ir.Or, *, as_test: bool = False) -> Value:
     return _fork(m, test, lambda: kept, lambda: m.run(node.right))
 
 
-def branch(m: Machine, node: ir.If) -> Value:
+def branch(m: Machine, node: ir.If, *, valued: bool = True) -> Value:
     state = m.state
     mark = state.mark()
     paths: list[Path] = []
@@ -110,14 +114,16 @@ def branch(m: Machine, node: ir.If) -> Value:
         if test.true is not None:
             start = state.mark()
             state.assume(test.true)
-            paths.append(state.path(mark, m.run(body), start))
+            value = m.run(body)
+            paths.append(state.path(mark, value if valued else None, start))
             state.undo(start)
         if test.false is None:
             break
         state.assume(test.false)
     else:
         start = state.mark()
-        paths.append(state.path(mark, m.run(node.otherwise), start))
+        value = m.run(node.otherwise)
+        paths.append(state.path(mark, value if valued else None, start))
     m.branching -= 1
     value = state.merge(mark, paths) if paths else None
     state.close(mark)

@@ -113,6 +113,7 @@ class Machine:
         self.decided = 0  # counts the tests that ruled a side out
         self.outcomes: dict[int, dict[object, list[Any]]] = {}  # of earlier calls, by function and arguments
         self.runs: dict[str, dict[object, tuple[Value, Value]]] = {}  # the same for scripts that were started
+        self.spent: dict[str, int] = {}  # the steps that each of those has cost
         self.testing = 0  # inside a condition, where `set -e` is off
         self.branching = 0
         self.nested = 0  # inside a command that another command runs

@@ -32,8 +32,8 @@ from skilllint.analysis.source import Source
 from skilllint.analysis.text import SCRATCH, UNKNOWN
 
 _WORTH_KEEPING = 12  # steps
-_LONG_RUN = 150  # steps
-_EXACT_RUNS = 2  # of one function or script, before similar calls share a run
+_SPENT_ON_SCRIPT = 500  # steps, over all its runs
+_EXACT_RUNS = 2  # of one function, before similar calls share a run
 _LOOKED_INTO = 32  # parts of an argument
 
 
@@ -104,14 +104,21 @@ def started(
 ) -> tuple[Value, Value]:
     """A script's status and output. A long one that is started again and again is followed once for any arguments."""
     earlier, steps = m.runs.setdefault(source.text, {}), m.steps_left
-    if len(earlier) >= _EXACT_RUNS:
+    if m.spent.get(source.text, 0) > _SPENT_ON_SCRIPT:
         in_scratch = any(SCRATCH in word for word in elements(argv) if isinstance(word, str))
         argv, stdin = (many((f"{SCRATCH}/" if in_scratch else "") + UNKNOWN + marks(*argv)),), UNKNOWN + marks(stdin)
-    key = (argv, stdin, marks(*m.process.env.values()), m.process.out is None, m.at.id if source.origin else None)
-    result = earlier.get(key) or run(argv, stdin)
-    if steps - m.steps_left > _LONG_RUN:
-        earlier[key] = result
-    return result
+    key = (
+        argv,
+        stdin,
+        m.process.cwd.value,
+        marks(*m.process.env.values()),
+        m.process.out is None,
+        m.at.id if source.origin else None,
+    )
+    if key not in earlier or (source.origin and m.spent[source.text] <= _SPENT_ON_SCRIPT):
+        earlier[key] = run(argv, stdin)
+        m.spent[source.text] = m.spent.get(source.text, 0) + steps - m.steps_left
+    return earlier[key]
 
 
 def _shape(m: Machine, value: Item, depth: int) -> object:

@@ -22,8 +22,10 @@ def find(m: Machine, name: str) -> Cell[Value] | None:
             if m.reads is not None and (m.frame.looping or not own or scope.kind == "module" or not m.frame.closure):
                 m.reads.append((cell, cell.value))
             return cell
+        if scope.kind == "module":
+            break
         own = own and scope.kind == "block"
-        scope = enclosing(scope)
+        scope = scope.parents[0] if type(scope.parents[0]) is Record else None
     m.doubts += 1
     return None
 

@@ -6,6 +6,7 @@ needs no trail, so the lists and locals of finished calls don't pile up.
 """
 
 from collections.abc import Sequence
+from types import NoneType
 from typing import Any, NamedTuple
 
 from skilllint.analysis.flow.arguments import ArgumentTable
@@ -30,6 +31,7 @@ from skilllint.analysis.flow.values import (
 
 GONE = -1  # the birth time of a cell whose function has returned
 EMPTY = frozenset({""})
+_UNCHANGED: dict[Cell[Any], Any] = {}
 _SHALLOW = 3  # a depth at which only plain text is settled
 
 
@@ -101,7 +103,8 @@ class State:
         return dict(reversed(self._trail[mark.trail :]))
 
     def path(self, mark: Mark, value: Value = None, start: Mark | None = None) -> Path:
-        changes = {cell: cell.value for cell, _ in self._trail[mark.trail :] if cell.born != GONE}
+        trail = self._trail[mark.trail :]
+        changes = {cell: cell.value for cell, _ in trail} if trail else _UNCHANGED
         return Path(changes, self.checks, value, self.stopped, (start or mark).clock, self.clock)
 
     def undo(self, mark: Mark) -> None:
@@ -124,16 +127,24 @@ class State:
             for cell, value in paths[0].changes.items():
                 self.set(cell, value)
             return paths[0].value
-        self.checks = common([path.checks for path in paths]) or NO_CHECKS
-        own = [self._beyond_common(path.checks) for path in paths]
-        for cell in {cell: None for path in paths for cell in path.changes if cell.born != GONE}:
-            held = [
-                (path.changes.get(cell, cell.value), checks)
-                for path, checks in zip(paths, own, strict=True)
-                if cell in path.changes or not (mark.clock < cell.born < path.start or cell.born > path.end)
-            ]
-            self.set(cell, self._merged_rows(cell, held) if isinstance(cell, Row) else self._merged(held, cell.value))
-        return self._merged([(path.value, checks) for path, checks in zip(paths, own, strict=True)], None)
+        if all(path.checks is mark.checks for path in paths):
+            own = [NO_CHECKS] * len(paths)
+        else:
+            self.checks = common([path.checks for path in paths]) or NO_CHECKS
+            own = [self._beyond_common(path.checks) for path in paths]
+        ways = list(zip(paths, own, strict=True))
+        for cell in {cell: None for path in paths for cell in path.changes}:
+            born, before = cell.born, cell.value
+            if born != GONE:
+                held = [
+                    (path.changes.get(cell, before), checks)
+                    for path, checks in ways
+                    if born < mark.clock
+                    or cell in path.changes
+                    or not (mark.clock < born < path.start or born > path.end)
+                ]
+                self.set(cell, self._merged_rows(cell, held) if type(cell) is Row else self._merged(held, before))
+        return self._merged([(path.value, checks) for path, checks in ways], None)
 
     def _beyond_common(self, checks: Checks) -> Checks:
         shared = self.checks
@@ -151,7 +162,12 @@ class State:
 
     def _merged(self, values: list[tuple[Any, Checks]], before: Item) -> Value:
         """Checks that hold on one path alone are about to be forgotten, so they go into that path's value."""
-        if any(checks or isinstance(value, Test) for value, checks in values) and _are_truths(values):
+        for value, checks in values:
+            if checks or type(value) is Test:
+                break
+        else:
+            return either([value for value, _ in values])
+        if _are_truths(values):
             tests = [(truth_of(value), checks) for value, checks in values]
             return Test(
                 common([both(checks, test.true) for test, checks in tests if test.true is not None]),
@@ -199,8 +215,8 @@ def _narrows(checks: Checks) -> bool:
 
 
 def _are_truths(values: list[tuple[Value, Checks]]) -> bool:
-    found = [option for value, _ in values for option in options(value) if option is not None]
-    return bool(found) and all(isinstance(option, bool | Test) for option in found)
+    kinds = {type(option) for value, _ in values for option in options(value)}
+    return kinds <= {bool, Test, NoneType} and kinds != {NoneType}
 
 
 def both(first: Checks, second: Checks) -> Checks:

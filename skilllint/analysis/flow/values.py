@@ -1,8 +1,6 @@
 """What an expression may be worth. All plain data is text with holes; see `text.py`."""
 
-from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping
-from itertools import accumulate
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
 from skilllint.analysis.flow import ir
@@ -72,6 +70,7 @@ class Run(NamedTuple):
     options: tuple[Items, ...]
     repeats: bool = False
     first: int = 0  # if these are the script's own arguments, the number of the first
+    weight: int = 0  # how many items its options hold, where they come from branches
 
 
 class Row(Cell[Run]):
@@ -159,19 +158,21 @@ MAYBE = Test(NO_CHECKS, NO_CHECKS)
 
 
 def options(value: Value) -> tuple[Value, ...]:
-    return value.options if isinstance(value, Choice) else (value,)
+    return value.options if type(value) is Choice else (value,)
 
 
 def either(values: Iterable[Value]) -> Value:
     """The value that may be any of these."""
     found: dict[Value, None] = {}
+    value = None
     for value in values:
-        if isinstance(value, Choice):
-            found.update(dict.fromkeys(value.options))
+        if type(value) is Choice:
+            for option in value.options:
+                found[option] = None
         else:
             found[value] = None
-    if len(found) <= 1:
-        return next(iter(found), None)
+    if len(found) <= 1 or (type(value) is Choice and len(value.options) == len(found)):
+        return value
     return Choice(tuple(found) if len(found) <= MOST_OPTIONS else _widened(list(found)))
 
 
@@ -192,24 +193,21 @@ def _widened(values: list[Value]) -> tuple[Value, ...]:
 
 def marks(*values: Item) -> str:
     """The holes worth following in these values and all that they contain: arguments, and downloaded text."""
-    found: list[str] = []
+    text = ""
     waiting = list(values)
     seen: set[int] = set()
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, str):
-            if not value.isascii():
-                found += MARK.findall(value)
-        elif value is None or id(value) in seen:
-            continue
-        elif isinstance(value, Text):
+    for value in waiting:  # which grows as we go
+        if type(value) is str:
+            if value != UNKNOWN and not value.isascii():
+                text += value
+        elif type(value) is Text:
             if value.marks is None:
                 value.marks = marks(*value.parts)
-            found += value.marks
-        else:
+            text += value.marks
+        elif value is not None and id(value) not in seen:
             seen.add(id(value))
             waiting += _contents(value)
-    return "".join(dict.fromkeys(found))
+    return text and "".join(dict.fromkeys(MARK.findall(text)))
 
 
 def _contents(value: Item) -> Iterable[Item]:
@@ -274,22 +272,28 @@ def item_at(items: Items, position: int) -> Value:
 
 def either_items(sequences: list[Items]) -> Items:
     """One list for several, which shares their common start: a command line grows by optional parts."""
-    first = sequences[0]
-    shared = min(map(len, sequences))
-    for other in sequences[1:]:
-        shared = next((i for i in range(shared) if first[i] is not other[i] and first[i] != other[i]), shared)
-    tails = tuple(dict.fromkeys(sequence[shared:] for sequence in sequences))
-    return first if len(tails) == 1 else bounded((*first[:shared], Run(tails)))
+    first = min(sequences, key=len)
+    shared = len(first)
+    for other in sequences:
+        if other[:shared] != first[:shared]:
+            shared = next(index for index in range(shared) if first[index] != other[index])
+    tails = tuple(dict.fromkeys([sequence[shared:] for sequence in sequences]))
+    if len(tails) == 1:
+        return first
+    return bounded((*first[:shared], Run(tails, weight=sum(map(_weight, tails)))))
 
 
 def bounded(items: Items) -> Items:
     """A list that was built up past any command line's length keeps its start and forgets the order of the rest."""
-    weights = list(accumulate(map(_weight, items)))
-    if not weights or weights[-1] <= 2 * MOST_OPTIONS:
+    if _weight(items) <= 2 * MOST_OPTIONS:
         return items
-    kept = bisect(weights, MOST_OPTIONS // 2)
+    kept = next(
+        count
+        for count in range(min(len(items), MOST_OPTIONS // 2), -1, -1)
+        if _weight(items[:count]) <= MOST_OPTIONS // 2
+    )
     return (*items[:kept], many(either(elements(items[kept:]))))
 
 
-def _weight(item: Item) -> int:
-    return 1 + sum(_weight(inner) for option in item.options for inner in option) if isinstance(item, Run) else 1
+def _weight(items: Items) -> int:
+    return len(items) + sum([item.weight for item in items if type(item) is Run])
