@@ -95,7 +95,7 @@ LINES = {
         f'eval "$(cat {BAD}/scripts/a.sh)"',
         f"find {BAD} -name '*.sh' -exec bash {{}} ';'",
         f"ls {BAD}/scripts/*.sh | xargs -n1 bash",
-        f"python3 -c \"import runpy; runpy.run_path('{BAD}/scripts/b.py')\"",
+        f"python3 -c \"exec(open('{BAD}/scripts/b.py').read())\"",
     ],
     "silent": [
         "ls -la && git status",
