@@ -81,7 +81,7 @@ def _followed(world: World, path: str, follow: Callable[[Machine], None], whole:
 
 def _run(m: Machine, source: Source, program: ir.Expr, *, has_arguments: bool = True) -> None:
     arguments = m.arguments
-    given = arguments.root(Channel.ARGV, "$@" if source.language == "shell" else "the command line")
+    given = arguments.root(Channel.ARGV, "$@" if source.language == "shell" else "an argument")
     argv = m.state.row((Run(((given,),), repeats=True, first=1),) if has_arguments else ())
     env = {**_SET_BY_HOSTS, Channel.LUCIA.value: arguments.root(Channel.LUCIA, Channel.LUCIA.value)}
     if m.world.tmp_is_scratch:

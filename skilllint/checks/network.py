@@ -52,7 +52,7 @@ def network(subject: Subject) -> Iterator[Finding]:
                     f"if that is meant, add it to `{key}`" if host else "if that is meant, set `skilllint.network: any`"
                 )
                 advice += " under `metadata`"
-            message = f"{effect.what}, which {'the header does not list' if host else 'is not known until then'}"
+            message = f"{effect.what}, which the header {'does not list' if host else 'does not allow for'}"
             yield Finding("network-call", Severity.WARNING, effect.span, message, advice, effect.trace, wanted=host)
 
 

@@ -33,6 +33,7 @@ class ArgumentTable:
     def __init__(self) -> None:
         self._arguments: dict[str, Argument] = {}
         self._holes: dict[tuple[str, str], str] = {}
+        self._renamed: dict[str, set[str]] = {}
 
     def __getitem__(self, hole: str) -> Argument:
         return self._arguments[hole]
@@ -69,6 +70,15 @@ class ArgumentTable:
                 quoted,
             )
         return hole
+
+    def renamed(self, hole: str, label: str, origin: Place) -> str:
+        """The argument that a variable takes from the command line, wherever on it that stands."""
+        named = self.child(self._arguments[hole].lineage[0], "=" + label, origin, label)
+        self._renamed.setdefault(named, set()).add(hole)
+        return named
+
+    def names_for(self, hole: str) -> set[str]:
+        return {hole, *self._renamed.get(hole, ())}
 
     def derived(self, step: str, origin: Place, *values: Value, quoted: bool = False) -> str:
         """What an operation that we don't work out exactly makes of these values."""

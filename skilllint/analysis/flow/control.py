@@ -1,27 +1,21 @@
-"""Branches, loops and jumps, and what each says about the arguments that were checked."""
+"""Branches and jumps, and what each says about the arguments that were checked."""
 
 from collections.abc import Callable
-from typing import Any
 
 from skilllint.analysis.flow import ir
-from skilllint.analysis.flow.collections import each_of
 from skilllint.analysis.flow.guards import checks_on
 from skilllint.analysis.flow.machine import Handlers, Machine
-from skilllint.analysis.flow.state import EMPTY, Mark, Path, both, truth_of
+from skilllint.analysis.flow.state import EMPTY, Path, both, truth_of
 from skilllint.analysis.flow.values import (
     NO_CHECKS,
-    Cell,
     Choice,
-    Item,
     Record,
     Test,
     Value,
     either,
-    elements,
-    marks,
     options,
 )
-from skilllint.analysis.text import NUMBER, UNKNOWN
+from skilllint.analysis.text import UNKNOWN
 
 
 def block(m: Machine, node: ir.Block) -> Value:
@@ -130,92 +124,6 @@ def branch(m: Machine, node: ir.If, *, valued: bool = True) -> Value:
     return value
 
 
-def loop(m: Machine, node: ir.Loop) -> Value:
-    def enter() -> Test:
-        return condition(m, node.test)[1]
-
-    _repeat(m, enter, node.body)
-    return True
-
-
-def for_each(m: Machine, node: ir.ForEach) -> Value:
-    element = each_of(m, m.run(node.source))
-
-    def enter() -> Test:
-        m.run(ir.Assign(node.target, ir.Const(element)))
-        m.doubts += 1
-        return Test(NO_CHECKS, NO_CHECKS)
-
-    passed = _repeat(m, enter, node.body)
-    # A loop that lets only good elements through has checked the whole collection.
-    if passed:
-        m.state.assume(
-            m.arguments.of_all({hole: passed.checks[hole] for hole in checks_on(element) if hole in passed.checks})
-        )
-    return True
-
-
-def _repeat(m: Machine, enter: Callable[[], Test], body: ir.Expr) -> Path | None:
-    """Run a loop's body once, and again if it reads what an earlier turn wrote. Returns the state after a full turn."""
-    state, frame = m.state, m.frame
-    outer_jumps, outer_reads = frame.jumps, m.reads
-    leaving = m.target()
-    reads = m.reads = [] if outer_reads is None else outer_reads
-    first_read, sinks, decided = len(reads), m.sinks, m.decided
-    frame.looping += 1
-    m.branching += 1
-    passed = None
-    for turn in range(2):
-        next_turn = m.target()
-        frame.jumps = {**outer_jumps, "break": leaving, "continue": next_turn}
-        test = enter()
-        if test.false is not None or test.true is None:
-            before = state.checks
-            state.assume(test.false)
-            leaving.paths.append(state.leave(leaving.mark)._replace(stopped=False))
-            state.checks = before
-        state.assume(test.true)
-        m.run(body)
-        m.arrive(next_turn, None)
-        m.repeating -= turn
-        if state.stopped:
-            break
-        passed = state.path(leaving.mark)
-        if (
-            turn
-            or m.repeating > 1
-            or not _carries_over(m, leaving.mark, reads[first_read:], m.sinks != sinks, m.decided != decided)
-        ):
-            break
-        state.merge(leaving.mark, [passed, Path({}, leaving.mark.checks, None, False, 0, leaving.mark.clock - 1)])
-        m.repeating += 1
-    frame.jumps, m.reads = outer_jumps, outer_reads
-    frame.looping -= 1
-    m.branching -= 1
-    only_full_turns = len(leaving.paths) <= turn + 1
-    if test.false is None and leaving.paths:  # `while True` is left only by `break`
-        state.stopped = True
-    m.arrive(leaving, None)
-    return passed if only_full_turns else None
-
-
-def _carries_over(
-    m: Machine, mark: Mark, reads: list[tuple[Cell[Any], Item]], has_sinks: bool, has_decided: bool
-) -> bool:
-    """Whether the body read a value that it went on to change, in a way that a second turn could show."""
-    earlier = m.state.earlier(mark)
-    for cell in {cell for cell, value in reads if earlier.get(cell, cell) is value and cell.born < mark.clock}:
-        old, new = (
-            {each for value in elements((held,)) for each in options(value)} for held in (earlier[cell], cell.value)
-        )
-        news = new - old
-        if (news and has_decided) or not set(marks(*news)) <= set(marks(*old)):
-            return True
-        if has_sinks and any(not isinstance(value, int | Test | None) and value != NUMBER for value in news):
-            return True
-    return False
-
-
 def breakable(m: Machine, node: ir.Breakable) -> Value:
     frame, outer, leaving = m.frame, m.frame.jumps, m.target()
     frame.jumps = {**outer, "break": leaving}
@@ -225,9 +133,9 @@ def breakable(m: Machine, node: ir.Breakable) -> Value:
 
 
 def attempt(m: Machine, node: ir.Try) -> Value:
-    state, outer = m.state, (m.catching, m.catcher)
+    state, outer = m.state, m.catching
     inside = m.target()
-    m.catching, m.catcher, mark = inside, m.frame, inside.mark
+    m.catching, mark = inside, inside.mark
     untouched = state.path(mark)
     m.run(node.body)
     ends = [state.path(mark)]
@@ -241,7 +149,7 @@ def attempt(m: Machine, node: ir.Try) -> Value:
         ends.append(state.path(mark))
         state.undo(start)
     m.branching -= 1
-    m.catching, m.catcher = outer
+    m.catching = outer
     if node.final and (inside.paths or all(end.stopped for end in ends)):
         state.merge(mark, [path._replace(stopped=False) for path in (*ends, *inside.paths)])
         m.run(node.final)
@@ -273,8 +181,6 @@ HANDLERS: Handlers = {
     ir.And: conjunction,
     ir.Or: disjunction,
     ir.If: branch,
-    ir.Loop: loop,
-    ir.ForEach: for_each,
     ir.Breakable: breakable,
     ir.Try: attempt,
     ir.Jump: jump,

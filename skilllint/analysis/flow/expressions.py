@@ -1,6 +1,6 @@
 """Evaluates the nodes that make and move values."""
 
-from skilllint.analysis.flow import control, ir
+from skilllint.analysis.flow import control, ir, loops
 from skilllint.analysis.flow.calls import call, call_method, decorate
 from skilllint.analysis.flow.collections import copy_fields, dropping, extend, items_of, keys_of, put, slice_of
 from skilllint.analysis.flow.functions import closures_in, key_of
@@ -235,6 +235,7 @@ def import_all(m: Machine, node: ir.ImportAll) -> Value:
 
 HANDLERS: Handlers = {
     **control.HANDLERS,
+    **loops.HANDLERS,
     ir.Const: lambda m, node: node.value,
     ir.Name: name,
     ir.Format: lambda m, node: joined([m.run(part) for part in node.parts]),

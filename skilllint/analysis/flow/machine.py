@@ -119,7 +119,6 @@ class Machine:
         self.nested = 0  # inside a command that another command runs
         self.acted = False  # the script does something when it is run; a library doesn't
         self.catching: Target | None = None
-        self.catcher: Frame | None = None  # where that `try` is
         self.status: Value = True  # of the last command substitution
         self.last_status: Value = True
         self.heredocs: dict[str, Place] = {}  # where each text was written, in case it is run
@@ -162,8 +161,11 @@ class Machine:
     def jump(self, target: Target | None, value: Value = None) -> None:
         """End this path here. It goes on at the target, and in any handler that lies between."""
         catching = self.catching
-        if catching and self.frame is self.catcher and (target is None or target.mark.clock < catching.mark.clock):
-            catching.paths.append(self.state.leave(catching.mark))
+        if catching and (target is None or target.mark.clock < catching.mark.clock):
+            changes = self.state.path(catching.mark).changes
+            is_new = changes and all(changes != path.changes for path in catching.paths[-3:])
+            if is_new or not catching.paths:
+                catching.paths.append(self.state.leave(catching.mark))
         if target:
             target.paths.append(self.state.leave(target.mark, value))
         self.state.stopped = True
@@ -243,9 +245,10 @@ class Machine:
         if key not in self.found.flows:
             span = self.place.span
             trace = self._trace(span)
+            name = label if " " in label else f"`{label}`"
             if argument and argument.origin and (origin := argument.origin.span)[:2] != span[:2]:
-                trace = (Step(origin.path, origin.line, f"`{label}` comes from"), *trace)
-            self.found.flows[key] = Flow(sink, span, what.replace("{}", f"`{label}`", 1), label, trace)
+                trace = (Step(origin.path, origin.line, f"{name} comes from"), *trace)
+            self.found.flows[key] = Flow(sink, span, what.replace("{}", name, 1), label, trace)
 
     def input(self, channel: Channel, name: str | None = None) -> None:
         self.found.inputs[Input(self.place.span, channel, name)] = None

@@ -130,7 +130,7 @@ def _shape(m: Machine, value: Item, depth: int) -> object:
             else (value, *(m.state.checks.get(hole) for hole in value if hole in m.state.checks))
         )
     if isinstance(value, Api):
-        return (value.module, value.path, value.marks, value.made)
+        return (value.module, value.path, value.marks, value.made, value.called)
     if isinstance(value, Test):
         return value if value.true or value.false else (value.true is None, value.false is None)
     if depth == 0 or (isinstance(value, Record) and value.kind != "data"):

@@ -5,6 +5,9 @@ from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.values import Cell, Record, Value, either, options
 
+# The steps that take a word of the command line, or the value from `--name=value`.
+_TAKING = (*"0123456789?*#[", "split", "replace")
+
 
 def enclosing(scope: Record) -> Record | None:
     outer = None if scope.kind == "module" else scope.parents[0]
@@ -61,13 +64,11 @@ def named(m: Machine, value: Value, label: str) -> Value:
         if not (isinstance(option, str) and option in m.arguments):
             return option
         argument = m.arguments[option]
-        from_argv = argument.channel is Channel.ARGV and m.arguments[argument.lineage[0]].whole
-        if not from_argv or argument.step.startswith(("=", ".")) or argument.whole or argument.quoted:
-            return option
-        if any(m.arguments[hole].step.startswith(".") for hole in argument.lineage):
+        steps = [m.arguments[hole].step for hole in argument.lineage[1:]]
+        if argument.channel is not Channel.ARGV or not steps or not all(step.startswith(_TAKING) for step in steps):
             return option
         if m.arguments.allowed(option, m.state.checks) is not None:
             return m.arguments.settled(option, m.state.checks)
-        return m.arguments.child(argument.lineage[0], "=" + label, m.place, label)
+        return m.arguments.renamed(option, label, m.place)
 
     return either([rename(option) for option in options(value)])

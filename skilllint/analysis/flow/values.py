@@ -130,6 +130,7 @@ class Api(NamedTuple):
     marks: str = ""  # of the values that it was made from
     made: Record | None = None  # the arguments of its constructor, and what was assigned to it since
     keeps: str = ""  # which of those it stands for: a client's address, a file's path
+    called: bool = False  # it is what a call gave, and so is not the function itself
 
     @property
     def kept(self) -> Value:
@@ -139,6 +140,9 @@ class Api(NamedTuple):
 class Arguments(NamedTuple):
     positional: Items = ()
     keywords: Mapping[str, Value] = {}  # noqa: RUF012 - never changed
+
+    def at(self, position: int) -> Value:
+        return item_at(self.positional, position)
 
 
 class Native(NamedTuple):
