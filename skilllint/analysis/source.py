@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -26,46 +25,55 @@ class Origin(NamedTuple):
     lines: list[str]  # of the outer file
 
 
-@dataclass(frozen=True, eq=False)
 class Source:
-    path: str
-    language: str
-    text: str
-    origin: Origin | None = None
-
-    @cached_property
-    def data(self) -> bytes:
-        spelt = HOLE.sub(lambda hole: f"__hole{ord(hole[0]):06x}__", self.text) if self.origin else self.text
-        return spelt.encode(errors="replace")
+    def __init__(self, path: str, language: str, text: str, origin: Origin | None = None) -> None:
+        self.path, self.language, self.text, self.origin = path, language, text, origin
+        self._is_ascii = text.isascii()  # then offsets in bytes and in characters agree
+        spelt = text if self._is_ascii else HOLE.sub(lambda hole: f"__hole{ord(hole[0]):06x}__", text)
+        self.data = spelt.encode(errors="replace")
+        self._holes = set(HOLE.findall(text)) if spelt != text else set()
+        self._spans: dict[tuple[int, int], Span] = {}
 
     @cached_property
     def lines(self) -> list[str]:
         return self.origin.lines if self.origin else self.text.split("\n")
 
     def between(self, start: int, end: int) -> str:
+        if self._is_ascii:
+            return self.text[start:end]
         text = self.data[start:end].decode(errors="replace")
-        return _SPELT_HOLE.sub(lambda hole: chr(int(hole[1], 16) % 0x110000), text) if self.origin else text
+        return _SPELT_HOLE.sub(self._hole, text) if self._holes else text
+
+    def _hole(self, spelt: re.Match[str]) -> str:
+        """A script may use such a name itself, and must not get a hole of its choice for it."""
+        return next((hole for hole in self._holes if ord(hole) == int(spelt[1], 16)), spelt[0])
 
     def of(self, node: Node) -> str:
-        return self.between(node.start_byte, node.end_byte)
+        return self.text[node.start_byte : node.end_byte] if self._is_ascii else self.between(*node.byte_range)
 
     def span(self, node: Node) -> Span:
+        key = node.byte_range
+        if key not in self._spans:
+            self._spans[key] = self._outer_span(self.origin, node) if self.origin else self._own_span(node)
+        return self._spans[key]
+
+    def _own_span(self, node: Node) -> Span:
         (row, start), (end_row, end) = node.start_point, node.end_point
-        if self.origin:
-            return self._outer_span(self.origin, node, row)
         column = len(self.between(node.start_byte - start, node.start_byte))
         end_column = len(self.between(node.end_byte - end, node.end_byte))
         return Span(self.path, row + 1, column + 1, end_row + 1, end_column + 1)
 
-    def _outer_span(self, origin: Origin, node: Node, row: int) -> Span:
+    def _outer_span(self, origin: Origin, node: Node) -> Span:
+        row = node.start_point[0]
         number = min(origin.first_line + row, origin.span.end_line) if origin.first_line else origin.span.line
         line, written = origin.lines[number - 1], self.of(node).partition("\n")[0]
         floor = origin.span.column - 1 if number == origin.span.line else 0
         # The same text may stand earlier on the line, so count how often it does in the code itself.
         before = self.between(node.start_byte - node.start_point[1], node.start_byte)
-        starts = [found.start() for found in re.compile(re.escape(written)).finditer(line, floor)] if written else []
-        if starts:
-            start = starts[min(before.count(written), len(starts) - 1)]
+        start = line.find(written, floor) if written else -1
+        if start >= 0:
+            for _ in range(before.count(written)):
+                start = max(start, line.find(written, start + len(written)))
             return Span(self.path, number, start + 1, number, start + len(written) + 1)
         if number == origin.span.line:
             return origin.span

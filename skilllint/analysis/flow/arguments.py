@@ -82,7 +82,8 @@ class ArgumentTable:
 
     def derived(self, step: str, origin: Place, *values: Value, quoted: bool = False) -> str:
         """What an operation that we don't work out exactly makes of these values."""
-        carried = ARGUMENT.sub(lambda hole: self.child(hole[0], step, origin, quoted=quoted), marks(*values))
+        if carried := marks(*values):
+            carried = ARGUMENT.sub(lambda hole: self.child(hole[0], step, origin, quoted=quoted), carried)
         plain = [value for value in values if isinstance(value, str)]
         if plain and plain[0].startswith(SCRATCH):
             return f"{SCRATCH}/{UNKNOWN}{carried}"

@@ -17,10 +17,11 @@ from skilllint.analysis.flow.spelling import joined, texts
 from skilllint.analysis.flow.state import Mark, Path, State
 from skilllint.analysis.flow.values import Cell, Closure, Item, Record, Row, Value
 from skilllint.analysis.source import Place, Source
-from skilllint.analysis.text import SCRATCH
+from skilllint.analysis.text import SCRATCH, UNKNOWN
 from skilllint.findings import Span, Step
 from skilllint.skill.model import SkillFile
 
+_JUST_UNKNOWN = (UNKNOWN,)
 _Option = TypeVar("_Option")
 Handlers = Mapping[type, Callable[["Machine", Any], Value]]
 
@@ -219,6 +220,8 @@ class Machine:
         return texts(self.arguments.settled(value, self.state.checks))
 
     def derived(self, step: str, *values: Value, quoted: bool = False) -> str:
+        if values == _JUST_UNKNOWN:
+            return UNKNOWN
         return self.arguments.derived(step, self.place, *values, quoted=quoted)
 
     def scratch(self) -> str:
