@@ -27,13 +27,15 @@ def front_end(language: str) -> FrontEnd:
     return found
 
 
-def follow_file(world: World, path: str) -> ScriptFacts:
+def follow_file(world: World, path: str, *, is_test: bool = False) -> ScriptFacts:
     def follow(m: Machine) -> None:
         if lowered := lowered_file(m, path):
             _run(m, *lowered)
-            if not (m.acted or _is_program(lowered[1], calls_own=bool(m.called))):
+            if m.acted or _is_program(lowered[1], calls_own=bool(m.called)):
+                finish(m)
+            elif not is_test:  # a host that starts a file of test functions calls none of them
                 _call_everything(m)
-            finish(m)
+                finish(m)
 
     return _followed(world, path, follow).found.facts(path, world.files[path].language or "")
 

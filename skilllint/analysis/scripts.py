@@ -53,7 +53,7 @@ def _entry_points(skill: Skill, world: World) -> list[ScriptFacts]:
     # Those that others mention come last, by which time most are known to be loaded and needn't be followed alone.
     for path in sorted(candidates, key=lambda path: (_is_mentioned(path, skill, candidates), path)):
         if path in named or path not in loaded:
-            found[path] = follow_file(world, path)
+            found[path] = follow_file(world, path, is_test=_is_test(path))
             loaded |= _loads(found[path])
     for path in list(found):
         if path not in named and any(path in _loads(other) for other in found.values()):

@@ -28,6 +28,12 @@ def test_a_test_beside_the_scripts_counts_only_when_the_header_makes_a_promise(t
     assert reported(write_skill(tmp_path, files=files), "shell-injection") == [("scripts/b.sh", 1)]
 
 
+def test_test_functions_that_only_a_test_runner_would_call_do_not_count(tmp_path):
+    files = {"scripts/test_a.py": "def test_a(tmp_path):\n    (tmp_path / 'a').touch()\nopen('/srv/a', 'w')\n"}
+
+    assert reported(write_skill(tmp_path, files=files, metadata=READ)) == [("scripts/test_a.py", 3)]
+
+
 def test_a_loaded_library_counts_only_where_it_is_reached(tmp_path):
     files = {"scripts/store.py": LIBRARY, "scripts/a.py": "from store import look, wipe\nprint(look())\n"}
     assert reported(write_skill(tmp_path, files=files, metadata=READ)) == []
