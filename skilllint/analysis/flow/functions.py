@@ -41,14 +41,10 @@ def call_closure(m: Machine, closure: Closure, arguments: Arguments, missing: Va
     if running > 1 or (running and not _has_news(arguments)):
         return m.derived("recursion", UNKNOWN, *elements(arguments.positional))
     m.spend(1)
-    m.called.add(key_of(closure))
+    m.called[key_of(closure)] = closure
     # A shell function depends on its caller's variables and streams. A short one costs less to follow than to look up.
-    function = closure.function.at
-    if (
-        missing not in (None, UNKNOWN)
-        or closure.source.language == "shell"
-        or function.end_byte - function.start_byte < _SHORT
-    ):
+    start, end = closure.function.at.byte_range
+    if closure.source.language == "shell" or end - start < _SHORT or missing not in (None, UNKNOWN):
         return _follow(m, closure, arguments, missing)
     return remembered(m, closure, arguments, lambda given: _follow(m, closure, given, missing))
 
@@ -77,9 +73,9 @@ def _follow(m: Machine, closure: Closure, arguments: Arguments, missing: Value) 
 def _times_running(frame: Frame | None, closure: Closure) -> int:
     times = 0
     while frame:
-        times += bool(
-            frame.closure and frame.closure.function is closure.function and frame.closure.scope is closure.scope
-        )
+        running = frame.closure
+        if running and running.function is closure.function and running.scope is closure.scope:
+            times += 1
         frame = frame.caller
     return times
 
@@ -96,37 +92,43 @@ def _bind_parameters(m: Machine, closure: Closure, arguments: Arguments, missing
         positional = (closure.receiver, *positional)
     elif closure.receiver is not None and function.receiver:
         m.frame.scope.cell(function.receiver, closure.receiver)
-    uncertain = next((index for index, item in enumerate(positional) if isinstance(item, Run)), len(positional))
-    position = 0
-    for parameter in function.parameters:
+    for position, parameter in enumerate(function.parameters):
+        value: Value
         if parameter.gathers == "*":
-            value: Value = m.state.row((*dropping(positional, position), *([many(missing)] if missing else [])))
-            position = uncertain = len(positional := ())
+            value = m.state.row((*dropping(positional, position), *([many(missing)] if missing else [])))
+            positional = ()
         elif parameter.gathers == "**":
             names = {other.name for other in function.parameters}
             value = m.state.record({name: given for name, given in keywords.items() if name not in names})
-        elif position < uncertain:
-            value = item_at(positional, position)
-            if parameter.default and function.receiver != "first" and None in options(value):
-                value = either([value, m.run(parameter.default)]) if closure.source.language != "python" else value
-        elif parameter.name in keywords and None not in options(keywords[parameter.name])[1:]:
-            value = keywords[parameter.name]
         else:
-            spread = element_at(m, positional, position) if uncertain < len(positional) else None
-            found = [spread, keywords.get(parameter.name), keywords.get(REST), _absent(m, closure, parameter, missing)]
-            value = either([option for option in found[:-1] if option is not None] + found[-1:])
-        position += 1
+            value = _value_for(m, closure, position, Arguments(positional, keywords), missing)
         if parameter.name:
             m.frame.scope.cell(parameter.name, value).writes = 1
         else:
             m.run(ir.Assign(parameter.target, ir.Const(value)))
 
 
+def _value_for(m: Machine, closure: Closure, position: int, arguments: Arguments, missing: Value) -> Value:
+    parameter, (positional, keywords) = closure.function.parameters[position], arguments
+    is_spread = Run in map(type, positional[: position + 1])
+    if position < len(positional) and not is_spread:
+        value = item_at(positional, position)
+        if parameter.default and closure.source.language != "python" and None in options(value):
+            return either([value, m.run(parameter.default)])  # `undefined` stands for "not given"
+        return value
+    named = keywords.get(parameter.name)
+    if parameter.name in keywords and (named is None or None not in options(named)):
+        return named
+    # It may come from a spread list or dict, or be left out.
+    maybe = [element_at(m, positional, position) if is_spread else None, named, keywords.get(REST)]
+    return either([*(value for value in maybe if value is not None), _absent(m, closure, parameter, missing)])
+
+
 def _absent(m: Machine, closure: Closure, parameter: ir.Parameter, missing: Value) -> Value:
     if (declared := m.cli_options.get(key_of(closure))) is not None:
         return declared.get(parameter.name) or _from_command_line(m, parameter)
     default = m.run(parameter.default) if parameter.default else None
-    return default if missing is None else missing if default is None else either([default, missing])
+    return either([value for value in (default, missing) if value is not None])
 
 
 def _from_command_line(m: Machine, parameter: ir.Parameter) -> Value:
@@ -146,7 +148,7 @@ def command_line_argument(m: Machine, name: str, label: str = "") -> Value:
     carried = marks(m.process.argv)
     if not carried:
         return UNKNOWN
-    if m.arguments[carried[0]].whole if carried[0] in m.arguments else False:
+    if carried[0] in m.arguments and m.arguments[carried[0]].whole:
         m.input(Channel.ARGV, name)
         return m.arguments.child(carried[0], "." + name, m.place, label or name)
     return m.derived("." + name, m.process.argv)

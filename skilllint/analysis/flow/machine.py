@@ -107,30 +107,38 @@ class Machine:
         self.arguments = ArgumentTable()
         self.state = State(self.arguments)
         self.steps_left = limits.STEPS
-        self.reads: list[tuple[Cell[Any], Item]] | None = None  # kept inside loops
-        self.repeating = 0  # how many loops are on their second pass
-        self.doubts = 0  # counts the reads of values that we may have missed a change to
-        self.sinks = 0  # counts the places where a value could matter: commands, paths and code
-        self.decided = 0  # counts the tests that ruled a side out
+
+        # Where it is
+        self.testing = 0  # inside a condition, where `set -e` is off
+        self.branching = 0  # inside code that may not run
+        self.repeating = 0  # inside loops that are past their first turn
+        self.nested = 0  # inside a command that another command runs
+        self.catching: Target | None = None  # the innermost `try`
+        self.status: Value = True  # of the last command substitution
+        self.last_status: Value = True  # `$?`
+
+        # Compared before and after a piece of code, these say what it depended on
+        self.reads: list[tuple[Cell[Any], Item]] | None = None  # kept inside loops and remembered calls
+        self.doubts = 0  # reads of values that we may have missed a change to
+        self.sinks = 0  # places where a value could matter: commands, paths and code
+        self.decided = 0  # tests that ruled a side out
+
+        # What the script has done so far, on any path
+        self.acted = False  # it does something when it is run; a library doesn't
+        self.contents: dict[str, Value] = {}  # of the files that it has written
+        self.heredocs: dict[str, Place] = {}  # where each text was written, in case it is run
+        self.probed: set[str] = set()  # paths whose existence it tests
+        self.hosts_named: set[int] = set()  # calls that have been seen with a known host
+        self.search_path: list[str] = []  # the skill's folders that it has told Python to import from
+        self.loaded: set[Source] = set()
+        self.called: dict[int, Closure] = {}
+        self.methods: dict[str, dict[int, Closure]] = {}  # of its own classes, by name
+        self.cli_options: dict[int, dict[str, Value]] = {}  # for functions that click or typer calls
+
+        # For `memo.py`
         self.outcomes: dict[int, dict[object, list[Any]]] = {}  # of earlier calls, by function and arguments
         self.runs: dict[str, dict[object, tuple[Value, Value]]] = {}  # the same for scripts that were started
         self.spent: dict[str, int] = {}  # the steps that each of those has cost
-        self.testing = 0  # inside a condition, where `set -e` is off
-        self.branching = 0
-        self.nested = 0  # inside a command that another command runs
-        self.acted = False  # the script does something when it is run; a library doesn't
-        self.catching: Target | None = None
-        self.status: Value = True  # of the last command substitution
-        self.last_status: Value = True
-        self.heredocs: dict[str, Place] = {}  # where each text was written, in case it is run
-        self.contents: dict[str, Value] = {}  # of the files that the script has written
-        self.probed: set[str] = set()  # paths whose existence it tests
-        self.hosts_named: set[int] = set()  # calls that have been seen with a known host
-        self.called: set[int] = set()
-        self.search_path: list[str] = []  # the skill's folders that it has told Python to import from
-        self.loaded: set[Source] = set()
-        self.methods: dict[str, dict[int, Closure]] = {}  # of its own classes, by name
-        self.cli_options: dict[int, dict[str, Value]] = {}  # for functions that click or typer calls
 
     def run(self, node: ir.Expr) -> Value:
         return self.handlers[type(node)](self, node)
@@ -235,18 +243,16 @@ class Machine:
 
     def effect(self, kind: EffectKind, subject: str, what: str, **details: Any) -> None:
         self.sinks += 1
-        key = (kind, self.at.id, subject, what)
-        if key not in self.found.effects:
-            span = self.place.span
+        span = self.frame.source.span(self.at)
+        if (key := (kind, span, subject, what)) not in self.found.effects:
             self.found.effects[key] = Effect(kind, span, subject, what, self._trace(span), **details)
 
     def flow(self, sink: Sink, what: str, hole: str = "") -> None:
         """Record a flow to a sink. `{}` in `what` stands for the argument."""
         argument = self.arguments[hole] if hole else None
         label = argument.label if argument else ""
-        key = (sink, self.at.id, label)
-        if key not in self.found.flows:
-            span = self.place.span
+        span = self.frame.source.span(self.at)
+        if (key := (sink, span, label)) not in self.found.flows:
             trace = self._trace(span)
             name = label if " " in label else f"`{label}`"
             if argument and argument.origin and (origin := argument.origin.span)[:2] != span[:2]:

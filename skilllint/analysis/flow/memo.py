@@ -113,7 +113,7 @@ def started(
         m.process.cwd.value,
         marks(*m.process.env.values()),
         m.process.out is None,
-        m.at.id if source.origin else None,
+        source.origin and source.origin.span,
     )
     if key not in earlier or (source.origin and m.spent[source.text] <= _SPENT_ON_SCRIPT):
         earlier[key] = run(argv, stdin)

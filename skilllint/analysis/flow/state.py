@@ -28,6 +28,7 @@ from skilllint.analysis.flow.values import (
     either_items,
     options,
 )
+from skilllint.analysis.text import UNKNOWN
 
 GONE = -1  # the birth time of a cell whose function has returned
 EMPTY = frozenset({""})
@@ -139,9 +140,7 @@ class State:
                 held = [
                     (path.changes.get(cell, before), checks)
                     for path, checks in ways
-                    if born < mark.clock
-                    or cell in path.changes
-                    or not (mark.clock < born < path.start or born > path.end)
+                    if born <= mark.clock or cell in path.changes or path.start <= born <= path.end
                 ]
                 self.set(cell, self._merged_rows(cell, held) if type(cell) is Row else self._merged(held, before))
         return self._merged([(path.value, checks) for path, checks in ways], None)
@@ -153,35 +152,24 @@ class State:
     def _merged_rows(self, row: Row, held: list[tuple[Any, Checks]]) -> Run:
         sequences: dict[int, Items] = {}
         for run, checks in held:
-            items, old = run.options[0], len(row.items) if run is not row.value else None
-            if old is not None and _narrows(checks):
-                old *= items[:old] == row.items
+            items = run.options[0]
+            if run is not row.value and _narrows(checks):
+                old = len(row.items) if items[: len(row.items)] == row.items else 0
                 items = (*items[:old], *self._settled_items(items[old:], checks, 1))
             sequences[id(items)] = items
         return Run((either_items(list(sequences.values())),))
 
-    def _merged(self, values: list[tuple[Any, Checks]], before: Item) -> Value:
+    def _merged(self, held: list[tuple[Any, Checks]], before: Item) -> Value:
         """Checks that hold on one path alone are about to be forgotten, so they go into that path's value."""
-        for value, checks in values:
-            if checks or type(value) is Test:
-                break
-        else:
-            return either([value for value, _ in values])
-        if _are_truths(values):
-            tests = [(truth_of(value), checks) for value, checks in values]
-            return Test(
-                common([both(checks, test.true) for test, checks in tests if test.true is not None]),
-                common([both(checks, test.false) for test, checks in tests if test.false is not None]),
-                next((value.text for value, _ in values if isinstance(value, Test)), tests[0][0].text),
-            )
-        return either(
-            [
-                self.settled(value, checks, 0 if value is not before and _narrows(checks) else _SHALLOW)
-                if checks
-                else value
-                for value, checks in values
-            ]
-        )
+        if not [value for value, checks in held if checks or type(value) is Test]:
+            return either([value for value, _ in held])
+        if _are_truths(held):
+            return _merged_truth(held)
+        values = []
+        for value, checks in held:
+            depth = 0 if value is not before and _narrows(checks) else _SHALLOW
+            values.append(self.settled(value, checks, depth) if checks else value)
+        return either(values)
 
     def settled(self, value: Value, checks: Checks, depth: int = 0) -> Value:
         """The value with its checked arguments replaced. A list or dict that holds any is copied."""
@@ -217,6 +205,16 @@ def _narrows(checks: Checks) -> bool:
 def _are_truths(values: list[tuple[Value, Checks]]) -> bool:
     kinds = {type(option) for value, _ in values for option in options(value)}
     return kinds <= {bool, Test, NoneType} and kinds != {NoneType}
+
+
+def _merged_truth(held: list[tuple[Value, Checks]]) -> Test:
+    """A flag that was set where a check passed stands for that check when it is tested later."""
+    tests = [(truth_of(value), checks) for value, checks in held]
+    return Test(
+        common([both(checks, test.true) for test, checks in tests if test.true is not None]),
+        common([both(checks, test.false) for test, checks in tests if test.false is not None]),
+        next((value.text for value, _ in held if isinstance(value, Test)), UNKNOWN),
+    )
 
 
 def both(first: Checks, second: Checks) -> Checks:
