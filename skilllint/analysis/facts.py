@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from skilllint.analysis.text import is_known
 from skilllint.findings import Span, Step
@@ -18,8 +19,7 @@ class EffectKind(StrEnum):
 _TIERS = {EffectKind.WRITE: Tier.CHANGE, EffectKind.DESTROY: Tier.DESTRUCTIVE}
 
 
-@dataclass(frozen=True)
-class Effect:
+class Effect(NamedTuple):
     kind: EffectKind
     span: Span
     subject: str  # the command or call: "zpool clear", "os.remove"
@@ -42,8 +42,7 @@ class Sink(StrEnum):
     REMOTE_CODE = "remote-code"  # downloaded or decoded text is run
 
 
-@dataclass(frozen=True)
-class Flow:
+class Flow(NamedTuple):
     sink: Sink
     span: Span  # for SPLIT, exactly the expansion
     what: str  # a whole clause: "`$1` becomes code in `eval`"
@@ -51,8 +50,7 @@ class Flow:
     trace: tuple[Step, ...] = ()
 
 
-@dataclass(frozen=True)
-class Gap:
+class Gap(NamedTuple):
     """A script, or part of one, that was not analysed."""
 
     span: Span
@@ -60,8 +58,7 @@ class Gap:
     internal: bool = False  # our own fault, not the script's
 
 
-@dataclass(frozen=True)
-class Load:
+class Load(NamedTuple):
     """A file of the skill that a script sources, imports or runs."""
 
     span: Span
@@ -76,8 +73,7 @@ class Channel(StrEnum):
     TEMPLATE = "template"
 
 
-@dataclass(frozen=True)
-class Input:
+class Input(NamedTuple):
     """A place where a script reads its arguments."""
 
     span: Span
@@ -85,8 +81,7 @@ class Input:
     name: str | None = None  # a JSON key or an option's name; None for the channel itself; "*" for names not known
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     """A command line that a script runs."""
 
     span: Span
