@@ -28,6 +28,13 @@ def _obstacle(subject: Subject, effect: Effect) -> tuple[str, str] | None:
     return None
 
 
+def _how_to_allow(subject: Subject, host: str) -> str:
+    if subject.skill.is_aetheris:
+        return "add the host to `allowed-hosts` in skilllint.toml"
+    key = "lucia.allowed-domains" if subject.target.name == "lucia" else "skilllint.allowed-domains"
+    return f"add it to `{key}` under `metadata`" if host else "set `skilllint.network: any` under `metadata`"
+
+
 def network(subject: Subject) -> Iterator[Finding]:
     skill = subject.skill
     first: dict[tuple[str, str | None], Effect] = {}
@@ -35,7 +42,6 @@ def network(subject: Subject) -> Iterator[Finding]:
         for effect in script.effects:
             if effect.kind is EffectKind.NETWORK:
                 first.setdefault((script.snippet.label if script.snippet else script.path, effect.host), effect)
-    key = "lucia.allowed-domains" if subject.target.name == "lucia" else "skilllint.allowed-domains"
     for effect in {(effect.span, effect.host): effect for effect in first.values()}.values():
         host = effect.host or ""
         if obstacle := _obstacle(subject, effect):
@@ -45,14 +51,9 @@ def network(subject: Subject) -> Iterator[Finding]:
                 "blocked-network", Severity.ERROR, effect.span, message, obstacle[1], effect.trace, wanted=wanted
             )
         elif not any_network(skill) and not _is_listed(effect.host, (*allowed_domains(skill), *subject.allowed_hosts)):
-            if skill.is_aetheris:
-                advice = "if that is meant, add the host to `allowed-hosts` in skilllint.toml"
-            else:
-                advice = (
-                    f"if that is meant, add it to `{key}`" if host else "if that is meant, set `skilllint.network: any`"
-                )
-                advice += " under `metadata`"
-            message = f"{effect.what}, which the header {'does not list' if host else 'does not allow for'}"
+            lister = "the configuration" if skill.is_aetheris else "the header"
+            message = f"{effect.what}, which {lister} does not {'list' if host else 'allow for'}"
+            advice = f"if that is meant, {_how_to_allow(subject, host)}"
             yield Finding("network-call", Severity.WARNING, effect.span, message, advice, effect.trace, wanted=host)
 
 
