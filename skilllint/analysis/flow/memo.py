@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.state import EMPTY, GONE
 from skilllint.analysis.flow.values import (
+    MAYBE,
     Api,
     Arguments,
     Cell,
@@ -103,6 +104,9 @@ def started(
     m: Machine, source: Source, argv: Items, stdin: Value, run: Callable[[Items, Value], tuple[Value, Value]]
 ) -> tuple[Value, Value]:
     """A script's status and output. A long one that is started again and again is followed once for any arguments."""
+    forwards = all(isinstance(item, Run) for item in argv) and marks(*argv) == marks(m.process.argv)
+    if forwards and source.path == m.process.path and not source.origin:
+        return MAYBE, ""  # it starts itself again as it was started, as to enter a virtual environment
     earlier, steps = m.runs.setdefault(source.text, {}), m.steps_left
     if m.spent.get(source.text, 0) > _SPENT_ON_SCRIPT:
         in_scratch = any(SCRATCH in word for word in elements(argv) if isinstance(word, str))
