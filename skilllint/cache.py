@@ -6,10 +6,9 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from skilllint import __version__
 from skilllint.analysis.catalogue.data import RULES
@@ -22,8 +21,7 @@ _GRAMMARS = ("bash", "python", "javascript", "typescript", "c_sharp")
 _PARSERS = ("yaml", "markdown_it", "jsonschema", "tree_sitter", *(f"tree_sitter_{name}" for name in _GRAMMARS))
 
 
-@dataclass(frozen=True)
-class Cache:
+class Cache(NamedTuple):
     folder: Path
     code: str  # stands for our code and rules, and the parsers
 

@@ -11,10 +11,10 @@ from tree_sitter import Node
 
 from skilllint.analysis.syntax import parse
 from skilllint.skill.languages import ANALYSED
+from skilllint.skill.markdown import SHELL_FENCES
 from skilllint.skill.model import SkillFile
 
 _LINE_COMMENT = re.compile(r"\s*(#|//|--|;|'|::|REM\b|<!--|/\*)", re.IGNORECASE)
-_SHELL_FENCES = frozenset({"sh", "bash", "zsh", "shell", "console", "!", ""})
 _SHELL_COMMANDS = frozenset({"command", "variable_assignment", "declaration_command", "heredoc_redirect"})
 
 
@@ -103,7 +103,7 @@ def _markdown(text: str) -> Comments:
             return row < body and header.hold(row, column)
         token, first, end = innermost[row]
         if token.type == "fence":
-            shell = row > first and next(iter(token.info.lower().split()), "") in _SHELL_FENCES
+            shell = row > first and next(iter(token.info.lower().split()), "") in (*SHELL_FENCES, "!", "")
             return shell and fenced(first + 1, end).hold(row - first - 1, column)
         html = (part.content for part in (token, *(token.children or ())) if part.type.startswith("html"))
         comment = lines[row][column:].partition("-->")[0].rstrip()

@@ -1,8 +1,9 @@
 """The user's settings: `skilllint.toml`, or `[tool.skilllint]` in pyproject.toml."""
 
 import os
+import stat
 import tomllib
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,8 @@ from skilllint.findings import Finding, Severity
 from skilllint.patterns import Patterns, read_patterns
 from skilllint.rulebook import FAMILIES, rules
 from skilllint.skill.model import MANIFEST
-from skilllint.spelling import unknown
+from skilllint.skill.settings import HOST
+from skilllint.spelling import one_of
 from skilllint.targets import TARGETS
 
 VERSION = 1
@@ -83,17 +85,19 @@ def config_in(folder: Path) -> Config | None:
 
 
 def read_selectors(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(_known("rule", name, (*rules(), *FAMILIES, ALL)) for name in names)
+    return tuple(one_of("rule", name, (*rules(), *FAMILIES, ALL)) for name in names)
 
 
 def read_targets(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_known("target", name, TARGETS) for name in names))
+    return tuple(dict.fromkeys(one_of("target", name, TARGETS) for name in names))
 
 
 def _read(file: Path) -> Config | None:
     """None for a pyproject.toml that says nothing of us."""
     shared = file.name == "pyproject.toml"
     try:
+        if not stat.S_ISREG(file.stat().st_mode):
+            raise SkillError("it is not a plain file")
         with file.open("rb") as source:
             data = source.read(_MAX_BYTES + 1)
         if shared and b"skilllint" not in data:
@@ -145,7 +149,7 @@ def _parse(table: Mapping[str, Any], file: Path) -> Config:
     }
     settings: dict[str, Any] = {}
     for key, value in table.items():
-        reader = readers[_known("key", key, readers)]
+        reader = readers[one_of("key", key, readers)]
         try:
             settings[key.replace("-", "_")] = reader(value)
         except SkillError as error:
@@ -165,12 +169,6 @@ def _catalogue(commands: dict[str, Any], modules: dict[str, Any]) -> Catalogue:
     return catalogue
 
 
-def _known(what: str, name: str, known: Collection[str]) -> str:
-    if name not in known:
-        raise SkillError(unknown(what, name, known))
-    return name
-
-
 def _strings(value: object) -> tuple[str, ...]:
     if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
         raise SkillError(f'expected a list of strings, such as ["{value if isinstance(value, str) else "name"}"]')
@@ -185,7 +183,7 @@ def _table(value: object) -> dict[str, Any]:
 
 def _severities(value: object) -> dict[str, Severity]:
     return {
-        _known("rule", rule, rules()): Severity(_known("severity", str(level), list(Severity)))
+        one_of("rule", rule, rules()): Severity(one_of("severity", str(level), list(Severity)))
         for rule, level in _table(value).items()
     }
 
@@ -193,10 +191,10 @@ def _severities(value: object) -> dict[str, Severity]:
 def _hosts(value: object) -> tuple[str, ...]:
     hosts = _strings(value)
     for host in hosts:
-        if "/" in host:
-            raise SkillError(f"`{host}` is not a host name; leave out the scheme and the path")
+        if not HOST.fullmatch(host.lower()):
+            raise SkillError(f"`{host}` is not a host name; leave out the scheme, port and path")
     return tuple(host.lower() for host in hosts)
 
 
 def _modules(value: object) -> dict[str, dict[str, Any]]:
-    return {_known("language", name, _MODULE_LANGUAGES): _table(table) for name, table in _table(value).items()}
+    return {one_of("language", name, _MODULE_LANGUAGES): _table(table) for name, table in _table(value).items()}

@@ -8,8 +8,9 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import StrEnum
+from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any, NoReturn, TextIO
 
 import typer
 
@@ -20,6 +21,7 @@ from skilllint.report.terminal import printable, printable_lines
 
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+_CHUNKS_PER_WRITE = 10_000
 _ALLOCATIONS_PER_COLLECTION = 50_000  # At Python's default, a tenth of a run goes on looking for cycles.
 
 
@@ -69,6 +71,9 @@ def make_app(name: str, about: str) -> typer.Typer:
 def run(app: typer.Typer) -> None:
     """Run a command line. No failure ends in a traceback, unless SKILLLINT_DEBUG asks for one."""
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    gc.enable()
+    # A stream that was closed before we started is None.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -76,6 +81,7 @@ def run(app: typer.Typer) -> None:
         try:
             app(prog_name=app.info.name)
         finally:
+            gc.freeze()  # or Python searches every object for cycles, several times, as it exits
             write("")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
@@ -104,8 +110,7 @@ def write(text: str) -> None:
     try:
         print(text, end="", flush=True)
     except OSError as error:
-        # Python flushes once more as it exits, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _silence(sys.stdout)
         if isinstance(error, BrokenPipeError):
             sys.exit(PIPE_CLOSED)
         raise SkillError(f"can't write the output: {_describe(error)}") from error
@@ -113,13 +118,23 @@ def write(text: str) -> None:
 
 def warn(message: str) -> None:
     """Put a message on stderr, made safe to show."""
-    print(printable_lines(message), file=sys.stderr)
+    try:
+        print(printable_lines(message), file=sys.stderr)
+    except OSError:
+        _silence(sys.stderr)  # The exit code must still say what happened.
+
+
+def _silence(stream: TextIO) -> None:
+    """Python flushes once more as it exits, and would complain again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def print_json(document: Mapping[str, Any]) -> None:
     """Print a result with `"version": 1` first, unless it has a version of its own."""
-    text = json.dumps({"version": 1, **document}, indent=2)
-    write(text.replace("##[", r"##\u005b") + "\n")  # A CI runner obeys `##[` even in the middle of a line.
+    chunks = json.JSONEncoder(indent=2).iterencode({"version": 1, **document})
+    while text := "".join(islice(chunks, _CHUNKS_PER_WRITE)):
+        write(text.replace("##[", r"##\u005b"))  # A CI runner obeys `##[` even in the middle of a line.
+    write("\n")
 
 
 def use_colour() -> bool:

@@ -2,9 +2,9 @@
 
 import os
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from skilllint.cache import Cache
 from skilllint.config import Config
@@ -22,24 +22,21 @@ from skilllint.skill.model import MANIFEST, Skill
 from skilllint.targets.collection import Member, member
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     """What holds for every skill of a run."""
 
-    ignores: Ignores = field(default_factory=Ignores)
+    ignores: Ignores
     cache: Cache | None = None
     fixing: Fixing | None = None
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     path: Path
     config: Config
     clashes: tuple[Finding, ...] = ()  # with the other skills of the run
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     findings: tuple[Located, ...] = ()
     suppressed: int = 0
     member: Member | None = None  # None if the skill was not checked
@@ -65,10 +62,10 @@ def run_job(plan: Plan, job: Job) -> Outcome:
         except SkillError as error:
             return Outcome(failures=(str(error),))
         outcome = _check(skill, job, plan.cache)
-        if plan.fixing and not is_zip(job.path) and any(finding.fix for finding in outcome.findings):
+        if plan.fixing and any(finding.fix for finding in outcome.findings):
             with guarded(_place(job), faults):
                 return _fix(skill, job, plan, plan.fixing, outcome)
-        return replace(outcome, findings=outcome.findings + _as_located(faults))
+        return outcome._replace(findings=outcome.findings + _as_located(faults))
     return Outcome(_as_located(faults))
 
 
@@ -87,9 +84,9 @@ def _as_located(faults: list[Finding]) -> tuple[Located, ...]:
 def _fix(skill: Skill, job: Job, plan: Plan, fixing: Fixing, before: Outcome) -> Outcome:
     changes, failures = rewrite(skill, job.config, fixing)
     if not fixing.write:
-        return replace(before, changes=changes)
+        return before._replace(changes=changes)
     after = _check(load_skill(job.path, plan.ignores), job, plan.cache) if changes else before
-    return replace(after, fixed=(_fixable(before) - _fixable(after)).total(), failures=failures)
+    return after._replace(fixed=(_fixable(before) - _fixable(after)).total(), failures=failures)
 
 
 def _fixable(outcome: Outcome) -> Counter[tuple[str, str]]:
@@ -111,8 +108,10 @@ def _check(skill: Skill, job: Job, cache: Cache | None) -> Outcome:
 def _lint(skill: Skill, job: Job) -> Outcome:
     from skilllint.lint import lint_skill, targets_for
 
-    report = lint_skill(skill, job.config, trusted=not is_zip(job.path), clashes=job.clashes)
-    return Outcome(report.findings, report.suppressed, member(skill, targets_for(skill, job.config)))
+    zipped = is_zip(job.path)  # then it is neither ours to trust nor to rewrite
+    report = lint_skill(skill, job.config, trusted=not zipped, clashes=job.clashes)
+    findings = tuple(replace(found, fix=None) for found in report.findings) if zipped else report.findings
+    return Outcome(findings, report.suppressed, member(skill, targets_for(skill, job.config)))
 
 
 def _restored(stored: Any) -> Outcome:

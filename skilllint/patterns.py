@@ -3,15 +3,14 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from skilllint.errors import SkillError
 
 
-@dataclass(frozen=True)
-class Patterns:
+class Patterns(NamedTuple):
     base: Path  # the folder that they start from
     lines: tuple[str, ...]
 

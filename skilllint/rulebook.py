@@ -2,19 +2,16 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from skilllint.analysis.catalogue.data import RULES
-from skilllint.errors import SkillError
 from skilllint.findings import Severity
-from skilllint.spelling import unknown
 
 FAMILIES = ("scripts", "header", "files", "hosts", "linter")
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     name: str
     family: str
     severity: Severity  # the usual one
@@ -34,9 +31,3 @@ def rules() -> Mapping[str, Rule]:
         for name, table in tomllib.loads(file.read_text(encoding="utf-8")).items()
     ]
     return {rule.name: rule for rule in sorted(found, key=lambda rule: (FAMILIES.index(rule.family), rule.name))}
-
-
-def rule_named(name: str) -> Rule:
-    if name not in rules():
-        raise SkillError(unknown("rule", name, rules()))
-    return rules()[name]

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -34,8 +33,8 @@ def check_skills(
     for position, finding in check_collection([member for _, member in loaded]):
         clashes.setdefault(loaded[position][0], []).append(finding)
     for index, findings in clashes.items():
-        again = run_job(replace(plan, fixing=None), replace(jobs[index], clashes=tuple(findings)))
-        outcomes[index] = replace(outcomes[index], findings=again.findings, suppressed=again.suppressed)
+        again = run_job(plan._replace(fixing=None), jobs[index]._replace(clashes=tuple(findings)))
+        outcomes[index] = outcomes[index]._replace(findings=again.findings, suppressed=again.suppressed)
     return outcomes
 
 

@@ -3,22 +3,22 @@
 import os
 import subprocess
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from skilllint.config import ALL, Config, config_in, load_config, read_selectors, read_targets
 from skilllint.errors import SkillError
 from skilllint.patterns import read_patterns
-from skilllint.skill.discovery import enclosing_skill, find_skills, is_aetheris_file
+from skilllint.skill.discovery import find_skills, skill_of
 from skilllint.skill.ignores import Ignores
 from skilllint.skill.model import MANIFEST
 
 ConfigFor = Callable[[str], Config]  # by absolute folder
 
 
-@dataclass(frozen=True)
-class Overrides:
+class Overrides(NamedTuple):
     """What the command line changes in every configuration. As in ruff, `select` and `exclude` replace the file's."""
 
     config: Path | None = None
@@ -84,25 +84,21 @@ def select_skills(
     def wanted(skill: Path) -> bool:
         return not is_excluded(skill / MANIFEST if os.path.isdir(skill) else skill)
 
+    aetheris = "aetheris" in config_for(os.getcwd()).targets
     if pre_commit:
-        skills = sorted(filter(wanted, _touched(paths)))
+        touched = {skill_of(file, aetheris=aetheris) for file in (*paths, *_deleted_files())}
+        skills = sorted(skill for skill in touched if skill and wanted(skill))
     else:
         # What the user names is checked even if it is excluded.
         paths = paths or [Path()]
         named = [path for path in paths if not wanted(path)]
-        searched = filter(wanted, find_skills(filter(wanted, paths), is_excluded, ignores))
+        searched = filter(wanted, find_skills(filter(wanted, paths), is_excluded, ignores, aetheris=aetheris))
         skills = sorted({os.path.realpath(s): s for s in (*searched, *find_skills(named, None, ignores))}.values())
         if not skills:
-            raise SkillError(f"no skill found in {', '.join(map(str, paths))}; a skill is a folder with a {MANIFEST}")
+            usual = f"a skill is a folder with a {MANIFEST}, a zip of one, or an Aetheris file with a `skills` list"
+            cause = "every one is excluded" if find_skills(paths, None, ignores) else usual
+            raise SkillError(f"no skill found in {', '.join(map(str, paths))}; {cause}")
     return [(skill, config_for(os.path.abspath(skill if os.path.isdir(skill) else skill.parent))) for skill in skills]
-
-
-def _touched(files: Sequence[Path]) -> set[Path]:
-    """The skills that these files, or the commit's deleted ones, belong to."""
-    owners = (
-        enclosing_skill(file) or (file if is_aetheris_file(file) else None) for file in (*files, *_deleted_files())
-    )
-    return {owner for owner in owners if owner}
 
 
 def _deleted_files() -> list[Path]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from skilllint.errors import SkillError
+
 _MOST_TO_LIST = 16
 
 
@@ -17,3 +19,10 @@ def unknown(what: str, name: str, known: Collection[str]) -> str:
     if meant := closest(name, known):
         return f"{message}; did you mean `{meant}`?"
     return f"{message}; choose from {', '.join(known)}" if len(known) <= _MOST_TO_LIST else message
+
+
+def one_of(what: str, name: str, known: Collection[str]) -> str:
+    """`name`, if it is known."""
+    if name not in known:
+        raise SkillError(unknown(what, name, known))
+    return name

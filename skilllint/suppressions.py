@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from skilllint.comments import Comments, comments_of
 from skilllint.findings import Finding, Severity, Span
@@ -17,8 +17,7 @@ _DIRECTIVE = re.compile(
 Key = tuple[str, str, int]  # a rule, a path and a line
 
 
-@dataclass(frozen=True)
-class Suppression:
+class Suppression(NamedTuple):
     span: Span
     rules: tuple[str, ...]
     reasoned: bool

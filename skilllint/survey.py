@@ -34,7 +34,9 @@ def survey(paths: Sequence[Path], overrides: Overrides) -> Iterator[Survey]:
     for path in paths:
         if not os.path.lexists(path):
             raise SkillError(f"{path.as_posix()}: no such file or folder")
-        lone = not (os.path.isdir(path) or is_zip(path) or path.name == MANIFEST or is_aetheris_file(path))
+        lone = not (
+            os.path.isdir(path) or is_zip(path) or path.name == MANIFEST or is_aetheris_file(path, expected=True)
+        )
         folder = os.path.abspath(path.parent)
         for place, config in (
             [(path, config_for(folder))] if lone else select_skills([path], overrides, ignores=ignores)

@@ -63,3 +63,21 @@ def test_a_missing_baseline_is_an_error(tmp_path):
     done = run("skilllint", "check", *USE, cwd=write_skill(tmp_path))
     assert done.returncode == 2
     assert "--write-baseline" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "written"),
+    [
+        (("--write-baseline", "new.json", "demo"), "new.json"),
+        (("demo", "--write-baseline", ".baseline"), ".baseline"),
+        (("--write-baseline=known",), "known"),
+        (("--write-baseline", "demo"), "skilllint-baseline.json"),
+        (("--write-baseline", "--baseline", "known"), "known"),
+    ],
+)
+def test_the_file_to_write_may_follow_the_flag(tmp_path, words, written):
+    write_skill(tmp_path, files={"scripts/a.sh": "touch /etc/motd\n"}, metadata=READ)
+    assert run("skilllint", "check", *words, cwd=tmp_path).returncode == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"demo", written}
+    entries = json.loads((tmp_path / written).read_text())["findings"]
+    assert [entry["rule"] for entry in entries] == ["write-in-read-tier"]

@@ -73,6 +73,11 @@ def test_an_excluded_skill_is_checked_only_when_named(tmp_path, pattern):
     assert found(tmp_path, "skills/old") == EVERYTHING
 
 
+def test_excluding_every_skill_is_named_as_the_cause(repo):
+    done = run("skilllint", "check", "--exclude", "skills", cwd=repo)
+    assert (done.returncode, done.stderr) == (2, "error: no skill found in .; every one is excluded\n")
+
+
 def test_a_configuration_inside_an_excluded_folder_is_not_read(repo):
     write_files(repo, {"skilllint.toml": 'exclude = ["vendor"]', "vendor/x/skilllint.toml": "broken"})
     assert found(repo) == EVERYTHING
@@ -102,6 +107,7 @@ def test_a_file_as_people_save_it(tmp_path, content):
         ('severity = { secret = "warn" }', "did you mean `warning`"),
         ('severity = "error"', "expected a table"),
         ('allowed-hosts = ["https://a.test"]', "not a host name"),
+        ('allowed-hosts = ["a.test:443"]', "not a host name"),
         ('exclude = ["!"]', "not a valid pattern"),
         ('[modules.pyton.x]\ndefault = "read"', "did you mean `python`"),
         ('[commands.x]\nefect = "read"', "did you mean `effect`"),

@@ -71,6 +71,17 @@ def test_a_baseline_does_not_accept_an_internal_error(repo):
 
 
 @posix_only
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [("check >&-", 1), ("check nowhere 2>&-", 2), ("check nowhere 2>/dev/full", 2), ("check --config pipe", 2)],
+)
+def test_odd_streams_keep_the_exit_code(repo, line, code):
+    os.mkfifo(repo / "pipe")
+    done = run("sh", "-c", f"skilllint {line}", cwd=repo)
+    assert (done.returncode, done.stdout) == (code, "")
+
+
+@posix_only
 def test_a_closed_pipe_is_quiet(repo):
     reader, writer = os.pipe()
     os.close(reader)

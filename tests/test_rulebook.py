@@ -8,6 +8,7 @@ from skilllint.job import Plan
 from skilllint.rulebook import rules
 from skilllint.runner import check_skills
 from skilllint.skill.discovery import find_skills
+from skilllint.skill.ignores import Ignores
 
 WITH_EXAMPLES = [rule for rule in rules().values() if rule.bad]
 
@@ -17,7 +18,7 @@ def rules_found(folder, rule, files):
         files = {"SKILL.md": header("demo", {"lucia.tier": "read"}), **files}
     write_files(folder / "demo", files)
     config = Config(targets=(rule.target,) if rule.target else ())
-    outcomes = check_skills([(path, config) for path in find_skills([folder])], Plan())
+    outcomes = check_skills([(path, config) for path in find_skills([folder])], Plan(Ignores()))
     assert outcomes
     return {finding.rule for outcome in outcomes for finding in outcome.findings}
 

@@ -17,7 +17,10 @@ _UNREAD = {
     Unread.UNREADABLE: ("unreadable-file", "remove it, or make it a plain file that you can read"),
 }
 # Files for the repository's tools, which nobody expects on a host.
-_HOUSEKEEPING = frozenset({".gitignore", ".gitattributes", ".gitkeep", "skilllint.toml", "skillpack.lock"})
+_HOUSEKEEPING = (
+    *(".gitignore", ".gitattributes", ".gitkeep", ".pre-commit-config.yaml"),
+    *("skilllint.toml", ".skilllint.toml", "skilllint-baseline.json", "skillpack.lock"),
+)
 _MOST_TO_LIST = 10
 
 
@@ -69,7 +72,7 @@ def dropped_file(subject: Subject) -> Iterator[Finding]:
             severity = Severity.WARNING if content.ignored and not content.language else Severity.ERROR
             message = f"{_fate(subject, file)}, but {use.path} needs it"
             yield Finding("dropped-file", severity, Span(file.path), message, "rename or move it", (use,))
-        elif not content.ignored and _HOUSEKEEPING.isdisjoint(file.path.split("/")[-1:]):
+        elif not content.ignored and file.path.rpartition("/")[2] not in _HOUSEKEEPING:
             unneeded.append(file)
     for (folder, _), group in groupby(sorted(unneeded, key=_kind), key=_kind):
         files = list(group)

@@ -80,7 +80,9 @@ def _keyword_faults(schema: dict[str, Any]) -> Iterator[tuple[Keys, str]]:
         return
     formats = FormatChecker(())
     formats.checks("regex", raises=(re.error, OverflowError, RecursionError))(_is_pattern)
-    errors = (best_match([error]) for error in dialect(dialect.META_SCHEMA, format_checker=formats).iter_errors(schema))
+    found = dialect(dialect.META_SCHEMA, format_checker=formats).iter_errors(schema)
+    # Of several forms that a keyword may take, the first is the usual one, and says best what is wrong.
+    errors = (match.context[0] if match.context else match for match in (best_match([error]) for error in found))
     yield from {tuple(error.absolute_path): f"is not valid: {error.message[:200]}" for error in errors}.items()
 
 

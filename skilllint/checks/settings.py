@@ -10,6 +10,7 @@ from skilllint.skill.model import Skill
 from skilllint.skill.settings import (
     DOMAIN_KEYS,
     EXECUTIONS,
+    HOST,
     SCHEMA_KEY,
     TIER_KEYS,
     TIERS,
@@ -31,7 +32,6 @@ _CHOICES = {
 _KEYS = (*_CHOICES, *DOMAIN_KEYS, SCHEMA_KEY)
 _MAX_DOMAINS = 50
 _LUCIA_DOMAIN = re.compile(r"(?:\*\.)?(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z]{2,63}")
-_ANY_HOST = re.compile(r"(?:\*\.)?[\w.-]+|\[?[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*\]?")
 
 
 @skill_md_only
@@ -80,7 +80,7 @@ def setting_values(subject: Subject) -> Iterator[Finding]:
 @skill_md_only
 def domains(subject: Subject) -> Iterator[Finding]:
     skill = subject.skill
-    for key, pattern in zip(DOMAIN_KEYS, (_LUCIA_DOMAIN, _ANY_HOST), strict=True):
+    for key, pattern in zip(DOMAIN_KEYS, (_LUCIA_DOMAIN, HOST), strict=True):
         span = skill.value_span("metadata", key)
         if not isinstance(metadata(skill).get(key), str | None):
             yield _invalid(
@@ -88,7 +88,7 @@ def domains(subject: Subject) -> Iterator[Finding]:
             )
         for name in listed_domains(skill, key):
             if not pattern.fullmatch(name):
-                local = _ANY_HOST.fullmatch(name)
+                local = HOST.fullmatch(name)
                 help = "list it in `skilllint.allowed-domains`" if local else "leave out the scheme, port and path"
                 yield _invalid(span, f"`{name}` in `{key}` is not a host name such as `api.example.com`", help)
     yield from _lucia_domains(skill)

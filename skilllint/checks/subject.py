@@ -1,8 +1,8 @@
 """What every check is given."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import wraps
+from typing import NamedTuple
 
 from skilllint.analysis.facts import Facts
 from skilllint.findings import Finding
@@ -10,8 +10,7 @@ from skilllint.skill.model import Skill
 from skilllint.targets import Target
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(NamedTuple):
     skill: Skill
     target: Target
     facts: Facts

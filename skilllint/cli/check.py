@@ -1,11 +1,14 @@
 """`skilllint check`."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from skilllint.baseline import DEFAULT_FILE, read_baseline
 from skilllint.cache import open_cache
@@ -20,6 +23,7 @@ from skilllint.report.terminal import counted
 from skilllint.rewrite import Fixing
 from skilllint.runner import check_skills
 from skilllint.selection import Overrides, select_skills
+from skilllint.skill.ignores import Ignores
 from skilllint.targets import TARGETS
 
 _BAR_FROM = 20  # skills; fewer are done before a bar could be drawn
@@ -30,6 +34,26 @@ class FailOn(StrEnum):
     WARNING = "warning"
     NOTE = "note"
     NEVER = "never"
+
+
+class CheckCommand(TyperCommand):
+    """Reads `--write-baseline FILE` as well as the bare flag. Typer has no option whose value may be left out."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [*_with_baseline_spelt_out(args)])
+
+
+def _with_baseline_spelt_out(words: list[str]) -> Iterator[str]:
+    for word, following in pairwise([*words, ""]):
+        flag, equals, file = word.partition("=")
+        name = os.path.basename(following)
+        names_file = (name.endswith(".json") or "baseline" in name) and not following.startswith("-")
+        if flag == "--write-baseline" and equals:
+            yield from (flag, "--baseline", file)
+        elif flag == "--write-baseline" and names_file and not os.path.isdir(following):
+            yield from (flag, "--baseline")
+        else:
+            yield word
 
 
 def _names(flag: str, metavar: str, help: str) -> Any:
@@ -52,7 +76,9 @@ _FIX = typer.Option("--fix", help="Apply the safe fixes.")
 _UNSAFE = typer.Option("--unsafe-fixes", help="With --fix or --diff: include fixes that can change behaviour.")
 _DIFF = typer.Option("--diff", help="Print the fixes as a diff and change nothing. Exits with 1 if there are any.")
 _BASELINE = typer.Option(metavar="FILE", help="Report only findings that are not in this file.")
-_WRITE = typer.Option("--write-baseline", help=f"Accept today's findings into --baseline, or {DEFAULT_FILE}.")
+_WRITE = typer.Option(
+    "--write-baseline", help=f"Accept today's findings into the FILE.json that follows, or {DEFAULT_FILE}."
+)
 _JOBS = typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes to use. Default: every core on large inputs.")
 _NO_CACHE = typer.Option("--no-cache", help="Neither read nor write the cache.")
 _PRE_COMMIT = typer.Option("--pre-commit", help="PATHS are a commit's files: add its deletions, pass if in no skill.")
@@ -86,7 +112,7 @@ def check(
 
     Exits with 0 if nothing reaches --fail-on, 1 if something does, and 2 for bad usage or unreadable input.
     """
-    if diff and (write_baseline or output not in (CheckFormat.TEXT, CheckFormat.JSON)):
+    if diff and (write_baseline or output in (CheckFormat.SARIF, CheckFormat.GITHUB)):
         raise SkillError("--diff prints text or JSON, and writes no baseline")
     if statistics and output in (CheckFormat.SARIF, CheckFormat.GITHUB):
         raise SkillError(f"--statistics has no {output} form; use text or json")
@@ -105,7 +131,7 @@ def check(
         read_baseline(baseline or DEFAULT_FILE, may_be_new=write_baseline) if baseline or write_baseline else None
     )
     fixing = Fixing(unsafe=unsafe_fixes, write=not diff) if fix or diff else None
-    plan = Plan(cache=None if no_cache else open_cache(), fixing=fixing)
+    plan = Plan(Ignores(), None if no_cache else open_cache(), fixing)
     skills = select_skills(paths or [], overrides, pre_commit=pre_commit, ignores=plan.ignores)
     with progress("Checking", len(skills), wanted=len(skills) >= _BAR_FROM) as advance:
         outcomes = check_skills(skills, plan, processes=jobs, advance=advance)

@@ -7,7 +7,7 @@ import typer
 
 from skilllint.console import ConfigOption, warn, write
 from skilllint.errors import SkillError
-from skilllint.spelling import unknown
+from skilllint.spelling import one_of
 
 # Claude Code blocks on this code alone. Every other failure of ours ends with it too, so the gate fails closed.
 _BLOCK = SkillError.exit_code
@@ -30,9 +30,7 @@ def gate(
     from skilllint.gate.places import Places
     from skilllint.gate.verdict import objections
 
-    if host not in HOSTS:
-        raise SkillError(unknown("host", host, HOSTS))
-    read_call, skill_folders, question = HOSTS[host]
+    read_call, skill_folders, question = HOSTS[one_of("host", host, HOSTS)]
     try:
         call = read_call()
         places = Places([call.cwd], [*(folder.absolute() for folder in skills or ()), *skill_folders(call.cwd)])

@@ -8,6 +8,7 @@ import typer
 from skilllint import rulebook
 from skilllint.console import Format, FormatOption, print_json, use_colour, write
 from skilllint.report.rules import explanation_json, render_explanation, render_rules, rule_json, rules_markdown
+from skilllint.spelling import one_of
 
 
 class ListFormat(StrEnum):
@@ -36,7 +37,7 @@ def explain(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Say why a rule exists, with a bad and a good example."""
-    found = rulebook.rule_named(rule)
+    found = rulebook.rules()[one_of("rule", rule, rulebook.rules())]
     if output is Format.JSON:
         print_json(explanation_json(found))
     else:

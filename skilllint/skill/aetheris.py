@@ -1,16 +1,14 @@
 """The entries of an Aetheris file, as its loader sees them. Faults in them are the checks' business."""
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from skilllint.skill.model import Keys, Skill
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(NamedTuple):
     keys: Keys  # where it lies in the file
     name: str
     type: str
@@ -20,8 +18,7 @@ class Parameter:
     enum: tuple[Any, ...]
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     keys: Keys
     name: str
     description: str

@@ -9,7 +9,7 @@ from pathlib import Path
 from skilllint.errors import Refusal, SkillError
 from skilllint.skill.limits import MAX_ENTRIES, MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SKILL_BYTES, size_text
 from skilllint.skill.model import MANIFEST, SkillFile
-from skilllint.skill.paths import CLUTTER, check_paths, path_fault
+from skilllint.skill.paths import CLUTTER, check_paths, no_manifest, path_fault
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
@@ -117,7 +117,7 @@ def _skill_folder(names: list[str], source: str) -> str:
         if not name.startswith(tuple(folders)):
             folders.append(name.removesuffix(MANIFEST))
     if not folders:
-        raise SkillError(f"{source} holds no {MANIFEST}")
+        raise no_manifest(source, names)
     if len(folders) > 1:
         listed = ", ".join(sorted(folder.rstrip("/") for folder in folders))
         raise SkillError(f"{source} holds {len(folders)} skills: {listed}. Unpack it, or zip each by itself")

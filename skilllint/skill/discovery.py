@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from skilllint.skill.folder import entries_of, holds_manifest, holds_packages
 from skilllint.skill.ignores import Ignores, IsIgnored, nothing_ignored, with_ignore_file
 from skilllint.skill.limits import MAX_YAML_CHARACTERS
 from skilllint.skill.model import MANIFEST
-from skilllint.skill.paths import CLUTTER, is_staging
+from skilllint.skill.paths import CLUTTER, is_misnamed, is_staging
 
 ZIP_SUFFIXES = (".zip", ".skill")
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -20,20 +21,27 @@ _ENVIRONMENTS = frozenset({".venv", "venv", ".tox", "site-packages"})
 _SKILLS_KEY = re.compile(
     rb"""^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?["']?skills["']?[ \t]*:.*(?:\n(?![\w"']).*)*""", re.MULTILINE
 )
-_AETHERIS_KEY = re.compile(rb"""[\s{,"'](?:command|requires_confirmation|parameters)["']?[ \t]*:""")
+_KEY = re.compile(rb"""[\s{,"'](\w+)["']?[ \t]*:""")
+_AETHERIS_KEYS = frozenset({b"command", b"requires_confirmation", b"parameters"})
+_HEADER_KEYS = frozenset({b"name", b"description"})
 
 Exclude = Callable[[Path], bool]
 
 
-def find_skills(paths: Iterable[Path], exclude: Exclude | None = None, ignores: Ignores | None = None) -> list[Path]:
-    """Skill folders, zips and Aetheris files: each once, sorted. A file that belongs to no skill gives nothing."""
+def find_skills(
+    paths: Iterable[Path], exclude: Exclude | None = None, ignores: Ignores | None = None, *, aetheris: bool = False
+) -> list[Path]:
+    """Skill folders, zips and Aetheris files: each once, sorted. A file that belongs to no skill gives nothing.
+
+    `aetheris` says that the user expects such files.
+    """
     ignores = ignores or Ignores()
     excluded = exclude or (lambda _: False)
     found: dict[str, Path] = {}
     for path in map(Path, paths):
         if not os.path.lexists(path):
             raise SkillError(f"{path.as_posix()}: no such file or folder")
-        below = list(_skills_below(path, excluded, ignores)) if os.path.isdir(path) else []
+        below = list(_skills_below(path, excluded, ignores, aetheris)) if os.path.isdir(path) else []
         for skill in below or _standing_for(path):
             real = os.path.realpath(skill)
             if not excluded(skill) and (real not in found or real == os.path.abspath(skill)):  # rather not a link
@@ -43,36 +51,59 @@ def find_skills(paths: Iterable[Path], exclude: Exclude | None = None, ignores: 
 
 def enclosing_skill(path: Path) -> Path | None:
     """The folder of the nearest SKILL.md above `path`, within its repository. The path need not exist."""
-    for folder in Path(os.path.abspath(path)).parents:
+    full = Path(os.path.abspath(path))
+    for inner, folder in pairwise((full, *full.parents)):
+        if os.path.lexists(inner / ".git"):
+            break
         if os.path.isfile(folder / MANIFEST) or os.path.islink(folder / MANIFEST):
             return folder if path.is_absolute() else Path(os.path.relpath(folder))
-        if os.path.lexists(folder / ".git"):
-            break
     return None
 
 
-def is_aetheris_file(path: Path) -> bool:
+def skill_of(file: Path, *, aetheris: bool = False) -> Path | None:
+    """The skill that a file stands for, unless it is a zip."""
+    if owner := enclosing_skill(file):
+        return owner
+    if _is_misnamed_manifest(file):
+        return file.parent
+    return file if is_aetheris_file(file, expected=aetheris) else None
+
+
+def is_aetheris_file(path: Path, *, expected: bool = False) -> bool:
     """Whether a YAML file lists skills that run commands. It isn't parsed, so that a broken one is still found."""
-    if path.suffix.lower() not in YAML_SUFFIXES or not os.path.isfile(path):
+    data = _start_of(path) if path.suffix.lower() in YAML_SUFFIXES else b""
+    if not (skills := b"skills" in data and _SKILLS_KEY.search(data)):
         return False
+    keys = set(_KEY.findall(skills[0]))
+    named = "aetheris" in "/".join(path.parts[-3:]).lower()
+    return named or bool(keys & _AETHERIS_KEYS) or (expected and keys >= _HEADER_KEYS)
+
+
+def _is_misnamed_manifest(path: Path) -> bool:
+    """A `skill.md` with a skill's header, as opposed to a page about skills. Loading its folder says what is wrong."""
+    if not is_misnamed(path.name):
+        return False
+    before, _, rest = _start_of(path).partition(b"---")
+    return b"\n" not in before and set(_KEY.findall(rest.partition(b"\n---")[0])) >= _HEADER_KEYS
+
+
+def _start_of(path: Path) -> bytes:
+    if not os.path.isfile(path):
+        return b""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_YAML_CHARACTERS).replace(b"\0", b"")  # so that one in UTF-16 gets its message
+            return file.read(MAX_YAML_CHARACTERS).replace(b"\0", b"")  # so that one in UTF-16 gets its message
     except OSError:
-        return False
-    skills = b"skills" in data and _SKILLS_KEY.search(data)
-    return bool(skills and (_AETHERIS_KEY.search(skills[0]) or "aetheris" in "/".join(path.parts[-3:]).lower()))
+        return b""
 
 
 def _standing_for(path: Path) -> list[Path]:
-    owner = enclosing_skill(path)
+    owner = skill_of(path, aetheris=True)
     if path.suffix.lower() in ZIP_SUFFIXES and not os.path.isdir(path):
         from skilllint.skill.archive import holds_skill
 
         return [owner if owner and not holds_skill(path) else path]
-    if owner:
-        return [owner]
-    return [path] if is_aetheris_file(path) else []
+    return [owner] if owner else []
 
 
 class _Stop(NamedTuple):
@@ -90,7 +121,7 @@ def _start_at(folder: Path, ignores: Ignores, in_skill: bool) -> _Stop:
     return _Stop(folder, "", is_ignored or nothing_ignored, is_ignored is not None, in_skill)
 
 
-def _skills_below(top: Path, excluded: Exclude, ignores: Ignores) -> Iterator[Path]:
+def _skills_below(top: Path, excluded: Exclude, ignores: Ignores, aetheris: bool) -> Iterator[Path]:
     pending = [_start_at(top, ignores, enclosing_skill(top) is not None)]
     followed: set[str] = set()
     while pending:
@@ -117,12 +148,14 @@ def _skills_below(top: Path, excluded: Exclude, ignores: Ignores) -> Iterator[Pa
                 prefix = f"{stop.prefix}{name}/"
                 if not (name in CLUTTER or is_staging(name) or stop.is_ignored(prefix) or excluded(stop.folder / name)):
                     pending.append(stop._replace(folder=stop.folder / name, prefix=prefix))
-            elif not stop.in_skill and (entry.is_symlink() or name.lower().endswith(YAML_SUFFIXES)):
+            elif not stop.in_skill and (
+                entry.is_symlink() or name.lower().endswith(YAML_SUFFIXES) or is_misnamed(name)
+            ):
                 path = stop.folder / name
                 if stop.is_ignored(stop.prefix + name) or excluded(path):
                     continue
-                if is_aetheris_file(path):
-                    yield path
+                if skill := skill_of(path, aetheris=aetheris):
+                    yield skill
                 elif _leads_to_skills(path) and (real := os.path.realpath(path)) not in followed:
                     followed.add(real)
                     pending.append(_start_at(path, ignores, in_skill=False))

@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from dataclasses import replace
 
 from skilllint.findings import Finding, Severity, Span
 from skilllint.skill.document import read_document
@@ -27,7 +26,7 @@ def read_header(skill: Skill) -> Header:
         problem = _invalid(
             file, line, f"is not UTF-8: it has the byte 0x{file.data[error.start]:02X}", "save it as UTF-8"
         )
-        return replace(header, problems=(problem, *header.problems))
+        return header._replace(problems=(problem, *header.problems))
     return header
 
 
@@ -41,7 +40,7 @@ def _front_matter(file: SkillFile) -> Header:
         return Header(problems=(_invalid(file, 1, "has a header that is never closed", help),))
     header = read_document(file.text, file.path, opening.end(), closing.start())
     late = [_invalid(file, 1, "has blank space before its header", "make `---` the first line")] if opening[1] else []
-    return replace(header, body_line=file.text.count("\n", 0, closing.start()) + 2, problems=(*late, *header.problems))
+    return header._replace(body_line=file.text.count("\n", 0, closing.start()) + 2, problems=(*late, *header.problems))
 
 
 def _invalid(file: SkillFile, line: int, fault: str, help: str) -> Finding:

@@ -10,6 +10,7 @@ from skilllint.skill.discovery import YAML_SUFFIXES, ZIP_SUFFIXES, enclosing_ski
 from skilllint.skill.folder import read_file, read_folder
 from skilllint.skill.ignores import Ignores, nothing_ignored
 from skilllint.skill.model import MANIFEST, Skill, SkillFile, UnreadFile
+from skilllint.skill.paths import no_manifest
 
 
 def load_skill(path: Path, ignores: Ignores | None = None) -> Skill:
@@ -31,7 +32,7 @@ def load_skill(path: Path, ignores: Ignores | None = None) -> Skill:
 def skill_from_files(files: Iterable[SkillFile], root: str, folder_name: str | None) -> Skill:
     by_path = {file.path: file for file in sorted(files, key=lambda file: file.path)}
     if MANIFEST not in by_path:
-        raise SkillError(f"{root} holds no {MANIFEST}")
+        raise no_manifest(root, by_path)
     return Skill(root, folder_name, by_path)
 
 

@@ -1,10 +1,11 @@
 """A skill: its header and files, immutable and in memory."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import cached_property
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from skilllint.findings import Finding, Span
 from skilllint.skill.languages import language_of
@@ -54,8 +55,7 @@ class Unread(StrEnum):
     SKIPPED = "skipped"  # a folder that is no part of the skill: node_modules, another skill
 
 
-@dataclass(frozen=True)
-class UnreadFile:
+class UnreadFile(NamedTuple):
     """Something in the skill's folder whose content was not loaded."""
 
     path: str
@@ -64,13 +64,12 @@ class UnreadFile:
     ignored: bool = False
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     """The YAML at the top of SKILL.md. Spans are keyed by the path of keys, such as ("metadata", "lucia.tier")."""
 
-    fields: Mapping[str, Any] = field(default_factory=dict)
-    key_spans: Mapping[Keys, Span] = field(default_factory=dict)
-    value_spans: Mapping[Keys, Span] = field(default_factory=dict)
+    fields: Mapping[str, Any] = MappingProxyType({})
+    key_spans: Mapping[Keys, Span] = MappingProxyType({})
+    value_spans: Mapping[Keys, Span] = MappingProxyType({})
     body_line: int = 1  # 1 if there is no header
     problems: tuple[Finding, ...] = ()
 
@@ -81,8 +80,7 @@ class Header:
         return value if isinstance(value, str) else None
 
 
-@dataclass(frozen=True)
-class Placeholder:
+class Placeholder(NamedTuple):
     """Text that the host replaces with an argument before the shell sees it: `{pool}`, `$ARGUMENTS`."""
 
     start: int  # offsets into the snippet's text
@@ -91,8 +89,7 @@ class Placeholder:
     choices: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Snippet:
+class Snippet(NamedTuple):
     """Shell code inside SKILL.md or an Aetheris file."""
 
     text: str

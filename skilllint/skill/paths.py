@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from skilllint.errors import Refusal
+from skilllint.errors import Refusal, SkillError
+from skilllint.skill.model import MANIFEST
 
 MAX_PATH = 400
 CLUTTER = frozenset({".git", "__pycache__", ".DS_Store"})
@@ -12,13 +13,13 @@ CLUTTER = frozenset({".git", "__pycache__", ".DS_Store"})
 _STAGING = re.compile(r"\.skilllint-[0-9a-f]+\.tmp")
 
 _UNSAFE = (
-    (re.compile(r"^/|^[A-Za-z]:"), "is an absolute path"),
-    (re.compile(r"(?:^|/)\.\.(?:/|$)"), "climbs out of its folder"),
-    (re.compile(r"(?:^|/)[. ]*(?:/|$)"), "has a part with no name"),
-    (re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]"), "has a control character in its name"),
-    (re.compile(r"[\\:]"), "has a backslash or a colon in its name"),
+    (r"^/|^[A-Za-z]:", "is an absolute path"),
+    (r"(?:^|/)\.\.(?:/|$)", "climbs out of its folder"),
+    (r"(?:^|/)[. ]*(?:/|$)", "has a part with no name"),
+    (r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "has a control character in its name"),
+    (r"[\\:]", "has a backslash or a colon in its name"),
 )
-_ANY_UNSAFE = re.compile("|".join(pattern.pattern for pattern, _ in _UNSAFE))
+_ANY_UNSAFE = re.compile("|".join(pattern for pattern, _ in _UNSAFE))
 _ENV_FILE = re.compile(r"\.env(?!.*\.(?:example|sample|template|dist)$)(?:\..+)?")
 
 
@@ -26,7 +27,19 @@ def path_fault(path: str) -> str | None:
     """Why a path can't be unpacked safely. Completes "`path` ..."."""
     if len(path) > MAX_PATH:
         return f"has a path of over {MAX_PATH} characters"
-    return next(fault for pattern, fault in _UNSAFE if pattern.search(path)) if _ANY_UNSAFE.search(path) else None
+    return next(fault for pattern, fault in _UNSAFE if re.search(pattern, path)) if _ANY_UNSAFE.search(path) else None
+
+
+def is_misnamed(path: str) -> bool:
+    """Whether this is SKILL.md in another case, which hosts pass over."""
+    name = path.rpartition("/")[2]
+    return name != MANIFEST and name.lower() == MANIFEST.lower()
+
+
+def no_manifest(source: str, paths: Iterable[str]) -> SkillError:
+    misnamed = next(filter(is_misnamed, paths), None)
+    advice = f"; rename `{misnamed}`, because hosts look for that name exactly" if misnamed else ""
+    return SkillError(f"{source} holds no {MANIFEST}{advice}")
 
 
 def is_staging(name: str) -> bool:

@@ -12,6 +12,7 @@ TIER_KEYS = ("lucia.tier", "skilllint.tier")
 DOMAIN_KEYS = ("lucia.allowed-domains", "skilllint.allowed-domains")
 EXECUTIONS = ("node", "spark", "sandbox")
 SCHEMA_KEY = "parameters_schema"
+HOST = re.compile(r"(?:\*\.)?[\w.-]+|\[?[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*\]?")  # a name or an address
 
 _SETTING = re.compile(r"(?:lucia|skill+int)(?:[._ -].*)?|parameters?[_-]?schema", re.IGNORECASE)
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from skilllint.errors import SkillError
 from skilllint.skill.model import Skill
 from skilllint.skill.settings import metadata
-from skilllint.spelling import unknown
+from skilllint.spelling import one_of
 from skilllint.targets import aetheris, agentskills, claude, claude_code, codex, lectic, lucia, luna, zeno
 from skilllint.targets.target import LeftOut, Packing, Target
 
@@ -18,9 +17,7 @@ TARGETS: Mapping[str, Target] = {
 
 
 def target_named(name: str) -> Target:
-    if name not in TARGETS:
-        raise SkillError(unknown("target", name, TARGETS))
-    return TARGETS[name]
+    return TARGETS[one_of("target", name, TARGETS)]
 
 
 def default_target(skill: Skill) -> Target:

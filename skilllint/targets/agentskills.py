@@ -1,7 +1,6 @@
 """The open standard, and the target of a skill that names no host."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skilllint.findings import Finding, Severity
 from skilllint.skill.model import Skill
@@ -22,7 +21,7 @@ def nested_metadata(skill: Skill) -> Iterator[Finding]:
 TARGET = Target(
     "agentskills",
     "the Agent Skills standard",
-    limits=replace(lucia.TARGET.limits, zip_bytes=None, enforced=False),  # it sets none, so we keep to Lucia's
+    limits=lucia.TARGET.limits._replace(zip_bytes=None, enforced=False),  # it sets none, so we keep to Lucia's
     max_compatibility=MAX_COMPATIBILITY,
     findings=nested_metadata,
 )

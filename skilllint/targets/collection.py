@@ -29,7 +29,7 @@ def check_collection(members: Sequence[Member]) -> Iterator[tuple[int, Finding]]
         for index, skill in hosted:
             if skill.name in first and target.duplicate_harm and index not in reported:
                 reported.add(index)
-                message = f"{first[skill.name].root} is also named `{skill.name}`; {target.duplicate_harm}"
+                message = f"the skill in {first[skill.name].root} is also named `{skill.name}`; {target.duplicate_harm}"
                 yield index, Finding("duplicate-name", Severity.ERROR, skill.name_span, message, "rename one of them")
             first.setdefault(skill.name, skill)
         if target.max_skills and len(first) > target.max_skills:

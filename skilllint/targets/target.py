@@ -1,7 +1,6 @@
 """What we know about a host: which files it keeps, how many, and what it makes of a header."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from skilllint.findings import Finding, Severity, Span
@@ -12,8 +11,7 @@ from skilllint.skill.settings import declared_tier
 from skilllint.targets.standard import STANDARD_KEYS, name_fault
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(NamedTuple):
     """The most that is allowed. None is no limit."""
 
     files: int | None = None
@@ -46,8 +44,7 @@ def _unchanged(problem: Finding) -> Finding:
     return problem
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     """The defaults are the open standard's. A host's module gives what differs."""
 
     name: str

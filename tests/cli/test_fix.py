@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from support import run, run_json, write_skill
@@ -62,3 +63,11 @@ def test_an_edit_made_meanwhile_is_not_lost(skill):
     _, (failure,) = rewrite(loaded, Config(), Fixing(unsafe=False, write=True))
     assert "changed while it was being checked" in failure
     assert (skill / "scripts/a.sh").read_text() == "uptime\n"
+
+
+def test_no_fix_is_offered_inside_a_zip(tmp_path):
+    write_skill(tmp_path, files={"scripts/a.sh": "df $1\n"})
+    shutil.make_archive(tmp_path / "demo", "zip", tmp_path, "demo")
+    for path, fixes in (("demo", {"safe"}), ("demo.zip", set())):
+        findings = run_json("skilllint", "check", path, cwd=tmp_path)["findings"]
+        assert {found["fix"] for found in findings} - {None} == fixes

@@ -90,3 +90,28 @@ def test_only_aetheris_yaml_is_taken(tmp_path):
 def test_a_path_that_does_not_exist_is_an_error():
     with pytest.raises(SkillError, match="absent: no such file"):
         found("absent")
+
+
+def test_a_manifest_in_the_wrong_case_is_reported_but_a_page_about_skills_is_not(tmp_path):
+    write_skill(tmp_path)
+    pages = {"docs/skill.md": "---\ntitle: Skills\n---\n", "guide/skill.md": "An example:\n" + header("example")}
+    write_files(tmp_path, {"lower/skill.md": header("lower"), "upper/SKILL.MD": "\ufeff" + header("upper"), **pages})
+    assert found(".") == ["demo", "lower", "upper"]
+    assert found("lower/skill.md") == ["lower"]
+    done = run("skilllint", "check")
+    assert (done.returncode, done.stdout) == (2, "Checked 1 skill: no findings; 2 failed.\n")
+    assert "lower holds no SKILL.md; rename `skill.md`" in done.stderr
+
+
+def test_an_aetheris_file_with_no_command_is_found_where_one_is_expected(tmp_path):
+    entries = {"a.yaml": "name: load\n    description: Show the load", "cv.yaml": "name: Python\n    level: 3"}
+    write_files(tmp_path, {path: f"skills:\n  - {entry}\n" for path, entry in entries.items()})
+    assert found(".") == []
+    assert found("a.yaml", "cv.yaml") == found(".", aetheris=True) == ["a.yaml"]
+    assert "has no `command`" in run("skilllint", "check", "--target", "aetheris").stdout
+
+
+def test_a_repository_does_not_stand_for_a_skill_above_it(tmp_path):
+    write_skill(tmp_path, files={"clone/.git": "", "clone/a.yaml": AETHERIS, "plain/a.yaml": AETHERIS})
+    assert found("demo/clone") == ["demo/clone/a.yaml"]
+    assert found("demo/plain") == ["demo"]

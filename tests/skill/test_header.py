@@ -1,3 +1,5 @@
+from collections.abc import Mapping
+
 import pytest
 import yaml
 from checking import in_memory
@@ -120,6 +122,6 @@ def test_anchors_merges_and_types_read_as_yaml_does():
 )
 def test_no_header_crashes_the_reader(parts):
     skill = read(f"---\n{''.join(parts)}\n---")
-    assert isinstance(skill.header.fields, dict)
+    assert isinstance(skill.header.fields, Mapping)
     assert all(problem.span.line >= 1 for problem in skill.header.problems)
     assert all(snippet.runs for snippet in snippets(skill))
