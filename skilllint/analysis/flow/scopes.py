@@ -57,7 +57,7 @@ def bind(m: Machine, cell: Cell[Value], value: Value) -> None:
 
 def named(m: Machine, value: Value, label: str) -> Value:
     """A loop that parses options takes each value from the same place, so the variable it goes to tells them apart."""
-    if not m.frame.looping:
+    if not m.frame.looping or "\0" in label:  # the second is a name of our own
         return value
 
     def rename(option: Value) -> Value:
