@@ -7,14 +7,17 @@ from typing import NamedTuple
 from skilllint.analysis.catalogue.data import Catalogue, Table
 
 CALLED = "()"
+_ACTING_ROLES = frozenset({"output", "moved", "deleted", "argv", "shell", "script", "python", "javascript"})
 
 
 class Library(NamedTuple):
+    """A module's table, made ready for looking members up."""
+
     default: Table
     exact: dict[str, Table]
     patterns: list[tuple[str, Table]]
-    found: dict[str, Table | None]
-    prefix: str = ""
+    found: dict[str, Table | None]  # the answers so far
+    prefix: str = ""  # the member of `base` that this module is like
     base: "Library | None" = None
 
 
@@ -31,7 +34,7 @@ def library(catalogue: Catalogue, language: str, name: str) -> Library | None:
 def _prepared(catalogue: Catalogue, language: str, table: Table) -> Library:
     like, _, prefix = table.get("like", "").partition(" ")
     base = library(catalogue, language, like) if like else None
-    default = _entry(table["default"]) if "default" in table else base.default if base else {"effect": "opaque"}
+    default = _entry(table.get("default", base.default if base else "opaque"))
     named = [(name, _entry(entry)) for names, entry in table.get("members", {}).items() for name in names.split()]
     exact = dict(reversed([pair for pair in named if "*" not in pair[0]]))
     return Library(default, exact, [pair for pair in named if "*" in pair[0]], {}, prefix, base)
@@ -53,6 +56,11 @@ def listed_member(known: Library, path: str) -> Table | None:
             entry = listed_member(known.base, f"{known.prefix}.{path}".strip("."))
         known.found[path] = entry
     return known.found[path]
+
+
+def acts(entry: Table) -> bool:
+    """Whether any call of this member changes something, or runs what it is given."""
+    return entry.get("effect") in ("write", "destroy") or not _ACTING_ROLES.isdisjoint(entry.get("args", {}).values())
 
 
 def _matches(glob: str, name: str) -> bool:

@@ -1,9 +1,10 @@
 """The C# front end."""
 
 from skilllint.analysis.csharp.lower import lower
-from skilllint.analysis.flow import expressions
+from skilllint.analysis.flow import expressions, ir
+from skilllint.analysis.flow.functions import call_closure
 from skilllint.analysis.flow.machine import FrontEnd, Machine
-from skilllint.analysis.flow.values import Record
+from skilllint.analysis.flow.values import Arguments, Closure, Record, Value
 
 
 def _prepare(m: Machine, scope: Record) -> None:
@@ -11,4 +12,10 @@ def _prepare(m: Machine, scope: Record) -> None:
     scope.cell("Args", m.process.argv)  # in a .csx script
 
 
-FRONT_END = FrontEnd("csharp", lower, expressions.HANDLERS, _prepare)
+def _name(m: Machine, node: ir.Name) -> Value:
+    """Inside its class, a property is read by its bare name."""
+    value = expressions.name(m, node)
+    return call_closure(m, value, Arguments()) if isinstance(value, Closure) and value.function.getter else value
+
+
+FRONT_END = FrontEnd("csharp", lower, {**expressions.HANDLERS, ir.Name: _name}, _prepare)

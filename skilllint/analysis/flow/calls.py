@@ -4,29 +4,28 @@ from skilllint.analysis.catalogue.data import Table
 from skilllint.analysis.facts import EffectKind
 from skilllint.analysis.flow import ir, methods
 from skilllint.analysis.flow.callbacks import run_callbacks
-from skilllint.analysis.flow.collections import each_of, put
+from skilllint.analysis.flow.collections import each_of, present, put
 from skilllint.analysis.flow.functions import bound, call_closure, call_later, closures_in
 from skilllint.analysis.flow.library import (
     BUILTINS,
     METHODS,
     apply_entry,
-    as_record,
     below,
-    chosen,
     default_of,
     listed,
+    model_of,
     name_of_call,
     report_unknown,
+    variants,
 )
 from skilllint.analysis.flow.machine import Machine
-from skilllint.analysis.flow.members import lineage, member, own_member
+from skilllint.analysis.flow.members import OF_FUNCTIONS, lineage, member, own_member
 from skilllint.analysis.flow.models import MODELS
-from skilllint.analysis.flow.roles import remember
-from skilllint.analysis.flow.spelling import texts
 from skilllint.analysis.flow.values import (
     REST,
     Api,
     Arguments,
+    Choice,
     Closure,
     Native,
     Pattern,
@@ -37,22 +36,23 @@ from skilllint.analysis.flow.values import (
     Value,
     either,
     elements,
-    item_at,
-    marks,
     options,
 )
-from skilllint.analysis.text import CHECKED, SCRATCH, UNKNOWN
+from skilllint.analysis.text import CHECKED, UNKNOWN
 
 CONSTRUCTOR = "__init__"
-_ACTING = ("args", "when", "effect")
+_PLAIN_BASES = (BUILTINS, "abc", "typing", "enum", "dataclasses")
+_PLAIN_DECORATORS = (*_PLAIN_BASES, "functools", "contextlib")
+_ALSO_OF_OBJECTS = ("get", "pop", "replace", "on", "once", "write")  # these names don't show that a value is text
 
 
 def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     m.doubts += 1
-    callees = [option for option in options(callee) if option is not None]
+    if isinstance(callee, Api | Closure):
+        return _call(m, callee, arguments)
     # Beside a function that we know, plain data is only the other entries of a table, or a default.
-    known = [option for option in callees if not isinstance(option, str | Text | int | Test) or option == UNKNOWN]
-    return m.each(known or [UNKNOWN], lambda option: _call(m, option, arguments))
+    callees = [each for each in present(callee) if each == UNKNOWN or not isinstance(each, str | Text | int | Test)]
+    return m.each(callees or [UNKNOWN], lambda option: _call(m, option, arguments))
 
 
 def _call(m: Machine, callee: Value, arguments: Arguments) -> Value:
@@ -65,132 +65,140 @@ def _call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     if isinstance(callee, Record) and callee.kind == "class":
         return _construct(m, callee, arguments)
     if isinstance(callee, Record) and callee.kind in ("instance", "super"):
-        name = CONSTRUCTOR if callee.kind == "super" else "__call__"
-        return call(m, member(m, callee, name), arguments)
+        return call(m, member(m, callee, CONSTRUCTOR if callee.kind == "super" else "__call__"), arguments)
     written = m.frame.source.of(m.at).partition("(")[0].strip()[:40]
     m.effect(EffectKind.OPAQUE, written, f"`{written}` calls a function that can't be traced")
     return _unknown_result(m, written, arguments)
 
 
 def _unknown_result(m: Machine, step: str, arguments: Arguments, *more: Value) -> Value:
-    return run_callbacks(m, "", arguments, m.derived(step, UNKNOWN, *more, *elements(arguments.positional)))
+    result = m.derived(step, UNKNOWN, *more, *elements(arguments.positional))
+    return run_callbacks(m, "", arguments, result, result)
 
 
 def _call_library(m: Machine, api: Api, arguments: Arguments) -> Value:
     entry = listed(m, api.module, api.path)
-    if entry is None:
-        owner, _, name = api.path.rpartition(".")
-        entry = default_of(m, api.module)
-        if entry is None or (entry.get("effect") == "opaque" and not entry.get("does")) or name == REST:
-            if owner and name in methods.TEXT and name not in ("get", "pop", "replace", "on", "once") and entry:
-                return _call_on_data(m, UNKNOWN + api.marks, name, arguments)  # `sys.version.split()`
-            written = name_of_call(api).replace(REST, "…")
-            report_unknown(m, written if entry else api.module, written)
-            entry = {}
-        elif owner and any(key in (listed(m, METHODS, name) or {}) for key in ("args",)) and name != "replace":
-            return _call_on_data(m, UNKNOWN + api.marks, name, arguments)  # a path that went through a library
-    return _follow_entry(m, api, entry, arguments, api.kept)
+    if entry is not None:
+        return _follow_entry(m, api, entry, arguments, api.kept)
+    default = default_of(m, api.module)
+    owner, _, name = api.path.rpartition(".")
+    is_unknown = default is None or name == REST or (default.get("effect") == "opaque" and not default.get("does"))
+    if default and owner and name not in _ALSO_OF_OBJECTS:
+        is_text = is_unknown and name in methods.TEXT  # `sys.version.split()`
+        is_path = not is_unknown and "args" in (listed(m, METHODS, name) or ())  # a path that went through a library
+        if is_text or is_path:
+            return _call_on_data(m, UNKNOWN + api.marks, name, arguments)
+    if is_unknown:
+        written = name_of_call(api).replace(REST, "…")
+        report_unknown(m, written if default else api.module, written)
+    return _follow_entry(m, api, default if default and not is_unknown else {}, arguments, api.kept)
 
 
 def _follow_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: Value) -> Value:
-    if "model" in entry and "when" not in entry and entry["model"] in MODELS:
-        return MODELS[entry["model"]](m, arguments)
-    given = as_record(m, arguments, receiver)
+    if "when" not in entry:
+        model = MODELS.get(entry.get("model", ""))
+        return model(m, arguments) if model else apply_entry(m, api, entry, arguments, receiver)
 
     def follow(variant: Table) -> Value:
-        result = apply_entry(m, api, variant, arguments, given)
-        return MODELS[variant["model"]](m, arguments) if variant.get("model") in MODELS else result
+        result = apply_entry(m, api, variant, arguments, receiver)
+        model = MODELS.get(variant.get("model", ""))
+        return model(m, Arguments((receiver,)) if api.module == METHODS else arguments) if model else result
 
-    return m.each(chosen(m, entry, arguments, given), follow) if "when" in entry else follow(entry)
+    return m.each(variants(m, entry, arguments, receiver), follow)
 
 
 def call_method(m: Machine, receiver: Value, name: str, arguments: Arguments) -> Value:
     m.doubts += 1
-    receivers = [option for option in options(receiver) if option is not None]
-    if len(receivers) > 1 and any(isinstance(option, Api | Record) for option in receivers):
-        # An empty default beside an object is not what the method is called on.
-        receivers = [option for option in receivers if not isinstance(option, int | Test) and option != ""]
-    plain = [option for option in receivers if isinstance(option, str | Text)]
-    if len(plain) > 1 and name not in ("get", "read", "strip"):
-        receivers = [either(plain), *(option for option in receivers if not isinstance(option, str | Text))]
+    if not isinstance(receiver, Choice):
+        return _call_method(m, UNKNOWN if receiver is None else receiver, name, arguments, True)
+    receivers = present(receiver)
+    if len(receivers) > 1:
+        receivers = _likely_receivers(receivers, name)
     alone = len(receivers) <= 1
     return m.each(receivers or [UNKNOWN], lambda option: _call_method(m, option, name, arguments, alone))
 
 
+def _likely_receivers(receivers: list[Value], name: str) -> list[Value]:
+    """An empty default beside an object is not what the method is called on, and one call can serve all texts."""
+    if any(isinstance(option, Api | Record) for option in receivers):
+        receivers = [option for option in receivers if not isinstance(option, int | Test) and option != ""]
+    plain = [option for option in receivers if isinstance(option, str | Text)]
+    if len(plain) <= 1 or name in ("get", "read", "strip"):  # these must see which of them is the whole input
+        return receivers
+    return [either(plain), *(option for option in receivers if not isinstance(option, str | Text))]
+
+
 def _call_method(m: Machine, receiver: Value, name: str, arguments: Arguments, alone: bool) -> Value:
+    if isinstance(receiver, str) and name not in methods.ANY_VALUE:
+        return _call_on_data(m, receiver, name, arguments, alone)
     if isinstance(receiver, Api):
-        if name in methods.ANY_VALUE and not listed(m, receiver.module, below(receiver, name).path):
-            return methods.ANY_VALUE[name](m, receiver, arguments)
-        is_modelled = (listed(m, receiver.module, below(receiver, name).path) or {}).get("model")
-        return call(m, below(receiver, name) if is_modelled else member(m, receiver, name), arguments)
+        return _call_of_library(m, receiver, name, arguments)
     if isinstance(receiver, Record):
         if receiver.kind == "environment":
             return MODELS["getenv"](m, arguments) if name in ("get", "pop", "setdefault") else m.state.record({})
-        is_field = receiver.kind != "data" or (m.front_end.apis != "python" and name in receiver.cells)
-        if is_field or (name not in methods.RECORD and any(closures_in(receiver.get(name), 0))):
-            found = member(m, receiver, name)
-            if found not in (None, UNKNOWN):
-                return call(m, found, arguments)
+        if _may_hold_method(m, receiver, name) and (found := member(m, receiver, name)) not in (None, UNKNOWN):
+            return call(m, found, arguments)
         if name in methods.RECORD:
             return methods.RECORD[name](m, receiver, arguments)
-    if isinstance(receiver, Closure | Native) and name not in methods.ANY_VALUE:
+    if name in methods.ANY_VALUE:
+        return methods.ANY_VALUE[name](m, receiver, arguments)
+    if isinstance(receiver, Closure | Native):
         return call(m, member(m, receiver, name), arguments)
-    table = methods.ROW if isinstance(receiver, Row) else methods.PATTERN if isinstance(receiver, Pattern) else {}
-    if method := table.get(name) or methods.ANY_VALUE.get(name):
-        return method(m, receiver, arguments)
-    if isinstance(receiver, Test):
-        return m.derived(name, receiver.text) if receiver.text != CHECKED else CHECKED
+    if isinstance(receiver, Row) and name in methods.ROW:
+        return methods.ROW[name](m, receiver, arguments)
+    if isinstance(receiver, Pattern) and name in methods.PATTERN:
+        return methods.PATTERN[name](m, receiver, arguments)
+    if isinstance(receiver, Test):  # a match, asked for its groups
+        return CHECKED if receiver.text == CHECKED else m.derived(name, receiver.text)
     return _call_on_data(m, receiver, name, arguments, alone)
 
 
+def _call_of_library(m: Machine, api: Api, name: str, arguments: Arguments) -> Value:
+    method = below(api, name)
+    entry = listed(m, method.module, method.path)
+    if entry is not None and name not in OF_FUNCTIONS and not (api.made and name in api.made.cells):
+        return _follow_entry(m, method, entry, arguments, method.kept)
+    if name in methods.ANY_VALUE:
+        return methods.ANY_VALUE[name](m, api, arguments)
+    return call(m, member(m, api, name), arguments)
+
+
+def _may_hold_method(m: Machine, record: Record, name: str) -> bool:
+    """A Python dict's keys don't hide its methods, as an object's fields do."""
+    if record.kind != "data" or (m.front_end.apis != "python" and name in record.cells):
+        return True
+    return name not in methods.RECORD and any(closures_in(record.get(name), 0))
+
+
 def _call_on_data(m: Machine, data: Value, name: str, arguments: Arguments, alone: bool = True) -> Value:
-    is_text = isinstance(next(iter(options(data))), str | Text)
-    if is_text and name in methods.TEXT and (name != "replace" or len(arguments.positional) > 1):
-        return methods.TEXT[name](m, data, arguments)
-    if name in ("write", "write_text", "write_bytes") and is_text:
-        _note_written(m, data, item_at(arguments.positional, 0))
+    """`alone` is false if the receiver may also be something else, which then accounts for the method."""
+    if isinstance(options(data)[0], str | Text):
+        is_rename = name == "replace" and len(arguments.positional) == 1  # of a path
+        if name in methods.TEXT and not is_rename:
+            return methods.TEXT[name](m, data, arguments)
+        if name in methods.WRITING:
+            methods.note_written(m, data, arguments.at(0))
     if (entry := listed(m, METHODS, name)) is not None:
-        result = _follow_entry(m, Api(METHODS, name), entry, arguments, data)
-        return data if name == "open" else result
-    # We have lost track of the object, but only so many methods have this name.
-    if own := m.methods.get(name):
-        return (
-            either([call_closure(m, bound(method, UNKNOWN), arguments) for method in list(own.values())])
-            if alone
-            else None
-        )
+        return _follow_entry(m, Api(METHODS, name), entry, arguments, data)
+    if name in m.methods:  # we have lost track of the object, but only so many methods have this name
+        candidates = [bound(method, data) for method in m.methods[name].values() if alone]
+        return either([call_closure(m, method, arguments) for method in candidates])
     if alone or data == UNKNOWN:
-        report_unknown(m, "." + name, "." + name.replace(REST, "…"))
+        report_unknown(m, "." + name, "." + name)
     return _unknown_result(m, name, arguments, data)
-
-
-def _note_written(m: Machine, file: Value, content: Value) -> None:
-    for path in texts(file):
-        if path == "/dev/stdout":
-            m.print((content,))
-        elif path.startswith(SCRATCH) or marks(content):
-            remember(m, path, content, append=True)
 
 
 def _construct(m: Machine, kind: Record, arguments: Arguments) -> Value:
     instance = Record("instance", m.state.clock, (kind,))
     ancestors = list(lineage(kind))
     own = [ancestor for ancestor in ancestors if isinstance(ancestor, Record)]
-    if any(isinstance(base, Api) and base.module == "enum" for base in ancestors):
+    libraries = {ancestor.module for ancestor in ancestors if isinstance(ancestor, Api)}
+    if "enum" in libraries:
         instance.cell("value", CHECKED)  # any other value raises an error
         return instance
-    if (constructor := own_member(m, kind, CONSTRUCTOR)) is not None:
-        call(m, either([bound(closure, instance) for closure in closures_in(constructor, 0)]), arguments)
-    else:
-        names = [name for ancestor in reversed(own) if ancestor.definition for name in ancestor.definition.fields]
-        given = {name: item_at(arguments.positional, index) for index, name in enumerate(names)}
-        for name, value in {**given, **arguments.keywords}.items():
-            if value is not None:
-                put(m, instance, name, value)
-        if (finish := own_member(m, kind, "__post_init__")) is not None:
-            m.call(member(m, instance, "__post_init__")) if finish else None
+    _initialise(m, instance, own, arguments)
     # The language calls special methods, and a library's base class may call any.
-    is_framework = any(isinstance(base, Api) and base.module not in _PLAIN_BASES for base in ancestors)
+    is_framework = not libraries.issubset(_PLAIN_BASES)
     for ancestor in own:
         for name in ancestor.cells:
             if name != CONSTRUCTOR and (is_framework or name.startswith("__")):
@@ -199,7 +207,23 @@ def _construct(m: Machine, kind: Record, arguments: Arguments) -> Value:
     return instance
 
 
-_PLAIN_BASES = (BUILTINS, "abc", "typing", "enum", "dataclasses")
+def _initialise(m: Machine, instance: Record, classes: list[Record], arguments: Arguments) -> None:
+    """Run the class's constructor, or fill its fields as a generated one does."""
+    shares_fields = m.front_end.apis == "csharp"  # its methods name fields bare, so they find them in the class
+    if shares_fields:
+        instance.cells = classes[0].cells
+    constructors = [bound(closure, instance) for closure in closures_in(own_member(m, instance, CONSTRUCTOR), 0)]
+    if constructors:
+        call(m, either(constructors), arguments)
+    if constructors and not shares_fields:
+        return
+    names = [name for each in reversed(classes) if each.definition for name in each.definition.fields]
+    given = {name: arguments.at(index) for index, name in enumerate(names)}
+    for name, value in {**given, **arguments.keywords}.items():
+        if value is not None:
+            put(m, instance, name, value, surely=not shares_fields)
+    if own_member(m, instance, "__post_init__") is not None:
+        call_method(m, instance, "__post_init__", Arguments())
 
 
 def entered(m: Machine, arguments: Arguments) -> Value:
@@ -214,7 +238,7 @@ def entered(m: Machine, arguments: Arguments) -> Value:
                     return call_method(m, manager, name, Arguments())
         return manager
 
-    return either([enter(option) for option in options(item_at(arguments.positional, 0))])
+    return either([enter(option) for option in options(arguments.at(0))])
 
 
 def decorate(m: Machine, node: ir.Decorated) -> Value:
@@ -224,9 +248,9 @@ def decorate(m: Machine, node: ir.Decorated) -> Value:
         m.at = node.at
         if any(isinstance(option, Closure | Native | Record) for option in options(wrapper)):
             value = call(m, wrapper, Arguments((value,))) or value
-        elif isinstance(wrapper, Api) and (listed(m, wrapper.module, wrapper.path) or {}).get("model") == "cli-command":
+        elif model_of(m, wrapper) == "cli-command":
             call(m, wrapper, Arguments((value,)))
-        elif not (isinstance(wrapper, Api) and wrapper.module in (*_PLAIN_BASES, "functools", "contextlib")):
+        elif not (isinstance(wrapper, Api) and wrapper.module in _PLAIN_DECORATORS):
             for closure in closures_in(value, 0):  # a library now holds it, and may call it
                 call_later(m, closure)
     return value

@@ -9,7 +9,6 @@ from skilllint.analysis.flow.values import (
     REST,
     Api,
     Cell,
-    Held,
     Items,
     Record,
     Row,
@@ -27,21 +26,41 @@ from skilllint.analysis.flow.values import (
 from skilllint.analysis.text import CHECKED, UNKNOWN, is_known
 
 
-def read(m: Machine, cell: Cell[Held]) -> Held:
+def read(m: Machine, cell: Cell[Value]) -> Value:
     if m.reads is not None:
         m.reads.append((cell, cell.value))
     return cell.value
 
 
+def present(value: Value) -> list[Value]:
+    """The options of a value, other than None."""
+    return [option for option in options(value) if option is not None]
+
+
+def is_exact(items: Items) -> bool:
+    """Whether each item is one element, so that positions can be counted."""
+    return not any(isinstance(item, Run) for item in items)
+
+
+def is_whole_input(m: Machine, value: Value) -> bool:
+    return isinstance(value, str) and value in m.arguments and m.arguments[value].whole
+
+
+def list_of(m: Machine, element: Value) -> Row:
+    """A list of any length."""
+    return m.state.row((many(element),))
+
+
 def items_of(m: Machine, value: Value) -> Items:
     """The list that a value is, or that iterating over it gives."""
     if isinstance(value, Row):
-        read(m, value)
+        if m.reads is not None:
+            m.reads.append((value, value.value))
         return value.items
-    found = [option for option in options(value) if option is not None]
+    found = present(value)
     if len(found) != 1 or found[0] is not value:
         sequences = tuple(dict.fromkeys(items_of(m, option) for option in found))
-        return sequences[0] if len(sequences) == 1 else (Run(sequences),) if sequences else ()
+        return (Run(sequences),) if len(sequences) > 1 else next(iter(sequences), ())
     if isinstance(value, Record) and value.kind == "data":
         return tuple(many(UNKNOWN + marks(value.get(REST))) if key == REST else key for key in value.cells)
     if isinstance(value, Record):
@@ -49,20 +68,20 @@ def items_of(m: Machine, value: Value) -> Items:
     return (many(value if isinstance(value, Api) else m.derived(EACH, value)),)
 
 
-def each_of(m: Machine, value: Value) -> Value:
-    """Any one element."""
-    return either([_any_argument(m, element, EACH) for element in elements(items_of(m, value))] or [UNKNOWN])
+def each_of(m: Machine, value: Value, step: str = EACH) -> Value:
+    """Any one element. Elements of the command line that are taken by different steps are checked apart."""
+    return either([_any_argument(m, element, step) for element in elements(items_of(m, value))] or [UNKNOWN])
 
 
 def _any_argument(m: Machine, value: Value, step: str) -> Value:
-    if isinstance(value, str) and value in m.arguments and m.arguments[value].whole:
-        if m.arguments[value].channel is Channel.ARGV:
-            m.input(Channel.ARGV)
-            return m.arguments.child(value, step, m.place)
+    if isinstance(value, str) and is_whole_input(m, value) and m.arguments[value].channel is Channel.ARGV:
+        m.input(Channel.ARGV)
+        return m.arguments.child(value, step, m.place)
     return value
 
 
 def element_at(m: Machine, items: Items, position: int) -> Value:
+    """The element at a position. One of the script's own arguments is known by its number."""
     for index, item in enumerate(items[: max(position + 1, 0)]):
         if isinstance(item, Run):
             if item.first and isinstance(hole := item.options[0][0], str) and hole in m.arguments:
@@ -89,25 +108,30 @@ def dropping(items: Items, count: int) -> Items:
 
 
 def slice_of(m: Machine, value: Value, start: Value, stop: Value) -> Value:
+    bounds = slice(start, stop) if isinstance(start, int | None) and isinstance(stop, int | None) else None
+
     def cut(option: Value) -> Value:
-        exact = isinstance(start, int | None) and isinstance(stop, int | None)
         if isinstance(option, Row):
             items = items_of(m, option)
-            if exact and not any(isinstance(item, Run) for item in items):
-                return m.state.row(items[start:stop])
+            if bounds and is_exact(items):
+                return m.state.row(items[bounds])
             if isinstance(start, int | None) and (start or 0) >= 0:
                 return m.state.row(dropping(items, start or 0))
-            return m.state.row((many(either(elements(items))),))
-        if isinstance(option, str) and exact and is_known(option):
-            return option[start:stop]
+            return list_of(m, either(elements(items)))
+        if isinstance(option, str) and bounds and is_known(option):
+            return option[bounds]
         return option if isinstance(option, Api | None) else m.derived(f"[{start}:{stop}]", option)
 
     return either([cut(option) for option in options(value)])
 
 
+def replace_items(m: Machine, row: Row, items: Items) -> None:
+    m.state.set(row, Run((items,)))
+
+
 def extend(m: Machine, row: Row, items: Items, *, at_start: bool = False) -> None:
     longer = (*items, *row.items) if at_start else (*row.items, *items)
-    m.state.set(row, Run((bounded(longer) if len(longer) > MOST_OPTIONS // 4 or len(items) > 1 else longer,)))
+    replace_items(m, row, bounded(longer) if len(longer) > MOST_OPTIONS // 4 or len(items) > 1 else longer)
 
 
 def keys_of(m: Machine, key: Value) -> list[str]:
@@ -122,6 +146,7 @@ def field_of(m: Machine, record: Record, key: str) -> Value:
 
 
 def put(m: Machine, record: Record, key: str, value: Value, *, surely: bool = True) -> None:
+    """Set a field. Unless that `surely` happens, it may also keep its old value."""
     if record.kind == "data" and key not in record.cells and len(record.cells) > 4 * MOST_OPTIONS:
         key = REST
     cell = record.cell(key)
@@ -129,7 +154,7 @@ def put(m: Machine, record: Record, key: str, value: Value, *, surely: bool = Tr
 
 
 def copy_fields(m: Machine, record: Record, source: Value) -> None:
-    found = [option for option in options(source) if option is not None]
+    found = present(source)
     for option in found:
         if isinstance(option, Record):
             for key in list(option.cells):
@@ -139,15 +164,15 @@ def copy_fields(m: Machine, record: Record, source: Value) -> None:
             for pair in elements(option.items):
                 for key in keys_of(m, element_at(m, items_of(m, pair), 0)):
                     put(m, record, key, element_at(m, items_of(m, pair), 1), surely=False)
+        elif isinstance(option, Api) or option in m.arguments:
+            put(m, record, REST, option)
         elif not isinstance(option, int):
-            put(
-                m, record, REST, option if isinstance(option, Api) or option in m.arguments else m.derived(EACH, option)
-            )
+            put(m, record, REST, m.derived(EACH, option))
 
 
 def part_of(m: Machine, data: Value, key: str) -> Value:
     """A field of data that we have only as text, such as parsed JSON. A field of the whole input is an argument."""
-    if isinstance(data, str) and data in m.arguments and m.arguments[data].whole:
+    if isinstance(data, str) and is_whole_input(m, data):
         channel = m.arguments[data].channel
         m.input(channel, "*" if key == REST else key)
         if key != REST:

@@ -2,17 +2,18 @@
 
 from skilllint.analysis.flow import control, ir, loops
 from skilllint.analysis.flow.calls import call, call_method, decorate
-from skilllint.analysis.flow.collections import copy_fields, dropping, extend, items_of, keys_of, put, slice_of
+from skilllint.analysis.flow.collections import copy_fields, dropping, extend, items_of, keys_of, present, put, slice_of
 from skilllint.analysis.flow.functions import closures_in, key_of
 from skilllint.analysis.flow.guards import equality, listed, membership
 from skilllint.analysis.flow.machine import Handlers, Machine
 from skilllint.analysis.flow.members import global_name, index, member, store
 from skilllint.analysis.flow.methods import printf
 from skilllint.analysis.flow.paths import path_of
-from skilllint.analysis.flow.scopes import bind, find, home, module_of, named
+from skilllint.analysis.flow.scopes import bind, enclosing, find, home, module_of, named
 from skilllint.analysis.flow.spelling import joined
 from skilllint.analysis.flow.values import (
     MAYBE,
+    NO_CHECKS,
     Api,
     Arguments,
     Closure,
@@ -29,6 +30,7 @@ from skilllint.analysis.flow.values import (
 )
 from skilllint.analysis.text import NUMBER, UNKNOWN
 
+OWN_CLASS = "\0class"  # inside a class's body, the variable that holds the class
 _TESTS = ("<", ">", "<=", ">=", "instanceof", "is")
 
 
@@ -69,48 +71,64 @@ def operation(m: Machine, node: ir.Operation) -> Value:
 
 def operate(m: Machine, operator: str, operands: list[Value]) -> Value:
     if operator in _TESTS:
-        return MAYBE
+        return _ordered(operator, operands)
     if operator == "either":
         return either(operands)
     if operator == "??":
-        return either([option for option in options(operands[0]) if option is not None] + operands[1:])
+        return either(present(operands[0]) + operands[1:])
     if len(operands) != 2:
-        return NUMBER if operator in ("-", "+", "~", "++", "--") else m.derived(operator, UNKNOWN, *operands)
+        return NUMBER if operator in ("-", "+", "~") else m.derived(operator, UNKNOWN, *operands)
     left, right = operands
-    found = [option for value in operands for option in options(value) if option is not None]
-    if libraries := [option for option in found if isinstance(option, Api) and option.kept is None]:
-        if all(isinstance(option, Api) for option in found) and operator == "|":
+    found = present(left) + present(right)
+    if objects := [option for option in found if isinstance(option, Api) and option.kept is None]:
+        if operator == "|" and all(isinstance(option, Api) for option in found):
             return either(found)  # flags
         if not any(isinstance(option, str | Text) and option not in (NUMBER, UNKNOWN) for option in found):
-            return libraries[0]
+            return objects[0]  # arithmetic on an array gives another
     if operator == "+" and any(isinstance(option, Row) for option in found):
         return m.state.row(bounded((*items_of(m, left), *items_of(m, right))))
     if all(isinstance(option, int | Test) or option == NUMBER for option in found):
         return NUMBER
     if operator == "+":
         return joined(operands)
-    return _operate_on_data(m, operator, left, right)
+    return _operate_in_python(m, operator, left, right) if m.front_end.apis == "python" else NUMBER
 
 
-def _operate_on_data(m: Machine, operator: str, left: Value, right: Value) -> Value:
-    if m.front_end.apis == "python":
-        if operator == "/" and not isinstance(right, int) and NUMBER not in (left, right):
-            return path_of([left, right])
-        if operator == "%" and isinstance(next(iter(options(left))), str | Text) and left != NUMBER:
-            return printf(m, left, right.items if isinstance(right, Row) else (right,))
-        if operator == "*":
-            return left if isinstance(left, Row) else m.derived("*", left, right)
-    if operator in ("|", "&", "-") and isinstance(left, Record | Row):
-        if isinstance(left, Row):
-            return m.state.row((*left.items, *(items_of(m, right) if operator == "|" else ())))
+def _ordered(operator: str, operands: list[Value]) -> Test:
+    """Of all orderings, only that of `indexOf` and the first position says anything."""
+    position, bound = operands[0], (operator, operands[-1])
+    if not isinstance(position, Test) or position.text != NUMBER:
+        return MAYBE
+    if bound in ((">=", 0), (">", -1)):
+        return position
+    return _opposite(position) if bound == ("<", 0) else MAYBE
+
+
+def _opposite(test: Test) -> Test:
+    return Test(test.false or NO_CHECKS, test.true or NO_CHECKS)
+
+
+def _operate_in_python(m: Machine, operator: str, left: Value, right: Value) -> Value:
+    if operator == "/" and not isinstance(right, int) and NUMBER not in (left, right):
+        return path_of([left, right])
+    if operator == "%" and isinstance(options(left)[0], str | Text) and left != NUMBER:
+        return printf(m, left, right.items if isinstance(right, Row) else (right,))
+    if operator in ("*", "&", "-") and isinstance(left, Row):
+        return m.state.row(left.items)
+    if operator == "|" and isinstance(left, Row):
+        return m.state.row((*left.items, *items_of(m, right)))
+    if operator in ("|", "&", "-") and isinstance(left, Record):
         return record(m, ir.RecordOf([(None, ir.Const(left)), (None, ir.Const(right))]))
-    return m.derived(operator, left, right) if operator == "|" else NUMBER
+    return m.derived(operator, left, right) if operator in ("*", "|") else NUMBER
 
 
 def compare(m: Machine, node: ir.Compare) -> Value:
     left = m.run(node.left)
     if node.operator == "==":
-        return equality(left, m.run(node.right))
+        right = m.run(node.right)
+        if isinstance(left, Test) and (right is None or right is False or (right == -1 and left.text == NUMBER)):
+            return _opposite(left)  # `re.match(...) is None`
+        return left if isinstance(left, Test) and right is True else equality(left, right)
     if isinstance(node.right, ir.ListOf) and not any(isinstance(item, ir.Spread) for item in node.right.items):
         return listed(left, [m.run(item) for item in node.right.items])
     return membership(left, m.run(node.right))
@@ -125,12 +143,18 @@ def attribute(m: Machine, node: ir.Member) -> Value:
 def subscript(m: Machine, node: ir.Index) -> Value:
     owner, key = m.run(node.owner), m.run(node.key)
     m.at = node.at
-    return index(m, owner, key)
+    return index(m, owner, key, _position_step(m, node)) if isinstance(owner, Row) else index(m, owner, key)
+
+
+def _position_step(m: Machine, node: ir.Index) -> str:
+    """`argv[i]` is the same word until `i` changes, so a test of a flag doesn't check the value after it."""
+    counter = find(m, node.key.name) if isinstance(node.key, ir.Name) else None
+    return f"?{m.frame.source.of(node.at)}{counter.writes if counter else node.at.start_byte}"
 
 
 def invocation(m: Machine, node: ir.Call) -> Value:
     callee = node.callee
-    is_method = isinstance(callee, ir.Member)
+    method = callee.name if isinstance(callee, ir.Member) else None
     target = m.run(callee.owner if isinstance(callee, ir.Member) else callee)
     positional = items(m, node.arguments)
     keywords: dict[str, Value] = {}
@@ -142,12 +166,12 @@ def invocation(m: Machine, node: ir.Call) -> Value:
             keywords |= {key: spread.get(key) for key in spread.cells}
         else:
             keywords[keyword] = value
-    if m.state.stopped:
+    if m.state.stopped and method not in ("catch", "finally"):
         return None
     m.at = node.at
     m.spend(1)
     arguments = Arguments(positional, keywords)
-    return call_method(m, target, callee[1], arguments) if is_method else call(m, target, arguments)
+    return call(m, target, arguments) if method is None else call_method(m, target, method, arguments)
 
 
 def assignment(m: Machine, node: ir.Assign) -> Value:
@@ -166,8 +190,7 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
     elif isinstance(target, ir.Index):
         store(m, m.run(target.owner), m.run(target.key), value)
     elif isinstance(target, ir.Default):
-        given = [option for option in options(value) if option is not None]
-        assign(m, target.target, either([*given, m.run(target.value)]))
+        assign(m, target.target, either([*present(value), m.run(target.value)]))
     elif isinstance(target, ir.ListOf):
         for position, part in enumerate(target.items):
             if isinstance(part, ir.Spread):
@@ -186,7 +209,7 @@ def _unpacked(m: Machine, value: Value, position: int) -> Value:
             return either(option.values()[position : position + 1])
         return index(m, option, position)
 
-    return either([part(option) for option in options(value) if option is not None] or [UNKNOWN])
+    return either([part(option) for option in present(value)] or [UNKNOWN])
 
 
 def update(m: Machine, node: ir.Update) -> Value:
@@ -206,9 +229,10 @@ def function(m: Machine, node: ir.Function) -> Value:
     frame = m.frame
     frame.captured = True
     scope, owner = frame.scope, None
-    if scope.kind == "block" and isinstance(making := scope.get("\0class"), Record):
+    if scope.kind == "block" and isinstance(making := scope.get(OWN_CLASS), Record):
         owner = making
-        scope = scope if m.front_end.apis == "csharp" else scope.parents[0]
+        if m.front_end.apis != "csharp":  # elsewhere a method doesn't see the names in its class's body
+            scope = enclosing(scope) or scope
     return Closure(node, scope, frame.source, None, owner)
 
 
@@ -218,7 +242,7 @@ def definition(m: Machine, node: ir.Class) -> Value:
     frame, outer = m.frame, m.frame.scope
     frame.scope = Record("block", m.state.clock, (outer,))
     frame.scope.cells = made.cells
-    made.cell("\0class", made)
+    made.cell(OWN_CLASS, made)
     m.run(node.body)
     frame.scope = outer
     for field in made.cells:
@@ -235,6 +259,7 @@ def import_all(m: Machine, node: ir.ImportAll) -> Value:
 
 HANDLERS: Handlers = {
     **control.HANDLERS,
+    **loops.HANDLERS,
     **loops.HANDLERS,
     ir.Const: lambda m, node: node.value,
     ir.Name: name,

@@ -9,11 +9,15 @@ from tree_sitter import Node
 
 from skilllint.analysis import limits
 from skilllint.analysis.flow import ir
+from skilllint.analysis.flow.values import MAYBE
 from skilllint.analysis.source import Source
 from skilllint.analysis.text import NUMBER, UNKNOWN, is_known, without_holes
 
 Rule = Callable[["Lowering", Node], ir.Expr]
 
+UNDECIDED = ir.Const(MAYBE)
+
+_LONGEST_FALL = 200  # statements that a case falls through
 _ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|.)", re.S)
 
 
@@ -26,7 +30,6 @@ class Lowering:
         self.text = source.of
         self.depth = 0
         self.outer_names: set[str] = set()  # declared `global` or `nonlocal` in the function in hand
-        self.in_class = False
 
     def __call__(self, node: Node | None) -> ir.Expr:
         if node is None:
@@ -57,6 +60,15 @@ def parts(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra or child.is_error]
 
 
+def has_token(node: Node, *kinds: str) -> bool:
+    return any(child.type in kinds for child in node.children)
+
+
+def parts_of_field(node: Node, name: str) -> list[Node]:
+    child = node.child_by_field_name(name)
+    return parts(child) if child else []
+
+
 def rule_table(rules: Mapping[str, Rule]) -> dict[str, Rule]:
     return {kind: rule for kinds, rule in rules.items() for kind in kinds.split()}
 
@@ -73,6 +85,29 @@ def nothing(low: Lowering, node: Node) -> ir.Expr:
 def inner(low: Lowering, node: Node) -> ir.Expr:
     children = parts(node)
     return low(children[0]) if children else ir.NOTHING
+
+
+def last(low: Lowering, node: Node) -> ir.Expr:
+    children = parts(node)
+    return low(children[-1]) if children else ir.NOTHING
+
+
+def listing(low: Lowering, node: Node) -> ir.Expr:
+    return ir.ListOf(low.all(parts(node)))
+
+
+def spread(low: Lowering, node: Node) -> ir.Expr:
+    return ir.Spread(inner(low, node))
+
+
+def do_while(low: Lowering, node: Node) -> ir.Expr:
+    return ir.Loop(UNDECIDED, ir.Block([low.field(node, "body"), low.field(node, "condition")]))
+
+
+def signed(operator: str, operand: ir.Expr) -> ir.Expr:
+    if operator == "-" and isinstance(operand, ir.Const) and isinstance(operand.value, int):
+        return ir.Const(-operand.value)
+    return ir.Operation(operator, [operand])
 
 
 def sequence(low: Lowering, node: Node) -> ir.Expr:
@@ -133,7 +168,7 @@ def switch(subject: ir.Expr, at: Node, cases: list[tuple[list[ir.Expr] | None, l
     otherwise: ir.Expr = ir.NOTHING
     following: list[ir.Expr] = []
     for tests, statements in reversed(cases):
-        following = statements if _leaves(statements) else (statements + following)[:200]
+        following = statements if _leaves(statements) else (statements + following)[:_LONGEST_FALL]
         if tests is None:
             otherwise = ir.Block(following)
         else:
@@ -147,10 +182,10 @@ def switched(at: Node) -> ir.Name:
 
 
 def _leaves(statements: list[ir.Expr]) -> bool:
-    last = statements[-1] if statements else None
-    if isinstance(last, ir.Scoped):
-        last = last.body
-    return _leaves(last.statements) if isinstance(last, ir.Block) else isinstance(last, ir.Jump)
+    final = statements[-1] if statements else None
+    if isinstance(final, ir.Scoped):
+        final = final.body
+    return _leaves(final.statements) if isinstance(final, ir.Block) else isinstance(final, ir.Jump)
 
 
 def unescaped(text: str, *, keep_unknown: bool) -> str:

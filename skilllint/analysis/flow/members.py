@@ -3,22 +3,29 @@
 from collections.abc import Iterator
 
 from skilllint.analysis.flow import ir
+from skilllint.analysis.flow.arguments import EACH
+from skilllint.analysis.flow.callbacks import bound_method, invoke
 from skilllint.analysis.flow.collections import (
     each_of,
     element_at,
+    is_exact,
+    is_whole_input,
     items_of,
     keys_of,
     part_of,
+    present,
     put,
     read,
+    replace_items,
 )
 from skilllint.analysis.flow.functions import bound, call_closure, call_later, closures_in, key_of
 from skilllint.analysis.flow.guards import membership
-from skilllint.analysis.flow.library import BUILTINS, below, is_library, listed
+from skilllint.analysis.flow.library import BUILTINS, METHODS, below, is_library, listed
 from skilllint.analysis.flow.machine import Machine
-from skilllint.analysis.flow.models import MODELS, VALUES, variable
+from skilllint.analysis.flow.methods import OPENED
+from skilllint.analysis.flow.models import MODELS, VALUES, partial, variable
 from skilllint.analysis.flow.paths import name_of, parent_of
-from skilllint.analysis.flow.spelling import texts
+from skilllint.analysis.flow.spelling import reworded
 from skilllint.analysis.flow.values import (
     REST,
     Api,
@@ -27,13 +34,11 @@ from skilllint.analysis.flow.values import (
     Native,
     Record,
     Row,
-    Run,
     Test,
     Text,
     Value,
     bounded,
     either,
-    elements,
     many,
     options,
 )
@@ -41,14 +46,20 @@ from skilllint.analysis.text import NUMBER, SCRATCH, UNKNOWN
 
 _TRANSPARENT = ("default", "globalThis", "global")  # in JavaScript, these lead back to the same library
 _LENGTHS = ("length", "size", "Length", "Count")
-_ITSELF = ("buffer", "FullName", "RootElement", "pathname", "href", "Result")
+_ITSELF = ("buffer", "FullName", "RootElement", "Result")
+_OF_ADDRESS = ("pathname", "href")
+OF_FUNCTIONS = ("call", "apply", "bind")
 
 
 def member(m: Machine, owner: Value, name: str) -> Value:
     m.doubts += 1
     if isinstance(owner, Api):
         return _of_library(m, owner, name)
-    found = [_member(m, option, name) for option in options(owner) if option is not None]
+    return _any_of(m, [_member(m, option, name) for option in present(owner)])
+
+
+def _any_of(m: Machine, found: list[Value]) -> Value:
+    """Only JavaScript lets a script read what isn't there. Elsewhere it must be something that we have missed."""
     value = either(found)
     return UNKNOWN if value is None and (not found or m.front_end.apis != "javascript") else value
 
@@ -60,7 +71,7 @@ def _member(m: Machine, owner: Value, name: str) -> Value:
         return _of_library(m, owner, name)
     if isinstance(owner, Closure):
         return _of_function(m, owner, name)
-    if name in _LENGTHS and (m.front_end.apis != "python" and (name == "length" or owner not in m.arguments)):
+    if name in _LENGTHS and m.front_end.apis != "python" and (name == "length" or owner not in m.arguments):
         return NUMBER
     if isinstance(owner, Test):
         return owner if name == "Success" else owner.text
@@ -68,20 +79,37 @@ def _member(m: Machine, owner: Value, name: str) -> Value:
 
 
 def _of_data(m: Machine, data: Value, name: str) -> Value:
-    is_input = isinstance(data, str) and data in m.arguments and m.arguments[data].whole
-    if name in _ITSELF and not (is_input and name in ("href", "pathname")):
+    if name in _ITSELF:
         return data
-    if m.front_end.apis == "python" and not is_input:  # pathlib's paths are held as text
-        if name == "parent":
-            return parent_of(m, data)
-        if name == "parents":
-            return m.state.row(
-                (first := parent_of(m, data), second := parent_of(m, first), parent_of(m, second), many(UNKNOWN))
-            )
-        if name == "name":
-            is_temporary = all(text.startswith(SCRATCH) and text.count("/") == 1 for text in texts(data))
-            return data if is_temporary else name_of(m, data)
-    return part_of(m, data, name)
+    if is_whole_input(m, data):
+        return part_of(m, data, name)
+    if name in _OF_ADDRESS:
+        return data
+    return _of_path(m, data, name) if m.front_end.apis == "python" else part_of(m, data, name)
+
+
+def _of_path(m: Machine, path: Value, name: str) -> Value:
+    """Python's paths and open files are held as text."""
+    if name == "parent":
+        return parent_of(m, path)
+    if name == "parents":
+        parents = [parent_of(m, path)]
+        for _ in range(3):
+            parents.append(parent_of(m, parents[-1]))
+        return m.state.row((*parents, many(UNKNOWN)))
+    if name == "name":
+        return reworded(path, lambda text: _name_of_file(m, text))
+    method = listed(m, METHODS, name)
+    if method and ("self" in method.get("args", ()) or path in ("/dev/stdout", "/dev/stderr")):
+        return bound_method(path, name)
+    return part_of(m, path, name)
+
+
+def _name_of_file(m: Machine, text: str) -> Value:
+    """An open file's name is its whole path."""
+    if text.startswith(OPENED):
+        return text.removeprefix(OPENED)
+    return text if text.startswith(SCRATCH) and text.count("/") == 1 else name_of(m, text)
 
 
 def _of_library(m: Machine, api: Api, name: str) -> Value:
@@ -89,6 +117,8 @@ def _of_library(m: Machine, api: Api, name: str) -> Value:
         return api
     if api.made and name in api.made.cells:
         return api.made.get(name)
+    if name in OF_FUNCTIONS and m.front_end.apis == "javascript" and api.path and not api.called:
+        return _of_function(m, api, name)
     inner = below(api, name)
     if entry := listed(m, inner.module, inner.path):
         if "value" in entry:
@@ -109,21 +139,26 @@ def global_name(m: Machine, name: str, stars: tuple[Value, ...]) -> Value:
         if isinstance(star, Api) and listed(m, star.module, below(star, name).path):
             return _of_library(m, star, name)
     if m.front_end.apis == "csharp" and (is_library(m, name) or not listed(m, BUILTINS, name)):
-        return Api(name)
+        inherited = m.methods.get(name)  # a method can name those of its base classes bare
+        return either(inherited.values()) if inherited and not is_library(m, name) else Api(name)
     unlisted = [star for star in stars if isinstance(star, Api)] if not listed(m, BUILTINS, name) else []
     return _of_library(m, unlisted[-1] if unlisted else Api(BUILTINS), name)
 
 
-def _of_function(m: Machine, closure: Closure, name: str) -> Value:
-    if name in ("command", "group", "callback") and key_of(closure) in m.cli_options:
+def _of_function(m: Machine, function: Closure | Api, name: str) -> Value:
+    if name in ("command", "group", "callback") and isinstance(function, Closure) and key_of(function) in m.cli_options:
         return Native(MODELS["cli-command"])
-    if name == "bind":
-        return Native(lambda m, arguments: MODELS["partial"](m, Arguments((closure, *arguments.positional[1:]))))
-    if name == "call":
-        return Native(lambda m, arguments: call_closure(m, closure, Arguments(arguments.positional[1:])))
-    if name == "apply":
-        return Native(lambda m, a: call_closure(m, closure, Arguments(items_of(m, element_at(m, a.positional, 1)))))
-    return Native(lambda m, arguments: either(elements(arguments.positional[:1]) or [UNKNOWN]))
+
+    def call(m: Machine, arguments: Arguments) -> Value:
+        if name not in OF_FUNCTIONS:  # such as the `register` or `cache_clear` that a decorator adds
+            return arguments.at(0) or UNKNOWN
+        this, rest = arguments.at(0), arguments.positional[1:]
+        callee = bound(function, this) if isinstance(function, Closure) else function
+        if name == "bind":
+            return partial(m, Arguments((callee, *rest)))
+        return invoke(m, ir.Const(callee), Arguments(items_of(m, arguments.at(1)) if name == "apply" else rest))
+
+    return Native(call)
 
 
 def lineage(record: Record) -> Iterator[Value]:
@@ -143,20 +178,16 @@ def own_member(m: Machine, record: Record, name: str) -> Value:
     """A member that the script itself defines."""
     if name == REST:
         owners = [owner for owner in lineage(record) if isinstance(owner, Record)]
-        return either(
-            [value for owner in owners for key in owner.cells if not key.startswith("__") for value in [owner.get(key)]]
-        )
+        return either([owner.get(key) for owner in owners for key in owner.cells if not key.startswith("__")])
     found: list[Value] = []
     for owner in lineage(record) if record.parents else (record,):
         if isinstance(owner, Record) and (cell := owner.cells.get(name)):
             found.append(value := read(m, cell))
             if None not in options(value):
                 break
-    if rest := record.cells.get(REST):
-        if not (found and isinstance(rest.value, Native)):
-            found += [
-                part_of(m, option, name) if option in m.arguments else option for option in options(read(m, rest))
-            ]
+    rest = record.cells.get(REST)
+    if rest and not (found and isinstance(rest.value, Native)):  # a model's catch-all yields to its other methods
+        found += [part_of(m, each, name) if each in m.arguments else each for each in options(read(m, rest))]
     return either(found)
 
 
@@ -190,17 +221,19 @@ def _as_method(m: Machine, value: Value, receiver: Value) -> Value:
     return call_closure(m, method, Arguments()) if function.getter else method
 
 
-def index(m: Machine, owner: Value, key: Value) -> Value:
+def index(m: Machine, owner: Value, key: Value, step: str = EACH) -> Value:
+    """`owner[key]`. `step` tells one position that isn't known from another."""
     m.doubts += 1
-    found = [_index(m, option, key) for option in options(owner) if option is not None]
-    value = either(found)
-    return UNKNOWN if value is None and (not found or m.front_end.apis != "javascript") else value
+    if owner == UNKNOWN:
+        return UNKNOWN
+    return _any_of(m, [_index(m, option, key, step) for option in present(owner)])
 
 
-def _index(m: Machine, owner: Value, key: Value) -> Value:
+def _index(m: Machine, owner: Value, key: Value, step: str) -> Value:
     if isinstance(owner, Row):
         items = items_of(m, owner)
-        return either([element_at(m, items, k) if isinstance(k, int) else each_of(m, owner) for k in options(key)])
+        found = [element_at(m, items, at) if isinstance(at, int) else each_of(m, owner, step) for at in options(key)]
+        return either(found)
     if isinstance(owner, Record):
         if owner.kind == "data" and m.front_end.apis == "python" and REST not in owner.cells:
             m.state.assume(membership(key, owner).true)  # any other key raises an error
@@ -219,7 +252,7 @@ def _index(m: Machine, owner: Value, key: Value) -> Value:
 
 def store(m: Machine, owner: Value, key: Value, value: Value) -> None:
     """`owner[key] = value`, and `owner.key = value`."""
-    owners, names = [option for option in options(owner) if option is not None], keys_of(m, key)
+    owners, names = present(owner), keys_of(m, key)
     for target in owners:
         if isinstance(target, Row):
             _store_item(m, target, key, value)
@@ -235,7 +268,7 @@ def store(m: Machine, owner: Value, key: Value, value: Value) -> None:
 
 def _store_item(m: Machine, row: Row, key: Value, value: Value) -> None:
     items = row.items
-    if isinstance(key, int) and 0 <= key < len(items) and not any(isinstance(item, Run) for item in items[: key + 1]):
-        m.state.set(row, Run(((*items[:key], value, *items[key + 1 :]),)))
+    if isinstance(key, int) and 0 <= key < len(items) and is_exact(items[: key + 1]):
+        replace_items(m, row, (*items[:key], value, *items[key + 1 :]))
     else:
-        m.state.set(row, Run((bounded((*items, many(value))),)))
+        replace_items(m, row, bounded((*items, many(value))))

@@ -1,9 +1,9 @@
 """Libraries that parse a command line: what they let through is an argument, unless they check it themselves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from skilllint.analysis.facts import Channel
-from skilllint.analysis.flow.collections import each_of, put
+from skilllint.analysis.flow.collections import each_of, items_of, list_of, put
 from skilllint.analysis.flow.functions import call_later, closures_in, command_line_argument, key_of
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.spelling import texts
@@ -18,92 +18,86 @@ from skilllint.analysis.flow.values import (
     Value,
     either,
     elements,
-    many,
     marks,
     options,
+    pick,
 )
-from skilllint.analysis.text import CHECKED, UNKNOWN, is_known
+from skilllint.analysis.text import CHECKED, NUMBER, UNKNOWN, is_known
 
+_DECLARED = "\0declared"
 _FLAGS = ("store_true", "store_false", "count", "help", "version")
 _CONSTANTS = ("store_const", "append_const")
 
 
-def argument_parser(m: Machine, arguments: Arguments) -> Value:
+def argument_parser(m: Machine, arguments: Arguments) -> Record:
     """An `ArgumentParser`. Its groups and subparsers are the parser itself, so they all fill one namespace."""
-    declared: dict[str, Value] = {}
-    parser = m.state.record({}, "instance")
-    for parent in elements((each_of(m, arguments.keywords.get("parents")),)):
-        if isinstance(parent, Record) and isinstance(inherited := parent.get("\0declared"), Native):
-            namespace = inherited.call(m, Arguments())
-            assert isinstance(namespace, Record)
-            declared |= {name: namespace.get(name) for name in namespace.cells}
+    parser, declared = m.state.record({}, "instance"), m.state.record({})
 
-    def declare(name: str, value: Value) -> None:
-        declared[name] = either([declared[name], value]) if name in declared else value
-
-    def add_argument(m: Machine, arguments: Arguments) -> Value:
-        for name, value in _option(m, arguments):
-            declare(name, value)
-        return UNKNOWN
-
-    def set_defaults(m: Machine, arguments: Arguments) -> Value:
-        for name, value in arguments.keywords.items():
-            declare(name, value)
-        return None
-
-    def add_subparsers(m: Machine, arguments: Arguments) -> Value:
-        for name in texts(arguments.keywords.get("dest")):
-            declare(name, CHECKED)
+    def declare(values: Mapping[str, Value]) -> Value:
+        # Set past the trail, since it holds on every path.
+        for name, value in values.items():
+            declared.cell(name, value).value = either([declared.get(name), value])
         return parser
 
     def parse_args(m: Machine, arguments: Arguments) -> Value:
         m.input(Channel.ARGV)
-        return m.state.record(dict(declared))
+        return m.state.record(_fields(declared))
 
     def parse_known_args(m: Machine, arguments: Arguments) -> Value:
-        return m.state.row((parse_args(m, arguments), m.state.row((many(command_line_argument(m, "*", "the rest")),))))
+        return m.state.row((parse_args(m, arguments), list_of(m, command_line_argument(m, "*", "the rest"))))
 
     def stop(m: Machine, arguments: Arguments) -> Value:
         m.jump(m.process.exits, False)
         return None
 
     methods: dict[str, Callable[[Machine, Arguments], Value]] = {
-        "add_argument": add_argument,
-        "add_option": add_argument,
-        "set_defaults": set_defaults,
-        "add_subparsers": add_subparsers,
-        "parse_args": parse_args,
-        "parse_intermixed_args": parse_args,
+        "add_argument add_option": lambda m, given: declare(_option(m, given)),
+        "set_defaults": lambda m, given: declare(given.keywords),
+        "add_subparsers": lambda m, given: declare(dict.fromkeys(texts(given.keywords.get("dest")), CHECKED)),
+        "parse_args parse_intermixed_args": parse_args,
         "parse_known_args": parse_known_args,
-        "error": stop,
-        "exit": stop,
-        "\0declared": lambda m, _: m.state.record(dict(declared)),
-        REST: lambda m, _: parser,
+        "error exit": stop,
+        REST: lambda m, given: declare(_inherited(m, given)),
     }
-    for name, method in methods.items():
-        parser.cell(name, Native(method))
+    for names, method in methods.items():
+        for name in names.split():
+            parser.cell(name, Native(method))
+    parser.cell(_DECLARED, declared)
+    declare(_inherited(m, arguments))
     return parser
+
+
+def _fields(record: Record) -> dict[str, Value]:
+    return {name: record.get(name) for name in record.cells}
+
+
+def _inherited(m: Machine, arguments: Arguments) -> dict[str, Value]:
+    """The options of the parsers that a new one is given as `parents`."""
+    found: dict[str, Value] = {}
+    for parent in elements(items_of(m, arguments.keywords.get("parents"))):
+        if isinstance(declared := pick(parent, _DECLARED), Record):
+            found |= _fields(declared)
+    return found
 
 
 def option_parser(m: Machine, arguments: Arguments) -> Value:
     """optparse differs in giving the operands beside the options."""
     parser = argument_parser(m, arguments)
-    assert isinstance(parser, Record)
     put(m, parser, "parse_args", parser.get("parse_known_args"))
     return parser
 
 
-def _option(m: Machine, arguments: Arguments) -> list[tuple[str, Value]]:
+def _option(m: Machine, arguments: Arguments) -> dict[str, Value]:
+    """The name that one declared option gets, and what it may hold."""
     keywords = arguments.keywords
     flags = [text for value in elements(arguments.positional) for text in texts(value)]
     label = next((flag for flag in flags if flag.startswith("--")), flags[0] if flags else "").partition("/")[0]
-    plain = [flag for flag in flags if flag.isidentifier()]
-    names = texts(keywords["dest"]) if "dest" in keywords else plain[:1] or [label.lstrip("-").replace("-", "_")]
-    name = names[0] if len(names) == 1 and is_known(names[0]) and (len(flags) <= 2 or plain) else REST
+    name = _name_of_option(flags, label, keywords)
     given = command_line_argument(m, "*" if name == REST else name, label if is_known(label) else "an option")
     action = keywords.get("action")
-    if action in _FLAGS or keywords.get("is_flag") or isinstance(action, Api) or any("/" in flag for flag in flags):
-        return [(name, MAYBE)]
+    is_pair = any("/" in flag for flag in flags)  # click's `--shout/--no-shout`
+    if action in _FLAGS or isinstance(action, Api) or keywords.get("is_flag") or is_pair:
+        return {name: MAYBE}
     if action in _CONSTANTS:
         value = keywords.get("const")
     elif keywords.get("choices") is not None:
@@ -111,9 +105,16 @@ def _option(m: Machine, arguments: Arguments) -> list[tuple[str, Value]]:
     else:
         value = _converted(m, keywords.get("type"), given)
     if keywords.get("nargs") not in (None, "?") or action in ("append", "extend") or keywords.get("multiple"):
-        value = m.state.row((many(value),))
+        value = list_of(m, value)
     optional = (label.startswith("-") and not keywords.get("required")) or keywords.get("nargs") == "?"
-    return [(name, either([value, keywords.get("default")]) if optional or "default" in keywords else value)]
+    return {name: either([value, keywords.get("default")]) if optional or "default" in keywords else value}
+
+
+def _name_of_option(flags: list[str], label: str, keywords: Mapping[str, Value]) -> str:
+    """REST if it isn't known, as when a loop declares several options."""
+    plain = [flag for flag in flags if flag.isidentifier()]
+    names = texts(keywords["dest"]) if "dest" in keywords else plain[:1] or [label.lstrip("-").replace("-", "_")]
+    return names[0] if len(names) == 1 and is_known(names[0]) and (len(flags) <= 2 or plain) else REST
 
 
 def _chosen(m: Machine, choices: Value) -> Value:
@@ -121,6 +122,7 @@ def _chosen(m: Machine, choices: Value) -> Value:
 
 
 def _converted(m: Machine, converter: Value, given: Value) -> Value:
+    """What `type=` makes of an argument. Its checks go into the value, since the option may not be given."""
     if converter is None or converter == "string":
         return given
     if isinstance(converter, str):
@@ -151,17 +153,20 @@ def cli_command(m: Machine, arguments: Arguments) -> Value:
 
 
 def cli_option(m: Machine, arguments: Arguments) -> Value:
-    declared = dict(_option(m, arguments))
+    default = arguments.keywords.get("default")
+    if isinstance(default, int) or default == NUMBER:  # click takes the type from it
+        arguments = Arguments(arguments.positional, {"type": "int", **arguments.keywords})
+    declared = {name.lower(): value for name, value in _option(m, arguments).items()}
 
     def decorate(m: Machine, arguments: Arguments) -> Value:
-        target = arguments.positional[0] if arguments.positional else None
+        target = arguments.at(0)
         if isinstance(target, Closure):
-            m.cli_options.setdefault(key_of(target), {}).update({name.lower(): v for name, v in declared.items()})
+            m.cli_options.setdefault(key_of(target), {}).update(declared)
         return target if isinstance(target, Closure) else UNKNOWN
 
     return Native(decorate)
 
 
 def cli_choice(m: Machine, arguments: Arguments) -> Value:
-    choices = _chosen(m, either(elements(arguments.positional[:1])))
+    choices = _chosen(m, arguments.at(0))
     return Native(lambda m, _: choices)

@@ -4,8 +4,16 @@ from tree_sitter import Node
 
 from skilllint.analysis.flow import ir, lowering
 from skilllint.analysis.flow.calls import CONSTRUCTOR
-from skilllint.analysis.flow.lowering import Lowering, parts, switched, text_of, unescaped
-from skilllint.analysis.flow.values import MAYBE, Pattern
+from skilllint.analysis.flow.lowering import (
+    Lowering,
+    has_token,
+    parts,
+    parts_of_field,
+    switched,
+    text_of,
+    unescaped,
+)
+from skilllint.analysis.flow.values import Pattern
 from skilllint.analysis.javascript import modules
 from skilllint.analysis.source import Source
 from skilllint.analysis.syntax import parse
@@ -21,12 +29,10 @@ def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
 
 
 def _statements(low: Lowering, node: Node) -> ir.Expr:
-    children = parts(node)
-    return ir.Block(
-        low.all(
-            sorted(children, key=lambda child: (child.child_by_field_name("declaration") or child).type not in _HOISTED)
-        )
-    )
+    def stays_in_place(child: Node) -> bool:
+        return (child.child_by_field_name("declaration") or child).type not in _HOISTED
+
+    return ir.Block(low.all(sorted(parts(node), key=stays_in_place)))
 
 
 def _block(low: Lowering, node: Node) -> ir.Expr:
@@ -39,6 +45,7 @@ def _string(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _pieces(low: Lowering, node: Node) -> list[ir.Expr]:
+    """A substitution is wrapped so that a tag can tell it from the text, even if it is a constant."""
     return [
         ir.Operation("either", [lowering.inner(low, child)])
         if child.type == "template_substitution"
@@ -103,12 +110,11 @@ def _target(low: Lowering, node: Node | None, binding: ir.Binding) -> ir.Expr:
 
 def _declaration(low: Lowering, node: Node) -> ir.Expr:
     binding = ir.Binding.FUNCTION if node.type == "variable_declaration" else ir.Binding.LOCAL
-    return ir.Block(
-        [
-            ir.Assign(_target(low, child.child_by_field_name("name"), binding), low.field(child, "value"))
-            for child in parts(node)
-        ]
-    )
+
+    def declare(child: Node) -> ir.Expr:
+        return ir.Assign(_target(low, child.child_by_field_name("name"), binding), low.field(child, "value"))
+
+    return ir.Block([declare(child) for child in parts(node)])
 
 
 def _assignment(low: Lowering, node: Node) -> ir.Expr:
@@ -116,10 +122,9 @@ def _assignment(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _update(low: Lowering, node: Node) -> ir.Expr:
-    operator = low.field_text(node, "operator")[:-1]
-    return ir.Update(
-        low.field(node, "left"), "either" if operator in ("||", "&&") else operator, low.field(node, "right")
-    )
+    written = low.field_text(node, "operator").removesuffix("=")
+    operator = "either" if written in ("||", "&&") else written
+    return ir.Update(low.field(node, "left"), operator, low.field(node, "right"))
 
 
 def _call(low: Lowering, node: Node) -> ir.Expr:
@@ -127,7 +132,10 @@ def _call(low: Lowering, node: Node) -> ir.Expr:
     given = node.child_by_field_name("arguments")
     if given and given.type == "template_string":
         return modules.Tagged(callee, _pieces(low, given), node)
-    return ir.Call(callee, low.all(parts(given)) if given else [], [], node)
+    arguments = low.all(parts(given)) if given else []
+    if isinstance(callee, ir.Name) and callee.name == "await":  # the grammar misreads `await (...).name()`
+        return ir.Block(arguments)
+    return ir.Call(callee, arguments, [], node)
 
 
 def _member(low: Lowering, node: Node) -> ir.Expr:
@@ -141,6 +149,7 @@ def _is_main(at: Node) -> ir.Expr:
 
 
 def _binary(low: Lowering, node: Node) -> ir.Expr:
+    """The ways to ask whether this file is the program become the test that Python has for it."""
     operator = low.field_text(node, "operator")
     if operator in ("==", "===", "!=", "!==") and node.end_byte - node.start_byte < 200:
         written = low.text(node)
@@ -151,11 +160,9 @@ def _binary(low: Lowering, node: Node) -> ir.Expr:
 
 def _unary(low: Lowering, node: Node) -> ir.Expr:
     operator, operand = low.field_text(node, "operator"), low.field(node, "argument")
-    if operator == "-" and isinstance(operand, ir.Const) and isinstance(operand.value, int):
-        return ir.Const(-operand.value)
     if operator in ("typeof", "void", "delete"):
         return ir.Block([operand, ir.Const(UNKNOWN)])
-    return ir.Not(operand) if operator == "!" else ir.Operation(operator, [operand])
+    return ir.Not(operand) if operator == "!" else lowering.signed(operator, operand)
 
 
 def _if(low: Lowering, node: Node) -> ir.Expr:
@@ -170,17 +177,9 @@ def _if(low: Lowering, node: Node) -> ir.Expr:
 
 def _for(low: Lowering, node: Node) -> ir.Expr:
     test = low.field(node, "condition")
-    step = low.field(node, "increment")
+    loop = ir.Loop(ir.Const(True) if test is ir.NOTHING else test, low.field(node, "body"))
     # The step comes first, so that `continue` doesn't skip it; a counter is only ever some number.
-    return ir.Scoped(
-        ir.Block(
-            [
-                low.field(node, "initializer"),
-                step,
-                ir.Loop(ir.Const(True) if test is ir.NOTHING else test, low.field(node, "body")),
-            ]
-        )
-    )
+    return ir.Scoped(ir.Block([low.field(node, "initializer"), low.field(node, "increment"), loop]))
 
 
 def _for_each(low: Lowering, node: Node) -> ir.Expr:
@@ -191,7 +190,7 @@ def _for_each(low: Lowering, node: Node) -> ir.Expr:
 
 def _switch(low: Lowering, node: Node) -> ir.Expr:
     cases: list[tuple[list[ir.Expr] | None, list[ir.Expr]]] = []
-    for case in parts(node.child_by_field_name("body") or node):
+    for case in parts_of_field(node, "body"):
         tests: list[ir.Expr] = [ir.Compare("==", switched(node), low.field(case, "value"))]
         cases.append((tests if case.type == "switch_case" else None, low.all(case.children_by_field_name("body"))))
     return lowering.switch(low.field(node, "value"), node, cases)
@@ -218,45 +217,42 @@ def _parameter(low: Lowering, node: Node) -> ir.Parameter:
 
 
 def _function(low: Lowering, node: Node) -> ir.Function:
-    listed, only = node.child_by_field_name("parameters"), node.child_by_field_name("parameter")
-    written = parts(listed) if listed else [only] if only else []
-    body = node.child_by_field_name("body")
+    only = node.child_by_field_name("parameter")
+    written = [only] if only else parts_of_field(node, "parameters")
+    parameters = [_parameter(low, child) for child in written if low.field_text(child, "pattern") != "this"]
+    is_arrow = node.type == "arrow_function"
+    if not parameters and not is_arrow:
+        parameters = [ir.Parameter(ir.NOTHING, "arguments", None, "*")]
+    body = low.later(lambda low: _body(low, node, written))
+    name = low.field_text(node, "name")
+    return ir.Function(name, parameters, body, node, "" if is_arrow else "this", has_token(node, "get"))
 
-    def lower_body(low: Lowering) -> ir.Expr:
-        if body is None or body.type != "statement_block":
-            return ir.Jump("return", low(body))
-        # In TypeScript, `constructor(private name)` also sets a field.
-        fields = [
-            child
-            for child in written
-            if any(part.type in ("accessibility_modifier", "readonly") for part in child.children)
-        ]
-        names = [low.field_text(field, "pattern") for field in fields]
-        sets = [ir.Assign(ir.Member(ir.Name("this", node), name, node), ir.Name(name, node)) for name in names]
-        return ir.Block([*sets, _statements(low, body)])
 
-    return ir.Function(
-        low.field_text(node, "name"),
-        [_parameter(low, child) for child in written if low.field_text(child, "pattern") != "this"],
-        low.later(lower_body),
-        node,
-        "" if node.type == "arrow_function" else "this",
-        any(child.type == "get" for child in node.children),
-    )
+def _body(low: Lowering, function: Node, parameters: list[Node]) -> ir.Expr:
+    body = function.child_by_field_name("body")
+    if body is None or body.type != "statement_block":
+        return ir.Jump("return", low(body))
+    # In TypeScript, `constructor(private name)` also sets a field.
+    fields = [each for each in parameters if has_token(each, "accessibility_modifier", "readonly")]
+    this, names = ir.Name("this", body), [low.field_text(field, "pattern") for field in fields]
+    sets = [ir.Assign(ir.Member(this, name, body), ir.Name(name, body)) for name in names]
+    return ir.Block([*sets, _statements(low, body)])
 
 
 def _class(low: Lowering, node: Node) -> ir.Expr:
     heritage = [part for child in parts(node) if child.type == "class_heritage" for part in parts(child)]
     bases = [low(part.child_by_field_name("value") or part) for part in heritage if part.type != "implements_clause"]
     members: list[ir.Expr] = []
-    for child in parts(node.child_by_field_name("body") or node):
+    for child in parts_of_field(node, "body"):
         name = low.field_text(child, "name") or low.field_text(child, "property")
         value = _function(low, child) if child.type == "method_definition" else low.field(child, "value")
         if isinstance(value, ir.Function):
             value = value._replace(receiver="this")
         if child.type == "class_static_block":
             members.append(low.field(child, "body"))
-        elif not any(part.type == "set" for part in child.children):
+        elif has_token(child, "set"):  # kept beside the getter, as a special method
+            members.append(ir.Assign(ir.Name(f"__set {name}", child), value))
+        else:
             members.append(ir.Assign(ir.Name(CONSTRUCTOR if name == "constructor" else name, child), value))
     return ir.Class(low.field_text(node, "name"), bases, ir.Block(members), [], node)
 
@@ -266,10 +262,16 @@ def _declared(lower: lowering.Rule) -> lowering.Rule:
 
 
 def _enum(low: Lowering, node: Node) -> ir.Expr:
-    members = parts(node.child_by_field_name("body") or node)
+    members = parts_of_field(node, "body")
     return ir.RecordOf(
-        [(ir.Const(low.field_text(each, "name") or low.text(each)), low.field(each, "value")) for each in members]
+        [(_key(low, each.child_by_field_name("name") or each), low.field(each, "value")) for each in members]
     )
+
+
+def _namespace(low: Lowering, node: Node) -> ir.Expr:
+    """It is worth what it exports."""
+    exports = ir.Name("exports", node)
+    return ir.Scoped(ir.Block([ir.Assign(exports, ir.RecordOf([])), low.field(node, "body"), exports]))
 
 
 RULES = lowering.rule_table(
@@ -278,8 +280,9 @@ RULES = lowering.rule_table(
         "statement_block": _block,
         "expression_statement parenthesized_expression await_expression computed_property_name": lowering.inner,
         "as_expression satisfies_expression non_null_expression instantiation_expression": lowering.inner,
-        "type_assertion": lambda low, node: low(parts(node)[-1]),
-        "labeled_statement internal_module with_statement": lambda low, node: low.field(node, "body"),
+        "type_assertion": lowering.last,
+        "internal_module": _declared(_namespace),
+        "labeled_statement with_statement": lambda low, node: low.field(node, "body"),
         "empty_statement comment hash_bang_line interface_declaration type_alias_declaration": lowering.nothing,
         "ambient_declaration function_signature debugger_statement import_alias null undefined": lowering.nothing,
         "identifier shorthand_property_identifier this": lowering.identifier(ir.Binding.NEAREST),
@@ -291,8 +294,8 @@ RULES = lowering.rule_table(
         "number": lowering.integer,
         "true": lowering.constant(True),
         "false": lowering.constant(False),
-        "array": lambda low, node: ir.ListOf(low.all(parts(node))),
-        "spread_element": lambda low, node: ir.Spread(lowering.inner(low, node)),
+        "array": lowering.listing,
+        "spread_element": lowering.spread,
         "object": _object,
         "member_expression": _member,
         "subscript_expression": lambda low, node: ir.Index(low.field(node, "object"), low.field(node, "index"), node),
@@ -307,9 +310,7 @@ RULES = lowering.rule_table(
         "for_statement": _for,
         "for_in_statement": _for_each,
         "while_statement": lambda low, node: ir.Loop(low.field(node, "condition"), low.field(node, "body")),
-        "do_statement": lambda low, node: ir.Loop(
-            ir.Const(MAYBE), ir.Block([low.field(node, "body"), low.field(node, "condition")])
-        ),
+        "do_statement": lowering.do_while,
         "switch_statement": _switch,
         "try_statement": _try,
         "return_statement": lowering.jump("return"),

@@ -7,18 +7,19 @@ from tree_sitter import Node
 
 from skilllint.analysis.facts import EffectKind
 from skilllint.analysis.flow import ir
-from skilllint.analysis.flow.library import is_library, listed, quoted
-from skilllint.analysis.flow.lowering import Lowering, parts
+from skilllint.analysis.flow.containers import assign_fields
+from skilllint.analysis.flow.library import is_library, model_of, quoted
+from skilllint.analysis.flow.lowering import Lowering, has_token, last, parts
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.members import member
-from skilllint.analysis.flow.models import MODELS
+from skilllint.analysis.flow.models import above_class
 from skilllint.analysis.flow.paths import normal, parent_of
 from skilllint.analysis.flow.programs import as_code, load_module, note_load
 from skilllint.analysis.flow.spelling import joined
-from skilllint.analysis.flow.values import Api, Native, Record, Row, Value, either, elements, options
+from skilllint.analysis.flow.values import Api, Native, Record, Row, Value, either, elements, marks, options
 from skilllint.analysis.text import REMOTE, SKILL_ROOT, UNKNOWN, is_known, shown
 
-SUPER = Native(MODELS["super"])
+SUPER = Native(above_class)
 
 _ENDINGS = ("", ".js", ".mjs", ".cjs", ".ts", ".mts", ".json", "/index.js", "/index.mjs", "/index.ts")
 
@@ -32,6 +33,8 @@ class Tagged(NamedTuple):
 
 
 class DefaultOf(NamedTuple):
+    """A module's default export, which for CommonJS is the module itself."""
+
     module: ir.Expr
 
 
@@ -40,7 +43,7 @@ def _source(low: Lowering, node: Node) -> ir.Expr:
 
 
 def lower_import(low: Lowering, node: Node) -> ir.Expr:
-    if any(child.type == "type" for child in node.children):
+    if has_token(node, "type"):
         return ir.NOTHING
     clause = parts(node)[0]
     if clause.type == "import_require_clause":
@@ -67,16 +70,13 @@ def _specifiers(low: Lowering, node: Node) -> list[tuple[str, str]]:
 def lower_export(low: Lowering, node: Node) -> ir.Expr:
     exports = ir.Name("exports", node)
     declaration = node.child_by_field_name("declaration")
-    is_default = any(child.type == "default" for child in node.children)
+    is_default = has_token(node, "default")
     module = _source(low, node) if node.child_by_field_name("source") else None
     clause = next((child for child in parts(node) if child.type in ("export_clause", "namespace_export")), None)
     pairs: list[tuple[str, ir.Expr]] = []
     if declaration:
-        names = [
-            low.field_text(each, "name")
-            for each in (declaration, *parts(declaration))
-            if each is declaration or each.type == "variable_declarator"
-        ]
+        declared = [declaration, *(each for each in parts(declaration) if each.type == "variable_declarator")]
+        names = [low.field_text(each, "name") for each in declared]
         pairs = [("default" if is_default else name, ir.Name(name, node)) for name in names if name.isidentifier()]
     elif clause and module and clause.type == "namespace_export":
         pairs = [(low.text(name), module) for name in parts(clause)]
@@ -86,9 +86,9 @@ def lower_export(low: Lowering, node: Node) -> ir.Expr:
             for name, alias in _specifiers(low, clause)
         ]
     elif module:
-        return ir.Call(ir.Const(Native(MODELS["assign"])), [exports, module], [], node)
+        return ir.Call(ir.Const(Native(assign_fields)), [exports, module], [], node)
     else:
-        pairs = [("default", low(parts(node)[-1] if parts(node) else None))]
+        pairs = [("default", last(low, node))]
     return ir.Block([low(declaration), *(ir.Assign(ir.Member(exports, name, node), value) for name, value in pairs)])
 
 
@@ -109,7 +109,8 @@ def import_module(m: Machine, node: ir.Import) -> Value:
     if name.startswith(("http:", "https:")):
         as_code(m, REMOTE, "import", is_shell=False)
     elif not is_known(name):
-        as_code(m, name, "import", is_shell=False)
+        if carried := marks(name):  # otherwise it is only a path that was worked out
+            as_code(m, carried, "import", is_shell=False)
         m.effect(EffectKind.OPAQUE, "import", "a module that is not known until then is imported")
     name = name.removeprefix("node:").removeprefix("npm:")
     steps = name.split("/")
@@ -141,8 +142,7 @@ def default_of(m: Machine, node: DefaultOf) -> Value:
 
 def tagged(m: Machine, node: Tagged) -> Value:
     tag = m.run(node.tag)
-    entries = [listed(m, option.module, option.path) or {} for option in options(tag) if isinstance(option, Api)]
-    quotes = any(entry.get("model") == "quoting-template" for entry in entries)
+    quotes = any(model_of(m, option) == "quoting-template" for option in options(tag))
     values = [(m.run(piece), not isinstance(piece, ir.Const)) for piece in node.pieces]
     m.at = node.at
     return m.call(tag, joined(_as_words(m, value) if quotes and is_hole else value for value, is_hole in values))

@@ -1,14 +1,16 @@
 """Finds what a Python import names: one of the skill's files, or a library."""
 
 import posixpath
+from collections.abc import Iterable
 
 from skilllint.analysis.facts import EffectKind
 from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.library import is_library
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.members import member
+from skilllint.analysis.flow.paths import in_skill
 from skilllint.analysis.flow.programs import load_module, note_load
-from skilllint.analysis.flow.values import Api, Record, Value
+from skilllint.analysis.flow.values import REST, Api, Record, Value, either
 from skilllint.analysis.text import SKILL_ROOT, is_known, shown
 
 # Scripts put these on `sys.path` in many ways, so all are tried for a name that the catalogue doesn't have.
@@ -21,39 +23,64 @@ def prepare(m: Machine, scope: Record) -> None:
 
 
 def import_module(m: Machine, node: ir.Import) -> Value:
+    """The name is a dotted one, the path of a file, or the path of a package's member without its ending."""
     m.at = node.at
     name = node.module
-    if "/" in name:  # a member of a package that is a module of its own
-        return _load(m, name)
-    if name.startswith("."):
-        return _relative(m, name)
-    if not is_known(name):
+    if name.endswith(".py") and (files := in_skill(m, name)[0]):
+        return either([load_module(m, path, {}) for path in files])
+    if not is_known(name) or name.startswith("/"):
         m.effect(EffectKind.OPAQUE, "import", "a module that is not known until then is imported")
         return Api(shown(name))
+    if "/" in name:
+        return _package_member(m, posixpath.normpath(name))
+    if name.startswith("."):
+        return _relative(m, name)
     top, *rest = name.split(".")
-    here, entry = posixpath.dirname(m.frame.source.path), posixpath.dirname(m.process.path)
-    folders = [entry] if is_library(m, top) else [entry, here, posixpath.dirname(here), *_USUAL_FOLDERS, *m.search_path]
-    for folder in dict.fromkeys(folders) if not m.process.elsewhere else ():
-        if posixpath.join(folder, top + ".py") == m.frame.source.path and is_library(m, top):
-            continue
+    for folder in _folders(m, top):
         if module := _load(m, posixpath.join(folder, top)):
-            for part in rest:
-                module = member(m, module, part)
-            return module
+            return _member_at(m, module, rest)
         if rest and not is_library(m, top) and (module := _load(m, posixpath.join(folder, top, *rest))):
             return module
     return Api(top, ".".join(rest))
+
+
+def _member_at(m: Machine, package: Value, path: list[str]) -> Value:
+    return _member_at(m, member(m, package, path[0]), path[1:]) if path else package
+
+
+def _folders(m: Machine, top: str) -> Iterable[str]:
+    """Where in the skill a module may lie. Only a file beside the script can hide a library, and not from itself."""
+    here, entry = posixpath.dirname(m.frame.source.path), posixpath.dirname(m.process.path)
+    if m.process.elsewhere:
+        return ()
+    if is_library(m, top):
+        return () if posixpath.join(entry, top + ".py") == m.frame.source.path else (entry,)
+    return dict.fromkeys((entry, here, posixpath.dirname(here), *_USUAL_FOLDERS, *m.search_path))
+
+
+def _package_member(m: Machine, stem: str) -> Value:
+    if module := _load(m, stem) or _folder(m, stem):
+        return module
+    # An `__init__.py` may make names in ways that we don't follow.
+    has_code = posixpath.join(posixpath.dirname(stem), "__init__.py") in m.world.files
+    return _missing(m, posixpath.basename(stem), stem) if not has_code else None
 
 
 def _relative(m: Machine, name: str) -> Value:
     dotted = name.lstrip(".")
     climb = [".."] * (len(name) - len(dotted) - 1)
     stem = posixpath.normpath(posixpath.join(posixpath.dirname(m.frame.source.path), *climb, *dotted.split(".")))
-    if module := _load(m, stem):
-        return module
-    if not dotted or any(path.startswith(stem + "/") for path in m.world.files):
-        return m.state.record({"__package__": stem}, "module")
-    if not stem.startswith("..") and not m.catching:
+    return _load(m, stem) or _folder(m, stem) or _missing(m, name, stem)
+
+
+def _folder(m: Machine, stem: str) -> Value:
+    """A package with no `__init__.py`."""
+    exists = stem == "." or any(path.startswith(stem + "/") for path in m.world.files)
+    return m.state.record({"__package__": stem}, "module") if exists else None
+
+
+def _missing(m: Machine, name: str, stem: str) -> Value:
+    if not stem.startswith("..") and not m.catching and is_known(stem) and REST not in stem:
         note_load(m, stem + ".py", found=False)
     m.effect(EffectKind.OPAQUE, name, f"`{name}` is imported, but is not in the skill")
     return Api(name)

@@ -1,16 +1,28 @@
 """Python's syntax tree, lowered to `ir`."""
 
+from collections.abc import Iterator
+
 from tree_sitter import Node
 
 from skilllint.analysis.flow import ir, lowering
 from skilllint.analysis.flow.calls import entered
-from skilllint.analysis.flow.lowering import Lowering, comparison, parts, switched, text_of, unescaped
-from skilllint.analysis.flow.values import MAYBE, Native
+from skilllint.analysis.flow.lowering import (
+    UNDECIDED,
+    Lowering,
+    comparison,
+    has_token,
+    parts,
+    parts_of_field,
+    switched,
+    text_of,
+    unescaped,
+)
+from skilllint.analysis.flow.values import Native
+from skilllint.analysis.python import comprehensions
 from skilllint.analysis.source import Source
 from skilllint.analysis.syntax import parse
 from skilllint.analysis.text import NUMBER, UNKNOWN
 
-_UNDECIDED = ir.Const(MAYBE)
 _RECEIVERS = {"staticmethod": "", "classmethod": "class"}
 
 
@@ -23,11 +35,8 @@ def _statement(low: Lowering, node: Node) -> ir.Expr:
     if node.named_child_count != 1:
         return lowering.sequence(low, node)
     child = node.named_children[0]
-    return (
-        ir.NOTHING
-        if child.type == "string" and child.named_child_count == 3 and child.named_children[1].type == "string_content"
-        else low(child)
-    )
+    is_docstring = child.type == "string" and not has_token(child, "interpolation")
+    return ir.NOTHING if is_docstring else low(child)
 
 
 def _string(low: Lowering, node: Node) -> ir.Expr:
@@ -76,19 +85,14 @@ def _subscript(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _unary(low: Lowering, node: Node) -> ir.Expr:
-    operand, operator = low.field(node, "argument"), low.field_text(node, "operator")
-    if operator == "-" and isinstance(operand, ir.Const) and isinstance(operand.value, int):
-        return ir.Const(-operand.value)
-    return ir.Operation(operator, [operand])
+    return lowering.signed(low.field_text(node, "operator"), low.field(node, "argument"))
 
 
 def _comparisons(low: Lowering, node: Node) -> ir.Expr:
-    operands = low.all(parts(node))
-    tests = [
-        comparison(operator.type, left, right)
-        for operator, left, right in zip(node.children_by_field_name("operators"), operands, operands[1:], strict=False)
-    ]
-    return tests[0] if len(tests) == 1 else ir.Operation("<", operands)
+    operands, operators = low.all(parts(node)), node.children_by_field_name("operators")
+    if len(operands) == 2 and operators:
+        return comparison(operators[0].type, *operands)
+    return ir.Block([*operands, UNDECIDED])
 
 
 def _assignment(low: Lowering, node: Node) -> ir.Expr:
@@ -97,31 +101,12 @@ def _assignment(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _dictionary(low: Lowering, node: Node) -> ir.Expr:
-    return ir.RecordOf(
-        [
-            (low.field(pair, "key"), low.field(pair, "value"))
-            if pair.type == "pair"
-            else (None, lowering.inner(low, pair))
-            for pair in parts(node)
-        ]
-    )
+    def field(child: Node) -> tuple[ir.Expr | None, ir.Expr]:
+        if child.type == "pair":
+            return low.field(child, "key"), low.field(child, "value")
+        return None, lowering.inner(low, child)
 
-
-def _comprehension(low: Lowering, node: Node) -> ir.Expr:
-    """Lowered to the loops that it stands for."""
-    element, *clauses = parts(node)
-    result = ir.Name("\0result", node)
-    if element.type == "pair":
-        empty: ir.Expr = ir.RecordOf([])
-        body: ir.Expr = ir.Assign(ir.Index(result, low.field(element, "key"), node), low.field(element, "value"))
-    else:
-        empty, body = ir.ListOf([]), ir.Call(ir.Member(result, "append", node), [low(element)], [], node)
-    for clause in reversed(clauses):
-        if clause.type == "if_clause":
-            body = ir.If([(lowering.inner(low, clause), body)], ir.NOTHING)
-        else:
-            body = ir.ForEach(low.field(clause, "left"), low.field(clause, "right"), body)
-    return ir.Scoped(ir.Block([ir.Assign(result, empty), body, result]))
+    return ir.RecordOf([field(child) for child in parts(node)])
 
 
 def _conditional(low: Lowering, node: Node) -> ir.Expr:
@@ -142,11 +127,12 @@ def _loop(low: Lowering, node: Node) -> ir.Expr:
     else:
         loop = ir.Loop(low.field(node, "condition"), body)
     otherwise = node.child_by_field_name("alternative")
-    return ir.Block([loop, ir.If([(_UNDECIDED, low.field(otherwise, "body"))], ir.NOTHING)]) if otherwise else loop
+    return ir.Block([loop, ir.If([(UNDECIDED, low.field(otherwise, "body"))], ir.NOTHING)]) if otherwise else loop
 
 
 def _try(low: Lowering, node: Node) -> ir.Expr:
-    body, handlers, final = [low.field(node, "body")], [], None
+    body, final = [low.field(node, "body")], None
+    handlers: list[ir.Expr] = []
     for clause in parts(node):
         if clause.type.startswith("except"):
             caught = clause.child_by_field_name("value")
@@ -156,7 +142,7 @@ def _try(low: Lowering, node: Node) -> ir.Expr:
             body.append(low.field(clause, "body"))
         elif clause.type == "finally_clause":
             final = low(parts(clause)[-1])
-    return ir.Try(ir.Block(body), list(handlers), final)
+    return ir.Try(ir.Block(body), handlers, final)
 
 
 def _with(low: Lowering, node: Node) -> ir.Expr:
@@ -168,7 +154,7 @@ def _with(low: Lowering, node: Node) -> ir.Expr:
             value = parts(value)[0]
         alias = value.child_by_field_name("alias")
         manager = parts(value)[0] if alias else value
-        swallows |= low.text(manager).partition("(")[0].endswith("suppress")
+        swallows |= low.field_text(manager, "function").endswith("suppress")
         statements.append(ir.Assign(low(alias), ir.Call(ir.Const(Native(entered)), [low(manager)], [], item)))
     body = low.field(node, "body")
     return ir.Block([*statements, ir.Try(body, [ir.NOTHING], None) if swallows else body])
@@ -177,9 +163,9 @@ def _with(low: Lowering, node: Node) -> ir.Expr:
 def _match(low: Lowering, node: Node) -> ir.Expr:
     subject = switched(node)
     arms = []
-    for case in parts(node.child_by_field_name("body") or node):
+    for case in parts_of_field(node, "body"):
         patterns = [child for child in parts(case) if child.type == "case_pattern"]
-        test = _pattern(low, patterns[0], subject) if len(patterns) == 1 else _captures(low, case, subject)
+        test = _pattern(low, patterns[0], subject) if len(patterns) == 1 else _captures(low, patterns, subject)
         guard = case.child_by_field_name("guard")
         arms.append((ir.And(test, lowering.inner(low, guard)) if guard else test, low.field(case, "consequence")))
     return ir.Block([ir.Assign(subject, low.field(node, "subject")), ir.If(arms, ir.NOTHING)])
@@ -189,22 +175,31 @@ def _pattern(low: Lowering, node: Node, subject: ir.Expr) -> ir.Expr:
     children = parts(node)
     if not children:
         return ir.Const(True)
+    if children[0].type == "dotted_name" and children[0].named_child_count == 1:
+        return ir.Block([ir.Assign(lowering.inner(low, children[0]), subject), ir.Const(True)])
     literals = parts(children[0]) if children[0].type == "union_pattern" else children
     if all(literal.type in ("string", "integer", "none", "true", "false") for literal in literals):
         return ir.Compare("in", subject, ir.ListOf(low.all(literals)))
-    return _captures(low, node, subject)
+    return _captures(low, [node], subject)
 
 
-def _captures(low: Lowering, node: Node, subject: ir.Expr) -> ir.Expr:
+def _captures(low: Lowering, patterns: list[Node], subject: ir.Expr) -> ir.Expr:
     """Any name in a pattern may get any part of the subject."""
-    names, waiting = [], [child for child in parts(node) if child.type == "case_pattern"] or [node]
-    while waiting:
-        found = waiting.pop()
-        is_value = found.type == "dotted_name" and (found.named_child_count > 1 or found.next_sibling)
-        names += [found] if found.type == "identifier" else []
-        waiting += [] if is_value and found.parent and found.parent.type != "case_pattern" else parts(found)
     part = ir.Operation("either", [subject, ir.Operation("pattern", [subject])])
-    return ir.Block([*(ir.Assign(low(name), part) for name in names), _UNDECIDED])
+    names = [name for pattern in patterns for name in _captured_names(pattern)]
+    return ir.Block([*(ir.Assign(low(name), part) for name in names), UNDECIDED])
+
+
+def _captured_names(pattern: Node) -> Iterator[Node]:
+    waiting = [pattern]
+    while waiting:
+        node = waiting.pop()
+        if node.type == "identifier":
+            yield node
+        elif node.type in ("class_pattern", "keyword_pattern"):  # these start with a name that is only looked up
+            waiting += parts(node)[1:]
+        elif node.type != "dotted_name" or node.named_child_count == 1:
+            waiting += parts(node)
 
 
 def _assert(low: Lowering, node: Node) -> ir.Expr:
@@ -221,10 +216,8 @@ def _parameter(low: Lowering, node: Node) -> ir.Parameter:
 
 
 def _function(low: Lowering, node: Node, decorators: tuple[str, ...] = ()) -> ir.Function:
-    listed = node.child_by_field_name("parameters")
-    parameters = [
-        _parameter(low, child) for child in (parts(listed) if listed else ()) if child.type != "positional_separator"
-    ]
+    written = parts_of_field(node, "parameters")
+    parameters = [_parameter(low, child) for child in written if child.type != "positional_separator"]
     body = node.child_by_field_name("body")
     is_lambda = node.type == "lambda"
     return ir.Function(
@@ -238,8 +231,8 @@ def _function(low: Lowering, node: Node, decorators: tuple[str, ...] = ()) -> ir
 
 
 def _class(low: Lowering, node: Node) -> ir.Expr:
-    listed, body = node.child_by_field_name("superclasses"), node.child_by_field_name("body") or node
-    bases = [child for child in parts(listed) if child.type != "keyword_argument"] if listed else []
+    body = node.child_by_field_name("body") or node
+    bases = [child for child in parts_of_field(node, "superclasses") if child.type != "keyword_argument"]
     assignments = [child for statement in parts(body) for child in parts(statement)[:1] if child.type == "assignment"]
     fields = [low.field_text(child, "left") for child in assignments if child.child_by_field_name("type")]
     return ir.Class(low.field_text(node, "name"), low.all(bases), low(body), fields, node)
@@ -252,20 +245,20 @@ def _definition(low: Lowering, node: Node) -> ir.Expr:
     value = _class(low, defined) if defined.type == "class_definition" else _function(low, defined, names)
     if any(name.endswith((".setter", ".deleter")) for name in names):
         return ir.Assign(ir.Name(f"__{names[0]}", node), value)  # kept beside the getter, as a special method
-    return ir.Assign(
-        low.field(defined, "name"), ir.Decorated(low.all(decorators), value, node) if decorators else value
-    )
+    if decorators:
+        value = ir.Decorated(low.all(decorators), value, node)
+    return ir.Assign(low.field(defined, "name"), value)
 
 
 def _import(low: Lowering, node: Node) -> ir.Expr:
     module = "".join(low.field_text(node, "module_name").split())
-    if any(child.type == "wildcard_import" for child in node.named_children):
+    if has_token(node, "wildcard_import"):
         return ir.ImportAll(ir.Import(module, node))
     statements: list[ir.Expr] = []
     for child in node.children_by_field_name("name"):
         name, alias = low.field_text(child, "name") or low.text(child), low.field_text(child, "alias")
         value: ir.Expr = ir.Member(ir.Import(module, node), name, node) if module else ir.Import(name, node)
-        if not module and not alias and "." in name:
+        if not module and not alias and "." in name:  # `import a.b` loads both, and binds `a`
             name = name.partition(".")[0]
             value = ir.Block([value, ir.Import(name, node)])
         binding = ir.Binding.NEAREST if (alias or name) in low.outer_names else ir.Binding.LOCAL
@@ -280,7 +273,7 @@ def _outer_names(low: Lowering, node: Node) -> ir.Expr:
 
 def _yield(low: Lowering, node: Node) -> ir.Expr:
     value = lowering.inner(low, node)
-    if any(child.type == "from" for child in node.children):
+    if has_token(node, "from"):
         return ir.ForEach(switched(node), value, ir.Yield(switched(node)))
     return ir.Yield(value)
 
@@ -304,12 +297,10 @@ RULES = lowering.rule_table(
         "false": lowering.constant(False),
         "none": lowering.constant(None),
         "ellipsis": lowering.constant(UNKNOWN),
-        "list tuple set expression_list pattern_list tuple_pattern list_pattern": lambda low, node: ir.ListOf(
-            low.all(parts(node))
-        ),
-        "list_splat list_splat_pattern": lambda low, node: ir.Spread(lowering.inner(low, node)),
+        "list tuple set expression_list pattern_list tuple_pattern list_pattern": lowering.listing,
+        "list_splat list_splat_pattern": lowering.spread,
         "dictionary": _dictionary,
-        "list_comprehension set_comprehension dictionary_comprehension generator_expression": _comprehension,
+        "list_comprehension set_comprehension dictionary_comprehension generator_expression": comprehensions.lower,
         "attribute": lambda low, node: ir.Member(low.field(node, "object"), low.field_text(node, "attribute"), node),
         "subscript": _subscript,
         "call": _call,

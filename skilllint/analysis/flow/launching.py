@@ -1,0 +1,109 @@
+"""Commands and code that a script runs through a library, such as `subprocess.run` or `eval`."""
+
+import shlex
+from collections.abc import Mapping
+from functools import partial
+
+from skilllint.analysis.flow.collections import items_of, present
+from skilllint.analysis.flow.commands import run_command
+from skilllint.analysis.flow.machine import Machine
+from skilllint.analysis.flow.paths import change_folder
+from skilllint.analysis.flow.programs import embedded, isolated, run_here, start
+from skilllint.analysis.flow.spelling import joined, lines, reworded, texts
+from skilllint.analysis.flow.values import (
+    Closure,
+    Items,
+    Record,
+    Row,
+    Run,
+    Value,
+    either,
+    many,
+    marks,
+    options,
+)
+from skilllint.analysis.text import UNKNOWN
+
+Roles = Mapping[str, list[Value]]
+
+CODE_ROLES = ("python", "javascript")
+_COMMAND_ROLES = ("argv", "shell", "script")
+LAUNCHING_ROLES = (*CODE_ROLES, *_COMMAND_ROLES, "stdin", "folder")
+
+
+def launch(m: Machine, name: str, roles: Roles, *, elsewhere: bool) -> Value:
+    """Follow the command or code that a call runs. Returns what it prints, if that carries anything."""
+    for language in CODE_ROLES:
+        for code in roles.get(language, ()):
+            m.acted |= not m.branching
+            m.each(m.spell(code), partial(run_here, m, language=language, runner=name))
+    if not any(map(roles.get, _COMMAND_ROLES)):
+        return None
+    m.acted |= not m.branching
+    printed = isolated(m, lambda: _run(m, name, roles, elsewhere), capture=True)[1]
+    return either(texts(printed)) if marks(printed) else None
+
+
+def interpreter(m: Machine) -> str:
+    return "node" if m.front_end.apis == "javascript" else "python3"
+
+
+def split_words(m: Machine, line: Value) -> Value:
+    """The words of a command line that no shell reads. A hole by itself may be any number of them."""
+
+    def split(text: str) -> Value:
+        try:
+            words = shlex.split(text)
+        except ValueError:  # a quote is left open
+            words = text.split()
+        return m.state.row(tuple(many(word) if len(word) == 1 and not word.isascii() else word for word in words))
+
+    return reworded(line, split)
+
+
+def _run(m: Machine, name: str, roles: Roles, elsewhere: bool) -> Value:
+    stdin = either(roles.get("stdin") or [UNKNOWN])
+    for folder in roles.get("folder", ()):
+        if None not in options(folder):
+            change_folder(m, folder)
+    if roles.get("shell"):
+        code = joined(part for value in roles["shell"] for part in (_shell_text(value), " "))
+        return m.each(
+            m.spell(code), lambda text: start(m, *embedded(m, text.rstrip(" "), "shell", name), (), stdin, elsewhere)
+        )
+    words = tuple(item for value in roles.get("argv", ()) for item in _words(m, value))
+    if roles.get("script"):
+        words = (interpreter(m), roles["script"][0], *words)
+    return run_command(m, (UNKNOWN, *words) if _has_lost_order(words) else words, stdin)
+
+
+def _shell_text(value: Value) -> Value:
+    def text(option: Value) -> Value:
+        if isinstance(option, Row):
+            return either([" ".join(line) for line in lines(option.items)])
+        return None if isinstance(option, Record | Closure) else option
+
+    return either([text(option) for option in options(value)])
+
+
+def _words(m: Machine, value: Value) -> Items:
+    def words(option: Value) -> Items:
+        if isinstance(option, Row):
+            return items_of(m, option)
+        return () if isinstance(option, Record | Closure) else (option,)
+
+    sequences = tuple(map(words, present(value)))
+    return sequences[0] if len(sequences) == 1 else (Run(sequences),)
+
+
+def _has_lost_order(words: Items) -> bool:
+    """In a line that a loop has copied, any word seems able to come first. No program has a name like an option."""
+    first = [word for word in _first_words(words) if isinstance(word, str) and word.isascii()]
+    return len(first) > 1 and any(word.startswith("-") for word in first)
+
+
+def _first_words(words: Items) -> list[Value]:
+    first = words[0] if words else None
+    if isinstance(first, Run):
+        return [word for option in first.options for word in _first_words(option)]
+    return present(first)
