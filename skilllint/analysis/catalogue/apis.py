@@ -1,7 +1,5 @@
 """Finds the entry for a member of a library. docs/catalogue.md describes the format."""
 
-import re
-from fnmatch import translate
 from typing import NamedTuple
 
 from skilllint.analysis.catalogue.data import Catalogue, Table
@@ -15,7 +13,7 @@ class Library(NamedTuple):
 
     default: Table
     exact: dict[str, Table]
-    patterns: list[tuple[str, Table]]
+    patterns: list[tuple[str, str, str, Table]]  # each with the text before its first star and after its last
     found: dict[str, Table | None]  # the answers so far
     prefix: str = ""  # the member of `base` that this module is like
     base: "Library | None" = None
@@ -37,7 +35,8 @@ def _prepared(catalogue: Catalogue, language: str, table: Table) -> Library:
     default = _entry(table.get("default", base.default if base else "opaque"))
     named = [(name, _entry(entry)) for names, entry in table.get("members", {}).items() for name in names.split()]
     exact = dict(reversed([pair for pair in named if "*" not in pair[0]]))
-    return Library(default, exact, [pair for pair in named if "*" in pair[0]], {}, prefix, base)
+    patterns = [(glob, glob.partition("*")[0], glob.rpartition("*")[2], entry) for glob, entry in named if "*" in glob]
+    return Library(default, exact, patterns, {}, prefix, base)
 
 
 def _entry(written: str | Table) -> Table:
@@ -51,7 +50,7 @@ def listed_member(known: Library, path: str) -> Table | None:
     """The member's own entry. None if only the library's default covers it."""
     if path not in known.found:
         name = path or CALLED
-        entry = known.exact.get(name) or next((entry for glob, entry in known.patterns if _matches(glob, name)), None)
+        entry = known.exact.get(name) or _by_pattern(known, name)
         if entry is None and known.base:
             entry = listed_member(known.base, f"{known.prefix}.{path}".strip("."))
         known.found[path] = entry
@@ -63,11 +62,18 @@ def acts(entry: Table) -> bool:
     return entry.get("effect") in ("write", "destroy") or not _ACTING_ROLES.isdisjoint(entry.get("args", {}).values())
 
 
-def _matches(glob: str, name: str) -> bool:
-    # Most patterns have one star, and compiling them all would cost more than checking a small skill does.
-    start, _, end = glob.partition("*")
-    if "*" not in end:
-        return (name.startswith(start) and name[len(start) :].endswith(end)) or (not start and "." + name == end)
-    if not all(part in "." + name for part in glob.split("*")):
-        return False
-    return any(re.match(translate(glob), form) for form in (name, "." + name))
+def _by_pattern(known: Library, name: str) -> Table | None:
+    # Compiling every pattern would cost more than checking a small skill does, and their ends rule most out.
+    for glob, start, end, entry in known.patterns:
+        form = name if start else "." + name  # so that `*.save` matches `save` too
+        if form.endswith(end) and form.startswith(start) and _has_in_order(form, glob.split("*")):
+            return entry
+    return None
+
+
+def _has_in_order(text: str, pieces: list[str]) -> bool:
+    for piece in filter(None, pieces):
+        _, found, text = text.partition(piece)
+        if not found:
+            return False
+    return True

@@ -181,7 +181,7 @@ def _loop(low: Lowering, node: Node) -> ir.Expr:
 
 def _for_each(low: Lowering, node: Node) -> ir.Expr:
     target = local(low, node.child_by_field_name("left") or node)
-    return ir.ForEach(target, low.field(node, "right"), low.field(node, "body"))
+    return lowering.for_each(target, low.field(node, "right"), low.field(node, "body"))
 
 
 def _try(low: Lowering, node: Node) -> ir.Expr:

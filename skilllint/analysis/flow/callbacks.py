@@ -131,7 +131,9 @@ def _call_unseen(m: Machine, value: Value, passed: Value) -> None:
 
 
 def _call_again(m: Machine, closure: Closure) -> None:
-    if closure.function.name:  # a handler sees the variables as they are later on
+    """A handler sees the variables as they are later on. One that is written inside a guard must stay behind it."""
+    is_unguarded = not (closure.function.parameters or m.branching or m.frame.closure)
+    if closure.function.name or is_unguarded:
         call_later(m, closure, again=True)
 
 

@@ -129,6 +129,18 @@ def replace_items(m: Machine, row: Row, items: Items) -> None:
     m.state.set(row, Run((items,)))
 
 
+def splice(m: Machine, row: Row, start: Value, stop: Value, items: Items) -> None:
+    """Put these items in the place of a slice. Where that place isn't known, they go at the end."""
+    if isinstance(start, int | None) and isinstance(stop, int | None) and is_exact(row.items[:stop]):
+        spliced = list(row.items)
+        spliced[start:stop] = items
+        replace_items(m, row, bounded(tuple(spliced)))
+    elif start is None and stop is None:
+        replace_items(m, row, items)
+    else:
+        extend(m, row, items)
+
+
 def extend(m: Machine, row: Row, items: Items, *, at_start: bool = False) -> None:
     longer = (*items, *row.items) if at_start else (*row.items, *items)
     replace_items(m, row, bounded(longer) if len(longer) > MOST_OPTIONS // 4 or len(items) > 1 else longer)

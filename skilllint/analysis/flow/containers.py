@@ -17,6 +17,7 @@ from skilllint.analysis.flow.collections import (
     present,
     put,
     replace_items,
+    splice,
 )
 from skilllint.analysis.flow.guards import membership
 from skilllint.analysis.flow.machine import Machine
@@ -121,6 +122,14 @@ def insert(m: Machine, row: Row, arguments: Arguments) -> None:
         extend(m, row, (arguments.at(1),))
 
 
+def cut(m: Machine, row: Row, arguments: Arguments) -> Value:
+    """JavaScript's `splice`, which gives back what it takes out."""
+    start, count, taken = arguments.at(0), arguments.at(1), list_of(m, each_of(m, row))
+    stop = start + count if isinstance(start, int) and isinstance(count, int) and start >= 0 else NUMBER
+    splice(m, row, start, stop, arguments.positional[2:])
+    return taken
+
+
 def remove(m: Machine, row: Row, arguments: Arguments) -> None:
     """Only a constant can be told from the other elements, as when `--dry-run` is taken off a command line."""
     word = arguments.at(0)
@@ -176,6 +185,7 @@ def numbered(m: Machine, source: Value) -> Value:
 def new_list(m: Machine, arguments: Arguments) -> Value:
     """`list`, `sorted`, `Array.from` and their kin: the sources' elements, which a function may be shown."""
     sources = [value for value in elements(arguments.positional) if not _is_surely_function(value)]
+    sources = [source for source in sources if not isinstance(source, int)]  # a size
     row = m.state.row(tuple(item for source in sources for item in items_of(m, source)))
     for function in (*filter(_is_surely_function, elements(arguments.positional)), arguments.keywords.get("key")):
         if function is not None:

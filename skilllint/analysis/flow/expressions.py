@@ -2,7 +2,17 @@
 
 from skilllint.analysis.flow import control, ir, loops
 from skilllint.analysis.flow.calls import call, call_method, decorate
-from skilllint.analysis.flow.collections import copy_fields, dropping, extend, items_of, keys_of, present, put, slice_of
+from skilllint.analysis.flow.collections import (
+    copy_fields,
+    dropping,
+    extend,
+    items_of,
+    keys_of,
+    present,
+    put,
+    slice_of,
+    splice,
+)
 from skilllint.analysis.flow.functions import closures_in, key_of
 from skilllint.analysis.flow.guards import equality, listed, membership
 from skilllint.analysis.flow.machine import Handlers, Machine
@@ -189,6 +199,9 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
         store(m, m.run(target.owner), target.name, named(m, value, target.name))
     elif isinstance(target, ir.Index):
         store(m, m.run(target.owner), m.run(target.key), value)
+    elif isinstance(target, ir.Slice):
+        if isinstance(row := m.run(target.owner), Row):
+            splice(m, row, m.run(target.start), m.run(target.stop), items_of(m, value))
     elif isinstance(target, ir.Default):
         assign(m, target.target, either([*present(value), m.run(target.value)]))
     elif isinstance(target, ir.ListOf):

@@ -211,13 +211,13 @@ def _operand_text(value: Value) -> Value:
 
 def quoted(m: Machine, value: Value) -> Value:
     """Text as one word of shell code."""
+    return reworded(value, lambda text: f"'{escaped(m, text)}'")
 
-    def quote(text: str) -> Value:
-        inner = ARGUMENT.sub(lambda hole: m.arguments.child(hole[0], "quote", m.place, quoted=True), text)
-        inner = UNTRUSTED.sub(INERT, inner)
-        return "'" + inner.replace("'", "'\\''") + "'"
 
-    return reworded(value, quote)
+def escaped(m: Machine, text: str) -> str:
+    """Text that is safe between single quotes."""
+    safe = ARGUMENT.sub(lambda hole: m.arguments.child(hole[0], "quote", m.place, quoted=True), text)
+    return UNTRUSTED.sub(INERT, safe).replace("'", "'\\''")
 
 
 def _result(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: Value) -> Value:

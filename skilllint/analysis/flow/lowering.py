@@ -17,6 +17,7 @@ Rule = Callable[["Lowering", Node], ir.Expr]
 
 UNDECIDED = ir.Const(MAYBE)
 
+_APPENDING = ("append", "push", "Add")
 _LONGEST_FALL = 200  # statements that a case falls through
 _ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|.)", re.S)
 
@@ -98,6 +99,22 @@ def listing(low: Lowering, node: Node) -> ir.Expr:
 
 def spread(low: Lowering, node: Node) -> ir.Expr:
     return ir.Spread(inner(low, node))
+
+
+def for_each(target: ir.Expr, source: ir.Expr, body: ir.Expr) -> ir.Expr:
+    """A loop that only copies one list to another is made a single call, so that a command line keeps its order."""
+    only = body.statements[0] if isinstance(body, ir.Block) and len(body.statements) == 1 else body
+    if isinstance(only, ir.Call) and isinstance(only.callee, ir.Member) and only.callee.name in _APPENDING:
+        added = [each.name if isinstance(each, ir.Name) else None for each in only.arguments]
+        if isinstance(target, ir.Name) and added == [target.name] and _is_fixed(only.callee.owner, target.name):
+            return only._replace(arguments=[ir.Spread(source)])
+    return ir.ForEach(target, source, body)
+
+
+def _is_fixed(place: ir.Expr, variable: str) -> bool:
+    if isinstance(place, ir.Member):
+        return _is_fixed(place.owner, variable)
+    return isinstance(place, ir.Name) and place.name != variable
 
 
 def do_while(low: Lowering, node: Node) -> ir.Expr:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from skilllint.analysis.flow import containers
@@ -21,6 +22,7 @@ from skilllint.analysis.flow.collections import (
 )
 from skilllint.analysis.flow.functions import call_back, closures_in
 from skilllint.analysis.flow.guards import checks_on, finds_strays, listed, pattern_test
+from skilllint.analysis.flow.library import escaped
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.paths import parent_of, path_of
 from skilllint.analysis.flow.roles import remember
@@ -50,6 +52,7 @@ Method = Callable[[Machine, Any, Arguments], Value]
 OPENED = f"{SCRATCH}/opened:"
 WRITING = ("write", "write_text", "write_bytes")
 
+_ESCAPED_QUOTES = ("'\\''", """'"'"'""")
 _LONGEST_SPLIT = 2000
 _FIELD = re.compile(r"\{\{|\}\}|\{(\w*)[^{}]*\}")
 _CONVERSION = re.compile(r"%(?:\((\w+)\))?[-+ #0-9.*]*([a-zA-Z%])")
@@ -168,6 +171,8 @@ def substituted(m: Machine, pattern: Value, replacement: Value, text: Value) -> 
 
 def _replace(m: Machine, text: Value, arguments: Arguments) -> Value:
     old, new = arguments.at(0), arguments.at(1)
+    if new in _ESCAPED_QUOTES and old in ("'", Pattern("'")):  # shell quoting, written by hand
+        return reworded(text, partial(escaped, m))
     if isinstance(old, Pattern):
         return substituted(m, old if old.everywhere else UNKNOWN, new, text)
     if not (isinstance(old, str) and old and is_known(old)):
@@ -278,15 +283,15 @@ TEXT = _SEQUENCE | _table(
 )
 ROW = _SEQUENCE | _table(
     {
-        "append push add Add": _changing(lambda m, row, a: extend(m, row, a.positional)),
+        "append push add Add put put_nowait Enqueue Push": _changing(lambda m, row, a: extend(m, row, a.positional)),
         "extend update AddRange": _changing(lambda m, row, a: extend(m, row, items_of(m, a.at(0)))),
         "unshift appendleft": _changing(lambda m, row, a: extend(m, row, a.positional, at_start=True)),
         "insert Insert": _changing(containers.insert),
         "remove Remove": _changing(containers.remove),
-        "splice": _changing(lambda m, row, a: extend(m, row, a.positional[2:])),
+        "splice": containers.cut,
         "pop": lambda m, row, a: containers.take(m, row, a.at(0) if a.positional else -1),
         "shift popleft": lambda m, row, _: containers.take(m, row, 0),
-        "at ElementAt ElementAtOrDefault": lambda m, row, _: each_of(m, row),
+        "at get get_nowait ElementAt ElementAtOrDefault": lambda m, row, _: each_of(m, row),
         "find findLast First FirstOrDefault Last": containers.find,
         "indexOf IndexOf": containers.position_of,
         "concat": containers.concat,

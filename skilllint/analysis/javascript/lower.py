@@ -185,7 +185,7 @@ def _for(low: Lowering, node: Node) -> ir.Expr:
 def _for_each(low: Lowering, node: Node) -> ir.Expr:
     binding = ir.Binding.LOCAL if node.child_by_field_name("kind") else ir.Binding.NEAREST
     target = _target(low, node.child_by_field_name("left"), binding)
-    return ir.Scoped(ir.ForEach(target, low.field(node, "right"), low.field(node, "body")))
+    return ir.Scoped(lowering.for_each(target, low.field(node, "right"), low.field(node, "body")))
 
 
 def _switch(low: Lowering, node: Node) -> ir.Expr:

@@ -40,6 +40,10 @@ def _statement(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _string(low: Lowering, node: Node) -> ir.Expr:
+    written = low.text(node)
+    if written[0] in "\"'" and "\\" not in written:  # most are this plain
+        quotes = 3 if written.startswith(written[0] * 3) else 1
+        return ir.Const(written[quotes:-quotes])
     children = node.children
     prefix = low.text(children[0]).lower()
     pieces: list[ir.Expr] = []
@@ -55,7 +59,7 @@ def _string(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _call(low: Lowering, node: Node) -> ir.Expr:
-    callee, given = node.children[0], node.children[-1]
+    callee, *_, given = node.children
     arguments: list[ir.Expr] = []
     keywords: list[tuple[str | None, ir.Expr]] = []
     for child in given.named_children if given.type == "argument_list" else [given]:
@@ -123,7 +127,7 @@ def _if(low: Lowering, node: Node) -> ir.Expr:
 def _loop(low: Lowering, node: Node) -> ir.Expr:
     body = low.field(node, "body")
     if node.type == "for_statement":
-        loop: ir.Expr = ir.ForEach(low.field(node, "left"), low.field(node, "right"), body)
+        loop: ir.Expr = lowering.for_each(low.field(node, "left"), low.field(node, "right"), body)
     else:
         loop = ir.Loop(low.field(node, "condition"), body)
     otherwise = node.child_by_field_name("alternative")
@@ -203,7 +207,16 @@ def _captured_names(pattern: Node) -> Iterator[Node]:
 
 
 def _assert(low: Lowering, node: Node) -> ir.Expr:
-    return ir.If([(lowering.inner(low, node), ir.NOTHING)], ir.Jump("throw", ir.NOTHING))
+    message = ir.Block(low.all(parts(node)[1:]))
+    return ir.If([(lowering.inner(low, node), ir.NOTHING)], ir.Jump("throw", message))
+
+
+def _delete(low: Lowering, node: Node) -> ir.Expr:
+    """Only taking words off a list matters, which is the same as replacing them with none."""
+    target = lowering.inner(low, node)
+    if isinstance(target, ir.Index) and isinstance(target.key, ir.Const) and isinstance(target.key.value, int):
+        target = ir.Slice(target.owner, target.key, ir.Const(target.key.value + 1 or None))
+    return ir.Assign(target, ir.ListOf([])) if isinstance(target, ir.Slice) else target
 
 
 def _parameter(low: Lowering, node: Node) -> ir.Parameter:
@@ -320,6 +333,7 @@ RULES = lowering.rule_table(
         "with_statement": _with,
         "match_statement": _match,
         "assert_statement": _assert,
+        "delete_statement": _delete,
         "return_statement": lowering.jump("return"),
         "raise_statement": lowering.jump("throw"),
         "break_statement": lowering.jump("break"),
