@@ -15,10 +15,10 @@ Check = Callable[[Any, str], Iterator[str]]  # takes a value and its place; yiel
 _LANGUAGES = ("python", "javascript", "csharp")
 _EFFECTS = ("read", "write", "destroy", "opaque")
 _SYNTAXES = ("ordered", "long", "abbreviated", "bundled", "assignments", "groups", "caseless")
-_OUTPUTS = ("input", "same", "scratch", "number", "decoded")
+_OUTPUTS = ("input", "same", "scratch", "number", "decoded", "remote")
 _RESULTS = ("data", "input", "same", "number", "path", "scratch", "remote", "decoded", "quoted")
 _ROLES = ACTING_ROLES | {NO_ROLE, "path", "upload", "url", "host", "body", "folder"}
-_MINOR_ROLES = {"subcommand", "setting", "placeholder", "endpoint", "remote", "socket", "argv", "stdin"}
+_MINOR_ROLES = {"literal", "subcommand", "setting", "placeholder", "endpoint", "remote", "socket", "argv", "stdin"}
 _TEST = re.compile(r"(?:\$(?:\*|[1-9]\d?)|[^$=]+)(?:=.*)?")
 _KINDS = {str: "text", bool: "true or false", int: "a number", dict: "a table", list: "a list"}
 _LONGEST_LIKE_CHAIN = 8

@@ -10,7 +10,7 @@ from skilllint.analysis.catalogue.entries import Entry
 from skilllint.analysis.text import HOLE, NUMBER, UNKNOWN_WORDS, is_known
 
 _HELP = Entry()
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_ASSIGNMENT = re.compile(rf"(?:\w|{HOLE.pattern})+=")
 _STARTS_A_LINE = frozenset({"command", "script", "shell"})  # the options after such an operand are its own
 
 

@@ -1,13 +1,17 @@
 """Running a command line, whichever language asks for it."""
 
+import re
+from functools import lru_cache
+
 from skilllint.analysis.catalogue.commands import match_command
+from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.analysis.catalogue.match import Match, Use
 from skilllint.analysis.facts import Command, EffectKind, Sink
-from skilllint.analysis.flow.filters import output_of, status_of
+from skilllint.analysis.flow.filters import input_of, output_of, status_of
 from skilllint.analysis.flow.machine import Machine
-from skilllint.analysis.flow.paths import absolute, in_skill
-from skilllint.analysis.flow.programs import embedded, report_fetched, start, with_script
-from skilllint.analysis.flow.roles import apply_roles, recall, remember, values_of
+from skilllint.analysis.flow.paths import absolute, skill_files
+from skilllint.analysis.flow.programs import embedded, start, with_script
+from skilllint.analysis.flow.roles import apply_roles, recall, remember, report_fetched, values_of
 from skilllint.analysis.flow.spelling import Line, lines
 from skilllint.analysis.flow.values import MAYBE, Item, Items, Value, many, marks
 from skilllint.analysis.text import (
@@ -25,6 +29,9 @@ from skilllint.analysis.text import (
 )
 
 LANGUAGES = ("shell", "python", "javascript", "typescript")
+_RUNNING = ("command", "script", "module", *LANGUAGES)
+_NOT_OPERANDS = ("code", "program", "literal")  # reported as code, or can be neither an option nor a path
+_BODY_FROM_FILE = re.compile(r"(?:\w+=)?@(.+)")
 _ASKS_ONLY = (("--version",), ("--help",))
 
 
@@ -49,39 +56,62 @@ def run_line(m: Machine, words: Line, stdin: Value) -> Value:
     m.sinks += 1
     m.doubts += 1
     m.acted |= not (m.process.out or m.branching)
-    program = words[0]
-    written = any(full in m.contents for full in absolute(m, program)) and "/" in program
-    is_script = "/" in program and (program.startswith(SKILL_ROOT) or bool(in_skill(m, program)[0]))
-    match = None if written else match_command(words, m.world.catalogue)
-    note_command(m, words, external=True, known=match is not None)
-    if written or (is_script and not (match and "bin/" in program)):
-        return _run_script(m, program, words[1:], stdin, "")
-    if match is None:
-        return _run_unknown(m, words)
+    catalogue = m.world.catalogue
+    match = match_command(words, catalogue) if catalogue.commands else _built_in_match(words)
+    is_script = "/" in words[0] and _is_script(m, words[0], is_listed=match is not None)
+    note_command(m, words, external=True, known=match is not None and not is_script)
+    if is_script:
+        return _run_script(m, words[0], words[1:], stdin, "")
+    return _run_known(m, match, words, stdin) if match else _run_unknown(m, words)
+
+
+@lru_cache(maxsize=4096)
+def _built_in_match(words: Line) -> Match | None:
+    """A helper's lines are met again at each call."""
+    return match_command(words, Catalogue())
+
+
+def _is_script(m: Machine, path: str, *, is_listed: bool) -> bool:
+    """Whether a path names a file that the script wrote, or one of the skill's other than an installed tool."""
+    if any(full in m.contents for full in absolute(m, path)):
+        return True
+    return (path.startswith(SKILL_ROOT) or bool(skill_files(m, path))) and not (is_listed and "bin/" in path)
+
+
+def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
+    if values_of(match, "body"):
+        match = match._replace(uses=tuple(each for use in match.uses for each in _with_body_read(m, use, stdin)))
     apply_roles(m, match)
-    passed_on: set[int] = set()
+    passed_on = {use.index for use in match.uses if use.role in _NOT_OPERANDS}
     status: Value = None
     m.nested += 1
     for use in match.uses:
-        if use.role in ("command", "script", "module", *LANGUAGES):
+        if use.role in _RUNNING:
             status = _run_inner(m, match, use, words, stdin)
-            passed_on.update(_indexes(match, use, words))
+            passed_on.update(_indexes(use, words))
     if match.stdin:
         status = _run_stdin(m, match, stdin)
         passed_on.update(range(len(words) - len(match.arguments), len(words)))
     m.nested -= 1
-    passed_on.update(use.index for use in match.uses if use.role in ("code", "program"))
     _report_operands(m, match.name, [word for index, word in enumerate(words) if index not in passed_on])
     if status is not None:
         return status
-    if m.process.out or values_of(match, "output"):
+    if m.process.out or values_of(match, "output") or (match.output and marks(stdin)):  # a query names what it reads
         output = output_of(m, match, words, stdin)
         m.print((output,))
         _carry_contents(m, match, output)
-    return status_of(m, match, words, stdin)
+    return status_of(match, words, stdin)
 
 
-def _indexes(match: Match, use: Use, words: Line) -> list[int]:
+def _with_body_read(m: Machine, use: Use, stdin: Value) -> list[Use]:
+    """A request's body may be given as `@-` or `@file`."""
+    if use.role != "body" or not (file := _BODY_FROM_FILE.fullmatch(use.value)):
+        return [use]
+    content = stdin if file[1] == "-" else recall(m, file[1])
+    return [use._replace(value=text) for text in m.spell(content or UNKNOWN)]
+
+
+def _indexes(use: Use, words: Line) -> list[int]:
     """The words that went into the inner code or command, which reports them itself."""
     handed = {use.value, *use.words}
     return [i for i, word in enumerate(words) if word in handed or (i >= use.index >= 0 and word in use.value)]
@@ -93,6 +123,7 @@ def _report_operands(m: Machine, name: str, words: list[str]) -> None:
 
 
 def _carry_contents(m: Machine, match: Match, output: Value) -> None:
+    """A file that is copied, moved or filtered takes its content along."""
     sources = [recall(m, path) for path in values_of(match, "path", "moved")]
     content = output if match.output else next((source for source in sources if source is not None), None)
     if content is not None and not values_of(match, "url"):
@@ -102,24 +133,30 @@ def _carry_contents(m: Machine, match: Match, output: Value) -> None:
 
 def _run_unknown(m: Machine, words: Line) -> Value:
     program = words[0]
-    name = shown(program)
+    name = shown(program) if HOLE.sub("", program) else _as_written(m)
     if holes := ARGUMENT.findall(program):
         m.flow(Sink.CODE, "{} is run as a command", holes[0])
         m.effect(EffectKind.OPAQUE, name, "a command that an argument names is run")
         return MAYBE
     if not HOLE.sub("", program):
-        if fetched := next((mark for mark in (REMOTE, DECODED) if mark in program), ""):
-            report_fetched(m, m.frame.source.of(m.at).split()[0][:40], fetched)
+        if REMOTE in program or DECODED in program:
+            report_fetched(m, name, program)
             return MAYBE
-        name = m.frame.source.of(m.at).partition("\n")[0].partition("(")[0].split(" ")[0][:40] or name
         if UNTRUSTED.search(program) and m.frame.source.language == "shell":
             m.flow(Sink.COMPUTED_CODE, f"`{name}` is run as a command, and is not known until then")
     if words[1:] not in _ASKS_ONLY:
         does = "is not in the catalogue" if is_known(program) else "runs a command that is not known until then"
         m.effect(EffectKind.OPAQUE, name, f"`{name}` {does}")
     _report_operands(m, name, list(words[1:]))
-    m.print((UNKNOWN,)) if m.process.out else None
+    if m.process.out:
+        m.print((UNKNOWN,))
     return MAYBE
+
+
+def _as_written(m: Machine) -> str:
+    """The first word of the command or call in hand."""
+    start = re.match(r"""\s*("?\$\([^()\n]*\)"?|[^\s(]*)""", m.frame.source.of(m.at))
+    return shown(start[1][:40]) if start and start[1] else "…"
 
 
 def as_items(m: Machine, words: Line) -> Items:
@@ -143,15 +180,15 @@ def _run_inner(m: Machine, match: Match, use: Use, words: Line, stdin: Value) ->
         # After `sh -c CODE` comes the name for `$0`.
         arguments = use.words[1:] if use.role == "shell" else use.words
         source, program = embedded(m, use.value, use.role, match.name)
-        zero = {"0": use.words[0]} if use.role == "shell" and use.words else {}
+        zero: dict[str, Value] = {"0": use.words[0]} if use.role == "shell" and use.words else {}
         with m.environment(zero):
             return start(m, source, program, as_items(m, arguments), stdin, match.elsewhere)
     path = use.value
     if use.role == "module":
         stem = use.value.replace(".", "/")
-        path = next((name for name in (f"{stem}.py", f"{stem}/__main__.py") if in_skill(m, name)[0]), use.value)
+        path = next((name for name in (f"{stem}.py", f"{stem}/__main__.py") if skill_files(m, name)), use.value)
     status = _run_script(m, path, use.words, stdin, match.name, match.language)
-    if not in_skill(m, path)[0]:
+    if not skill_files(m, path):
         _report_operands(m, match.name, list(use.words))
     return status
 
@@ -159,23 +196,20 @@ def _run_inner(m: Machine, match: Match, use: Use, words: Line, stdin: Value) ->
 def _run_wrapped(m: Machine, match: Match, use: Use, words: Line, stdin: Value) -> Value:
     inner = use.words
     if match.feeds:
-        fed = m.spell(m.derived("xargs", stdin))[0]
+        fed = m.spell(m.derived("xargs", input_of(m, match, stdin)))[0]
         holder = match.placeholder
         inner = tuple(word.replace(holder, fed) for word in inner) if holder else (*inner, fed)
         stdin = UNKNOWN
     if not inner:
         return MAYBE
-    settings = dict(
-        word.split("=", 1)
-        for word in words[1 : max(use.index, 0)]
-        if word.partition("=")[0].isidentifier() and "=" in word
-    )
+    pairs = [word.partition("=") for word in words[1 : max(use.index, 0)]]
+    settings: dict[str, Value] = {name: value for name, sign, value in pairs if sign and name.isidentifier()}
     process = m.process
     elsewhere, folder = process.elsewhere, process.cwd.value
     process.elsewhere |= match.elsewhere
     if match.elsewhere:
         process.cwd.value = ""
-    with m.environment(dict(settings)):
+    with m.environment(settings):
         status = run_line(m, inner, stdin)
     process.elsewhere, process.cwd.value = elsewhere, folder
     return status
@@ -184,7 +218,7 @@ def _run_wrapped(m: Machine, match: Match, use: Use, words: Line, stdin: Value) 
 def _run_stdin(m: Machine, match: Match, stdin: Value) -> Value:
     def run(text: str) -> Value:
         if match.stdin not in LANGUAGES:
-            apply_roles(m, Match(match.name, uses=(Use(match.stdin, UNKNOWN if marks(text) == text else text),)))
+            apply_roles(m, Match(match.name, uses=(Use(match.stdin, UNKNOWN if text in m.arguments else text),)))
             return MAYBE
         source, program = embedded(m, text, match.stdin, match.name)
         return start(m, source, program, as_items(m, match.arguments), UNKNOWN, match.elsewhere)

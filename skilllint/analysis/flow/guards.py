@@ -25,6 +25,7 @@ _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\(\?(?:[a-zA-Z]+\)|
 _STARTS, _ENDS = ("^", r"\A"), ("$", r"\Z", r"\z")
 _REPEATS = ("*", "+", "{")
 _ANYTHING = (".", r"\S", r"\W", r"\D")
+_ACTIVE = ";&|$`"  # what a class must keep out, if it lists what it forbids
 _BROAD_CLASSES = (r"\S", r"\W", r"\D", "[:print:]", "[:graph:]", " -~", "!-~")
 
 
@@ -91,6 +92,7 @@ def _is_constant(value: Value) -> bool:
 
 
 def _decided(subjects: set[Value], others: set[Value], *, certain: bool) -> Test:
+    """A test of constants. `certain` says that all of `others` are there at once, and are not alternatives."""
     return Test(NO_CHECKS if subjects & others else None, None if certain and subjects <= others else NO_CHECKS)
 
 
@@ -114,14 +116,15 @@ def finds_strays(pattern: str) -> bool:
 
 
 def _is_broad(token: str) -> bool:
-    """Whether a class lets a command separator through."""
+    """Whether a class lets through what would start another command."""
     if token.startswith("[^"):
-        return ";" not in token
+        return not set(token).issuperset(_ACTIVE)
     return token in _ANYTHING or (token.startswith("[") and any(part in token for part in (*_BROAD_CLASSES, ";")))
 
 
 @cache
 def _is_narrow(pattern: str) -> bool:
+    """Whether no part of the pattern matches a stretch of arbitrary text, as `.*` does."""
     tokens = _TOKEN.findall(pattern)
     looking = 0  # how deep inside a look-ahead, which consumes nothing
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):

@@ -16,18 +16,24 @@ def absolute(m: Machine, path: str) -> list[str]:
     """The path from each folder that the script may have changed to."""
     if path.startswith(("/", "~")) or HOLE.match(path) or path in _STREAMS:
         return [path]
-    return [f"{folder}/{path.removeprefix('./')}" if folder else path for folder in texts(m.process.cwd.value)]
+    path = path.removeprefix("./") or "."
+    return [f"{folder}/{path}" if folder else path for folder in texts(m.process.cwd.value)]
 
 
 def is_lasting(m: Machine, path: str) -> bool:
     """Whether a change to this path outlives the script."""
     if path in _STREAMS or path.startswith(_DESCRIPTORS):
         return False
+    if path.startswith(SCRATCH):
+        return path == SCRATCH or _climbs_out(path.removeprefix(SCRATCH))  # alone, it is the folder of all such files
     in_tmp = m.world.tmp_is_scratch and not m.process.elsewhere and (path + "/").startswith("/tmp/")
-    if not (path.startswith(SCRATCH) or in_tmp):
-        return True
-    inside = posixpath.normpath(path.removeprefix(SCRATCH).lstrip("/") or ".").partition("/")[0]
-    return ".." in path.split("/") and inside != path.removeprefix(SCRATCH).lstrip("/").partition("/")[0]
+    return not in_tmp or _climbs_out(path)
+
+
+def _climbs_out(path: str) -> bool:
+    """Whether `..` leads out of the path's first folder."""
+    relative = path.lstrip("/")
+    return ".." in path and posixpath.normpath(relative).partition("/")[0] != relative.partition("/")[0]
 
 
 def change_folder(m: Machine, folder: Value) -> None:
@@ -71,19 +77,24 @@ def name_of(m: Machine, path: Value) -> Value:
     return reworded(path, name)
 
 
-def in_skill(m: Machine, path: str) -> tuple[list[str], str]:
-    """The skill's files that a path may name; and if there are none, the file that it surely should name."""
+def skill_files(m: Machine, path: str) -> list[str]:
+    """The skill's files that a path may name."""
     if m.process.elsewhere:
-        return [], ""
+        return []
     for candidate in _candidates(m, path):
         if is_known(candidate) and "*" not in candidate:
             if candidate in m.world.files:
-                return [candidate], ""
+                return [candidate]
         elif found := [name for name in m.world.files if fnmatchcase(name, HOLE.sub("*", candidate))]:
-            return sorted(name for name in found if m.world.files[name].language), ""
+            return sorted(name for name in found if m.world.files[name].language)
+    return []
+
+
+def expected_in_skill(path: str) -> str:
+    """The file of the skill that a path surely should name, or nothing."""
     inside = normal(path).removeprefix(SKILL_ROOT + "/")
     sure = path.startswith(SKILL_ROOT) and is_known(inside) and not inside.startswith("..") and "*" not in inside
-    return [], inside if sure else ""
+    return inside if sure else ""
 
 
 def _candidates(m: Machine, path: str) -> list[str]:
@@ -97,3 +108,7 @@ def _candidates(m: Machine, path: str) -> list[str]:
     if not relative.startswith(("/", "~")) and not HOLE.match(relative) and not (moved and relative is path):
         found += [relative, posixpath.join(posixpath.dirname(m.frame.source.path), relative)]
     return [name for name in map(posixpath.normpath, found) if not name.startswith(("..", "/"))]
+
+
+def in_skill(m: Machine, path: str) -> tuple[list[str]]:
+    return (skill_files(m, path),)

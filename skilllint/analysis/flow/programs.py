@@ -11,7 +11,8 @@ from skilllint.analysis.facts import EffectKind, Gap, Load, Sink
 from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.machine import Machine, Process
 from skilllint.analysis.flow.memo import started
-from skilllint.analysis.flow.paths import absolute, in_skill
+from skilllint.analysis.flow.paths import absolute, expected_in_skill, skill_files
+from skilllint.analysis.flow.roles import TEXT_OF, report_fetched
 from skilllint.analysis.flow.state import both, truth_of
 from skilllint.analysis.flow.values import MAYBE, NO_CHECKS, Cell, Items, Record, Test, Value, either
 from skilllint.analysis.source import Source
@@ -211,23 +212,23 @@ def as_code(m: Machine, text: str, runner: str, *, is_shell: bool) -> str:
     return UNTRUSTED.sub(INERT, code)
 
 
-def report_fetched(m: Machine, runner: str, mark: str) -> None:
-    kind = "downloaded" if mark == REMOTE else "decoded"
-    m.flow(Sink.REMOTE_CODE, f"`{runner}` runs {kind} code")
-    m.effect(EffectKind.OPAQUE, runner, f"`{runner}` runs {kind} code", injected=True)
-
-
 def embedded(m: Machine, text: str, language: str, runner: str) -> tuple[Source, ir.Expr]:
+    """Code in a string, ready to run."""
+    if text.startswith(TEXT_OF) and (name := text.removeprefix(TEXT_OF).strip()) in m.world.files:
+        note_load(m, name)
+        if lowered := lowered_file(m, name, language):
+            return lowered
     code = as_code(m, text, runner, is_shell=language == "shell")
     m.spend(len(code) // 20)
     written = m.heredocs.get(HOLE.sub("", text).strip(), m.place)
     source = written.source.embed(code, language, written.node)
     program, errors = m.world.front_end(language).lower(source)
-    if is_known(code):
+    # If code that was put together doesn't parse, the fault may be in how we spelt it.
+    if errors and is_known(code) and code.strip() in written.source.text:
         record_errors(m, source, errors)
-    if (errors and not is_known(code)) or (code.strip() and not HOLE.sub("", code).strip()):
+    elif errors or (code.strip() and not HOLE.sub("", code).strip()):
         m.effect(EffectKind.OPAQUE, runner, f"`{runner}` runs code that is not known until then")
-        program = program if errors else ir.NOTHING
+        return source, program if errors else ir.NOTHING
     return source, program
 
 
@@ -253,16 +254,11 @@ def with_script(m: Machine, path: str, runner: str, language: str, run: Callable
         spellings = m.spell(either(written))
         language = language or language_of(path, spellings[0].encode(errors="replace")) or "shell"
         if language in ANALYSED:
-            return m.each(spellings, lambda text: run(*embedded(m, text, language, runner)))
-    names, missing = in_skill(m, path)
-    if missing and language_of(missing, b"") and path not in m.probed:
-        note_load(m, missing, found=False)
+            return m.each(spellings, lambda text: run(*embedded(m, text, language, runner or shown(path))))
+    names = skill_files(m, path)
     if not names:
-        for hole in ARGUMENT.findall(path):
-            m.flow(Sink.OPERAND, f"{{}} chooses the file that `{runner}` runs", hole)
-        m.effect(
-            EffectKind.OPAQUE, f"{runner} {shown(path)}", f"`{runner}` runs {shown(path)}, which is not in the skill"
-        )
+        _report_unfound(m, path, runner)
+        return MAYBE
 
     def follow(name: str) -> Value:
         note_load(m, name)
@@ -270,7 +266,22 @@ def with_script(m: Machine, path: str, runner: str, language: str, run: Callable
             return MAYBE
         if lowered := lowered_file(m, name, language):
             return run(*lowered)
-        m.effect(EffectKind.OPAQUE, name, f"`{runner}` runs {name}, which was not analysed", injected=True)
+        m.effect(EffectKind.OPAQUE, name, f"`{name}` is run, but was not analysed", injected=True)
         return MAYBE
 
-    return m.each(names, follow) if names else MAYBE
+    return m.each(names, follow)
+
+
+def _report_unfound(m: Machine, path: str, runner: str) -> None:
+    missing = "" if m.process.elsewhere else expected_in_skill(path)
+    if language_of(missing, b"") and path not in m.probed:
+        note_load(m, missing, found=False)
+    for hole in ARGUMENT.findall(path):
+        m.flow(
+            Sink.OPERAND, f"{{}} chooses the file that `{runner}` runs" if runner else "{} chooses what is run", hole
+        )
+    file = shown(path)
+    if runner:
+        m.effect(EffectKind.OPAQUE, f"{runner} {file}", f"`{runner}` runs {file}, which is not in the skill")
+    else:
+        m.effect(EffectKind.OPAQUE, file, f"`{file}` is run, but is not in the skill")

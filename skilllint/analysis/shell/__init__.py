@@ -3,23 +3,24 @@
 from skilllint.analysis.flow import expressions
 from skilllint.analysis.flow.machine import FrontEnd, Handlers
 from skilllint.analysis.flow.programs import isolated
-from skilllint.analysis.shell import nodes, splitting, statements, variables
+from skilllint.analysis.shell import assignments, expansions, nodes, redirects, splitting, statements, variables
 from skilllint.analysis.shell.lower import lower
 from skilllint.analysis.shell.predicates import predicate
 
 _HANDLERS: Handlers = {
     **expressions.HANDLERS,
     nodes.Arithmetic: statements.arithmetic,
-    nodes.Assignment: statements.assignment,
+    nodes.Assignment: assignments.assignment,
     nodes.Capture: statements.capture,
-    nodes.Declaration: statements.declaration,
+    nodes.Declaration: assignments.declaration,
     nodes.Definition: statements.definition,
+    nodes.Edit: expansions.edit,
     nodes.Evaluate: statements.evaluate,
-    nodes.Expansion: variables.expand,
-    nodes.Heredoc: statements.heredoc,
+    nodes.Fallback: expansions.fall_back,
+    nodes.Heredoc: redirects.heredoc,
     nodes.Pipeline: statements.pipeline,
     nodes.Predicate: predicate,
-    nodes.Redirected: statements.redirected,
+    nodes.Redirected: redirects.redirected,
     nodes.Script: statements.script,
     nodes.Simple: statements.simple,
     nodes.Subshell: lambda m, node: isolated(m, lambda: m.run(node.body))[0],

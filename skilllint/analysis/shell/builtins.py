@@ -1,7 +1,9 @@
 """The commands that the shell runs itself, because they act on its own state."""
 
 from collections.abc import Callable
+from functools import partial
 
+from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.collections import dropping, each_of
 from skilllint.analysis.flow.commands import as_items, run_line
 from skilllint.analysis.flow.library import quoted
@@ -9,13 +11,16 @@ from skilllint.analysis.flow.lowering import unescaped
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.methods import printf
 from skilllint.analysis.flow.paths import change_folder
-from skilllint.analysis.flow.programs import run_here, run_top_level, with_script
+from skilllint.analysis.flow.programs import record_errors, run_here, run_top_level, with_script
 from skilllint.analysis.flow.spelling import Line, reworded
 from skilllint.analysis.flow.values import MAYBE, Items, Run, Value, either, many
+from skilllint.analysis.shell import nodes
 from skilllint.analysis.shell.variables import OWN_CHILD, assign, lines_of, working_folder
 from skilllint.analysis.text import CHECKED, ENVIRONMENT, NUMBER, UNKNOWN, UNKNOWN_WORDS, is_known
 
 Builtin = Callable[[Machine, Line], Value]
+
+_SETTINGS_ONLY = ("/etc/os-release", "/usr/lib/os-release", "/etc/lsb-release")  # these may hold no commands
 
 
 def _options(words: Line, with_values: str = "") -> tuple[dict[str, str], Line]:
@@ -44,7 +49,10 @@ def _printf(m: Machine, words: Line) -> Value:
     flags, words = _options(words, "v")
     if words:
         text = printf(m, unescaped(words[0], keep_unknown=True), as_items(m, words[1:]), lambda value: quoted(m, value))
-        assign(m, flags["v"], text) if "v" in flags else m.print((text,))
+        if "v" in flags:
+            assign(m, flags["v"], text)
+        else:
+            m.print((text,))
     return True
 
 
@@ -55,7 +63,7 @@ def _read(m: Machine, words: Line) -> Value:
         fields = reworded(lines_of(m, source, "$" + flags["a"]), lambda text: m.state.row(_fields(m, text)))
         assign(m, flags["a"], fields)
     for name in names or (() if "a" in flags else ("REPLY",)):
-        line = source if flags.get("d") == "" and "d" in flags else lines_of(m, source, "$" + name)
+        line = source if flags.get("d") == "" else lines_of(m, source, "$" + name)
         assign(m, name, m.derived("read " + name, line) if len(names) > 1 else line)
     return MAYBE
 
@@ -102,9 +110,10 @@ def _set(m: Machine, words: Line) -> Value:
 
 def _shift(m: Machine, words: Line) -> Value:
     argv = m.frame.argv
-    count = int(words[0][:3]) if words and words[0].isdecimal() else None if words else 1
+    count = words[0] if words else "1"
+    rest = dropping(argv.items, int(count[:3])) if count.isdecimal() else (many(each_of(m, argv)),)
     argv.writes += bool(m.frame.looping)
-    m.state.set(argv, Run((dropping(argv.items, count) if count is not None else (many(each_of(m, argv)),),)))
+    m.state.set(argv, Run((rest,)))
     return True
 
 
@@ -135,6 +144,10 @@ def _eval(m: Machine, words: Line) -> Value:
 def _source(m: Machine, words: Line) -> Value:
     if not words:
         return False
+    if words[0] in _SETTINGS_ONLY:
+        return True
+    if words[0] == "/dev/stdin":
+        return m.each(m.spell(m.process.stdin), lambda code: run_here(m, code, "shell", "source"))
     argv = as_items(m, words[1:]) or None
     acted = m.acted
     status = with_script(
@@ -163,13 +176,17 @@ def _trap(m: Machine, words: Line) -> Value:
 def _where(m: Machine, words: Line) -> Value:
     """`command -v docker` prints a path that behaves as `docker` does."""
     names = _options(words)[1]
-    m.print((either(names or (UNKNOWN,)), "\n")) if m.process.out else None
+    if m.process.out:
+        m.print((either(names or (UNKNOWN,)), "\n"))
     return MAYBE
 
 
 def _external(m: Machine, words: Line) -> Value:
-    builtin = BUILTINS.get(words[0]) if words else None
-    return builtin(m, words[1:]) if builtin else run_line(m, words, m.process.stdin) if words else True
+    """Run a command, passing over any function of its name."""
+    if not words:
+        return True
+    builtin = BUILTINS.get(words[0])
+    return builtin(m, words[1:]) if builtin else run_line(m, words, m.process.stdin)
 
 
 def _command(m: Machine, words: Line) -> Value:
@@ -202,6 +219,25 @@ def _jobs(m: Machine, words: Line) -> Value:
     return True
 
 
+def _alias(m: Machine, words: Line) -> Value:
+    """An alias is followed as a function. It may not be in force, so the plain command counts as well."""
+    for name, _, line in (word.partition("=") for word in words if "=" in word):
+        code = f'{"command " if line.split()[:1] == [name] else ""}{line} "$@"'
+        body = partial(nodes.Evaluate, code, m.at)
+        m.state.set(m.process.functions.cell(name), either([m.run(ir.Function(name, [], body, m.at)), None]))
+    return True
+
+
+def _misplaced(m: Machine, words: Line) -> Value:
+    """The grammar takes a keyword that closes nothing for the name of a command."""
+    record_errors(m, m.frame.source, [m.at])
+    return MAYBE
+
+
+def _harmless(m: Machine, words: Line) -> Value:
+    return MAYBE
+
+
 _NAMED: dict[str, Builtin] = {
     ": true": lambda m, words: True,
     "false": lambda m, words: False,
@@ -227,8 +263,8 @@ _NAMED: dict[str, Builtin] = {
     "kill": _kill,
     "let": _let,
     "jobs": _jobs,
-    "[ test wait shopt ulimit umask alias unalias disown dirs caller compgen complete times setopt emulate": lambda m, words: (
-        MAYBE
-    ),
+    "alias": _alias,
+    "then elif else fi do done esac }": _misplaced,
+    "[ test wait shopt ulimit umask unalias disown dirs caller compgen complete times setopt emulate": _harmless,
 }
 BUILTINS = {name: builtin for names, builtin in _NAMED.items() for name in names.split()}

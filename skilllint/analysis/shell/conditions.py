@@ -7,7 +7,8 @@ from skilllint.analysis.flow.lowering import Lowering
 from skilllint.analysis.shell import nodes, words
 
 _GROUPS = ("binary_expression", "unary_expression", "parenthesized_expression", "ternary_expression")
-_BINARY = ("=", "==", "!=", "=~", "<", ">", "-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-nt", "-ot", "-ef")
+_NUMERIC = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
+_BINARY = ("=", "==", "!=", "=~", "<", ">", "-nt", "-ot", "-ef", *_NUMERIC)
 
 
 def test_command(low: Lowering, node: Node) -> ir.Expr:
@@ -72,25 +73,47 @@ class _Parser:
         operator = "-n"
         if len(first) == 2 and first[0] == "-" and len(self.tokens) > 1:
             operator = self.low.text(self.tokens.pop())
-        return nodes.Predicate(operator, [self.operand()], self.at)
+        if operator not in ("-n", "-z"):
+            return self.predicate(operator, self.operand())
+        is_empty = self.predicate("=", self.operand(), ir.Const(""))
+        return is_empty if operator == "-z" else ir.Not(is_empty)
 
     def binary(self) -> ir.Expr:
         is_status = self.peek().strip('"') == "$?" and self.peek(2).strip('"') == "0"
         left, operator = self.operand(), self.low.text(self.tokens.pop())
         if operator == "=~":
-            return nodes.Predicate(operator, [left, words.pattern(self.low, self.tokens.pop(), "\\{}")], self.at)
-        if operator not in ("=", "==", "!=") and not (is_status and operator in ("-eq", "-ne")):
-            # `[` fails on anything but a number; `[[` evaluates it as an expression.
-            return nodes.Predicate(
-                "number" if self.splits and operator[1:] in "eq ne lt le gt ge" and operator[0] == "-" else "",
-                [left, self.operand()],
-                self.at,
-            )
-        if self.splits or is_status:
-            test = nodes.Predicate("status" if is_status else "=", [left, self.operand()], self.at)
+            return self.predicate(operator, left, self.pattern("regex"))
+        if operator == ">" and self.splits:  # to `[`, this is a redirect like any other
+            return nodes.Redirected(self.predicate("", left), [nodes.Redirect(">", "", self.operand(), self.at)])
+        if operator in ("=", "==", "!=") and not is_status:
+            test = self.predicate("=", left, self.operand()) if self.splits else self.glob(left)
+        elif operator in ("=", "==", "!=", "-eq", "-ne") and is_status:
+            test = self.predicate("status", left, self.operand())
+        elif operator in _NUMERIC:
+            return self.numeric(left, operator, self.operand())
         else:
-            test = nodes.Predicate("glob", [left, words.pattern(self.low, self.tokens.pop(), "[{}]")], self.at)
+            return self.predicate("", left, self.operand())
         return ir.Not(test) if operator in ("!=", "-ne") else test
+
+    def numeric(self, left: ir.Expr, operator: str, right: ir.Expr) -> ir.Expr:
+        """`[` fails on anything but a number, which is a check. `[[` evaluates it as an expression."""
+        if operator in ("-eq", "-ne") and right in (ir.Const("0"), ir.Const("1")):  # perhaps a flag
+            equal = self.predicate("-eq", left, right)
+            return equal if operator == "-eq" else ir.Not(equal)
+        return self.predicate("number" if self.splits else "", left, right)
+
+    def glob(self, subject: ir.Expr) -> ir.Expr:
+        return self.predicate("glob", subject, self.pattern("glob"))
+
+    def predicate(self, operator: str, *operands: ir.Expr) -> ir.Expr:
+        return nodes.Predicate(operator, list(operands), self.at)
+
+    def pattern(self, syntax: str) -> ir.Expr:
+        """The grammar may give one pattern as several tokens."""
+        touching = [self.tokens.pop()]
+        while self.tokens and self.tokens[-1].is_named and self.tokens[-1].start_byte == touching[-1].end_byte:
+            touching.append(self.tokens.pop())
+        return words.pattern(self.low, touching, syntax)
 
     def operand(self) -> ir.Expr:
         node = self.tokens.pop()

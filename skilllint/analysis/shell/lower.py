@@ -1,24 +1,31 @@
 """The shell's statements, lowered to `ir` and the shell's own nodes."""
 
+import re
+
 from tree_sitter import Node
 
 from skilllint.analysis.flow import ir, lowering
-from skilllint.analysis.flow.lowering import Lowering, parts, switched
+from skilllint.analysis.flow.lowering import Lowering, parts, switched, text_of
 from skilllint.analysis.flow.values import MAYBE
 from skilllint.analysis.shell import conditions, nodes, words
+from skilllint.analysis.shell.heredocs import parse_alone
 from skilllint.analysis.shell.repair import parse_shell
 from skilllint.analysis.source import Source
 
 _SUCCESS = ir.Const(True)
 _REDIRECTS = ("file_redirect", "herestring_redirect", "heredoc_redirect")
+_DESCRIPTOR = re.compile(rb"(?:\{\w+\}|0)[<>]")  # the grammar takes these for words: `{log}> file`, `0>&1`
+_LIFTED = re.compile(r"\d*<<(?!<)")  # a here-document that the grammar was shown as a file
 
 
 def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
     root = parse_shell(source.data)
-    return _script(Lowering(source, RULES), root), lowering.syntax_errors(root)
+    # What is missing has no place of its own, so the error is put where the unfinished construct starts.
+    errors = [(error.is_missing and error.parent) or error for error in lowering.syntax_errors(root)]
+    return _script(Lowering(source, RULES), root), errors
 
 
-def _statements(low: Lowering, children: list[Node]) -> ir.Expr:
+def _statements(low: Lowering, children: list[Node]) -> nodes.Script:
     statements: list[ir.Expr] = []
     for child in children:
         if child.type == "&" and statements:
@@ -26,6 +33,17 @@ def _statements(low: Lowering, children: list[Node]) -> ir.Expr:
         elif child.is_named and child.type != "comment":
             statements.append(low(child))
     return nodes.Script(statements)
+
+
+def _negatable(rule: lowering.Rule) -> lowering.Rule:
+    """The `!` before a compound command is hidden from the grammar, which would misread it."""
+
+    def lower_negated(low: Lowering, node: Node) -> ir.Expr:
+        before = low.source.data[max(node.start_byte - 8, 0) : node.start_byte].rstrip(b" \t")
+        is_hidden = before.endswith(b"!") and node.parent is not None and node.parent.type != "negated_command"
+        return ir.Not(rule(low, node)) if is_hidden else rule(low, node)
+
+    return lower_negated
 
 
 def _script(low: Lowering, node: Node) -> ir.Expr:
@@ -68,8 +86,11 @@ def _command(low: Lowering, node: Node, trailing: tuple[Node, ...] = ()) -> ir.E
             arguments += _stray_words(child)
         elif child.type != "comment" and not (child.type == "$" and child.next_sibling):
             arguments.append(child)
-    if arguments and low.text(arguments[0]) == "test":
-        command = conditions.condition(low, arguments[1:], node, splits=True)
+    if redirects:
+        arguments = [child for child in arguments if not _DESCRIPTOR.match(low.source.data, child.start_byte)]
+    name = low.text(arguments[0]) if arguments else ""
+    if name in ("test", "["):
+        command = conditions.condition(low, arguments[1 : -1 if name == "[" else None], node, splits=True)
     elif arguments and arguments[-1].type == "subshell":  # `time ( ... )`
         command = low(arguments[-1])
     else:
@@ -92,11 +113,14 @@ def _redirects(low: Lowering, node: Node) -> list[nodes.Redirect]:
     if node.type == "heredoc_redirect":
         others = [found for child in node.children_by_field_name("redirect") for found in _redirects(low, child)]
         return [nodes.Redirect("<<", low.field_text(node, "descriptor"), words.heredoc(low, node), node), *others]
-    descriptor = low.field_text(node, "descriptor")
+    follows_zero = low.source.data.endswith(b" 0", 0, node.start_byte)
+    descriptor = "0" if follows_zero else low.field_text(node, "descriptor")
     target = next((child for child in node.named_children if child.type != "file_descriptor"), None)
     operator = (
         low.source.between(node.start_byte, target.start_byte if target else node.end_byte).strip().lstrip("0123456789")
     )
+    if _LIFTED.match(low.text(node)):
+        return [nodes.Redirect("<<", descriptor, words.heredoc(low, parse_alone(low.source.data, node)), node)]
     if target is None or operator.endswith("&-"):
         return []
     value = words.value(low, target) if operator == "<<<" else words.word(low, target)[0]
@@ -141,16 +165,21 @@ def _last_redirected(low: Lowering, body: Node | None, redirects: list[Node]) ->
         return ir.Not(lowered)
     if body.type == "pipeline":
         return _pipeline_of([*low.all(before), lowered])
-    return lowering.comparison(_operator(body), low(before[0]), lowered) if before else lowered
+    return _joined(body, low(before[0]), lowered) if before else lowered
 
 
-def _operator(node: Node) -> str:
-    return "&&" if any(child.type == "&&" for child in node.children) else "||"
+def _joined(node: Node, left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    """`left && right` or `left || right`. `cd` is taken to succeed, or every `$(cd … && pwd)` might be empty."""
+    if all(child.type != "&&" for child in node.children):
+        return ir.Or(left, right)
+    command = left.body if isinstance(left, nodes.Redirected) else left
+    is_cd = isinstance(command, nodes.Simple) and command.words[:1] == [ir.Const("cd")]
+    return nodes.Script([left, right]) if is_cd else ir.And(left, right)
 
 
 def _list(low: Lowering, node: Node) -> ir.Expr:
     children = low.all(parts(node))
-    return lowering.comparison(_operator(node), *children) if len(children) == 2 else nodes.Script(children)
+    return _joined(node, *children) if len(children) == 2 else nodes.Script(children)
 
 
 def _pipeline_of(stages: list[ir.Expr]) -> ir.Expr:
@@ -177,8 +206,8 @@ def _if(low: Lowering, node: Node) -> ir.Expr:
     return ir.If(arms, otherwise)
 
 
-def _single(script: ir.Expr) -> ir.Expr:
-    return script[0][0] if len(script[0]) == 1 else script
+def _single(script: nodes.Script) -> ir.Expr:
+    return script.statements[0] if len(script.statements) == 1 else script
 
 
 def _case(low: Lowering, node: Node) -> ir.Expr:
@@ -193,7 +222,7 @@ def _case(low: Lowering, node: Node) -> ir.Expr:
         if any(low.text(pattern) == "*" for pattern in patterns):
             otherwise, arms = _statements(low, following), []
         else:
-            globs = [words.pattern(low, pattern, "[{}]") for pattern in patterns]
+            globs = [words.pattern(low, [pattern], "glob") for pattern in patterns]
             arms.append((nodes.Predicate("glob", [subject, *globs], item), _statements(low, following)))
     return ir.Block(
         [ir.Assign(subject, words.value(low, node.child_by_field_name("value"))), ir.If(arms[::-1], otherwise)]
@@ -225,18 +254,18 @@ def _function(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _substitution(low: Lowering, node: Node) -> ir.Expr:
+    written = low.text(node).lstrip()
+    if written.startswith("`") and written.count("`") > 2:  # nested, or two that the grammar has run together
+        return text_of(words.scanned(written, node))
     if redirect := node.child_by_field_name("redirect"):  # `$(< file)`
         return nodes.Capture(_with_redirects(low, nodes.Simple([], [ir.Const("cat")], node), [redirect]), node)
     return nodes.Capture(_statements(low, node.children), node, as_file=node.type == "process_substitution")
 
 
-def _stray(low: Lowering, node: Node) -> ir.Expr:
-    return words.value(low, node)
-
-
 RULES = lowering.rule_table(
     {
-        "program compound_statement do_group variable_assignments ERROR": _script,
+        "program do_group variable_assignments ERROR": _script,
+        "compound_statement": _negatable(_script),
         "subshell": lambda low, node: nodes.Subshell(_statements(low, node.children)),
         "command": _command,
         "redirected_statement": _redirected,
@@ -246,18 +275,18 @@ RULES = lowering.rule_table(
         "negated_command": lambda low, node: ir.Not(lowering.inner(low, node)),
         "variable_assignment": _assignment,
         "declaration_command unset_command": _declaration,
-        "if_statement": _if,
-        "case_statement": _case,
-        "for_statement": _for,
+        "if_statement": _negatable(_if),
+        "case_statement": _negatable(_case),
+        "for_statement": _negatable(_for),
         "c_style_for_statement": _counted,
-        "while_statement": _while,
+        "while_statement": _negatable(_while),
         "function_definition": _function,
         "test_command": conditions.test_command,
         "simple_expansion": words.simple_expansion,
         "expansion": words.expansion,
         "command_substitution process_substitution": _substitution,
         "arithmetic_expansion": words.arithmetic,
-        "string concatenation": _stray,
+        "string concatenation": words.value,
         "comment": lowering.nothing,
     }
 )

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from skilllint.analysis.flow.ir import Expr
+from skilllint.analysis.flow.ir import Const, Expr, Format
 
 
 class Variable(NamedTuple):
@@ -14,10 +14,21 @@ class Variable(NamedTuple):
     spreads: bool = False  # `$@`, `${a[@]}`: a word for each element, even in quotes
 
 
-class Expansion(NamedTuple):
+class Fallback(NamedTuple):
+    """An expansion that depends on whether the variable is set: `${x:-a}`, `${x:=a}`, `${x:+a}`."""
+
+    variable: Variable
+    operator: str  # "-", "=" or "+"
+    operand: Expr
+
+
+class Edit(NamedTuple):
+    """An expansion that cuts or replaces: `${x%.*}`, `${x/a/$b}`, `${x:1}`."""
+
     variable: Variable
     operator: str
-    operands: list[Expr]
+    operand: str  # as it is written
+    inner: list[Expr]  # the expansions in the operand
 
 
 class Capture(NamedTuple):
@@ -101,7 +112,7 @@ class Words(NamedTuple):
 
 
 class Predicate(NamedTuple):
-    operator: str  # as in `test`; "glob" for a match against patterns; "status" for `$? -eq 0`
+    operator: str  # as in `test`; "glob" for a match against patterns; "status" for `$? -eq 0`; "number"
     operands: list[Expr]
     at: Node
 
@@ -116,3 +127,24 @@ class Evaluate(NamedTuple):
 
     code: str
     at: Node
+
+
+Expansion = Variable | Fallback | Edit
+
+
+def sole_variable(word: Expr) -> Variable | None:
+    """The variable that a word consists of, whatever its quotes and whether or not it defaults to nothing."""
+    if isinstance(word, Format | Word):
+        return sole_variable(word.parts[0]) if len(word.parts) == 1 else None
+    if isinstance(word, Unquoted):
+        return sole_variable(word.value)
+    if isinstance(word, Fallback) and word.operator == "-" and word.operand == Const(""):
+        return word.variable
+    return word if isinstance(word, Variable) else None
+
+
+def spreading(piece: Expr) -> Expansion | None:
+    """The piece, if it gives a word for each element of a list."""
+    if isinstance(piece, Fallback | Edit):
+        return piece if piece.variable.spreads else None
+    return piece if isinstance(piece, Variable) and piece.spreads else None

@@ -1,43 +1,121 @@
 """Gets valid bash past the places where the grammar misreads it.
 
-The parser is given a copy with a few bytes masked. Nothing moves, and text is always read from the original.
+The parser is given a copy with some bytes masked. Nothing moves, and text is always read from the original.
 """
 
 import re
+from collections.abc import Callable, Iterator
 
-from tree_sitter import Node
+from tree_sitter import Node, Tree
 
+from skilllint.analysis.shell.heredocs import Heredoc, heredocs_in, lift_out, mask_false_ends
 from skilllint.analysis.syntax import parse
 
+_Mask = Callable[[bytes], bytes]
+
+
+def _mask(pattern: bytes, filler: bytes, only: bytes = rb".") -> _Mask:
+    """Overwrites the pattern's first group, or `only` some characters of it."""
+
+    def overwrite(found: re.Match[bytes]) -> bytes:
+        start, end = (position - found.start() for position in found.span(1))
+        return found[0][:start] + re.sub(only, filler, found[1]) + found[0][end:]
+
+    return lambda data: re.sub(pattern, overwrite, data)
+
+
+_COMMAND_START = rb"(?:^|[;&|(!]|\b(?:if|elif|while|until|then|do|else))[ \t]*"
+_COMPOUND = rb"(?=[ \t]+(?:\{|for|while|until|if|case)\s)"
+_IN_BRACES = rb"(?:\\.|\$\{[^{}\n]*\}|[^}\\\n])*"
+_IN_PARENTHESES = rb"(?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*"
+
+# These get a wrong tree and no error. `lower.py` looks for the `!` again.
+_PREFIXED = re.compile(rb"(?:time|coproc|!)[- \w]{0,40}[ \t](?:\{|for|while|until|if|case)\s")
+_PREFIX_MASK = _mask(rb"(?m)" + _COMMAND_START + rb"(time(?: -p)?|coproc(?: \w+)?|!)" + _COMPOUND, b" ")
+
+# Tried in turn for as long as there is an error, the commonest first.
 _MASKS = (
-    (re.compile(rb"(?:(?<=\b[0-9]{2})|(?<=\b[28]))#(?=[$\w])"), b"+"),  # 10#$x
-    (re.compile(rb"<>(?=\s*[\w/\"$])"), b">"),  # 3<>/dev/tcp/...
-    (re.compile(rb"(?<=<)<<(?!<)"), b" "),  # a here-string after another redirect
+    _mask(rb"\(\((" + _IN_PARENTHESES + rb")\)\)", b"0", rb"[^;]"),  # $((10#$x))
+    _mask(rb"\$\{\w+(?:\[[^]\n]*\])?(?::(?![-=+?])|[#%/])(" + _IN_BRACES + rb")\}", b"0"),  # ${s:$i:1}
+    _mask(rb"(<>)(?=\s*[\w/\"$])", b">"),  # 3<>/dev/tcp/...
+    _mask(rb"<(<<)(?!<)", b" "),  # a here-string after another redirect
+    _mask(rb"\$\{\w+:?[-=+?]((?:\\[^\n\"]|\$\w|[^}\\\n$`])*)\}", b"_", rb"[;&|<>(){}\\]"),  # ${a:-b;c}
+    _mask(rb"\$\{\w+:?\?((?:\$\w|[^}\n$`])*)\}", b"_"),  # ${a:?it's needed}
+    _mask(rb"\w(\$)(?=[\s;|&)])", b"_"),  # a$|cat
+    _mask(rb"(?m)" + _COMMAND_START + rb"(\[)(?!\[)", b"_"),  # `[` is then read as any other command
+    _mask(rb"[\s=/]([?*+@!]\([^()\s$`]*\))", b"_"),  # @(a|b)
+    _mask(rb"(?<!\$)(\{[\w/.-]*(?:,|\.\.)[\w/.,-]*\})", b"_"),  # {a..z}
+    _mask(rb"(\[[^][\s$`]*\\[^][\s$`]*\])", b"_"),  # [\<\>]
+    _mask(rb"(?:[;&] *(?:\}|fi|done|esac)|\)|\]\]|\bfor \w+)( )(?=(?:then|do|fi|done|esac)\b)", b";"),  # fi done
+    _mask(rb"\bfor \w+ (in) *;", b" "),
+    _mask(rb"(\$\(\s*\)|(?<=\s)``(?=\s))", b"_"),
 )
-_SUBSTRING = re.compile(rb"(\$\{\w+(?:\[[^]\n]*\])?:)(?![-=+?])((?:[^{}`\n]|\$\{[^{}\n]*\})*)(?=\})")
-_INDENTED_EXPANSION = re.compile(rb"(?m)^[ \t]+(?=\$)")
+_WITHIN_A_LINE = frozenset({"command", "file_redirect", "declaration_command", "unset_command", "word"})
+_MOST_ROUNDS = 8
 
 
 def parse_shell(data: bytes) -> Node:
-    root = parse(data, "shell").root_node
-    masked = data
-    if root.has_error:
-        for pattern, filler in _MASKS:
-            masked = pattern.sub(lambda found, filler=filler: filler * len(found[0]), masked)
-        masked = _SUBSTRING.sub(_mask_offsets, masked)
-        root = parse(masked, "shell").root_node if masked != data else root
-    if b"<<" in data:
-        # In a here-document, the grammar misses an expansion that only white space comes before.
-        unindented = _INDENTED_EXPANSION.sub(lambda found: _mask_indent(root, found), masked)
-        root = parse(unindented, "shell").root_node if unindented != masked else root
-    return root
+    heredocs = list(heredocs_in(data))
+    data = _masked(_PREFIX_MASK(data) if _PREFIXED.search(data) else data, heredocs, mask_false_ends)
+    tree = parse(data, "shell")
+    if heredocs and tree.root_node.has_error:
+        trial = parse(_masked(data, heredocs, lift_out), "shell").root_node
+        data = _masked(data, [heredoc for heredoc in heredocs if _is_code(trial, heredoc)], lift_out)
+        tree = parse(data, "shell")
+    for mask in _MASKS:
+        if tree.root_node.has_error and (masked := mask(data)) != data:
+            data, tree = masked, parse(masked, "shell")
+    return _with_lines_apart(data, tree).root_node
 
 
-def _mask_offsets(found: re.Match[bytes]) -> bytes:
-    has_command = re.search(rb"\$\((?!\()", found[2])
-    return found[0] if has_command else found[1] + b"0" * len(found[2])
+def _masked(data: bytes, heredocs: list[Heredoc], mask: Callable[[bytearray, Heredoc], None]) -> bytes:
+    copy = bytearray(data)
+    for heredoc in heredocs:
+        mask(copy, heredoc)
+    return bytes(copy)
 
 
-def _mask_indent(root: Node, found: re.Match[bytes]) -> bytes:
-    node = root.descendant_for_byte_range(found.end(), found.end() + 1)
-    return b"_" * len(found[0]) if node and node.type in ("heredoc_body", "heredoc_content") else found[0]
+def _is_code(root: Node, heredoc: Heredoc) -> bool:
+    """Whether it stands outside any string or comment."""
+    operator = root.descendant_for_byte_range(heredoc.operator.start, heredoc.operator.start + 1)
+    return operator is not None and operator.type == "<"
+
+
+def _with_lines_apart(data: bytes, tree: Tree) -> Tree:
+    """After `a | b | c`, or before `\\rm`, the grammar may take the next line for more words of the same command."""
+    masked = bytearray(data)
+    ends: list[int] = []
+    for _ in range(_MOST_ROUNDS):
+        joined = list(_joined_lines(bytes(masked), tree.root_node))
+        if not joined:
+            break
+        for start, end in joined:
+            masked[start : end + 1] = b";".rjust(end + 1 - start)
+            ends.append(end)
+        tree = parse(bytes(masked), "shell")
+    row = counted = 0
+    for end in sorted(ends):  # tell the tree that each of those `;` ends a line
+        row, counted = row + data.count(b"\n", counted, end), end
+        column = end - data.rfind(b"\n", 0, end) - 1
+        tree.edit(end, end + 1, end + 1, (row, column), (row, column + 1), (row + 1, 0))
+    return tree
+
+
+def _joined_lines(data: bytes, root: Node) -> Iterator[tuple[int, int]]:
+    """Each line end that was read as part of a command, from the start of any comment before it."""
+    done = 0
+    for found in re.finditer(rb"(?<=[^\\\n])\n", data):
+        end = found.start()
+        node = root.descendant_for_byte_range(end, end + 1)
+        if node and node.type in _WITHIN_A_LINE and node.start_byte >= done and not _in_expansion(node):
+            before = root.descendant_for_byte_range(end - 1, end)
+            yield before.start_byte if before and before.type == "comment" else end, end
+            done = node.end_byte
+
+
+def _in_expansion(node: Node) -> bool:
+    """Only between `${` and `}` may a bare word hold a line end."""
+    outer = node.parent
+    if outer and outer.type == "concatenation":
+        outer = outer.parent
+    return outer is not None and outer.type == "expansion"

@@ -8,8 +8,8 @@ from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.methods import join_items
 from skilllint.analysis.flow.spelling import joined, reworded, texts
 from skilllint.analysis.flow.values import Item, Items, Run, Value, marks
-from skilllint.analysis.shell import nodes, words
-from skilllint.analysis.shell.variables import spread
+from skilllint.analysis.shell import nodes
+from skilllint.analysis.shell.expansions import spread
 from skilllint.analysis.text import ARGUMENT
 
 _BREAK = "\x1f"  # stands where one word ends and the next starts
@@ -24,7 +24,7 @@ def unquoted(m: Machine, node: nodes.Unquoted) -> Value:
 
 
 def _has_own_quotes(node: nodes.Unquoted) -> bool:
-    return isinstance(node.value, nodes.Expansion) and any(isinstance(part, nodes.Word) for part in node.value.operands)
+    return isinstance(node.value, nodes.Fallback) and isinstance(node.value.operand, nodes.Word)
 
 
 def _report(m: Machine, node: nodes.Unquoted, value: Item) -> None:
@@ -47,8 +47,8 @@ def as_one(m: Machine, node: nodes.Word) -> Value:
 def _with_breaks(m: Machine, node: nodes.Word) -> Value:
     parts: list[Value] = []
     for part in node.parts:
-        if words.spreads(part):
-            parts.append(join_items(m, _BREAK, spread(m, part)))
+        if listed := nodes.spreading(part):
+            parts.append(join_items(m, _BREAK, spread(m, listed)))
         elif isinstance(part, nodes.Unquoted):
             parts.append(reworded(unquoted(m, part), lambda text: _SPACE.sub(_BREAK, text)))
         else:
@@ -59,29 +59,27 @@ def _with_breaks(m: Machine, node: nodes.Word) -> Value:
 def expand_words(m: Machine, expressions: list[ir.Expr]) -> Items:
     items: list[Item] = []
     for word in expressions:
-        if not isinstance(word, nodes.Word):
-            items.append(m.run(word))
-            continue
-        only = word.parts[0] if len(word.parts) == 1 else None
-        if only and words.spreads(only):
-            items += spread(m, only)
-        elif isinstance(only, nodes.Unquoted) and _is_whole_list(only.value):
-            listed = spread(m, only.value)
-            if not _has_own_quotes(only):
-                _report(m, only, Run((listed,)))
-            items += [
-                part
-                for item in listed
-                for part in (_split(_SPACE.sub(_BREAK, item)) if isinstance(item, str) else [item])
-            ]
-        else:
-            found = tuple(dict.fromkeys(_split(text) for text in texts(_with_breaks(m, word))))
-            items += found[0] if len(found) == 1 else [Run(found)]
+        items += _expanded(m, word) if isinstance(word, nodes.Word) else (m.run(word),)
     return tuple(items)
 
 
-def _is_whole_list(node: ir.Expr) -> bool:
-    return words.spreads(node) or (isinstance(node, nodes.Variable) and node.name == "*")
+def _expanded(m: Machine, word: nodes.Word) -> Items:
+    first, *others = word.parts or [ir.NOTHING]
+    if not others and (listed := nodes.spreading(first)):
+        return spread(m, listed)
+    if not others and isinstance(first, nodes.Unquoted) and (listed := _whole_list(first.value)):
+        items = spread(m, listed)
+        if _has_own_quotes(first):
+            return items
+        _report(m, first, Run((items,)))
+        split = [_split(_SPACE.sub(_BREAK, item)) if isinstance(item, str) else (item,) for item in items]
+        return tuple(part for parts in split for part in parts)
+    found = tuple(dict.fromkeys(_split(text) for text in texts(_with_breaks(m, word))))
+    return found[0] if len(found) == 1 else (Run(found),)
+
+
+def _whole_list(node: ir.Expr) -> nodes.Expansion | None:
+    return node if isinstance(node, nodes.Variable) and node.name == "*" else nodes.spreading(node)
 
 
 def _split(text: str) -> Items:

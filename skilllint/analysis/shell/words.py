@@ -9,13 +9,20 @@ from skilllint.analysis.flow.lowering import Lowering, text_of, unescaped
 from skilllint.analysis.shell import nodes
 from skilllint.analysis.text import NUMBER
 
-EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
+_EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
 
 _BARE_ESCAPE = re.compile(r"\\\n|\\(.)", re.S)
 _QUOTED_ESCAPE = re.compile(r'\\\n|\\([$`"\\])')
-_HEREDOC_PART = re.compile(r"\\\n|\\([$`\\])|`((?:[^`\\]|\\.)*)`", re.S)
+_IN_TEXT = re.compile(
+    r"""\\\n | \\(?P<escaped>[$`\\]) | `(?P<ticked>(?:[^`\\]|\\.)*)` | (?P<command>\$\((?!\())
+    | \$(?P<name>[\d@*]|[^\W\d]\w*) | \$\{(?P<braced>\w+)[^}$`]*\}""",
+    re.S | re.X,
+)
+_PARENTHESIS = re.compile(r"""\\.|'[^']*'|"[^"]*"|[()]""", re.S)
 _BRACES = re.compile(r"\{([^{}\s]*,[^{}\s]*)\}")
-_ASSIGNING = ("=", "+=", "-=", "*=", "/=", "%=", "++", "--")
+_ASSIGNED = re.compile(r"([A-Za-z_]\w*)\s*(?:[-+*/%]?=(?!=)|\+\+|--)|(?:\+\+|--)([A-Za-z_]\w*)")
+_PATTERN_TOKENS = ("word", "regex", "extglob_pattern", "number")
+_SPECIAL = {"glob": (r"[*?[]", r"[\g<0>]"), "regex": (r"[][*?.^$+(){}|\\]", r"\\\g<0>")}  # and how each is escaped
 
 
 def value(low: Lowering, node: Node | None) -> ir.Expr:
@@ -24,48 +31,38 @@ def value(low: Lowering, node: Node | None) -> ir.Expr:
 
 
 def word(low: Lowering, node: Node) -> list[ir.Expr]:
+    """The words that one becomes once its braces are expanded."""
     pieces = _pieces(low, node, split=True)
-    if any(isinstance(piece, nodes.Unquoted) or spreads(piece) for piece in pieces):
+    if any(isinstance(piece, nodes.Unquoted) or nodes.spreading(piece) for piece in pieces):
         return [nodes.Word(pieces)]
     lowered = text_of(pieces)
-    if node.type == "concatenation" and isinstance(lowered, ir.Const) and "'" not in low.text(node):
-        text = str(lowered.value)
-        if braces := _BRACES.search(text) if '"' not in low.text(node) else None:
-            return [ir.Const(text[: braces.start()] + part + text[braces.end() :]) for part in braces[1].split(",")]
+    braces = _BRACES.search(str(lowered.value)) if isinstance(lowered, ir.Const) else None
+    if braces and not re.search(r"""['"\\]""", low.text(node)):
+        before, after = braces.string[: braces.start()], braces.string[braces.end() :]
+        return [ir.Const(before + part + after) for part in braces[1].split(",")]
     return [lowered]
 
 
-def spreads(piece: ir.Expr) -> bool:
-    variable = piece.variable if isinstance(piece, nodes.Expansion) else piece
-    return isinstance(variable, nodes.Variable) and variable.spreads
-
-
-def pattern(low: Lowering, node: Node, escape: str) -> ir.Expr:
-    """A glob or regular expression, in which quoted text stands for itself. `escape` is the format for one character."""
+def pattern(low: Lowering, tokens: list[Node], syntax: str) -> ir.Expr:
+    """A "glob" or a "regex", in which quoted text stands for itself."""
     pieces: list[ir.Expr] = []
-    for child in node.children if node.type == "concatenation" else [node]:
-        if child.type in ("word", "regex", "extglob_pattern", "number") and not re.search(
-            r"""["']|\$[\w{]""", low.text(child)
-        ):
-            pieces.append(ir.Const(low.text(child)))
-            continue
-        if child.type in ("word", "regex", "extglob_pattern"):
-            pieces += _raw_pattern(low.text(child), child, escape)
-            continue
-        for piece in _pieces(low, child, split=False):
-            is_literal = isinstance(piece, ir.Const)
-            pieces.append(ir.Const(_literal(str(piece[0]), escape)) if is_literal else piece)
+    for token in tokens:
+        if token.type == "concatenation":
+            pieces.append(pattern(low, token.children, syntax))
+        elif token.type in _PATTERN_TOKENS:
+            pieces += _raw_pattern(low.text(token), token, syntax)
+        else:
+            pieces += [
+                ir.Const(re.sub(*_SPECIAL[syntax], str(piece.value))) if isinstance(piece, ir.Const) else piece
+                for piece in _pieces(low, token, split=False)
+            ]
     return text_of(pieces)
 
 
-def _literal(text: str, escape: str) -> str:
-    return re.sub(
-        r"[*?[]" if escape.startswith("[") else r"[][*?.^$+(){}|\\]", lambda char: escape.format(char[0]), text
-    )
-
-
-def _raw_pattern(text: str, node: Node, escape: str) -> list[ir.Expr]:
+def _raw_pattern(text: str, node: Node, syntax: str) -> list[ir.Expr]:
     """The grammar gives some patterns as one token, with their quotes and variables in it."""
+    if "$(" in text or "`" in text:
+        return scanned(text, node)
     pieces: list[ir.Expr] = []
     quote = ""
     for token in re.findall(r"""\\.|\$\{?\w+\}?|.""", text, re.S):
@@ -74,23 +71,22 @@ def _raw_pattern(text: str, node: Node, escape: str) -> list[ir.Expr]:
         elif len(token) > 1 and token[0] == "$" and quote != "'":
             pieces.append(nodes.Variable(token.strip("${}"), node))
         else:
-            pieces.append(ir.Const(_literal(token, escape) if quote else token))
+            pieces.append(ir.Const(re.sub(*_SPECIAL[syntax], token) if quote else token))
     return pieces
 
 
 def _pieces(low: Lowering, node: Node, *, split: bool) -> list[ir.Expr]:
     kind = node.type
     if kind in ("concatenation", "command_name", "translated_string"):
-        children = node.children
-        return [piece for child in children for piece in _pieces(low, child, split=split)]
+        return [piece for child in node.children for piece in _pieces(low, child, split=split)]
     if kind == "string":
         return _quoted(low, node)
-    if kind in EXPANSIONS:
+    if kind in _EXPANSIONS:
         expansion = low(node)
-        if split and isinstance(expansion, nodes.Expansion) and expansion.operator in (":+", "+"):
+        if split and isinstance(expansion, nodes.Fallback) and expansion.operator == "+":
             # `${x:+-n "$x"}`: the quotes inside decide what is split.
             inner = [piece for child in _operands(node)[1] for piece in _pieces(low, child, split=True)]
-            return [nodes.Unquoted(expansion._replace(operands=[nodes.Word(inner)]), node)]
+            return [nodes.Unquoted(expansion._replace(operand=nodes.Word(inner)), node)]
         return [nodes.Unquoted(expansion, node) if split else expansion]
     if kind in ("arithmetic_expansion", "process_substitution", "brace_expression", "ERROR"):
         return [low(node) if kind != "brace_expression" else ir.Const(NUMBER)]
@@ -131,24 +127,51 @@ def heredoc(low: Lowering, redirect: Node) -> ir.Expr:
     is_literal = any(char in low.text(start) for char in "'\"\\")
     pieces: list[ir.Expr] = []
     done = body.start_byte - body.start_point[1]
+    rows = 0
     for child in (*(child for child in body.named_children if child.type != "heredoc_content"), None):
         text = low.source.between(done, _start(low, child) if child else body.end_byte)
         text = re.sub(r"(?m)^\t+", "", text) if tabs else text
-        pieces += [ir.Const(text)] if is_literal else _heredoc_text(text, body)
+        pieces += [ir.Const(text)] if is_literal else scanned(text, body, rows)
         if child:
             pieces.append(low(child))
-            done = child.end_byte
+            done, rows = child.end_byte, child.end_point[0] - body.start_point[0]
     return nodes.Heredoc(text_of(pieces), body)
 
 
-def _heredoc_text(text: str, at: Node) -> list[ir.Expr]:
+def scanned(text: str, at: Node, rows: int = 0) -> list[ir.Expr]:
+    """The pieces of text in which the grammar has overlooked expansions, or was kept from seeing them.
+
+    The text starts `rows` lines into `at`.
+    """
+
+    def command(code: str, start: int) -> ir.Expr:
+        return nodes.Capture(nodes.Evaluate("\n" * (rows + text.count("\n", 0, start)) + code, at), at)
+
     pieces: list[ir.Expr] = []
     done = 0
-    for found in _HEREDOC_PART.finditer(text):
-        part = nodes.Capture(nodes.Evaluate(found[2], at), at) if found[2] else ir.Const(found[1] or "")
-        pieces += (ir.Const(text[done : found.start()]), part)
+    while found := _IN_TEXT.search(text, done):
+        pieces.append(ir.Const(text[done : found.start()]))
         done = found.end()
+        if found["command"]:
+            done = _closing(text, done) + 1
+            pieces.append(command(text[found.end() : done - 1], found.start()))
+        elif found["ticked"]:
+            pieces.append(command(re.sub(r"\\([$`\\])", r"\1", found["ticked"]), found.start()))
+        elif name := found["name"] or found["braced"]:
+            pieces.append(nodes.Variable(name, at))
+        else:
+            pieces.append(ir.Const(found["escaped"] or ""))
     return [*pieces, ir.Const(text[done:])]
+
+
+def _closing(text: str, start: int) -> int:
+    """Where the parenthesis that is open at `start` closes."""
+    depth = 1
+    for token in _PARENTHESIS.finditer(text, start):
+        depth += (token[0] == "(") - (token[0] == ")")
+        if not depth:
+            return token.start()
+    return len(text)
 
 
 def variable(low: Lowering, name: Node, at: Node) -> nodes.Variable:
@@ -176,33 +199,23 @@ def expansion(low: Lowering, node: Node) -> ir.Expr:
         return ir.Const("")
     subject = variable(low, head[-1], node)
     if len(head) > 1:  # `${#x}`, `${!x}`
-        return nodes.Expansion(subject._replace(spreads=False), "prefix " + low.text(head[0]), [])
+        return nodes.Edit(subject._replace(spreads=False), "prefix " + low.text(head[0]), "", [])
     following = head[-1].next_sibling
-    operator = low.text(following) if following and following.type != "}" else ""
-    if not operator:
+    if following is None or following.type == "}":
         return subject
-    rest = low.source.between(following.end_byte if following else 0, node.end_byte - 1)
-    if operator in (":-", "-", ":=", "=", ":+", "+"):
-        return nodes.Expansion(subject, operator, [text_of([value(low, child) for child in operands])])
-    # For the others the text is enough, with any commands in it.
-    commands = [low(child) for operand in operands for child in _commands_in(operand)]
-    return nodes.Expansion(subject, operator, [ir.Const(rest), *commands])
-
-
-def _commands_in(node: Node) -> list[Node]:
-    if node.type in ("command_substitution", "process_substitution"):
-        return [node]
-    return [command for child in node.named_children for command in _commands_in(child)]
+    operator = low.text(following)
+    if (fallback := operator.removeprefix(":")) in ("-", "=", "+"):
+        return nodes.Fallback(subject, fallback, text_of([value(low, child) for child in operands]))
+    operand = low.source.between(following.end_byte, node.end_byte - 1)
+    return nodes.Edit(subject, operator, operand, scanned(operand, node)[1::2])
 
 
 def arithmetic(low: Lowering, node: Node) -> ir.Expr:
-    assigned: list[str] = []
-    waiting = [node]
-    while waiting:
-        found = waiting.pop()
-        if found.type not in ("command_substitution", "do_group"):
-            waiting += found.named_children
-            if any(child.type in _ASSIGNING for child in found.children) and found.named_children:
-                assigned.append(low.text(found.named_children[0]))
-    outside_body = [child for child in node.named_children if child != node.child_by_field_name("body")]
-    return nodes.Arithmetic([low(command) for child in outside_body for command in _commands_in(child)], assigned)
+    """Read from the text, because the grammar fails on much arithmetic and is then given a mask."""
+    body = node.child_by_field_name("body")
+    text = low.source.between(node.start_byte, body.start_byte if body else node.end_byte)
+    if node.type != "arithmetic_expansion" and (flag := re.fullmatch(r"\(\(\s*(!?)\s*\$?(\w+)\s*\)\)", text)):
+        is_zero = nodes.Predicate("-eq", [nodes.Variable(flag[2], node), ir.Const("0")], node)
+        return is_zero if flag[1] else ir.Not(is_zero)
+    commands: list[ir.Expr] = [piece for piece in scanned(text, node) if isinstance(piece, nodes.Capture)]
+    return nodes.Arithmetic(commands, [before or after for before, after in _ASSIGNED.findall(text)])
