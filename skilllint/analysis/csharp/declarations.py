@@ -12,7 +12,8 @@ from skilllint.analysis.flow.models import above_class
 from skilllint.analysis.flow.values import Native
 
 TYPES = ("class_declaration", "struct_declaration", "record_declaration", "interface_declaration")
-_HOISTED = ("using_directive", "enum_declaration", "local_function_statement", "method_declaration", *TYPES)
+_FUNCTIONS = ("local_function_statement", "method_declaration", "constructor_declaration")
+_HOISTED = ("using_directive", "enum_declaration", *_FUNCTIONS)
 _DISPOSAL = ("IDisposable", "IAsyncDisposable")
 
 

@@ -12,6 +12,7 @@ from skilllint.analysis.flow.library import (
     apply_entry,
     below,
     default_of,
+    is_library,
     listed,
     model_of,
     name_of_call,
@@ -64,8 +65,11 @@ def _call(m: Machine, callee: Value, arguments: Arguments) -> Value:
         return callee.call(m, arguments)
     if isinstance(callee, Record) and callee.kind == "class":
         return _construct(m, callee, arguments)
-    if isinstance(callee, Record) and callee.kind in ("instance", "super"):
-        return call(m, member(m, callee, CONSTRUCTOR if callee.kind == "super" else "__call__"), arguments)
+    if isinstance(callee, Record) and callee.kind == "instance":
+        return call(m, member(m, callee, "__call__"), arguments)
+    if isinstance(callee, Record) and callee.kind == "super":
+        constructor = member(m, callee, CONSTRUCTOR)
+        return None if constructor in (None, UNKNOWN) else call(m, constructor, arguments)
     written = m.frame.source.of(m.at).partition("(")[0].strip()[:40]
     m.effect(EffectKind.OPAQUE, written, f"`{written}` calls a function that can't be traced")
     return _unknown_result(m, written, arguments)
@@ -89,9 +93,15 @@ def _call_library(m: Machine, api: Api, arguments: Arguments) -> Value:
         if is_text or is_path:
             return _call_on_data(m, UNKNOWN + api.marks, name, arguments)
     if is_unknown:
-        written = name_of_call(api).replace(REST, "…")
-        report_unknown(m, written if default else api.module, written)
+        report_unknown(m, _unknown_subject(m, api), name_of_call(api))
     return _follow_entry(m, api, default if default and not is_unknown else {}, arguments, api.kept)
+
+
+def _unknown_subject(m: Machine, api: Api) -> str:
+    """One finding is enough for all the members of a library, or of a global, that we don't know at all."""
+    if api.module == BUILTINS:
+        return api.path.partition(".")[0]
+    return name_of_call(api).replace(REST, "…") if is_library(m, api.module) else api.module
 
 
 def _follow_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: Value) -> Value:
@@ -181,7 +191,8 @@ def _call_on_data(m: Machine, data: Value, name: str, arguments: Arguments, alon
     if (entry := listed(m, METHODS, name)) is not None:
         return _follow_entry(m, Api(METHODS, name), entry, arguments, data)
     if name in m.methods:  # we have lost track of the object, but only so many methods have this name
-        candidates = [bound(method, data) for method in m.methods[name].values() if alone]
+        own = m.methods[name].values() if alone else ()
+        candidates = [bound(each, each.owner if each.function.receiver == "class" else data) for each in own]
         return either([call_closure(m, method, arguments) for method in candidates])
     if alone or data == UNKNOWN:
         report_unknown(m, "." + name, "." + name)

@@ -188,7 +188,7 @@ def new_list(m: Machine, arguments: Arguments) -> Value:
     sources = [source for source in sources if not isinstance(source, int)]  # a size
     row = m.state.row(tuple(item for source in sources for item in items_of(m, source)))
     for function in (*filter(_is_surely_function, elements(arguments.positional)), arguments.keywords.get("key")):
-        if function is not None:
+        if any(map(is_function, options(function))):
             apply(m, function, each_of(m, row))
     return row
 

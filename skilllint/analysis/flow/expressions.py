@@ -253,7 +253,10 @@ def definition(m: Machine, node: ir.Class) -> Value:
     made = Record("class", m.state.clock, tuple(m.run(base) for base in node.bases))
     made.definition = node
     frame, outer = m.frame, m.frame.scope
-    frame.scope = Record("block", m.state.clock, (outer,))
+    around = Record("block", m.state.clock, (outer,))
+    if m.front_end.apis != "python":  # a static field may hold an object of its own class
+        around.cell(node.name, made)
+    frame.scope = Record("block", m.state.clock, (around,))
     frame.scope.cells = made.cells
     made.cell(OWN_CLASS, made)
     m.run(node.body)

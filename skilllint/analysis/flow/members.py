@@ -22,7 +22,7 @@ from skilllint.analysis.flow.functions import bound, call_closure, call_later, c
 from skilllint.analysis.flow.guards import membership
 from skilllint.analysis.flow.library import BUILTINS, METHODS, below, is_library, listed
 from skilllint.analysis.flow.machine import Machine
-from skilllint.analysis.flow.methods import OPENED
+from skilllint.analysis.flow.methods import OPENED, ROW
 from skilllint.analysis.flow.models import MODELS, VALUES, partial, variable
 from skilllint.analysis.flow.paths import name_of, parent_of
 from skilllint.analysis.flow.spelling import reworded
@@ -67,6 +67,8 @@ def _any_of(m: Machine, found: list[Value]) -> Value:
 def _member(m: Machine, owner: Value, name: str) -> Value:
     if isinstance(owner, Record):
         return _of_record(m, owner, name)
+    if isinstance(owner, Row) and name in ROW:
+        return bound_method(owner, name)
     if isinstance(owner, Api):
         return _of_library(m, owner, name)
     if isinstance(owner, Closure):

@@ -189,6 +189,8 @@ def _promise(m: Machine, arguments: Arguments) -> Value:
 
     for closure in closures_in(arguments.at(0), 0):
         call_back(m, closure, Arguments((Native(resolve), Native(lambda m, _: None))))
+        if [parameter.name[:1] for parameter in closure.function.parameters[:1]] == ["_"]:
+            return None  # it can only fail, as a time limit does
     return either(settled or [UNKNOWN])
 
 

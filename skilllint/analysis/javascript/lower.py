@@ -243,7 +243,7 @@ def _class(low: Lowering, node: Node) -> ir.Expr:
     heritage = [part for child in parts(node) if child.type == "class_heritage" for part in parts(child)]
     bases = [low(part.child_by_field_name("value") or part) for part in heritage if part.type != "implements_clause"]
     members: list[ir.Expr] = []
-    for child in parts_of_field(node, "body"):
+    for child in sorted(parts_of_field(node, "body"), key=lambda child: child.type != "method_definition"):
         name = low.field_text(child, "name") or low.field_text(child, "property")
         value = _function(low, child) if child.type == "method_definition" else low.field(child, "value")
         if isinstance(value, ir.Function):
