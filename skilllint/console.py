@@ -15,14 +15,12 @@ from typing import Annotated, Any, NoReturn, TextIO
 import typer
 
 from skilllint import __version__
-from skilllint.errors import SkillError
+from skilllint.errors import INTERRUPTED, PIPE_CLOSED, SkillError
 from skilllint.faults import debugging
 from skilllint.report.terminal import printable, printable_lines
 
-INTERRUPTED = 130
-PIPE_CLOSED = 141
 _CHUNKS_PER_WRITE = 10_000
-_ALLOCATIONS_PER_COLLECTION = 50_000  # At Python's default, a tenth of a run goes on looking for cycles.
+_ALLOCATIONS_PER_COLLECTION = 50_000  # Python's default looks for cycles far more often than pays.
 
 
 class Format(StrEnum):

@@ -1,5 +1,8 @@
 """Failures that are the user's to mend. A command prints the message alone and exits with `exit_code`."""
 
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
 
 class SkillError(Exception):
     """Bad usage or unreadable input. The message names the file and the cause."""

@@ -81,6 +81,12 @@ def test_odd_streams_keep_the_exit_code(repo, line, code):
     assert (done.returncode, done.stdout) == (code, "")
 
 
+def test_an_interrupt_during_start_up_is_quiet(repo):
+    patch = "class Stop:\n def find_spec(*_): raise KeyboardInterrupt\nimport sys\nsys.meta_path.insert(0, Stop())"
+    done = run(*patched(patch, "check"), cwd=repo)
+    assert (done.returncode, done.stderr) == (130, "")
+
+
 @posix_only
 def test_a_closed_pipe_is_quiet(repo):
     reader, writer = os.pipe()

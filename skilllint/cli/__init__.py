@@ -1,11 +1,16 @@
 """The `skilllint` command."""
 
 import gc
+import sys
+
+from skilllint.errors import INTERRUPTED
 
 
 def main() -> None:
     gc.disable()  # Imports make many objects and no garbage. `run` switches it on again.
-    from skilllint.cli.app import app
-    from skilllint.console import run
-
+    try:
+        from skilllint.cli.app import app
+        from skilllint.console import run
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     run(app)

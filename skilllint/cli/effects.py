@@ -7,7 +7,6 @@ import typer
 
 from skilllint.console import ConfigOption, Format, FormatOption, IsolatedOption, print_json, use_colour, warn, write
 from skilllint.errors import SkillError
-from skilllint.report.effects import render_effects, script_json
 from skilllint.selection import Overrides
 
 
@@ -18,6 +17,7 @@ def effects(
     isolated: IsolatedOption = False,
 ) -> None:
     """Say what each script does, and the tier that it needs."""
+    from skilllint.report.effects import render_effects, script_json
     from skilllint.survey import survey
 
     rows = []

@@ -10,12 +10,10 @@ from skilllint.report.diff import render_diff
 from skilllint.report.github import render_annotations
 from skilllint.report.json import results_json
 from skilllint.report.model import Results
-from skilllint.report.sarif import sarif_log
 from skilllint.report.statistics import render_statistics, statistics_json
 from skilllint.report.terminal import counted
 from skilllint.report.text import render_concise, render_findings, render_summary
 from skilllint.rewrite import Change
-from skilllint.rulebook import rules
 
 
 class CheckFormat(StrEnum):
@@ -28,7 +26,9 @@ class CheckFormat(StrEnum):
 
 def print_results(results: Results, output: CheckFormat, *, notes: bool, statistics: bool) -> None:
     if output is CheckFormat.SARIF:
-        print_json(sarif_log(results, rules()))
+        from skilllint.report.sarif import sarif_log
+
+        print_json(sarif_log(results))
         return
     if output is CheckFormat.JSON:
         print_json(results_json(results) | ({"statistics": statistics_json(results.findings)} if statistics else {}))

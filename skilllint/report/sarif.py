@@ -2,7 +2,6 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -12,13 +11,13 @@ from skilllint.faults import INTERNAL_ERROR
 from skilllint.findings import Span, Step
 from skilllint.report.model import Located, Results
 from skilllint.report.rules import rule_markdown
-from skilllint.rulebook import Rule
+from skilllint.rulebook import Rule, rules
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 
-def sarif_log(results: Results, rules: Mapping[str, Rule]) -> dict[str, Any]:
-    names = list(rules)
+def sarif_log(results: Results) -> dict[str, Any]:
+    names = list(rules())
     seen: Counter[tuple[str, str]] = Counter()
     entries = []
     for finding in results.findings:
@@ -29,7 +28,7 @@ def sarif_log(results: Results, rules: Mapping[str, Rule]) -> dict[str, Any]:
     complete = not results.failures and all(finding.rule != INTERNAL_ERROR for finding in results.findings)
     notifications = [{"level": "error", "message": {"text": failure}} for failure in results.failures]
     run = {
-        "tool": {"driver": {"name": "skilllint", "version": __version__, "rules": [*map(_rule, rules.values())]}},
+        "tool": {"driver": {"name": "skilllint", "version": __version__, "rules": [*map(_rule, rules().values())]}},
         "invocations": [{"executionSuccessful": complete, "toolExecutionNotifications": notifications}],
         "columnKind": "unicodeCodePoints",
         "results": entries,
