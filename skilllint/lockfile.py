@@ -1,16 +1,19 @@
 """skillpack.lock: the version of each skill that its owner approved.
 
 The file is TOML with one block per skill, sorted, and one line per effect and file. Nothing in it describes the whole,
-such as a count or a date, so branches that approve different skills merge by themselves.
+such as a count or a date, so branches that approve different skills merge by themselves. Git can't merge two insertions
+at one place, so a fixed heading for each letter keeps new skills apart.
 """
 
 import hashlib
 import json
 import os
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from string import ascii_lowercase
 
 from skilllint.atomic import write_file
 from skilllint.errors import SkillError
@@ -21,6 +24,7 @@ from skilllint.skill.model import SkillFile
 LOCK_NAME = "skillpack.lock"
 VERSION = 1
 _TEXT_KEYS = ("name", "fingerprint", "tier")
+_CONFLICT = re.compile(r"^<{7} .*?\n(.*?)(?:^\|{7}.*?)?^={7}\n(.*?)^>{7} .*?$", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -55,22 +59,30 @@ def find_lock(start: Path) -> Path | None:
     return next((folder / LOCK_NAME for folder in (start, *start.parents) if (folder / LOCK_NAME).is_file()), None)
 
 
-def read_lock(path: Path) -> Lock:
+def read_lock(path: Path, *, merging: bool = False) -> Lock:
+    """With `merging`, a merge conflict gives the entries of both sides, less those that they disagree on."""
     if not path.is_file():
         raise SkillError(f"{path} is not a plain file")
     try:
         text = path.read_text(encoding="utf-8-sig")
-        if "\n<<<<<<< " in text:
-            raise SkillError(f"{path} has a merge conflict: take either side, then run `skillpack lock`")
-        data = tomllib.loads(text)
+        if "\n<<<<<<< " not in text:
+            return Lock(path, _read_entries(path, text))
+        if not merging:
+            raise SkillError(f"{path} has a merge conflict, which `skillpack lock` resolves")
+        ours, theirs = (_read_entries(path, _CONFLICT.sub(side, text)) for side in (r"\1", r"\2"))
     except (OSError, ValueError, RecursionError) as error:
         raise SkillError(f"{path} can't be read: {error}") from error
+    return Lock(path, {key: entry for key, entry in {**ours, **theirs}.items() if ours.get(key, entry) == entry})
+
+
+def _read_entries(path: Path, text: str) -> dict[str, Entry]:
+    data = tomllib.loads(text)
     version, skills = data.get("version"), data.get("skills", {})
     if isinstance(version, int) and version > VERSION:
         raise SkillError(f"{path} has version {version}, and this release reads version {VERSION}: upgrade skillpack")
     if version != VERSION or not isinstance(skills, dict):
         raise SkillError(f"{path} is not a lock: it needs `version = {VERSION}` and a table for each skill")
-    return Lock(path, {key: _read_entry(path, key, table) for key, table in skills.items()})
+    return {key: _read_entry(path, key, table) for key, table in skills.items()}
 
 
 def _read_entry(path: Path, key: str, table: object) -> Entry:
@@ -83,12 +95,19 @@ def _read_entry(path: Path, key: str, table: object) -> Entry:
 
 def write_lock(lock: Lock) -> None:
     lines = ["# The approved version of each skill. Written by `skillpack lock`.", f"version = {VERSION}"]
-    for key, entry in sorted(lock.entries.items()):
-        lines += ["", f"[skills.{_quoted(key)}]"]
-        lines += [f"{name} = {_quoted(getattr(entry, name))}" for name in _TEXT_KEYS]
-        lines += ["effects = [", *(f"    {_quoted(effect)}," for effect in entry.effects), "]"]
-        lines += [f"files.{_quoted(path)} = {_quoted(digest)}" for path, digest in sorted(entry.files.items())]
+    lines += ["", "# The letters keep apart what different branches add, so that git can merge them."]
+    headings = [(letter, "", f"# {letter}") for letter in ascii_lowercase]
+    blocks = [(entry.name, key, "\n".join(_block(key, entry))) for key, entry in lock.entries.items()]
+    lines += (text for _, _, text in sorted(headings + blocks))
     write_file(lock.path, "\n".join([*lines, ""]).encode())
+
+
+def _block(key: str, entry: Entry) -> Iterator[str]:
+    yield f"[skills.{_quoted(key)}]"
+    yield from (f"{name} = {_quoted(getattr(entry, name))}" for name in _TEXT_KEYS)
+    yield from ("effects = [", *(f"    {_quoted(effect)}," for effect in entry.effects), "]")
+    yield from (f"files.{_quoted(path)} = {_quoted(digest)}" for path, digest in sorted(entry.files.items()))
+    yield ""
 
 
 def _quoted(text: str) -> str:

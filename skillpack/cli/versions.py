@@ -56,12 +56,12 @@ def lock(
     file = file or default_lock()
     if check and not file.exists():
         raise Refusal(f"there is no {file}, so no skill is approved; `skillpack lock` writes one")
-    approved = read_lock(file) if file.exists() else Lock(file)
+    approved = read_lock(file, merging=not check) if file.exists() else Lock(file)
     scope = paths or [Path()]
     skills = _lockable(scope, approved, config)
     found = sorted(changes(approved, skills, scope), key=lambda change: change.path)
     failed = [change for change in found if change.status != "removed" and not change.entry]
-    if not check and len(found) > len(failed):
+    if not check and (approved.entries or len(found) > len(failed)):
         write_lock(approve(approved, found))
     if output is Format.JSON:
         listed = [{"path": change.path, "status": change.status, "details": change.details} for change in found]

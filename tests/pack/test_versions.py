@@ -4,7 +4,8 @@ import shutil
 import tomllib
 
 import pytest
-from support import header, run, run_json, write_files, write_skill
+from forked import run, run_json
+from support import header, write_files, write_skill
 
 from skilllint.errors import SkillError
 from skilllint.lockfile import Entry, Lock, read_lock, write_lock
@@ -137,6 +138,33 @@ def test_branches_that_approve_neighbouring_skills_merge(repository):
         commit(repository)
     git(repository, "merge", "--no-edit", "alpha")
     assert check(repository) == {}
+
+
+def merge_new_skills(repository, *names):
+    run("skillpack", "lock", cwd=repository)
+    commit(repository)
+    for name in names:
+        git(repository, "switch", "-c", name, "main")
+        write_skill(repository / "skills", name)
+        run("skillpack", "lock", cwd=repository)
+        commit(repository)
+    return run("git", "merge", "--no-edit", names[0], cwd=repository).returncode
+
+
+@pytest.mark.parametrize("names", [("backup", "certs"), ("dns", "email"), ("x", "y")])
+def test_branches_that_add_neighbouring_skills_merge(repository, names):
+    assert merge_new_skills(repository, *names) == 0
+    assert check(repository) == {}
+
+
+@pytest.mark.parametrize("style", ["merge", "diff3"])
+def test_lock_resolves_a_conflict_and_approves_only_what_a_side_did(repository, style):
+    git(repository, "config", "merge.conflictStyle", style)
+    assert merge_new_skills(repository, "zfs-list", "zfs-scrub") == 1
+    assert "merge conflict" in run("skillpack", "lock", "--check", cwd=repository).stderr
+    widen(repository)
+    assert run("skillpack", "lock", "skills/alpha", cwd=repository).returncode == 0
+    assert list(check(repository)) == ["skills/demo"]
 
 
 def test_a_skill_at_the_root_does_not_hash_its_own_lock(tmp_path):
