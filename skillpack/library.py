@@ -80,6 +80,11 @@ def find_skill(name: str, within: Path | None = None) -> tuple[Path, Skill]:
     raise SkillError(unknown("skill", name, known))
 
 
+def skills_under(folders: Iterable[Path]) -> Iterator[tuple[Path, Skill]]:
+    """Those that can be read. `skilllint check` is the one to report the others."""
+    return _readable(find_skills(folders))
+
+
 def _readable(paths: Iterable[Path]) -> Iterator[tuple[Path, Skill]]:
     ignores = Ignores()
     for path in paths:

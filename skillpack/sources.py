@@ -13,7 +13,7 @@ from skilllint.skill.archive import read_zip
 from skilllint.skill.discovery import YAML_SUFFIXES, ZIP_SUFFIXES
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.load import load_skill, skill_from_files
-from skilllint.skill.model import Skill
+from skilllint.skill.model import MANIFEST, Skill
 from skilllint.targets import TARGETS, LeftOut
 from skilllint.targets.target import never_packed
 from skillpack.bundle import pack, require_whole, with_limits
@@ -39,13 +39,15 @@ def is_address(place: str) -> bool:
 
 
 def read_source(place: str) -> Source:
-    """Read a GitHub address, a zip, a skill's folder or an Aetheris file."""
+    """Read a GitHub address, a zip, a skill's folder or SKILL.md, or an Aetheris file."""
     path = Path(place)
     if is_address(place):
         from skillpack.github import download
 
         files, folder, commit = download(place)
         source = Source(skill_from_files(files, folder, folder.rpartition("/")[2]), commit=commit)
+    elif path.name == MANIFEST:
+        source = Source(load_skill(path.parent))
     elif path.is_dir() or path.suffix.lower() in YAML_SUFFIXES:
         source = Source(load_skill(path))
     else:

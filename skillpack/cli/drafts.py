@@ -16,6 +16,7 @@ from skilllint.skill.load import load_skill
 from skillpack import install
 from skillpack.cli.options import IntoOption, shown_path
 from skillpack.drafts import store
+from skillpack.zips import SHORT
 
 DRAFTS = Path(".skill-drafts")
 SKILLS = Path("skills")
@@ -51,7 +52,7 @@ def review(
         write(printable(f"No drafts in {shown_path(drafts)}. `skilllint draft-from-log LOG` makes them.") + "\n")
     elif not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         where = "" if drafts == DRAFTS else f" --drafts {shlex.quote(shown_path(drafts))}"
-        enable = f"enable it: skillpack enable {name} --fingerprint {found[0].fingerprint[: store.MIN_FINGERPRINT]}"
+        enable = f"enable it: skillpack enable {name} --fingerprint {found[0].fingerprint[:SHORT]}"
         write("\n" + printable(f"To {enable if name else 'read one in full: skillpack review NAME'}{where}") + "\n")
     else:
         for draft in found:
@@ -90,7 +91,7 @@ def enable(
     if output is Format.JSON:
         print_json({"enabled": {"name": name, "path": shown_path(folder), "fingerprint": found}})
     else:
-        write(printable(f"Enabled {name} in {shown_path(folder)} ({found[: store.MIN_FINGERPRINT]}).") + "\n")
+        write(printable(f"Enabled {name} in {shown_path(folder)} ({found[:SHORT]}).") + "\n")
 
 
 def discard(name: DraftArgument, drafts: DraftsOption = DRAFTS, output: FormatOption = Format.TEXT) -> None:

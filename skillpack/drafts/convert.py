@@ -27,6 +27,7 @@ MAX_DESCRIPTION = 1024
 
 _MARK = "XPARAMETER{}X"  # stands in for a placeholder while the shell parsers read the template
 _MARKS = re.compile(_MARK.format(r"(\d+)"))
+_QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
 _TYPES = {
     "integer": r"0|-?[1-9][0-9]{0,11}",
     "number": r"-?(0|[1-9][0-9]{0,11})(\.[0-9]{1,12})?",
@@ -80,9 +81,13 @@ def _convert(entry: aetheris.Entry, catalogue: Catalogue) -> Generated:
         plan = rewritten(read_plan(marked, catalogue), lambda text: _MARKS.sub(lambda mark: hole(int(mark[1])), text))
     except Unfit as reason:
         raise Unfit(_MARKS.sub(lambda mark: f"{{{names[int(mark[1])]}}}", str(reason))) from None
-    if objections.runs_download(plan, catalogue):
-        raise Unfit("downloads something and runs it")
-    parameters = (_parameter(declared[name], hole(number), plan, catalogue) for number, name in enumerate(names))
+    if objection := objections.foreign_code(plan, catalogue):
+        raise Unfit(objection)
+    quoted = aetheris.PLACEHOLDER.findall(" ".join(_QUOTED.findall(entry.command)))
+    parameters = (
+        _parameter(declared[name], hole(number), plan, catalogue, quoted=name in quoted)
+        for number, name in enumerate(names)
+    )
     recipe = Recipe(plan, tuple(parameters), SECONDS)
     tier = tier_of(recipe, catalogue)
     description = redact(entry.description).strip()[:MAX_DESCRIPTION] or describe(recipe, tier, catalogue)
@@ -91,7 +96,9 @@ def _convert(entry: aetheris.Entry, catalogue: Catalogue) -> Generated:
     return replace(generated, warnings=(*generated.warnings, *notes))
 
 
-def _parameter(declared: aetheris.Parameter, place: str, plan: Plan, catalogue: Catalogue) -> Parameter:
+def _parameter(
+    declared: aetheris.Parameter, place: str, plan: Plan, catalogue: Catalogue, *, quoted: bool
+) -> Parameter:
     name, kind = declared.name, declared.type if declared.type in _TYPES else "string"
     if not name.isascii() or name == "help":
         raise Unfit(f"has a parameter, `{name}`, whose name can't be an option's")
@@ -114,7 +121,7 @@ def _parameter(declared: aetheris.Parameter, place: str, plan: Plan, catalogue: 
     elif kind == "number":
         parameter = replace(parameter, pattern=fallback["number"])
     elif kind == "string":
-        pattern = (known and known.pattern) or fallback.get(role) or fallback["text"]
+        pattern = (known and known.pattern) or fallback.get(role) or fallback["phrase" if quoted else "text"]
         example = known.example if known and re.fullmatch(pattern, known.example) else "example"
         parameter = replace(parameter, pattern=pattern, example=example)
     elif known and known.minimum is not None and known.maximum is not None:
@@ -158,6 +165,8 @@ def _differences(entry: aetheris.Entry, recipe: Recipe, tier: Tier, catalogue: C
     if leak := objections.leak(recipe.filled(), catalogue):
         yield f"it {leak}"
     for parameter in recipe.parameters:
+        if parameter.name == "node":
+            yield "Lucia takes `node` for the server's name and doesn't pass it on, so rename that parameter"
         if parameter.pattern == policy()["converted"]["path"]:
             yield f"`{parameter.name}` may be any path; an `enum` would limit it"
         elif not leak:

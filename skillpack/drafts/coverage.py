@@ -10,13 +10,11 @@ from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.analysis.facts import ScriptFacts
 from skilllint.analysis.scripts import analyse, analyse_command
 from skilllint.analysis.text import is_known
-from skilllint.errors import SkillError
-from skilllint.skill.discovery import find_skills
-from skilllint.skill.load import load_skill
 from skilllint.skill.model import Tier
 from skilllint.skill.settings import schema_for
 from skillpack.drafts.plan import Plan, Stage, Word, as_line
 from skillpack.drafts.shapes import stage_shape
+from skillpack.library import skills_under
 
 
 @dataclass(frozen=True)
@@ -33,11 +31,7 @@ class Ability:
 def survey(folders: Iterable[Path], catalogue: Catalogue) -> tuple[set[str], list[Ability]]:
     """The names of the skills under `folders`, and what their scripts can do."""
     names, abilities = set(), []
-    for path in find_skills(folders):
-        try:
-            skill = load_skill(path)
-        except SkillError:  # a skill that can't be read covers nothing; `skilllint check` is the one to report it
-            continue
+    for path, skill in skills_under(folders):
         names |= {skill.name, path.name}
         for script in analyse(skill, catalogue).scripts:
             schemas = (schema_for(skill, script.path) or {}).get("properties", {}).values()

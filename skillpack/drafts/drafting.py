@@ -129,10 +129,10 @@ def _names_by_shape(records: Records, shape_for: ShapeFor) -> dict[Hashable, str
 
 
 def _object_to(plan: Plan, request: Request) -> None:
-    if reason := objections.leak(plan, request.catalogue):
+    if all(stage.is_cd or (stage.texts[0] in ("echo", "true") and not stage.stdout) for stage in plan):
+        raise Unfit("runs no program")
+    if reason := objections.objection(plan, request.catalogue):
         raise Unfit(reason)
-    if objections.runs_download(plan, request.catalogue):
-        raise Unfit("downloads something and runs it")
     if not request.allow_irreversible and (name := objections.irreversible(plan, request.catalogue)):
         raise Unfit(f"is an irreversible deletion, with `{name}`; --allow-irreversible drafts it all the same")
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.facts import EffectKind
 from skilllint.analysis.scripts import analyse_command, analyse_script
 from skilllint.config import Config
 from skilllint.findings import Finding, Severity
@@ -56,12 +55,13 @@ def cautions(recipe: Recipe, catalogue: Catalogue) -> Iterator[str]:
     for program in all_programs(plan, catalogue):
         if not program.known:
             yield f"`{program.match.name}` is not in the catalogue, so it may do more than the tier says"
-        elif program.match.effect is EffectKind.OPAQUE or program.uses("script"):
+        elif program.is_opaque or program.uses("script"):
             yield f"what `{program.match.name}` does here can't be judged, so it may do more than the tier says"
         if program.is_listed(policy()["endless"]):
             yield f"`{program.match.name}` runs until it is stopped here, so every call ends at the time limit"
-        unnarrowed = dict.fromkeys(policy()["show_settings"], ())
-        if program.is_listed(unnarrowed) and not program.is_listed(policy()["show_settings"]):
+        if program.is_among(policy()["slow"]):
+            yield f"`{program.match.name}` is stopped part-way if it takes more than {recipe.seconds} seconds"
+        if program.shows_settings:
             yield f"`{program.match.name}` shows environment variables, which may hold passwords"
     if name := irreversible(plan, catalogue):
         yield f"`{name}` deletes for good"

@@ -1,7 +1,7 @@
 """A draft's name and description, made from the catalogue's words for its commands."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from itertools import accumulate, chain, count
 from textwrap import shorten
 
@@ -10,6 +10,7 @@ from skilllint.analysis.catalogue.match import gravity
 from skilllint.skill.model import Tier
 from skillpack.drafts.manifest import template
 from skillpack.drafts.plan import Plan, Program, all_programs
+from skillpack.drafts.policy import policy
 from skillpack.drafts.recipe import Recipe
 from skillpack.drafts.shapes import Shape
 
@@ -27,6 +28,8 @@ def free_name(shape: Shape, catalogue: Catalogue, taken: Container[str]) -> str:
     open_words = {slot.value for slot in shape.slots}
     names = [_name(program, open_words) for program in _subjects(shape.plan, catalogue)]
     base = slug(" ".join(dict.fromkeys(word for name in names[:3] for word in name.split()))) or "command"
+    if "-" not in base:  # a tool's name alone doesn't say what the skill is for
+        base = slug(f"{base} {_purpose(base)[0] or next((slot.role for slot in shape.slots), '')}")
     filters = (stage.texts[0] for stage in shape.plan if stage.joiner == "|")
     words = dict.fromkeys(map(slug, (*filters, *fixed_words(shape))))
     telling = [word for word in words if 0 < len(word) <= 20 and f"-{word}-" not in f"-{base}-"]
@@ -53,10 +56,17 @@ def describe(recipe: Recipe, tier: Tier, catalogue: Catalogue) -> str:
     )
     line = shorten(" ".join(stages)[2:].replace(" ;", ";"), _MAX_LINE, placeholder=" …")
     if tier is Tier.READ:
-        return f"Shows the output of `{line}`."
+        shown = dict.fromkeys(_purpose(program.match.name)[1] for program in _subjects(recipe.plan, catalogue))
+        return f"Shows {' and '.join(shown)}, with `{line}`." if all(shown) else f"Shows the output of `{line}`."
     changes = (program.match for program in _subjects(recipe.plan, catalogue) if gravity(program.match.effect) > 1)
     does = ", then ".join(dict.fromkeys(match.does for match in changes if match.does))
     return f"{does[0].upper()}{does[1:]}, with `{line}`." if does else f"Runs `{line}`."
+
+
+def _purpose(command: str) -> Sequence[str]:
+    """Words for the name of a command's draft, and what the command shows. Either may be empty."""
+    found = (purpose for names, purpose in policy()["purposes"].items() if command in names.split(", "))
+    return next(found, ("", ""))
 
 
 def _subjects(plan: Plan, catalogue: Catalogue) -> list[Program]:

@@ -11,9 +11,23 @@ from skilllint.analysis.facts import EffectKind
 from skillpack.drafts.plan import Plan, Program, Stage, Word, all_programs, programs
 from skillpack.drafts.policy import policy
 
+_ADDRESS = re.compile(r"(git\+)?https?://")
+
+
+def objection(plan: Plan, catalogue: Catalogue) -> str:
+    """Why the plan may become no skill at all, or nothing."""
+    if reason := leak(plan, catalogue) or foreign_code(plan, catalogue):
+        return reason
+    name = _culprit("access", plan, catalogue)
+    return name and f"grants access or approval, with `{name}`"
+
 
 def leak(plan: Plan, catalogue: Catalogue) -> str:
     """How the plan would give away credentials or local files, or nothing."""
+    if name := _culprit("credentials", plan, catalogue):
+        return f"reads credentials, with `{name}`"
+    if name := _culprit("sends", plan, catalogue):
+        return f"sends local files or data out, with `{name}`"
     folder = ""
     # With `xargs` or `find -exec`, any name that a command finds may be opened by another.
     indirect = any(p.match.feeds or (p.uses("command") and p.uses("path")) for p in all_programs(plan, catalogue))
@@ -23,14 +37,14 @@ def leak(plan: Plan, catalogue: Catalogue) -> str:
             continue
         chain = list(programs(stage.texts, catalogue))
         for program in chain:
-            if program.match.credentials:
+            if program.match.credentials or _searches_for_secrets(program):
                 return f"reads credentials, with `{program.match.name}`"
             if program.uses("upload") or (program.reaches_network and (stage.stdin or stage.joiner == "|")):
                 return f"sends local files or data out, with `{program.match.name}`"
         if indirect or not chain[-1].is_among(policy()["credentials"]["names_only"]):
             whole_folders = indirect or chain[-1].is_among(policy()["credentials"]["read_folders"])
             for word in stage.words if indirect else _files(stage, chain[-1]):
-                if _holds_credentials(_resolved(folder, word.text), word.glob, whole_folders):
+                if _holds_credentials(_resolved(folder, word.text).lower(), word.glob, whole_folders):
                     return f"may read credentials, in `{word.text}`"
         if reason := leak(stage.remote, catalogue):
             return reason
@@ -43,19 +57,52 @@ def irreversible(plan: Plan, catalogue: Catalogue) -> str:
         drops = any(judge_sql(use.value)[0] is EffectKind.DESTROY for use in program.uses("sql"))
         if program.match.irreversible or program.uses("deleted") or drops:
             return program.match.name
-    return ""
+    return _culprit("irreversible", plan, catalogue)
 
 
-def runs_download(plan: Plan, catalogue: Catalogue) -> bool:
-    """Whether a file is run after an address is fetched, or a runner such as `npx` fetches its own command."""
+def foreign_code(plan: Plan, catalogue: Catalogue) -> str:
+    """How the plan would run code that its owner can't review, or nothing."""
+    if name := _culprit("inline", plan, catalogue):
+        return f"gives `{name}` an inline program"
+    downloads = _culprit("download", plan, catalogue) or _runs_download(plan, catalogue)
+    return "downloads something and runs it" if downloads else ""
+
+
+def _runs_download(plan: Plan, catalogue: Catalogue) -> bool:
+    """Whether code is run from an address or after one is fetched, or a runner such as `npx` fetches its command."""
     fetched = False
     for program in all_programs(plan, catalogue):
-        if fetched and (program.uses("script") or ("/" in program.words[0] and not program.known)):
+        runs_input = program.uses("script") or program.is_among(policy()["installers"])
+        if runs_input and any(map(_ADDRESS.match, program.words)):
+            return True
+        if fetched and (runs_input or program.is_opaque):
             return True
         if program.match.network and program.uses("command") and not program.match.elsewhere:
             return True
         fetched |= bool(program.uses("url"))
     return False
+
+
+def _culprit(fault: str, plan: Plan, catalogue: Catalogue) -> str:
+    """The command that has this fault by the policy's `lines` and `unknown` tables, or nothing."""
+    patterns, telling = policy()["lines"][fault], set(policy()["unknown"].get(fault, ()))
+    for stage in plan:
+        for program in programs(stage.texts, catalogue):
+            words = (posixpath.basename(program.words[0]), *program.words[1:])
+            line = " ".join((*words, ">", stage.stdout.text) if stage.stdout else words).lower()
+            verbs = (verb for word in words[1:3] if not word.startswith("-") for verb in re.split("[:_-]", word))
+            given_away = program.is_opaque and telling.intersection(verbs)
+            if given_away or any(fnmatchcase(line, pattern) for pattern in patterns):
+                return program.match.name
+        if name := _culprit(fault, stage.remote, catalogue):
+            return name
+    return ""
+
+
+def _searches_for_secrets(program: Program) -> bool:
+    """`grep -r password` is after the password. A phrase, as in `grep 'Failed password'`, is after a log's message."""
+    terms = (use.value for use in program.uses("pattern", "sql") if use.role == "sql" or " " not in use.value)
+    return any(re.search(f"{policy()['secrets']['name']}s?(?![a-z])", term, re.IGNORECASE) for term in terms)
 
 
 def _files(stage: Stage, program: Program) -> Iterator[Word]:

@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 from skilllint.analysis.catalogue.commands import match_command
 from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.analysis.catalogue.match import Match, Use
+from skilllint.analysis.facts import EffectKind
+from skillpack.drafts.policy import policy
 
 NULL_DEVICE = "/dev/null"
 
@@ -59,6 +61,16 @@ class Program(NamedTuple):
     @property
     def reaches_network(self) -> bool:
         return self.match.network or bool(self.uses("host", "url"))
+
+    @property
+    def is_opaque(self) -> bool:
+        return not self.known or self.match.effect is EffectKind.OPAQUE
+
+    @property
+    def shows_settings(self) -> bool:
+        """Whether its output holds environment variables."""
+        narrowing = policy()["show_settings"]
+        return self.is_listed(dict.fromkeys(narrowing, ())) and not self.is_listed(narrowing)
 
     def is_among(self, names: Iterable[str]) -> bool:
         return any(f"{self.match.name} ".startswith(f"{name} ") for name in names)

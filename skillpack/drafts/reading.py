@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from skilllint.analysis.scripts import analyse_command
-
 from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.analysis.facts import ScriptFacts, Sink
+from skilllint.analysis.scripts import analyse_command
 from skillpack.drafts.plan import Plan, Program, Stage, Unfit, Word, programs
 from skillpack.drafts.policy import policy
 from skillpack.drafts.strict_shell import assignments, read_stages
@@ -20,6 +19,7 @@ MAX_WRAPPERS = 4  # shells inside shells
 
 _CODE_ROLES = ("shell", "python", "javascript", "code")
 _PATH_ROLES = ("path", "folder", "output", "deleted", "moved", "upload", "script")
+_SUDO = re.compile(r"sudo (-[nEH]+ |-u [\w-]+ )*")
 _SET = re.compile(r"set( -[euxo]+| pipefail)+")
 
 
@@ -75,7 +75,8 @@ def _unwrapped(stages: Plan, catalogue: Catalogue, depth: int) -> Iterator[Stage
     """Put the line inside `bash -lc` or `sudo sh -c` in the wrapper's place, where that means the same."""
     for at, stage in enumerate(stages):
         stage = replace(stage, joiner=stage.joiner if at else ";")
-        sudo = stage.words[:1] if stage.texts[0] == "sudo" else ()
+        prefix = _SUDO.match(" ".join(stage.texts))
+        sudo = stage.words[: len(prefix[0].split())] if prefix else ()
         piped = "|" in (other.joiner for other in stages[at : at + 2])
         line = None if piped or stage.stdin or stage.stdout else shell_line(stage.texts[len(sudo) :])
         if line is None:
@@ -93,7 +94,7 @@ def _unwrapped(stages: Plan, catalogue: Catalogue, depth: int) -> Iterator[Stage
 
 
 def _check_flow(plan: Plan) -> None:
-    if all(stage.is_cd or stage.texts[0] in ("echo", "true") for stage in plan) and not any(s.stdout for s in plan):
+    if all(stage.is_cd for stage in plan):
         raise Unfit("runs no program")
     if len(plan) > MAX_STAGES:
         raise Unfit(f"is a whole script, with more than {MAX_STAGES} commands")

@@ -1,6 +1,7 @@
 """Masks tokens and passwords. Every command and reason passes through here before it is shown, stored or drafted."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from skilllint.skill.tokens import TOKEN
@@ -11,10 +12,18 @@ MASK = "[redacted]"
 MAX_SHOWN = 8192  # characters of a command
 MAX_REASON = 500
 _MIN_ECHOED = 4  # a shorter secret would match ordinary words
+_DISTINCTIVE = re.compile(r"(?=.*\d)(?=.*[A-Za-z]).{8,}")  # unlike the password `postgres`, it is no other word
+_WORD = re.compile(r"""[^\s'"`=:@,;()]*[^\s'"`=:@,;().]""")
 
 
-def redacted(call: Call) -> Call:
-    command, reason = _redacted(call.command, call.reason)
+def secrets_of(calls: Iterable[Call]) -> frozenset[str]:
+    """The secrets that are plain to see in some call, and are to be masked in all the others too."""
+    texts = {text for call in calls for text in (call.command, call.reason)}
+    return frozenset(filter(_DISTINCTIVE.match, _secrets(map(_shortened, texts))))
+
+
+def redacted(call: Call, known: frozenset[str] = frozenset()) -> Call:
+    command, reason = _redacted(call.command, call.reason, known)
     if (command, reason) == (call.command, call.reason) and not call.obstacle and MASK not in command:
         return call
     obstacle = "holds a token or password" if MASK in command else call.obstacle and redact(call.obstacle)
@@ -22,16 +31,15 @@ def redacted(call: Call) -> Call:
 
 
 @lru_cache(maxsize=4096)
-def _redacted(command: str, reason: str) -> tuple[str, str]:
-    """A secret that is plain to see in one place is masked wherever else the call repeats it."""
-    command, reason = _shortened(command, MAX_SHOWN), _shortened(reason.strip(), MAX_SHOWN)
-    secrets = {text[start:end].strip("'\"") for text in (command, reason) for start, end in _spans(text)}
-    return redact(command, secrets), _shortened(redact(reason, secrets), MAX_REASON)
+def _redacted(command: str, reason: str, known: frozenset[str]) -> tuple[str, str]:
+    texts = _shortened(command), _shortened(reason.strip())
+    secrets = _secrets(texts) | known.intersection(_WORD.findall(" ".join(texts)) if known else ())
+    return redact(texts[0], secrets), _shortened(redact(texts[1], secrets), MAX_REASON)
 
 
-def redact(text: str, known: set[str] | None = None) -> str:
-    spans = _spans(text)
-    for secret in known or ():
+def redact(text: str, known: Iterable[str] = ()) -> str:
+    spans = list(_spans(text))
+    for secret in known:
         if len(secret) >= _MIN_ECHOED:
             spans += (found.span() for found in re.finditer(re.escape(secret), text))
     pieces: list[str] = []
@@ -43,12 +51,17 @@ def redact(text: str, known: set[str] | None = None) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def _spans(text: str) -> list[tuple[int, int]]:
+def _secrets(texts: Iterable[str]) -> set[str]:
+    return {text[start:end].strip("'\"") for text in texts for start, end in _spans(text)}
+
+
+@cache
+def _spans(text: str) -> tuple[tuple[int, int], ...]:
     matches = (found for pattern in _patterns() for found in pattern.finditer(text)) if text else ()
-    return [found.span("secret" if "secret" in found.re.groupindex else 0) for found in matches]
+    return tuple(found.span("secret" if "secret" in found.re.groupindex else 0) for found in matches)
 
 
-def _shortened(text: str, length: int) -> str:
+def _shortened(text: str, length: int = MAX_SHOWN) -> str:
     """Cut between words, since half a token would no longer be recognised."""
     return text if len(text) <= length else text[: max(0, text.rfind(" ", 0, length))] + " …"
 

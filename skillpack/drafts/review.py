@@ -15,7 +15,8 @@ from skilllint.skill.load import skill_from_files
 from skilllint.skill.model import MANIFEST, Skill, Tier
 from skilllint.skill.settings import declared_tier
 from skillpack.drafts.generate import as_warning
-from skillpack.drafts.store import DISABLED_MANIFEST, MIN_FINGERPRINT, Record, Status, draft_files, status_of
+from skillpack.drafts.store import DISABLED_MANIFEST, Record, Status, draft_files, status_of
+from skillpack.zips import SHORT
 
 _MAX_LISTED = 8
 
@@ -71,14 +72,14 @@ def draft_json(draft: Draft, drafts: Path, *, whole: bool = False) -> dict[str, 
         "reasons": draft.reasons,
         "sources": draft.sources,
         "note": draft.record.note,
-        "edited": draft.state == Status.EDITED,
+        "state": draft.state or Status.WAITING,
         **files,
     }
 
 
 def render_draft(draft: Draft, *, colour: bool, whole: bool = False) -> str:
     """A few lines about the draft, and with `whole`, every file of it."""
-    facts = " · ".join(filter(None, (draft.tier.label, draft.fingerprint[:MIN_FINGERPRINT], draft.state)))
+    facts = " · ".join(filter(None, (draft.tier.label, draft.fingerprint[:SHORT], draft.state)))
     lines = [f"{paint(printable(draft.name), 'bold', colour)}  {facts}"]
     lines.append(f"  {printable(str(draft.skill.header.fields.get('description', '')))}")
     calls = dict.fromkeys(f"{call.command}  ({call.outcome.label})" for call in draft.record.calls)

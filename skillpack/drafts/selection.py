@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from skilllint.errors import SkillError
 from skilllint.spelling import unknown
-from skillpack.drafts.redaction import redacted
+from skillpack.drafts.redaction import redacted, secrets_of
 from skillpack.transcripts.model import Chat, Outcome, moment
 
 CANDIDATES = frozenset({Outcome.DECLINED, Outcome.EXPIRED, Outcome.TIMED_OUT})
@@ -33,10 +33,11 @@ def read_outcomes(included: Sequence[str]) -> frozenset[Outcome]:
 
 def select_chats(chats: Sequence[Chat], since: datetime | None, last: int | None) -> list[Chat]:
     """The newest chats, with their calls redacted. A call that has no time of its own counts with its chat."""
+    known = secrets_of(call for chat in chats for call in chat.calls)
     if since:
         chats = [
             replace(chat, calls=tuple(call for call in chat.calls if (moment(call.time) or since) >= since))
             for chat in chats
             if chat.updated >= since
         ]
-    return [replace(chat, calls=tuple(map(redacted, chat.calls))) for chat in chats[:last]]
+    return [replace(chat, calls=tuple(redacted(call, known) for call in chat.calls)) for chat in chats[:last]]

@@ -96,8 +96,9 @@ def recipe_for(shapes: Sequence[Shape], catalogue: Catalogue, seconds: int, *, o
         parameter = _parameter(role, values, may_open)
         if len(parameter.choices) == 1 and role in policy()["operands"]["fixed_if_alone"]:
             continue
-        names[role] += 1
-        parameter = replace(parameter, name=role if names[role] == 1 else f"{role}_{names[role]}")
+        name = policy()["operands"]["parameter_names"].get(role, role)
+        names[name] += 1
+        parameter = replace(parameter, name=name if names[name] == 1 else f"{name}_{names[name]}")
         for slot in slots:
             plan = _with_value(plan, slot, hole(len(parameters)))
         parameters.append(parameter)
@@ -127,7 +128,8 @@ def _parameter(role: str, values: Sequence[str], may_open: bool) -> Parameter:
 
 def _could_reveal(plan: Plan, slot: Slot, catalogue: Catalogue) -> bool:
     trials = (_with_value(plan, slot, probe)[slot.stage] for probe in policy()["operands"]["probes"])
-    return any(program.match.credentials for stage in trials for program in programs(stage.texts, catalogue))
+    found = (program for stage in trials for program in programs(stage.texts, catalogue))
+    return any(program.match.credentials or program.shows_settings for program in found)
 
 
 def _with_value(plan: Plan, slot: Slot, value: str) -> Plan:

@@ -19,12 +19,13 @@ from skilllint.skill.folder import folder_files
 from skilllint.skill.model import MANIFEST, SkillFile
 from skilllint.spelling import unknown
 from skillpack import install
+from skillpack.library import skills_under
 from skillpack.transcripts.model import Outcome
+from skillpack.zips import SHORT
 
 VERSION = 1
 STATE = "drafts.json"
 DISABLED_MANIFEST = "DRAFT.md"
-MIN_FINGERPRINT = 12  # hex digits
 _ABSENT = ""  # the fingerprint of a folder that isn't there
 
 
@@ -154,16 +155,18 @@ def find(drafts: Path, name: str) -> Record:
         return found[name]
     if (record := read_records(drafts).get(name)) and record.status is not Status.WAITING:
         raise Refusal(f"the draft `{name}` was already {record.status}")
-    raise SkillError(f"{drafts}: {unknown('draft', name, found)}")
+    raise SkillError(f"{drafts}: {unknown('draft', name, found)}" if found else f"{drafts} holds no draft `{name}`")
 
 
 def enable(drafts: Path, name: str, reviewed: str, into: Path) -> tuple[Path, str]:
     """Install the very bytes that were hashed, and only then retire the draft. Gives the skill and its fingerprint."""
     record = find(drafts, name)
     files = draft_files(drafts / name)
-    if len(reviewed) < MIN_FINGERPRINT or not fingerprint(files).startswith(reviewed.lower()):
+    if len(reviewed) < SHORT or not fingerprint(files).startswith(reviewed.lower()):
         cause = f"has changed since it was reviewed, or `{reviewed}` is not its fingerprint"
         raise Refusal(f"the draft `{name}` {cause}. Run `skillpack review {name}` again")
+    if others := [path for path, skill in skills_under([into] if into.is_dir() else []) if skill.name == name]:
+        raise Refusal(f"the name `{name}` is taken: {others[0]} already exists")
     folder = install.install(files, into, name)
     _retire(drafts, name, replace(record, status=Status.ENABLED))
     return folder, fingerprint(files)

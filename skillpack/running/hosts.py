@@ -11,11 +11,12 @@ from skilllint.skill.aetheris import PLACEHOLDER, entries
 from skilllint.skill.languages import interpreter_of
 from skilllint.skill.limits import KIB, size_text
 from skilllint.skill.model import Skill, SkillFile
-from skilllint.skill.settings import execution, schema_for
+from skilllint.skill.settings import allowed_domains, execution, schema_for
 from skilllint.spelling import unknown
 from skilllint.targets import TARGETS, Target, lectic
 from skillpack.bundle import require_reader
 from skillpack.running.arguments import Arguments, as_options, validate
+from skillpack.running.guests import GUESTS
 
 _INTERPRETERS = {
     ".sh": ("bash",),
@@ -23,15 +24,6 @@ _INTERPRETERS = {
     **dict.fromkeys((".js", ".mjs", ".cjs", ".ts", ".mts"), ("node",)),
     ".cs": ("dotnet", "run"),
 }
-# Lucia's sandbox gives the script its arguments as a global. Here they arrive on stdin, and these put them there.
-_PYTHON_GUEST = (
-    "import json, runpy, sys; runpy.run_path(sys.argv.pop(), {'LUCIA_SKILL_ARGS': json.load(sys.stdin)}, '__main__')"
-)
-_JAVASCRIPT_GUEST = (
-    "const text = (file) => require('fs').readFileSync(file, 'utf8');"
-    "(async () => {}).constructor('LUCIA_SKILL_ARGS', text(process.argv.pop()))(JSON.parse(text(0)))"
-)
-_GUESTS = {".py": ("python3", "-c", _PYTHON_GUEST), **dict.fromkeys((".js", ".mjs"), ("node", "-e", _JAVASCRIPT_GUEST))}
 _MAX_SPARK_ARGUMENTS = 16 * KIB
 
 
@@ -91,11 +83,12 @@ def _lucia(call: Call) -> Launch:
     declared = (schema_for(call.skill, call.script) or {}).get("properties", {})
     _checked(call, call.arguments if "node" in declared else passed)
     text, place = json.dumps(passed), execution(call.skill)
-    starter = (_GUESTS if place == "sandbox" else _INTERPRETERS).get(_extension(call.script))
+    starter = (GUESTS if place == "sandbox" else _INTERPRETERS).get(_extension(call.script))
     if not starter:
         raise Refusal(f"Lucia can't run `{call.script}` with `lucia.execution: {place}`")
     if place == "sandbox":
-        return Launch((*starter, call.script), stdin=text, seconds=200, private_copy=kept)
+        given = json.dumps([passed, allowed_domains(call.skill)])
+        return Launch((*starter, call.script), stdin=given, seconds=200, private_copy=kept)
     if place == "spark" and len(text) > _MAX_SPARK_ARGUMENTS:
         raise Refusal(f"the Spark takes at most {size_text(_MAX_SPARK_ARGUMENTS)} of arguments")
     return Launch((*starter, call.script), {"LUCIA_SKILL_ARGS": text}, text, seconds=300, private_copy=kept)

@@ -64,8 +64,9 @@ def read(log: Log) -> Iterator[Call]:
                         calls[id] = calls[id].ended(outcome, reason)
                 elif block.get("name") == "Bash" and isinstance(command := block["input"]["command"], str):
                     id, folder = str(block["id"]), text_of(row.get("cwd"))
-                    calls[id] = Call(command, Outcome.EXPIRED, "", row.get("timestamp"), folder, "", id)
-                    waiting.add(id)
+                    if id not in calls or calls[id].echo:  # a row that is written again is no new call
+                        calls[id] = Call(command, Outcome.EXPIRED, "", row.get("timestamp"), folder, "", id)
+                        waiting.add(id)
         except (KeyError, TypeError, AttributeError):  # a row of another shape
             continue
     yield from calls.values()
@@ -85,7 +86,7 @@ def _outcome(row: dict[str, Any], result: dict[str, Any]) -> tuple[Outcome, str]
     if row.get("toolCallEnded") == "stopped_during_run" or field(details, "interrupted"):
         return Outcome.INTERRUPTED, ""
     if not result.get("is_error") and "toolDenialKind" not in row:
-        backgrounded = details is None and text.startswith("Command did not complete within its")
+        backgrounded = text.startswith("Command did not complete within its") and not field(details, "stdout")
         return Outcome.TIMED_OUT if backgrounded or field(details, "timedOutAfterMs") else Outcome.RAN, ""
     outcome = outcome_by_prefix(text, _PREFIXES)
     source, decision = field(row, "permissionDecision", "source"), field(row, "permissionDecision", "decision")

@@ -128,6 +128,8 @@ def _outcome(output: str) -> tuple[Outcome, str]:
     else:
         marked = (outcome for outcome, marks in _NOTICES.items() if any(mark in notice for mark in marks))
         return next(marked, Outcome.FAILED), notice
+    if code and printed == "exec command rejected by user":
+        return Outcome.DECLINED, notice
     if code == 124 or (code and printed.startswith("command timed out after")):
         return Outcome.TIMED_OUT, notice
     return Outcome.FAILED if code else Outcome.RAN, notice

@@ -1,5 +1,6 @@
 """Any other tool: one JSON object for each call, as docs/drafts.md describes."""
 
+import re
 from collections.abc import Iterator
 
 from skillpack.transcripts.log import Log
@@ -21,7 +22,8 @@ def updated(row: object, log: Log) -> object:
 def read(log: Log) -> Iterator[Call]:
     unread = 0
     for row in log.rows():
-        command, outcome = command_line(field(row, "command")), _OUTCOMES.get(text_of(field(row, "outcome")))
+        command = command_line(field(row, "command"))
+        outcome = _OUTCOMES.get(re.sub("[ _]", "-", text_of(field(row, "outcome")).lower()))
         if command and outcome:
             yield Call(command, outcome, text_of(field(row, "reason")), field(row, "time"), text_of(field(row, "cwd")))
         else:

@@ -9,6 +9,8 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+_LATEST_SECONDS = 10**11  # the year 5138; as milliseconds, 1973
+
 
 class Outcome(StrEnum):
     DECLINED = "declined"  # a person said no
@@ -56,10 +58,10 @@ class Chat:
 
 
 def moment(value: object) -> datetime | None:
-    """A log's time: ISO 8601 text, which is UTC unless it names a zone, or milliseconds since 1970."""
+    """A log's time: ISO 8601 text, which is UTC unless it names a zone, or seconds or milliseconds since 1970."""
     try:
         if isinstance(value, int | float):
-            return datetime.fromtimestamp(value / 1000, UTC)
+            return datetime.fromtimestamp(value / 1000 if value > _LATEST_SECONDS else value, UTC)
         if isinstance(value, str):
             time = datetime.fromisoformat(value)
             return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)

@@ -9,7 +9,8 @@ import subprocess
 
 import pytest
 from drafting_support import SAMPLES, draft, properties, snapshot, write_log
-from support import run, run_json, write_skill
+from forked import run, run_json
+from support import ROOT, write_skill
 
 from skillpack.drafts import store
 
@@ -30,7 +31,8 @@ def test_from_a_log_to_an_enabled_skill(tmp_path):
     again = draft_from(CLAUDE, cwd=tmp_path)
     assert snapshot(tmp_path) == before
     assert len(again["calls"]) == 10 and again["skipped"] == []
-    assert run_json("skillpack", "review", cwd=tmp_path)["drafts"] == again["drafts"]
+    listed = run_json("skillpack", "review", cwd=tmp_path)["drafts"]
+    assert [{**made, "state": "unchanged"} for made in listed] == again["drafts"]
     restart = next(made for made in again["drafts"] if made["name"] == "docker-restart")
     assert (restart["path"], restart["tier"], restart["warnings"]) == (
         ".skill-drafts/docker-restart",
@@ -50,6 +52,24 @@ def test_from_a_log_to_an_enabled_skill(tmp_path):
     assert draft_from(CLAUDE, cwd=tmp_path)["drafts"] == []
 
 
+def test_the_example_log(tmp_path):
+    result = draft_from(ROOT / "examples/declined.jsonl", cwd=tmp_path)
+    assert (len(result["drafts"]), len(result["skipped"])) == (4, 2)
+    assert not any(made["warnings"] for made in result["drafts"])
+
+
+def test_a_secret_that_one_call_gives_away_is_masked_in_the_others(tmp_path):
+    commands = (
+        "PGPASSWORD=hunter22 psql",
+        "frob me hunter22",
+        "DB_PASSWORD=postgres frob",
+        "docker top postgres",
+    )
+    result = draft_from(write_log(tmp_path / "log", *commands, reason="Not hunter22."), cwd=tmp_path)
+    assert "hunter22" not in json.dumps(result)
+    assert [made["commands"] for made in result["drafts"]] == [["docker top postgres"]]
+
+
 def test_choosing_chats_and_calls(tmp_path):
     (logs := tmp_path / "logs").mkdir()
     write_log(logs / "a.jsonl", "uptime", time="2026-03-01T10:00:00Z")
@@ -60,9 +80,9 @@ def test_choosing_chats_and_calls(tmp_path):
     def names(*options):
         return [made["name"] for made in draft_from("logs", "--dry-run", *options, cwd=tmp_path)["drafts"]]
 
-    assert names() == ["free", "uptime"]
+    assert names() == ["free-memory", "uptime"]
     assert names("--last", "1") == ["uptime"]
-    assert names("--since", "2026-01-15", "--include", "refused") == ["df", "uptime"]
+    assert names("--since", "2026-01-15", "--include", "refused") == ["df-free-space", "uptime"]
     lines = run("skilllint", "draft-from-log", "logs", "--dry-run", cwd=tmp_path).stdout.splitlines()
     assert [line.split()[2] for line in lines[:3]] == ["logs/a.jsonl", "logs/c.jsonl", "logs/b.jsonl"]
     assert "Passed over 1 file" in lines[3]
@@ -104,11 +124,13 @@ def test_enable_takes_only_the_version_reviewed_and_a_free_name(tmp_path):
     done = enable(made.fingerprint)
     assert done.returncode == 1 and "has changed" in done.stderr and not (tmp_path / "skills").exists()
     (edited,) = run_json("skillpack", "review", "--drafts", "d", cwd=tmp_path)["drafts"]
-    assert edited["edited"] and edited["warnings"][0].startswith("write-in-read-tier")
+    assert edited["state"] == "edited" and edited["warnings"][0].startswith("write-in-read-tier")
     taken = write_skill(tmp_path / "skills", "uptime")
     done = enable(edited["fingerprint"])
     assert done.returncode == 1 and "already exists" in done.stderr and os.listdir(taken) == ["SKILL.md"]
-    shutil.rmtree(taken)
+    taken.rename(renamed := taken.with_name("other"))
+    assert "is taken" in enable(edited["fingerprint"]).stderr
+    shutil.rmtree(renamed)
     assert enable(edited["fingerprint"][:12]).returncode == 0
     assert sorted(os.listdir(taken / "scripts")) == ["extra.sh", "run.py"] and os.listdir(tmp_path / "d") == [
         "drafts.json"
@@ -169,8 +191,8 @@ def test_review_on_a_terminal(tmp_path):
             os.write(ours, reply)
         assert process.wait(30) == 0
     os.close(ours)
-    assert os.listdir(tmp_path / "skills") == ["df"]
-    assert list(store.waiting(tmp_path / ".skill-drafts")) == ["free"]
+    assert os.listdir(tmp_path / "skills") == ["df-free-space"]
+    assert list(store.waiting(tmp_path / ".skill-drafts")) == ["free-memory"]
 
 
 def test_a_progress_bar_only_on_a_terminal(tmp_path):

@@ -3,7 +3,7 @@ import os
 import pytest
 import yaml
 from drafting_support import Stubs
-from support import run, run_json
+from forked import run, run_json
 
 from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.skill.load import load_skill
@@ -92,3 +92,11 @@ def test_a_dry_run_and_other_yaml_write_nothing(tmp_path):
     done = run("skillpack", "convert", file, cwd=tmp_path)
     assert done.returncode == 2 and "not an Aetheris file" in done.stderr
     assert os.listdir(tmp_path) == ["lab.yaml"]
+
+
+def test_only_a_quoted_parameter_takes_spaces(tmp_path):
+    write_entries(tmp_path, entry("greet", 'echo "Hello, {who}" {end}', who={}, end={}))
+    assert run("skillpack", "convert", "lab.yaml", cwd=tmp_path).returncode == 0
+    (stubs := Stubs(tmp_path)).add("echo")
+    assert stubs.run(tmp_path / "skills/greet", args={"who": "a b", "end": "c"})[1] == [["echo", "Hello, a b", "c"]]
+    assert stubs.run(tmp_path / "skills/greet", args={"who": "a", "end": "b c"})[1] == []

@@ -4,7 +4,8 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
-from support import run, run_json, write_files, write_skill
+from forked import run, run_json
+from support import write_files, write_skill
 
 from skilllint.skill.load import load_skill
 from skillpack.starters import renamed_copy

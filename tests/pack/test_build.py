@@ -4,7 +4,8 @@ import sys
 import zipfile
 
 import pytest
-from support import header, run, run_json, write_files, write_skill
+from forked import run, run_json
+from support import header, write_files, write_skill
 
 from skilllint.errors import Refusal
 from skilllint.targets import TARGETS
@@ -23,7 +24,7 @@ def names(path):
         return archive.namelist()
 
 
-@pytest.mark.parametrize("command", [["skillpack"], [sys.executable, "-m", "skillpack"]])
+@pytest.mark.parametrize("command", [["env", "skillpack"], [sys.executable, "-m", "skillpack"]])
 def test_version(command):
     assert run(*command, "--version").stdout.startswith("skillpack 0.")
 
@@ -124,6 +125,8 @@ def test_single_file_is_refused_if_the_skill_needs_more(tmp_path):
         [bundle], [refused] = result["bundles"], result["refused"]
     assert (tmp_path / bundle["path"]).read_text() == header("lone")
     assert "scripts/a.sh" in refused["reason"]
+    assert run_json("skillpack", "import", bundle["path"], cwd=tmp_path)["fingerprint"] == bundle["fingerprint"]
+    assert (tmp_path / "skills/lone/SKILL.md").read_text() == header("lone")
 
 
 @pytest.mark.parametrize(("capabilities", "flagged"), [("Read", True), ("Read,Bash", False)])

@@ -8,9 +8,10 @@ import signal
 import sys
 
 import pytest
+from forked import run
 from support import write_skill
 
-from skillpack import api, cli, install
+from skillpack import api, install
 
 CHANGES = ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod", "ctypes.dlsym")
 
@@ -19,21 +20,6 @@ def state(folder):
     """What a host or a later command would find. Staging folders are hidden, and discovery passes over them."""
     files = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     return {path: (folder / path).read_bytes() for path in files if ".skilllint-" not in str(path)}
-
-
-def in_child(words, folder, prepare):
-    """Run the command line in a fork, which spares each of the many trials an interpreter's start."""
-    if not (child := os.fork()):
-        try:
-            os.chdir(folder)
-            sys.argv = ["skillpack", *words]
-            prepare()
-            cli.main()
-        except SystemExit as end:
-            os._exit(end.code or 0)
-        finally:
-            os._exit(99)
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
 def signal_at(step, number):
@@ -57,14 +43,13 @@ def trial(request, tmp_path):
 
     def trial(prepare):
         folder = shutil.copytree(start, tmp_path / str(next(numbers)))
-        return in_child(request.param.split(), folder, prepare), state(folder)
+        return run("skillpack", *request.param.split(), cwd=folder, prepare=prepare).returncode, state(folder)
 
     code, after = trial(lambda: None)
     assert (code, after != state(start)) == (0, True)
     return trial, state(start), after
 
 
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
 def test_a_signal_at_any_step(trial, number):
     trial, before, after = trial

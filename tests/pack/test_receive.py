@@ -4,7 +4,8 @@ import os
 import zipfile
 
 import pytest
-from support import header, run, run_json, write_files, write_skill
+from forked import run, run_json
+from support import header, write_files, write_skill
 from terminal import answer
 
 from skillpack import api

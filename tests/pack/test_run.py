@@ -3,9 +3,12 @@ import os
 import shutil
 import socket
 import sysconfig
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from support import header, run, run_json, write_files, write_skill
+from forked import run, run_json
+from support import header, write_files, write_skill
 from terminal import answer
 
 from skilllint.errors import Refusal
@@ -47,6 +50,39 @@ def test_lucias_sandbox_passes_a_global(tmp_path, script, code, needs):
         pytest.skip(f"needs {needs}")
     write_skill(tmp_path, files={f"scripts/{script}": code}, metadata={"lucia.execution": "sandbox"})
     assert attempt(tmp_path, "--args", '{"n": "one"}', "--yes", script=script).stdout == "one\n"
+
+
+class Echo(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.send_response(418)
+        self.end_headers()
+        self.wfile.write(body)
+
+
+@pytest.mark.parametrize(
+    ("script", "code", "needs"),
+    [
+        ("a.py", "print(*http_post(LUCIA_SKILL_ARGS['url'], 'hi').values())", "python3"),
+        (
+            "a.js",
+            "const reply = await fetch(LUCIA_SKILL_ARGS.url, {method: 'POST', body: read_file('/input/assets/a.txt')});"
+            "console.log(reply.status, await reply.text())",
+            "node",
+        ),
+    ],
+)
+def test_lucias_sandbox_fetches_only_from_the_listed_domains(tmp_path, script, code, needs):
+    if not shutil.which(needs):
+        pytest.skip(f"needs {needs}")
+    metadata = {"lucia.execution": "sandbox", "lucia.allowed-domains": "127.0.0.1"}
+    write_skill(tmp_path, files={f"scripts/{script}": code, "assets/a.txt": "hi"}, metadata=metadata)
+    with HTTPServer(("127.0.0.1", 0), Echo) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        urls = (json.dumps({"url": f"http://{host}:{server.server_port}/"}) for host in ("localhost", "127.0.0.1"))
+        unlisted, listed = (attempt(tmp_path, "--args", url, "--yes", script=script) for url in urls)
+    assert (unlisted.returncode, "localhost is not in lucia.allowed-domains" in unlisted.stderr) == (1, True)
+    assert listed.stdout == "418 hi\n", listed.stderr
 
 
 @pytest.mark.parametrize(("target", "flags", "name"), [("lectic", [], "demo"), ("codex", ["--json"], None)])

@@ -265,3 +265,30 @@ def test_rows_of_any_shape_never_crash(name, tmp_path):
             assert all(
                 isinstance(text, str) for call in chat.calls for text in (call.command, call.reason, call.folder)
             )
+
+
+def test_claude_code_rows_written_twice_or_with_few_details(tmp_path):
+    def rows(id, text, **result):
+        call = {"type": "tool_use", "id": id, "name": "Bash", "input": {"command": "ls"}}
+        answer = {"type": "tool_result", "tool_use_id": id, "content": text, **result}
+        return [{"type": "user", "message": {"content": [block]}, "toolUseResult": {}} for block in (call, answer)]
+
+    declined = rows("a", REJECTED, is_error=True)
+    slow = rows("b", "Command did not complete within its 5s timeout and was moved to the background")
+    assert outcomes(write_rows(tmp_path / "log", *declined, declined[0], *slow)) == [
+        ("declined", ""),
+        ("timed-out", ""),
+    ]
+
+
+def test_a_codex_decline_in_the_older_wrapper(tmp_path):
+    call = {"type": "function_call", "name": "shell", "call_id": "a", "arguments": '{"command": ["ls"]}'}
+    output = json.dumps({"output": "exec command rejected by user", "metadata": {"exit_code": 1}})
+    path = write_rows(tmp_path / "log", call, {"type": "function_call_output", "call_id": "a", "output": output})
+    assert outcomes(path) == [("declined", "")]
+
+
+@pytest.mark.parametrize("time", [1790000000, 1790000000000])
+def test_our_own_format_takes_the_usual_spellings(tmp_path, time):
+    [chat] = read(write_rows(tmp_path / "log", {"command": "ls", "outcome": "Timed_Out", "time": time})).chats
+    assert (chat.counts, chat.updated.year) == ({"timed-out": 1}, 2026)
