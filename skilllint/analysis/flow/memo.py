@@ -7,7 +7,6 @@ from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.state import EMPTY, GONE
 from skilllint.analysis.flow.values import (
     MAYBE,
-    MAYBE,
     Api,
     Arguments,
     Cell,
