@@ -19,10 +19,11 @@ from skilllint.analysis.flow.collections import (
     replace_items,
     splice,
 )
-from skilllint.analysis.flow.guards import membership
+from skilllint.analysis.flow.guards import checks_on, membership
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.state import truth_of
 from skilllint.analysis.flow.values import (
+    MAYBE,
     NO_CHECKS,
     REST,
     Api,
@@ -86,13 +87,18 @@ def for_any(m: Machine, verdict: Value) -> Test:
     return Test(compared, m.arguments.of_all(test.false or NO_CHECKS))
 
 
+def is_among(item: Value, container: Value) -> Test:
+    """The container may be large, so it is looked into only for an argument."""
+    return membership(item, container) if checks_on(item) else MAYBE
+
+
 def contains(m: Machine, container: Value, arguments: Arguments) -> Value:
-    return membership(arguments.at(0), container)
+    return is_among(arguments.at(0), container)
 
 
 def position_of(m: Machine, row: Row, arguments: Arguments) -> Value:
     """A number that also says whether the value was found, for a comparison with -1."""
-    return Test(membership(arguments.at(0), row).true, NO_CHECKS, NUMBER)
+    return Test(is_among(arguments.at(0), row).true, NO_CHECKS, NUMBER)
 
 
 def sort(m: Machine, row: Row, arguments: Arguments) -> Value:

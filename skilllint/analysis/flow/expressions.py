@@ -13,8 +13,9 @@ from skilllint.analysis.flow.collections import (
     slice_of,
     splice,
 )
+from skilllint.analysis.flow.containers import is_among
 from skilllint.analysis.flow.functions import closures_in, key_of
-from skilllint.analysis.flow.guards import equality, listed, membership
+from skilllint.analysis.flow.guards import equality, listed
 from skilllint.analysis.flow.machine import Handlers, Machine
 from skilllint.analysis.flow.members import global_name, index, member, store
 from skilllint.analysis.flow.methods import printf
@@ -141,7 +142,7 @@ def compare(m: Machine, node: ir.Compare) -> Value:
         return left if isinstance(left, Test) and right is True else equality(left, right)
     if isinstance(node.right, ir.ListOf) and not any(isinstance(item, ir.Spread) for item in node.right.items):
         return listed(left, [m.run(item) for item in node.right.items])
-    return membership(left, m.run(node.right))
+    return is_among(left, m.run(node.right))
 
 
 def attribute(m: Machine, node: ir.Member) -> Value:

@@ -18,8 +18,8 @@ from skilllint.analysis.flow.collections import (
     read,
     replace_items,
 )
+from skilllint.analysis.flow.containers import is_among
 from skilllint.analysis.flow.functions import bound, call_closure, call_later, closures_in, key_of
-from skilllint.analysis.flow.guards import membership
 from skilllint.analysis.flow.library import BUILTINS, METHODS, below, is_library, listed
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.methods import OPENED, ROW
@@ -238,7 +238,7 @@ def _index(m: Machine, owner: Value, key: Value, step: str) -> Value:
         return either(found)
     if isinstance(owner, Record):
         if owner.kind == "data" and m.front_end.apis == "python" and REST not in owner.cells:
-            m.state.assume(membership(key, owner).true)  # any other key raises an error
+            m.state.assume(is_among(key, owner).true)  # any other key raises an error
         if owner.kind == "instance" and (getter := own_member(m, owner, "__getitem__")):
             return m.call(_as_method(m, getter, owner), key)
         return either([_of_record(m, owner, name) for name in keys_of(m, key)])

@@ -30,7 +30,7 @@ from skilllint.analysis.flow.values import (
     elements,
     options,
 )
-from skilllint.analysis.text import CHECKED, ENVIRONMENT, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known
+from skilllint.analysis.text import ARGUMENT, CHECKED, ENVIRONMENT, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known
 
 Model = Callable[[Machine, Arguments], Value]
 LUCIA = Channel.LUCIA.value
@@ -122,7 +122,8 @@ def _resolved(m: Machine, base: Value, address: Value) -> Value:
     """An address against a base URL, which may be that of the script itself."""
     if all(text.startswith(SKILL_ROOT) for text in texts(base)):
         return reworded(under_base(parent_of(m, base), address), normal)
-    return under_base(base, address)
+    # An argument at the start may be a whole address of its own.
+    return reworded(address, lambda text: text if ARGUMENT.match(text) else under_base(base, text))
 
 
 def _opened(m: Machine, arguments: Arguments) -> Value:
@@ -257,6 +258,7 @@ MODELS: dict[str, Model] = {
     "globals": _globals,
     "has": _method("has"),
     "import": _import,
+    "index-of": _method("IndexOf"),
     "items": _method("items"),
     "join": dotnet.join_strings,
     "json": _json,
