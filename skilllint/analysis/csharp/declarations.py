@@ -8,8 +8,7 @@ from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.calls import CONSTRUCTOR
 from skilllint.analysis.flow.expressions import OWN_CLASS
 from skilllint.analysis.flow.lowering import Lowering, has_token, parts, parts_of_field
-from skilllint.analysis.flow.models import above_class
-from skilllint.analysis.flow.values import Native
+from skilllint.analysis.flow.models import super_at
 
 TYPES = ("class_declaration", "struct_declaration", "record_declaration", "interface_declaration")
 _FUNCTIONS = ("local_function_statement", "method_declaration", "constructor_declaration")
@@ -23,10 +22,13 @@ def hoisted(low: Lowering, nodes: list[Node]) -> ir.Expr:
     def rank(node: Node) -> int:
         if node.type not in TYPES:
             return 0 if node.type in _HOISTED else 4
-        holds_main = any(low.field_text(each, "name") == "Main" for each in parts_of_field(node, "body"))
-        return 3 if holds_main else 1 + has_token(node, "base_list")
+        return 3 if holds_main(low, node) else 1 + has_token(node, "base_list")
 
     return ir.Block(low.all(sorted(nodes, key=rank)))
+
+
+def holds_main(low: Lowering, node: Node) -> bool:
+    return node.type in TYPES and any(low.field_text(each, "name") == "Main" for each in parts_of_field(node, "body"))
 
 
 def last_name(low: Lowering, node: Node | None) -> str:
@@ -88,7 +90,7 @@ def _chained(low: Lowering, node: Node) -> ir.Expr:
     written = [each for child in parts(node) for each in parts(child)]
     if has_token(node, "this"):
         return call(low, ir.Member(ir.Name(OWN_CLASS, node), CONSTRUCTOR, node), written, node)
-    return call(low, ir.Call(ir.Const(Native(above_class)), [], [], node), written, node)
+    return call(low, super_at(node), written, node)
 
 
 def _modifiers(low: Lowering, node: Node) -> list[str]:

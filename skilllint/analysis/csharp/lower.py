@@ -16,8 +16,7 @@ from skilllint.analysis.flow.lowering import (
     text_of,
     unescaped,
 )
-from skilllint.analysis.flow.models import above_class
-from skilllint.analysis.flow.values import Native
+from skilllint.analysis.flow.models import super_at
 from skilllint.analysis.source import Source
 from skilllint.analysis.syntax import parse
 from skilllint.analysis.text import NUMBER, UNKNOWN
@@ -36,7 +35,7 @@ def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
     mains = [
         ir.Call(ir.Member(ir.Name(low.field_text(kind, "name"), kind), "Main", kind), [ir.Name("args", kind)], [], root)
         for kind in members
-        if kind.type in TYPES and any(low.field_text(each, "name") == "Main" for each in parts_of_field(kind, "body"))
+        if declarations.holds_main(low, kind)
     ]
     return ir.Block([hoisted(low, members), *mains]), lowering.syntax_errors(root)
 
@@ -48,14 +47,26 @@ def _flattened(node: Node) -> list[Node]:
 
 
 def _string(low: Lowering, node: Node) -> ir.Expr:
-    is_plain = "@" not in low.text(node)[:2] and '"""' not in low.text(node)[:5]
+    if node.type == "verbatim_string_literal":
+        return ir.Const(_content(low.text(node)[2:-1], "@"))
+    opening = low.text(node)[:5].lstrip("$")
     pieces: list[ir.Expr] = []
     for child in node.named_children:
         if child.type == "interpolation":
             pieces += low.all([part for part in parts(child) if not part.type.startswith("interpolation_")])
         elif child.type.endswith(("content", "escape_sequence")):
-            pieces.append(ir.Const(unescaped(low.text(child), keep_unknown=False) if is_plain else low.text(child)))
+            pieces.append(ir.Const(_content(low.text(child), opening)))
     return text_of(pieces)
+
+
+def _content(text: str, opening: str) -> str:
+    if opening.startswith("@"):
+        return text.replace('""', '"')
+    return text if opening.startswith('"""') else unescaped(text, keep_unknown=False)
+
+
+def _type_name(low: Lowering, node: Node) -> ir.Expr:
+    return ir.Name(last_name(low, node), node)
 
 
 def _access(low: Lowering, node: Node) -> ir.Expr:
@@ -206,10 +217,8 @@ RULES = lowering.rule_table(
         "using_directive": declarations.using,
         "identifier": lowering.identifier(ir.Binding.NEAREST),
         "this": lambda low, node: ir.Name(OWN_CLASS, node),
-        "base": lambda low, node: ir.Call(ir.Const(Native(above_class)), [], [], node),
-        "predefined_type alias_qualified_name generic_name qualified_name": lambda low, node: ir.Name(
-            last_name(low, node), node
-        ),
+        "base": lambda low, node: super_at(node),
+        "predefined_type alias_qualified_name generic_name qualified_name": _type_name,
         "string_literal verbatim_string_literal raw_string_literal": _string,
         "interpolated_string_expression character_literal": _string,
         "integer_literal real_literal": lowering.integer,

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from tree_sitter import Node
+
 from skilllint.analysis.facts import Channel
 from skilllint.analysis.flow import containers, dotnet, ir, parsers
 from skilllint.analysis.flow.callbacks import bound_method, invoke, is_function
@@ -195,13 +197,18 @@ def _promise(m: Machine, arguments: Arguments) -> Value:
     return either(settled or [UNKNOWN])
 
 
-def above_class(m: Machine, arguments: Arguments) -> Value:
+def _super(m: Machine, arguments: Arguments) -> Value:
+    """What `super` stands for: the same object, with members looked up from its base classes."""
     frame = m.frame
     if frame.closure is None or frame.closure.owner is None:
         return UNKNOWN
     above = Record("super", m.state.clock, frame.closure.owner.parents)
     above.cell("\0self", frame.closure.receiver)
     return above
+
+
+def super_at(at: Node) -> ir.Expr:
+    return ir.Call(ir.Const(Native(_super)), [], [], at)
 
 
 def _chdir(m: Machine, arguments: Arguments) -> Value:
@@ -284,7 +291,7 @@ MODELS: dict[str, Model] = {
     "split-words": lambda m, arguments: split_words(m, arguments.at(0)),
     "string-builder": dotnet.string_builder,
     "substitute": lambda m, arguments: substituted(m, arguments.at(0), arguments.at(1), arguments.at(2)),
-    "super": above_class,
+    "super": _super,
     "truth": _truth,
     "url": lambda m, arguments: _resolved(m, arguments.at(1), arguments.at(0)),
     "url-join": lambda m, arguments: _resolved(m, arguments.at(0), arguments.at(1)),

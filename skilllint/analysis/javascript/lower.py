@@ -13,6 +13,7 @@ from skilllint.analysis.flow.lowering import (
     text_of,
     unescaped,
 )
+from skilllint.analysis.flow.models import super_at
 from skilllint.analysis.flow.values import Pattern
 from skilllint.analysis.javascript import modules
 from skilllint.analysis.source import Source
@@ -286,7 +287,7 @@ RULES = lowering.rule_table(
         "empty_statement comment hash_bang_line interface_declaration type_alias_declaration": lowering.nothing,
         "ambient_declaration function_signature debugger_statement import_alias null undefined": lowering.nothing,
         "identifier shorthand_property_identifier this": lowering.identifier(ir.Binding.NEAREST),
-        "super": lambda low, node: ir.Call(ir.Const(modules.SUPER), [], [], node),
+        "super": lambda low, node: super_at(node),
         "import": lambda low, node: ir.Name("require", node),
         "meta_property": lambda low, node: ir.Name("import.meta", node),
         "string template_string": _string,

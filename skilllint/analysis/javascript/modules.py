@@ -12,14 +12,11 @@ from skilllint.analysis.flow.library import is_library, model_of, quoted
 from skilllint.analysis.flow.lowering import Lowering, has_token, last, parts
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.members import member
-from skilllint.analysis.flow.models import above_class
 from skilllint.analysis.flow.paths import normal, parent_of
 from skilllint.analysis.flow.programs import as_code, load_module, note_load
 from skilllint.analysis.flow.spelling import joined
 from skilllint.analysis.flow.values import Api, Native, Record, Row, Value, either, elements, marks, options
 from skilllint.analysis.text import REMOTE, SKILL_ROOT, UNKNOWN, is_known, shown
-
-SUPER = Native(above_class)
 
 _ENDINGS = ("", ".js", ".mjs", ".cjs", ".ts", ".mts", ".json", "/index.js", "/index.mjs", "/index.ts")
 

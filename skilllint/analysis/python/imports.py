@@ -8,7 +8,7 @@ from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.library import is_library
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.members import member
-from skilllint.analysis.flow.paths import in_skill
+from skilllint.analysis.flow.paths import skill_files
 from skilllint.analysis.flow.programs import load_module, note_load
 from skilllint.analysis.flow.values import REST, Api, Record, Value, either
 from skilllint.analysis.text import SKILL_ROOT, is_known, shown
@@ -26,7 +26,7 @@ def import_module(m: Machine, node: ir.Import) -> Value:
     """The name is a dotted one, the path of a file, or the path of a package's member without its ending."""
     m.at = node.at
     name = node.module
-    if name.endswith(".py") and (files := in_skill(m, name)[0]):
+    if name.endswith(".py") and (files := skill_files(m, name)):
         return either([load_module(m, path, {}) for path in files])
     if not is_known(name) or name.startswith("/"):
         m.effect(EffectKind.OPAQUE, "import", "a module that is not known until then is imported")
