@@ -25,25 +25,38 @@ def found(repo, *words):
     return {(finding["rule"], finding["path"].rpartition("/")[2]) for finding in findings}
 
 
+def test_settings(tmp_path):
+    cases = {
+        "": EVERYTHING,
+        'ignore = ["network-call"]': EVERYTHING - {NETWORK},
+        'select = ["network-call"]': {NETWORK},
+        'select = ["network-call"]\nignore = ["scripts"]': {NETWORK},
+        '[per-file-ignores]\n"skills/demo/**/*.py" = ["unverified-read-tier"]': EVERYTHING - {MODULE},
+        'exclude = ["b.py"]': EVERYTHING - {MODULE},
+        'allowed-hosts = ["*.Home.arpa"]': EVERYTHING - {NETWORK},
+        '[commands.frobnicate]\neffect = "read"': EVERYTHING - {UNKNOWN},
+        '[modules.python.labkit]\ndefault = "read"': EVERYTHING - {MODULE},
+    }
+    for number, config in enumerate(cases):
+        write_skill(tmp_path / f"{number}/skills", files=SCRIPTS, metadata=READ)
+        write_files(tmp_path, {f"{number}/skilllint.toml": config})
+    results = [set() for _ in cases]
+    for finding in run_json("skilllint", "check", "--ignore", "duplicate-name", cwd=tmp_path)["findings"]:
+        number, *_, name = finding["path"].split("/")
+        results[int(number)].add((finding["rule"], name))
+    assert dict(zip(cases, results, strict=True)) == cases
+
+
 @pytest.mark.parametrize(
     ("config", "words", "expected"),
     [
-        ("", (), EVERYTHING),
-        ('ignore = ["network-call"]', (), EVERYTHING - {NETWORK}),
-        ('select = ["network-call"]', (), {NETWORK}),
-        ('select = ["network-call"]\nignore = ["scripts"]', (), {NETWORK}),
         ('ignore = ["network-call"]', ("--select", "network-call,write-in-read-tier"), {NETWORK, WRITE}),
         ('ignore = ["network-call"]', ("--ignore", "unverified-read-tier"), {WRITE}),
         ('ignore = ["ALL"]', ("--isolated",), EVERYTHING),
         ('ignore = ["network-call"]\nper-file-ignores = { "*.py" = ["ALL"] }', ("--no-ignores",), EVERYTHING),
-        ('[per-file-ignores]\n"skills/demo/**/*.py" = ["unverified-read-tier"]', (), EVERYTHING - {MODULE}),
-        ('exclude = ["b.py"]', (), EVERYTHING - {MODULE}),
-        ('allowed-hosts = ["*.Home.arpa"]', (), EVERYTHING - {NETWORK}),
-        ('[commands.frobnicate]\neffect = "read"', (), EVERYTHING - {UNKNOWN}),
-        ('[modules.python.labkit]\ndefault = "read"', (), EVERYTHING - {MODULE}),
     ],
 )
-def test_settings(repo, config, words, expected):
+def test_flags_override_the_settings(repo, config, words, expected):
     write_files(repo, {"skilllint.toml": config})
     assert found(repo, *words) == expected
 

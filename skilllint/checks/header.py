@@ -92,7 +92,8 @@ def optional_keys(subject: Subject) -> Iterator[Finding]:
     if limit and isinstance(text := fields.get("compatibility"), str) and len(text.strip()) > limit:
         message = f"`compatibility` has {len(text.strip()):,} characters; the limit is {limit}"
         yield Finding("invalid-header", Severity.ERROR, skill.value_span("compatibility"), message, "shorten it")
-    if not isinstance(fields.get("metadata"), dict | None):
+    unreadable = any(problem.span == skill.value_span("metadata") for problem in skill.header.problems)
+    if not isinstance(fields.get("metadata"), dict | None) and not unreadable:
         message, help = "`metadata` is not a mapping, so no setting in it counts", "write indented `key: value` lines"
         yield Finding("invalid-header", Severity.ERROR, skill.value_span("metadata"), message, help)
 

@@ -11,7 +11,8 @@ def render_diff(path: str, old: bytes, new: bytes, *, colour: bool = False) -> s
     from difflib import unified_diff
 
     lines = []
-    for line in unified_diff(_lines(old), _lines(new), f"a/{path}", f"b/{path}"):
+    name = path + "\t" * (" " in path)  # as git does, or `patch` would end the name at its space
+    for line in unified_diff(_lines(old), _lines(new), f"a/{name}", f"b/{name}"):
         text = line.removesuffix("\n").removesuffix("\r") if line.endswith("\n") else line
         ending = line[len(text) :] or "\n\\ No newline at end of file\n"
         # A BOM is harmless where it belongs, and the patch needs it.

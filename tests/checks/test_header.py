@@ -174,3 +174,8 @@ def test_text_is_utf8_under_any_locale(tmp_path):
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     done = run("skilllint", "check", skill, env={**os.environ, **locale})
     assert (done.returncode, "démo" in done.stdout) == (1, True)
+
+
+def test_metadata_that_is_not_valid_yaml_is_one_finding():
+    skill = in_memory({"SKILL.md": '---\nname: demo\ndescription: b\nmetadata: {"a": {"b": 1}\n---\n'})
+    assert lines(findings(skill)) == ["invalid-header error 4"]

@@ -71,3 +71,10 @@ def test_no_fix_is_offered_inside_a_zip(tmp_path):
     for path, fixes in (("demo", {"safe"}), ("demo.zip", set())):
         findings = run_json("skilllint", "check", path, cwd=tmp_path)["findings"]
         assert {found["fix"] for found in findings} - {None} == fixes
+
+
+def test_a_name_with_a_space_is_ended_as_git_ends_it(tmp_path):
+    write_skill(tmp_path / "my skills", files={"scripts/a.sh": "df $1\n"})
+    patch = run("skilllint", "check", "--diff", cwd=tmp_path).stdout
+    assert patch.startswith("--- a/my skills/demo/scripts/a.sh\t\n")
+    assert run("git", "apply", cwd=tmp_path, stdin=patch).returncode == 0
