@@ -13,7 +13,7 @@ from skilllint.analysis.flow.paths import absolute, skill_files
 from skilllint.analysis.flow.programs import embedded, start, with_script
 from skilllint.analysis.flow.roles import apply_roles, recall, remember, report_fetched, values_of
 from skilllint.analysis.flow.spelling import Line, lines
-from skilllint.analysis.flow.values import MAYBE, Item, Items, Value, many, marks
+from skilllint.analysis.flow.values import MAYBE, Item, Items, Run, Value, many, marks
 from skilllint.analysis.text import (
     ARGUMENT,
     DECODED,
@@ -32,13 +32,25 @@ LANGUAGES = ("shell", "python", "javascript", "typescript")
 _RUNNING = ("command", "script", "module", *LANGUAGES)
 _NOT_OPERANDS = ("code", "program", "literal")  # reported as code, or can be neither an option nor a path
 _BODY_FROM_FILE = re.compile(r"(?:\w+=)?@(.+)")
+_SKIPPING = ("echo", "true")  # put before a command for a dry run
 _ASKS_ONLY = (("--version",), ("--help",))
 
 
 def spelt_lines(m: Machine, items: Items) -> list[Line]:
     """A default beside a setting from the environment (`${KUBECTL:-kubectl}`) tells us what the program is."""
     found = [line for line in lines(items, m.spell) if line]
+    if items and isinstance(items[0], Run) and () in items[0].options:
+        found = _with_program(m, found, [line for line in lines(items[:1], m.spell) if line])
     return [line for line in found if line[0] != ENVIRONMENT] or found
+
+
+def _with_program(m: Machine, found: list[Line], starts: list[Line]) -> list[Line]:
+    """In `$tool -v "$file"`, an empty `$tool` was not found. Only a prefix such as `$sudo` is meant to be empty."""
+    matches = [match_command((*start, "true"), m.world.catalogue) for start in starts]
+    if not starts or any(match and (values_of(match, "command") or match.name in _SKIPPING) for match in matches):
+        return found
+    programs = {start[0] for start in starts}
+    return [line for line in found if line[0] in programs or (is_known(line[0]) and not line[0].startswith("-"))]
 
 
 def run_command(m: Machine, items: Items, stdin: Value) -> Value:
@@ -143,7 +155,7 @@ def _run_unknown(m: Machine, words: Line) -> Value:
             report_fetched(m, name, program)
             return MAYBE
         if UNTRUSTED.search(program) and m.frame.source.language == "shell":
-            m.flow(Sink.COMPUTED_CODE, f"`{name}` is run as a command, and is not known until then")
+            m.flow(Sink.COMPUTED_CODE, f"`{name}` runs a command that is not known until then")
     if words[1:] not in _ASKS_ONLY:
         does = "is not in the catalogue" if is_known(program) else "runs a command that is not known until then"
         m.effect(EffectKind.OPAQUE, name, f"`{name}` {does}")

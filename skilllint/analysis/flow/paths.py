@@ -108,7 +108,3 @@ def _candidates(m: Machine, path: str) -> list[str]:
     if not relative.startswith(("/", "~")) and not HOLE.match(relative) and not (moved and relative is path):
         found += [relative, posixpath.join(posixpath.dirname(m.frame.source.path), relative)]
     return [name for name in map(posixpath.normpath, found) if not name.startswith(("..", "/"))]
-
-
-def in_skill(m: Machine, path: str) -> tuple[list[str]]:
-    return (skill_files(m, path),)

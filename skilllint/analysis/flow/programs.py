@@ -11,7 +11,7 @@ from skilllint.analysis.facts import EffectKind, Gap, Load, Sink
 from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.machine import Machine, Process
 from skilllint.analysis.flow.memo import started
-from skilllint.analysis.flow.paths import absolute, expected_in_skill, skill_files
+from skilllint.analysis.flow.paths import absolute, expected_in_skill, normal, skill_files
 from skilllint.analysis.flow.roles import TEXT_OF, report_fetched
 from skilllint.analysis.flow.state import both, truth_of
 from skilllint.analysis.flow.values import MAYBE, NO_CHECKS, Cell, Items, Record, Test, Value, either
@@ -249,6 +249,8 @@ def run_here(m: Machine, text: str, language: str, runner: str) -> Value:
 
 def with_script(m: Machine, path: str, runner: str, language: str, run: Callable[[Source, ir.Expr], Value]) -> Value:
     """Find the code that a path names, in a file that the script wrote or one of the skill's, and run it."""
+    if not path:  # a variable that is not set
+        return False
     written = [m.contents[full] for full in absolute(m, path) if full in m.contents]
     if written:
         spellings = m.spell(either(written))
@@ -280,7 +282,7 @@ def _report_unfound(m: Machine, path: str, runner: str) -> None:
         m.flow(
             Sink.OPERAND, f"{{}} chooses the file that `{runner}` runs" if runner else "{} chooses what is run", hole
         )
-    file = shown(path)
+    file = shown(normal(path))
     if runner:
         m.effect(EffectKind.OPAQUE, f"{runner} {file}", f"`{runner}` runs {file}, which is not in the skill")
     else:

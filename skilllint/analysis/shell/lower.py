@@ -22,7 +22,12 @@ def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
     root = parse_shell(source.data)
     # What is missing has no place of its own, so the error is put where the unfinished construct starts.
     errors = [(error.is_missing and error.parent) or error for error in lowering.syntax_errors(root)]
-    return _script(Lowering(source, RULES), root), errors
+    return _script(Lowering(source, RULES), root), [error for error in errors if not _is_needless_name(error)]
+
+
+def _is_needless_name(node: Node) -> bool:
+    """The grammar wants a command after `x=1 2>/dev/null`."""
+    return node.type == "command_name" and node.start_byte == node.end_byte and node.prev_named_sibling is not None
 
 
 def _statements(low: Lowering, children: list[Node]) -> nodes.Script:
@@ -84,14 +89,17 @@ def _command(low: Lowering, node: Node, trailing: tuple[Node, ...] = ()) -> ir.E
         elif child.type in _REDIRECTS:
             redirects.append(child)
             arguments += _stray_words(child)
-        elif child.type != "comment" and not (child.type == "$" and child.next_sibling):
+        elif not (child.type == "comment" or (child.type == "$" and child.next_sibling) or _is_needless_name(child)):
             arguments.append(child)
     if redirects:
         arguments = [child for child in arguments if not _DESCRIPTOR.match(low.source.data, child.start_byte)]
     name = low.text(arguments[0]) if arguments else ""
-    if name in ("test", "["):
+    command: ir.Expr
+    if not arguments:
+        command = nodes.Script([*assignments])
+    elif name in ("test", "["):
         command = conditions.condition(low, arguments[1 : -1 if name == "[" else None], node, splits=True)
-    elif arguments and arguments[-1].type == "subshell":  # `time ( ... )`
+    elif arguments[-1].type == "subshell":  # `time ( ... )`
         command = low(arguments[-1])
     else:
         command = nodes.Simple(assignments, [word for child in arguments for word in words.word(low, child)], node)
@@ -257,6 +265,8 @@ def _substitution(low: Lowering, node: Node) -> ir.Expr:
     written = low.text(node).lstrip()
     if written.startswith("`") and written.count("`") > 2:  # nested, or two that the grammar has run together
         return text_of(words.scanned(written, node))
+    if written.startswith("$((") and written.endswith("))") and [part.type for part in parts(node)] == ["subshell"]:
+        return words.arithmetic(low, node)  # which the grammar doesn't know in a here-document
     if redirect := node.child_by_field_name("redirect"):  # `$(< file)`
         return nodes.Capture(_with_redirects(low, nodes.Simple([], [ir.Const("cat")], node), [redirect]), node)
     return nodes.Capture(_statements(low, node.children), node, as_file=node.type == "process_substitution")

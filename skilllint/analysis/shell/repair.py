@@ -5,8 +5,9 @@ The parser is given a copy with some bytes masked. Nothing moves, and text is al
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
-from tree_sitter import Node, Tree
+from tree_sitter import Node, Parser, Range, Tree
 
 from skilllint.analysis.shell.heredocs import Heredoc, heredocs_in, lift_out, mask_false_ends
 from skilllint.analysis.syntax import parse
@@ -32,6 +33,10 @@ _IN_PARENTHESES = rb"(?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*"
 # These get a wrong tree and no error. `lower.py` looks for the `!` again.
 _PREFIXED = re.compile(rb"(?:time|coproc|!)[- \w]{0,40}[ \t](?:\{|for|while|until|if|case)\s")
 _PREFIX_MASK = _mask(rb"(?m)" + _COMMAND_START + rb"(time(?: -p)?|coproc(?: \w+)?|!)" + _COMPOUND, b" ")
+_FALSE_COMMENT = _mask(rb"""["'}](#)""", b"_")  # "$a"#
+_FALSE_ESCAPE = _mask(rb"[^\\]((?:\\\\)+)'", b"_")  # $'\\'
+_FALSE_OPERATOR = re.compile(rb" (?:==|=~)(?=\s)")  # echo == a ==
+_ECHOED = re.compile(rb"\becho[ =\w]*$")
 
 # Tried in turn for as long as there is an error, the commonest first.
 _MASKS = (
@@ -41,6 +46,7 @@ _MASKS = (
     _mask(rb"<(<<)(?!<)", b" "),  # a here-string after another redirect
     _mask(rb"\$\{\w+:?[-=+?]((?:\\[^\n\"]|\$\w|[^}\\\n$`])*)\}", b"_", rb"[;&|<>(){}\\]"),  # ${a:-b;c}
     _mask(rb"\$\{\w+:?\?((?:\$\w|[^}\n$`])*)\}", b"_"),  # ${a:?it's needed}
+    _mask(rb"\$\{(\([^}\n$`]*)\}", b"_"),  # zsh's ${(%):-%x}, which bash reads too
     _mask(rb"\w(\$)(?=[\s;|&)])", b"_"),  # a$|cat
     _mask(rb"(?m)" + _COMMAND_START + rb"(\[)(?!\[)", b"_"),  # `[` is then read as any other command
     _mask(rb"[\s=/]([?*+@!]\([^()\s$`]*\))", b"_"),  # @(a|b)
@@ -56,8 +62,14 @@ _MOST_ROUNDS = 8
 
 def parse_shell(data: bytes) -> Node:
     heredocs = list(heredocs_in(data))
-    data = _masked(_PREFIX_MASK(data) if _PREFIXED.search(data) else data, heredocs, mask_false_ends)
+    data = _FALSE_COMMENT(_masked(data, heredocs, mask_false_ends))
+    if b"$'" in data:
+        data = _FALSE_ESCAPE(data)
+    if _PREFIXED.search(data):
+        data = _PREFIX_MASK(data)
     tree = parse(data, "shell")
+    if (masked := _without_false_operators(data, tree.root_node)) != data:
+        data, tree = masked, parse(masked, "shell")
     if heredocs and tree.root_node.has_error:
         trial = parse(_masked(data, heredocs, lift_out), "shell").root_node
         data = _masked(data, [heredoc for heredoc in heredocs if _is_code(trial, heredoc)], lift_out)
@@ -75,6 +87,18 @@ def _masked(data: bytes, heredocs: list[Heredoc], mask: Callable[[bytearray, Her
     return bytes(copy)
 
 
+def _without_false_operators(data: bytes, root: Node) -> bytes:
+    """Among a command's words, the grammar takes what follows `==` or `=~` for a pattern, to the end of the line."""
+
+    def mask(found: re.Match[bytes]) -> bytes:
+        token = root.descendant_for_byte_range(found.start() + 1, found.end())
+        line = data[max(found.start() - 200, 0) : found.start()].rpartition(b"\n")[2]
+        is_word = token and token.parent and token.parent.type == "command"
+        return b" __" if is_word or _ECHOED.search(line) else found[0]
+
+    return _FALSE_OPERATOR.sub(mask, data)
+
+
 def _is_code(root: Node, heredoc: Heredoc) -> bool:
     """Whether it stands outside any string or comment."""
     operator = root.descendant_for_byte_range(heredoc.operator.start, heredoc.operator.start + 1)
@@ -84,30 +108,36 @@ def _is_code(root: Node, heredoc: Heredoc) -> bool:
 def _with_lines_apart(data: bytes, tree: Tree) -> Tree:
     """After `a | b | c`, or before `\\rm`, the grammar may take the next line for more words of the same command."""
     masked = bytearray(data)
-    ends: list[int] = []
+    starts = {0, len(data)}
     for _ in range(_MOST_ROUNDS):
         joined = list(_joined_lines(bytes(masked), tree.root_node))
         if not joined:
             break
         for start, end in joined:
             masked[start : end + 1] = b";".rjust(end + 1 - start)
-            ends.append(end)
-        tree = parse(bytes(masked), "shell")
-    row = counted = 0
-    for end in sorted(ends):  # tell the tree that each of those `;` ends a line
-        row, counted = row + data.count(b"\n", counted, end), end
-        column = end - data.rfind(b"\n", 0, end) - 1
-        tree.edit(end, end + 1, end + 1, (row, column), (row, column + 1), (row + 1, 0))
+            starts.add(end + 1)
+        tree = Parser(tree.language, included_ranges=_ranges(data, sorted(starts))).parse(bytes(masked))
     return tree
 
 
+def _ranges(data: bytes, starts: list[int]) -> list[Range]:
+    """Tells the parser on which line each stretch starts, since the line ends between them are masked."""
+    ranges = []
+    row = 0
+    for start, end in pairwise(starts):
+        rows = data.count(b"\n", start, end)
+        ranges.append(Range((row, 0), (row + rows, end - data.rfind(b"\n", 0, end) - 1), start, end))
+        row += rows
+    return ranges
+
+
 def _joined_lines(data: bytes, root: Node) -> Iterator[tuple[int, int]]:
-    """Each line end that was read as part of a command, from the start of any comment before it."""
+    """The first line end that was read as part of each command, from the start of any comment before it."""
     done = 0
     for found in re.finditer(rb"(?<=[^\\\n])\n", data):
         end = found.start()
         node = root.descendant_for_byte_range(end, end + 1)
-        if node and node.type in _WITHIN_A_LINE and node.start_byte >= done and not _in_expansion(node):
+        if node and node.type in _WITHIN_A_LINE and end >= done and not _in_expansion(node):
             before = root.descendant_for_byte_range(end - 1, end)
             yield before.start_byte if before and before.type == "comment" else end, end
             done = node.end_byte

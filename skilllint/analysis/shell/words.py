@@ -21,6 +21,7 @@ _IN_TEXT = re.compile(
 _PARENTHESIS = re.compile(r"""\\.|'[^']*'|"[^"]*"|[()]""", re.S)
 _BRACES = re.compile(r"\{([^{}\s]*,[^{}\s]*)\}")
 _ASSIGNED = re.compile(r"([A-Za-z_]\w*)\s*(?:[-+*/%]?=(?!=)|\+\+|--)|(?:\+\+|--)([A-Za-z_]\w*)")
+_FLAG_TEST = re.compile(r"\(\(\s*(!?)\s*\$?([A-Za-z_]\w*)\s*\)\)")  # (( ! found ))
 _PATTERN_TOKENS = ("word", "regex", "extglob_pattern", "number")
 _SPECIAL = {"glob": (r"[*?[]", r"[\g<0>]"), "regex": (r"[][*?.^$+(){}|\\]", r"\\\g<0>")}  # and how each is escaped
 
@@ -214,7 +215,7 @@ def arithmetic(low: Lowering, node: Node) -> ir.Expr:
     """Read from the text, because the grammar fails on much arithmetic and is then given a mask."""
     body = node.child_by_field_name("body")
     text = low.source.between(node.start_byte, body.start_byte if body else node.end_byte)
-    if node.type != "arithmetic_expansion" and (flag := re.fullmatch(r"\(\(\s*(!?)\s*\$?(\w+)\s*\)\)", text)):
+    if flag := _FLAG_TEST.fullmatch(text):
         is_zero = nodes.Predicate("-eq", [nodes.Variable(flag[2], node), ir.Const("0")], node)
         return is_zero if flag[1] else ir.Not(is_zero)
     commands: list[ir.Expr] = [piece for piece in scanned(text, node) if isinstance(piece, nodes.Capture)]
