@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Mapping
 from dataclasses import replace
 
+from skilllint.analysis import limits
 from skilllint.analysis.catalogue.data import Catalogue
 from skilllint.analysis.entry import follow_file, follow_snippet, front_end
 from skilllint.analysis.facts import Facts, Flow, ScriptFacts, Sink
@@ -49,12 +50,21 @@ def _entry_points(skill: Skill, world: World) -> list[ScriptFacts]:
     promises = declared_tier(skill) is not None
     candidates = [path for path in scripts if path in named or (_may_be_run(path) and (promises or not _is_test(path)))]
     found: dict[str, ScriptFacts] = {}
+    running: list[str] = []
+
+    def follow(path: str) -> ScriptFacts | None:
+        if path not in found and path not in running and len(running) < limits.EMBEDDING:
+            running.append(path)
+            found[path] = follow_file(world, path, is_test=_is_test(path))
+            running.pop()
+        return found.get(path)
+
+    world = replace(world, entry_point=lambda path: follow(path) if path in named else None)
     loaded: set[str] = set()
     # Those that others mention come last, by which time most are known to be loaded and needn't be followed alone.
     for path in sorted(candidates, key=lambda path: (_is_mentioned(path, skill, candidates), path)):
-        if path in named or path not in loaded:
-            found[path] = follow_file(world, path, is_test=_is_test(path))
-            loaded |= _loads(found[path])
+        if (path in named or path not in loaded) and (facts := follow(path)):
+            loaded |= _loads(facts)
     for path in list(found):
         if path not in named and any(path in _loads(other) for other in found.values()):
             del found[path]

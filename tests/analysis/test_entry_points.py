@@ -80,6 +80,16 @@ def test_what_claude_code_runs_from_skill_md_counts_and_an_ordinary_fence_does_n
     ]
 
 
+def test_a_script_has_the_effects_of_a_long_one_that_it_starts(tmp_path):
+    files = {"scripts/a.sh": 'bash "$(dirname "$0")/long.sh" x\n', "scripts/long.sh": "echo some text\n" * 400 + WRITE}
+    folder = write_skill(tmp_path, files=files, metadata=READ, body="Run `scripts/long.sh`.\n")
+
+    scripts = run_json("skilllint", "effects", ".", cwd=folder)["scripts"]
+
+    assert [(each["path"], each["tier"]) for each in scripts] == [(path, "change") for path in files]
+    assert reported(folder) == [("scripts/long.sh", 401)]
+
+
 def test_an_earlier_call_does_not_stand_in_for_a_later_one_that_differs(tmp_path):
     padding = "".join(f"    n{n} = len(words) + {n}\n" for n in range(20))
     script = (

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from skilllint.analysis import limits
 from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.facts import Channel, Effect, EffectKind, Flow, Input, Sink
+from skilllint.analysis.facts import Channel, Effect, EffectKind, Flow, Input, ScriptFacts, Sink
 from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.arguments import ArgumentTable
 from skilllint.analysis.flow.recorder import Recorder
@@ -44,6 +44,7 @@ class World:
     front_end: Callable[[str], FrontEnd]
     name: str = ""  # the skill's
     tmp_is_scratch: bool = False
+    entry_point: Callable[[str], ScriptFacts | None] = lambda path: None  # the facts of one that SKILL.md names
     lowered: dict[str, tuple[Source, ir.Expr, list[Node]]] = field(default_factory=dict)
 
 
@@ -258,6 +259,17 @@ class Machine:
             if argument and argument.origin and (origin := argument.origin.span)[:2] != span[:2]:
                 trace = (Step(origin.path, origin.line, f"{name} comes from"), *trace)
             self.found.flows[key] = Flow(sink, span, what.replace("{}", name, 1), label, trace)
+
+    def include(self, facts: ScriptFacts) -> None:
+        """Take on what another script does, as the call in hand starts it."""
+        found, span = self.found, self.place.span
+        trace = (Step(span.path, span.line, "reached from"), *self._trace(span))
+        for effect in facts.effects:
+            key = (effect.kind, effect.span, effect.subject, effect.what)
+            found.effects.setdefault(key, effect._replace(trace=effect.trace + trace))
+        found.gaps |= dict.fromkeys(facts.gaps)
+        found.loads |= dict.fromkeys(facts.loads)
+        self.sinks += 1
 
     def input(self, channel: Channel, name: str | None = None) -> None:
         self.found.inputs[Input(self.place.span, channel, name)] = None

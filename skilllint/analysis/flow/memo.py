@@ -34,6 +34,7 @@ from skilllint.analysis.text import SCRATCH, UNKNOWN
 
 _WORTH_KEEPING = 12  # steps
 _SPENT_ON_SCRIPT = 500  # steps, over all its runs
+_LONG_SCRIPT = 4000  # characters
 _EXACT_RUNS = 2  # of one function, before similar calls share a run
 _LOOKED_INTO = 32  # parts of an argument
 
@@ -107,22 +108,22 @@ def started(
     forwards = all(isinstance(item, Run) for item in argv) and marks(*argv) == marks(m.process.argv)
     if forwards and source.path == m.process.path and not source.origin:
         return MAYBE, ""  # it starts itself again as it was started, as to enter a virtual environment
+    passed = marks(*argv, stdin)
+    if not source.origin and len(source.text) > _LONG_SCRIPT and (facts := m.world.entry_point(source.path)):
+        m.include(facts)  # it is judged for any arguments as it is, so these can add no finding
+        return MAYBE, UNKNOWN + passed
     earlier, steps = m.runs.setdefault(source.text, {}), m.steps_left
-    if m.spent.get(source.text, 0) > _SPENT_ON_SCRIPT:
+    key: object = (argv, stdin, m.process.cwd.value, marks(*m.process.env.values()), m.process.out is None)
+    is_costly = m.spent.get(source.text, 0) > _SPENT_ON_SCRIPT
+    if is_costly:
         in_scratch = any(SCRATCH in word for word in elements(argv) if isinstance(word, str))
         argv, stdin = (many((f"{SCRATCH}/" if in_scratch else "") + UNKNOWN + marks(*argv)),), UNKNOWN + marks(stdin)
-    key = (
-        argv,
-        stdin,
-        m.process.cwd.value,
-        marks(*m.process.env.values()),
-        m.process.out is None,
-        source.origin and source.origin.span,
-    )
-    if key not in earlier or (source.origin and m.spent[source.text] <= _SPENT_ON_SCRIPT):
+        key = (in_scratch, bool(passed))
+    key = (key, source.origin and source.origin.span)
+    if key not in earlier or (source.origin and not is_costly):
         earlier[key] = run(argv, stdin)
         m.spent[source.text] = m.spent.get(source.text, 0) + steps - m.steps_left
-    return earlier[key]
+    return (MAYBE, UNKNOWN + passed) if is_costly else earlier[key]
 
 
 def _shape(m: Machine, value: Item, depth: int) -> object:
