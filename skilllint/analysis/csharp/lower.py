@@ -47,8 +47,6 @@ def _flattened(node: Node) -> list[Node]:
 
 
 def _string(low: Lowering, node: Node) -> ir.Expr:
-    if node.type == "verbatim_string_literal":
-        return ir.Const(_content(low.text(node)[2:-1], "@"))
     opening = low.text(node)[:5].lstrip("$")
     pieces: list[ir.Expr] = []
     for child in node.named_children:
