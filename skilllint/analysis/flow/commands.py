@@ -33,6 +33,7 @@ _RUNNING = ("command", "script", "module", *LANGUAGES)
 _NOT_OPERANDS = ("code", "program", "literal")  # reported as code, or can be neither an option nor a path
 _BODY_FROM_FILE = re.compile(r"(?:\w+=)?@(.+)")
 _SKIPPING = ("echo", "true")  # put before a command for a dry run
+_LOADERS = ("LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV")
 _ASKS_ONLY = (("--version",), ("--help",))
 
 
@@ -94,6 +95,9 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     if values_of(match, "body"):
         match = match._replace(uses=tuple(each for use in match.uses for each in _with_body_read(m, use, stdin)))
     apply_roles(m, match)
+    for name in _LOADERS:
+        if m.process.env.get(name) or name in m.process.exported:
+            m.effect(EffectKind.OPAQUE, name, f"`{name}` makes commands load code that can't be seen")
     passed_on = {use.index for use in match.uses if use.role in _NOT_OPERANDS}
     status: Value = None
     m.nested += 1

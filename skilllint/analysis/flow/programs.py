@@ -1,5 +1,6 @@
 """Running other code: a file that is loaded, a script that is started, and code inside a string."""
 
+import codecs
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -40,11 +41,10 @@ _FETCHED_STATEMENT = re.compile(
 def lowered_file(m: Machine, path: str, language: str = "") -> tuple[Source, ir.Expr] | None:
     """A file of the skill, ready to run. None, with a gap recorded, if it can't be analysed."""
     file = m.world.files[path]
-    language = (file.language if file.language in ANALYSED and language != "shell" else language) or file.language or ""
-    if language not in ANALYSED or len(file.data) > limits.SCRIPT_BYTES:
-        too_large = f"it is larger than {limits.SCRIPT_BYTES >> 20} MiB"
-        unread = "it is a compiled program" if language == "compiled" else f"{language or 'its language'} is not read"
-        m.found.gaps[Gap(Span(path), too_large if language in ANALYSED else unread)] = None
+    if not language or (file.language in ANALYSED and language != "shell"):  # a shell reads any file as shell
+        language = file.language or ""
+    if obstacle := _obstacle(file.data, language):
+        m.found.gaps[Gap(Span(path), obstacle)] = None
         return None
     if (key := f"{language}:{path}") not in m.world.lowered:
         source = Source(path, language, without_holes(file.text))
@@ -55,6 +55,16 @@ def lowered_file(m: Machine, path: str, language: str = "") -> tuple[Source, ir.
         m.loaded.add(source)
         m.steps_left += limits.STEPS_PER_BYTE * len(file.data)
     return source, program
+
+
+def _obstacle(data: bytes, language: str) -> str:
+    """Why a file can't be analysed, or nothing."""
+    if language not in ANALYSED:
+        return "it is a compiled program" if language == "compiled" else f"{language or 'its language'} is not read"
+    if len(data) > limits.SCRIPT_BYTES:
+        return f"it is larger than {limits.SCRIPT_BYTES >> 20} MiB"
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:2]
+    return "it is saved as UTF-16; save it as UTF-8" if is_wide else ""
 
 
 def record_errors(m: Machine, source: Source, errors: list[Node]) -> None:
@@ -221,8 +231,11 @@ def embedded(m: Machine, text: str, language: str, runner: str) -> tuple[Source,
     code = as_code(m, text, runner, is_shell=language == "shell")
     m.spend(len(code) // 20)
     written = m.heredocs.get(HOLE.sub("", text).strip(), m.place)
-    source = written.source.embed(code, language, written.node)
-    program, errors = m.world.front_end(language).lower(source)
+    # Kept for good, because a node's id is an address, which a tree that was freed could hand on.
+    if (key := f"{language}:{written.span}:{code}") not in m.world.lowered:
+        source = written.source.embed(code, language, written.node)
+        m.world.lowered[key] = (source, *m.world.front_end(language).lower(source))
+    source, program, errors = m.world.lowered[key]
     # If code that was put together doesn't parse, the fault may be in how we spelt it.
     if errors and is_known(code) and code.strip() in written.source.text:
         record_errors(m, source, errors)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from tree_sitter import Node
+from tree_sitter import Node, Parser, Range, Tree
 
 from skilllint.analysis.syntax import parse
 
@@ -55,22 +56,39 @@ def lift_out(data: bytearray, heredoc: Heredoc) -> None:
 
 def parse_alone(data: bytes, redirect: Node) -> Node:
     """The here-document that was lifted out of this redirect, at its own place in a tree of its own."""
-    heredoc = next((each for each in heredocs_in(data) if each.operator.start >= redirect.start_byte), None)
+    heredoc = _by_start(data).get(data.find(b"<<", redirect.start_byte))
     if heredoc is None:
         return redirect
-    start = heredoc.operator.start
-    alone = bytearray(_blanked(data[: heredoc.end]) + b"\n")
-    for kept in (heredoc.operator, slice(heredoc.body.start, heredoc.end)):
-        alone[kept] = data[kept]
-    if start:
-        alone[start - 1] = ord(":")  # a command to hang it on
+    start, end = heredoc.operator.start, heredoc.end + 1
+    alone = bytearray(data[:end].ljust(end, b"\n"))
+    rest_of_line = slice(heredoc.operator.stop, heredoc.body.start)
+    alone[rest_of_line] = _blanked(data[rest_of_line])
     mask_false_ends(alone, heredoc)
-    root = parse(bytes(alone), "shell").root_node
+    root = _parse_from(alone, start, redirect)
     if root.has_error:  # its expansions are then read from the text
         alone[heredoc.body] = alone[heredoc.body].replace(b"$", b"%")
-        root = parse(bytes(alone), "shell").root_node
+        root = _parse_from(alone, start, redirect)
     operator = root.descendant_for_byte_range(start, start + 1)
     return (operator and operator.parent) or redirect
+
+
+@lru_cache(maxsize=4)
+def _by_start(data: bytes) -> dict[int, Heredoc]:
+    return {heredoc.operator.start: heredoc for heredoc in heredocs_in(data)}
+
+
+def _parse_from(data: bytearray, start: int, redirect: Node) -> Node:
+    """Parse from the operator at `start`, with the byte before it made into a command to hang it on."""
+    first = max(start - 1, 0)
+    data[first:start] = b":" * (start - first)
+    row, column = redirect.start_point
+    point = (row, max(column + first - redirect.start_byte, 0))
+    stretch = Range(point, (row + data.count(b"\n", first), 0), first, len(data))
+    return parse_ranges(bytes(data), [stretch]).root_node
+
+
+def parse_ranges(data: bytes, ranges: list[Range]) -> Tree:
+    return Parser(parse(b"", "shell").language, included_ranges=ranges).parse(data)
 
 
 def _blanked(text: bytes | bytearray) -> bytes:

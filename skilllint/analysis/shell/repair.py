@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from tree_sitter import Node, Parser, Range, Tree
+from tree_sitter import Node, Range, Tree
 
-from skilllint.analysis.shell.heredocs import Heredoc, heredocs_in, lift_out, mask_false_ends
+from skilllint.analysis.shell.heredocs import Heredoc, heredocs_in, lift_out, mask_false_ends, parse_ranges
 from skilllint.analysis.syntax import parse
 
 _Mask = Callable[[bytes], bytes]
@@ -27,7 +27,7 @@ def _mask(pattern: bytes, filler: bytes, only: bytes = rb".") -> _Mask:
 
 _COMMAND_START = rb"(?:^|[;&|(!]|\b(?:if|elif|while|until|then|do|else))[ \t]*"
 _COMPOUND = rb"(?=[ \t]+(?:\{|for|while|until|if|case)\s)"
-_IN_BRACES = rb"(?:\\.|\$\{[^{}\n]*\}|[^}\\\n])*"
+_IN_BRACES = rb"(?:\\.|\$\{[^{}\n]*\}|[^}\\\n]){0,300}+"
 _IN_PARENTHESES = rb"(?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*"
 
 # These get a wrong tree and no error. `lower.py` looks for the `!` again.
@@ -116,7 +116,7 @@ def _with_lines_apart(data: bytes, tree: Tree) -> Tree:
         for start, end in joined:
             masked[start : end + 1] = b";".rjust(end + 1 - start)
             starts.add(end + 1)
-        tree = Parser(tree.language, included_ranges=_ranges(data, sorted(starts))).parse(bytes(masked))
+        tree = parse_ranges(bytes(masked), _ranges(data, sorted(starts)))
     return tree
 
 
