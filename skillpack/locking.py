@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skilllint.analysis.scripts import analyse
-
 from skilllint.config import Config
 from skilllint.errors import Refusal
 from skilllint.lockfile import LOCK_NAME, Entry, Lock, drift, file_digests

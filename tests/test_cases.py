@@ -6,7 +6,6 @@ reported under the rule, and no other line may be.
 """
 
 import pytest
-
 from support import ROOT, run_json, write_skill
 
 CASES = ROOT / "tests" / "cases"

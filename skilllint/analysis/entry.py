@@ -128,4 +128,6 @@ def _call_everything(m: Machine) -> None:
 
 def _own_functions(m: Machine, value: Value, depth: int) -> list[Closure]:
     is_class = isinstance(value, Record) and value.kind == "class"
-    return [] if is_class else [closure for closure in closures_in(value, depth) if closure.source.path == m.process.path]
+    return (
+        [] if is_class else [closure for closure in closures_in(value, depth) if closure.source.path == m.process.path]
+    )

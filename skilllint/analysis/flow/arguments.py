@@ -101,6 +101,10 @@ class ArgumentTable:
                 return ANY_CHECKED
         return None
 
+    def has_checked_part(self, hole: str, steps: tuple[str, ...], checks: Checks) -> bool:
+        parts = (self._arguments[checked] for checked, allowed in checks.items() if allowed != {""})
+        return any(part.step in steps and hole in part.lineage for part in parts)
+
     def of_all(self, checks: Checks) -> Checks:
         """What holds of every element of a collection holds of the collection."""
         arguments = [self._arguments[hole] for hole in checks]

@@ -242,6 +242,9 @@ def update(m: Machine, node: ir.Update) -> Value:
 def function(m: Machine, node: ir.Function) -> Value:
     frame = m.frame
     frame.captured = True
+    for parameter in node.parameters if frame.source.language == "python" else ():
+        if isinstance(parameter.default, ir.Call):  # it runs now, whether or not the function is ever called
+            m.run(parameter.default)
     scope, owner = frame.scope, None
     if scope.kind == "block" and isinstance(making := scope.get(OWN_CLASS), Record):
         owner = making

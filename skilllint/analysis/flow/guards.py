@@ -21,6 +21,9 @@ from skilllint.analysis.flow.values import (
 )
 from skilllint.analysis.text import ARGUMENT, CHECKED, HOLE, SKILL_ROOT, UNKNOWN, is_known
 
+HOST_PARTS = (".hostname", ".netloc", ".host", ".origin", ".Host")  # of a parsed URL
+
+_FIXES_HOST = re.compile(r"\w+://[^/]+/")
 _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\(\?(?:[a-zA-Z]+\)|P?<\w+>|<?[=!]|:)|\{[\d,]+\}|.", re.S)
 _STARTS, _ENDS = ("^", r"\A"), ("$", r"\Z", r"\z")
 _REPEATS = ("*", "+", "{")
@@ -105,6 +108,12 @@ def pattern_test(pattern: Value, subject: Value, *, start: bool = False, end: bo
     if all(_is_narrow(text) and _is_anchored(text, start, end) for text in patterns):
         return Test(checks, NO_CHECKS, groups)
     return Test(NO_CHECKS, checks if not start and all(map(finds_strays, patterns)) else NO_CHECKS, groups)
+
+
+def fixes_host(prefixes: list[Value]) -> bool:
+    """Whether a URL that starts with one of these can go to no other host."""
+    spellings = [text for prefix in prefixes for text in texts(prefix)]
+    return bool(spellings) and all(_FIXES_HOST.match(text) and not marks(text) for text in spellings)
 
 
 def finds_strays(pattern: str) -> bool:

@@ -233,8 +233,8 @@ def _result(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: 
         return m.scratch()
     if returns == "same":
         return values[0] if values else UNKNOWN
-    if returns == "path":
-        return path_of(values)
+    if returns in ("path", "joined"):
+        return path_of(values, rooted=returns == "path")
     if returns == "quoted":
         return quoted(m, values[0]) if values else INERT
     values += arguments.keywords.values()

@@ -21,13 +21,14 @@ from skilllint.analysis.flow.collections import (
     slice_of,
 )
 from skilllint.analysis.flow.functions import call_back, closures_in
-from skilllint.analysis.flow.guards import checks_on, finds_strays, listed, pattern_test
+from skilllint.analysis.flow.guards import HOST_PARTS, checks_on, finds_strays, fixes_host, listed, pattern_test
 from skilllint.analysis.flow.library import escaped
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.paths import parent_of, path_of
 from skilllint.analysis.flow.roles import remember
 from skilllint.analysis.flow.spelling import joined, reworded, texts
 from skilllint.analysis.flow.values import (
+    MAYBE,
     NO_CHECKS,
     REST,
     Arguments,
@@ -35,6 +36,7 @@ from skilllint.analysis.flow.values import (
     Items,
     Pattern,
     Record,
+    Row,
     Run,
     Test,
     Value,
@@ -195,6 +197,13 @@ def note_written(m: Machine, file: Value, content: Value) -> None:
             remember(m, path, content, append=True)
 
 
+def _starts_with(m: Machine, text: Value, arguments: Arguments) -> Value:
+    prefix = arguments.at(0)
+    if not fixes_host(elements(prefix.items) if isinstance(prefix, Row) else [prefix]):
+        return MAYBE
+    return Test(checks_on(m.derived(HOST_PARTS[0], text)), NO_CHECKS)
+
+
 def _get_part(m: Machine, data: Value, arguments: Arguments) -> Value:
     found = [part_of(m, data, key) for key in keys_of(m, arguments.at(0))]
     return either([*found, *elements(arguments.positional[1:])])
@@ -277,6 +286,7 @@ TEXT = _SEQUENCE | _table(
         "keys": lambda m, data, _: list_of(m, m.derived("key", data)),
         "joinpath": lambda m, path, a: path_of([path, *elements(a.positional)]),
         "with_name": lambda m, path, a: path_of([parent_of(m, path), a.at(0)]),
+        "startswith startsWith StartsWith": _starts_with,
         "on once": _on,
         "Equals": lambda m, text, a: listed(text, [a.at(0)]),
     }

@@ -48,11 +48,12 @@ def normal(path: str) -> str:
     return SKILL_ROOT if inside == "." else f"{SKILL_ROOT}/{inside}"
 
 
-def path_of(parts: list[Value]) -> Value:
-    """Join path parts, as `os.path.join` does."""
+def path_of(parts: list[Value], *, rooted: bool = True) -> Value:
+    """Join path parts. If `rooted`, as in `os.path.join`, an absolute part drops those before it."""
+    roots = (SCRATCH, SKILL_ROOT, "/") if rooted else (SCRATCH, SKILL_ROOT)
     path: Value = parts[0] if parts else "."
     for part in parts[1:]:
-        restarts = isinstance(part, str) and part.startswith((SCRATCH, SKILL_ROOT))
+        restarts = isinstance(part, str) and part.startswith(roots)
         path = part if restarts else joined((path, "/", part))
     return joined((path,))
 

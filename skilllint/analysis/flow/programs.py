@@ -21,6 +21,7 @@ from skilllint.analysis.text import (
     ARGUMENT,
     CHECKED,
     DECODED,
+    ENVIRONMENT,
     HOLE,
     INERT,
     REMOTE,
@@ -219,6 +220,8 @@ def as_code(m: Machine, text: str, runner: str, *, is_shell: bool) -> str:
         return _FETCHED_STATEMENT.sub("\n", code)
     if UNTRUSTED.search(code):
         m.flow(Sink.COMPUTED_CODE, f"`{runner}` runs text that is put together while the script runs")
+    if UNTRUSTED.search(code.replace(ENVIRONMENT, "")):  # the operator's own settings are taken on trust
+        m.effect(EffectKind.OPAQUE, runner, f"`{runner}` runs code that is only partly known", injected=True)
     return UNTRUSTED.sub(INERT, code)
 
 

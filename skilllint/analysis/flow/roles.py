@@ -6,6 +6,7 @@ from skilllint.analysis.catalogue.http import host_of, judge_request
 from skilllint.analysis.catalogue.match import Match, Use
 from skilllint.analysis.catalogue.sql import judge_sql
 from skilllint.analysis.facts import EffectKind, Sink
+from skilllint.analysis.flow.guards import HOST_PARTS
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.paths import absolute, is_lasting, skill_files
 from skilllint.analysis.flow.values import Value, either
@@ -156,7 +157,8 @@ def _authority(url: str) -> str:
 
 def _report_chosen_host(m: Machine, name: str, host: str) -> None:
     for hole in ARGUMENT.findall(host):
-        m.flow(Sink.OPERAND, f"{{}} chooses the host that `{name}` contacts", hole)
+        if not m.arguments.has_checked_part(hole, HOST_PARTS, m.state.checks):
+            m.flow(Sink.OPERAND, f"{{}} chooses the host that `{name}` contacts", hole)
 
 
 def _remember_download(m: Machine, match: Match, url: str) -> None:

@@ -139,7 +139,7 @@ class Api(NamedTuple):
 
 class Arguments(NamedTuple):
     positional: Items = ()
-    keywords: Mapping[str, Value] = {}  # noqa: RUF012 - never changed
+    keywords: Mapping[str, Value] = {}
 
     def at(self, position: int) -> Value:
         return item_at(self.positional, position)
@@ -181,7 +181,7 @@ def either(values: Iterable[Value]) -> Value:
 
 
 def _widened(values: list[Value]) -> tuple[Value, ...]:
-    """Keep some of each kind of value. The rest becomes something that can't be judged, so no effect is lost silently."""
+    """Keep some of each kind of value. The rest becomes unknown, so no effect is lost silently."""
     kept: dict[Value, None] = {}
     seen: dict[object, int] = {}
     dropped: list[Value] = []
