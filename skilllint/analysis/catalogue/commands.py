@@ -20,7 +20,7 @@ _BIN_FOLDERS = (
     f"{SCRATCH}*/bin",  # a virtual environment made for this run
 )
 _INHERITED = ("network", "credentials", "hooks")
-_PASSED_ON = ("output", "elsewhere", "feeds", "credentials", "irreversible", "language")
+_PASSED_ON = ("output", "elsewhere", "feeds", "credentials", "irreversible", "venv", "language")
 _FOLDER_ROLES = {"write": "output", "destroy": "deleted"}
 _STANDARD_INPUT = ("-", "/dev/stdin")
 _LOCAL_SOCKET = re.compile(r"/|unix:|npipe:|[\w+]+:///")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from skilllint.analysis.catalogue.data import Catalogue, Table, overlay
 
 NO_ROLE = "_"
-MARKS = ("network", "local", "credentials", "irreversible")
+MARKS = ("network", "local", "venv", "credentials", "irreversible")
 CHANGING_ROLES = frozenset({"output", "deleted", "moved"})
 CODE_ROLES = frozenset({"shell", "python", "javascript", "script", "module", "code"})
 RUNNING_ROLES = CODE_ROLES | {"command", "sql"}

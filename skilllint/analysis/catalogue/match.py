@@ -28,6 +28,7 @@ class Match(NamedTuple):
     feeds: bool = False  # adds its standard input to the inner command's words, as xargs does
     credentials: bool = False  # prints or exports secrets
     irreversible: bool = False  # deletes data for good
+    venv: bool = False  # the effect stays within the Python environment in use
     language: str = ""  # of the `script` that an interpreter is given, whatever the file is called
     arguments: tuple[str, ...] = ()  # for the code on its standard input
     placeholder: str = ""  # with `feeds`: the input replaces this text in the inner command, and adds no word

@@ -18,7 +18,8 @@ _SYNTAXES = ("ordered", "long", "abbreviated", "bundled", "assignments", "groups
 _OUTPUTS = ("input", "same", "scratch", "number", "decoded", "remote")
 _RESULTS = ("data", "input", "same", "number", "path", "joined", "scratch", "remote", "decoded", "quoted")
 _ROLES = ACTING_ROLES | {NO_ROLE, "path", "upload", "url", "host", "body", "folder"}
-_MINOR_ROLES = {"literal", "subcommand", "setting", "placeholder", "endpoint", "remote", "socket", "argv", "stdin"}
+_API_ROLES = {"argv", "stdin", "environment", "child"}
+_MINOR_ROLES = {"literal", "subcommand", "setting", "placeholder", "endpoint", "remote", "socket", *_API_ROLES}
 _TEST = re.compile(r"(?:\$(?:\*|[1-9]\d?)|[^$=]+)(?:=.*)?")
 _KINDS = {str: "text", bool: "true or false", int: "a number", dict: "a table", list: "a list"}
 _LONGEST_LIKE_CHAIN = 8
@@ -108,7 +109,7 @@ _SETTINGS: dict[str, Check] = {
     "options": _each(_roles),
     **dict.fromkeys(("operands", "implies", "stdin"), _roles),
     **dict.fromkeys(("does", "method", "language", "hooks"), _text),
-    **dict.fromkeys(("local", "elsewhere", "feeds", "credentials", "irreversible"), _flag),
+    **dict.fromkeys(("local", "venv", "elsewhere", "feeds", "credentials", "irreversible"), _flag),
 }
 
 
