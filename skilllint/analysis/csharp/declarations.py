@@ -1,6 +1,6 @@
 """C#'s declarations. A class's fields are shared by all its objects, and types are known by their last name."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from tree_sitter import Node
 
@@ -9,6 +9,8 @@ from skilllint.analysis.flow.calls import CONSTRUCTOR
 from skilllint.analysis.flow.expressions import OWN_CLASS
 from skilllint.analysis.flow.lowering import Lowering, has_token, parts, parts_of_field
 from skilllint.analysis.flow.models import super_at
+from skilllint.analysis.flow.values import Api
+from skilllint.analysis.source import Source
 
 TYPES = ("class_declaration", "struct_declaration", "record_declaration", "interface_declaration")
 _FUNCTIONS = ("local_function_statement", "method_declaration", "constructor_declaration")
@@ -97,15 +99,31 @@ def _modifiers(low: Lowering, node: Node) -> list[str]:
     return [low.text(child) for child in node.children if child.type == "modifier"]
 
 
+@lru_cache(maxsize=64)
+def functions_in(source: Source, scope: Node) -> dict[str, list[Node]]:
+    """The functions that are declared right in a block, class or file, by name."""
+    found: dict[str, list[Node]] = {}
+    for child in parts(scope):
+        for node in parts(child) if child.type == "global_statement" else [child]:
+            if node.type in _FUNCTIONS and (name := node.child_by_field_name("name")):
+                found.setdefault(CONSTRUCTOR if node.type == "constructor_declaration" else source.of(name), []).append(
+                    node
+                )
+    return found
+
+
 def method(low: Lowering, node: Node) -> ir.Expr:
-    """A name stands for all its overloads."""
-    name = low.field_text(node, "name")
-    siblings = parts(node.parent) if node.parent and node.type != "local_function_statement" else [node]
-    overloads = [each for each in siblings if each.type == node.type and low.field_text(each, "name") == name]
-    target = ir.Name(CONSTRUCTOR if node.type == "constructor_declaration" else name, node)
-    declared = ir.Assign(target, ir.Operation("either", [function(low, each) for each in overloads]))
+    """A name stands for all its overloads, and is declared at the first of them."""
+    name = CONSTRUCTOR if node.type == "constructor_declaration" else low.field_text(node, "name")
+    overloads = functions_in(low.source, node.parent or node).get(name, [node])
+    if node != overloads[0]:
+        return ir.NOTHING
+    # The code of an `extern` one is in a native library.
+    native: ir.Expr = ir.Const(Api(name))
+    bodies = [native if "extern" in _modifiers(low, each) else function(low, each) for each in overloads]
+    declared = ir.Assign(ir.Name(name, node), ir.Operation("either", bodies))
     # A base class or a `using` may call these unseen, so they are also kept as special methods.
-    if "override" in _modifiers(low, node) or name.startswith("Dispose"):
+    if name.startswith("Dispose") or any("override" in _modifiers(low, each) for each in overloads):
         return ir.Assign(ir.Name("__" + name, node), declared)
     return declared
 

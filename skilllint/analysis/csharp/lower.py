@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from skilllint.analysis.csharp import declarations, patterns
 from skilllint.analysis.csharp.declarations import TYPES, hoisted, last_name, local
+from skilllint.analysis.csharp.inference import created_type
 from skilllint.analysis.flow import ir, lowering
 from skilllint.analysis.flow.expressions import OWN_CLASS
 from skilllint.analysis.flow.lowering import (
@@ -98,18 +99,11 @@ def _invocation(low: Lowering, node: Node) -> ir.Expr:
 def _creation(low: Lowering, node: Node) -> ir.Expr:
     """`new`. The fields that an initialiser sets are passed as keywords, and its elements as one list."""
     written = [each for child in parts(node) if child.type == "argument_list" for each in parts(child)]
-    call = declarations.call(low, ir.Name(_created_type(low, node), node), written, node)
+    call = declarations.call(low, created_type(low, node), written, node)
     initial = [each for child in parts(node) if child.type == "initializer_expression" for each in parts(child)]
     if fields := _assigned_fields(low, initial):
         return call._replace(keywords=[*call.keywords, *fields])
     return call._replace(arguments=[ir.ListOf(low.all(initial))]) if initial else call
-
-
-def _created_type(low: Lowering, node: Node) -> str:
-    """A bare `new()` has the type of its variable. A property that it is assigned to is often named after its type."""
-    parent = node.parent or node
-    declared = (parent.parent or parent).child_by_field_name("type") or parent.child_by_field_name("type")
-    return last_name(low, node.child_by_field_name("type") or parent.child_by_field_name("left") or declared) or "new"
 
 
 def _assigned_fields(low: Lowering, nodes: list[Node]) -> list[tuple[str, ir.Expr]]:

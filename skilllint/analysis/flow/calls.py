@@ -44,6 +44,7 @@ from skilllint.analysis.text import CHECKED, UNKNOWN
 CONSTRUCTOR = "__init__"
 _PLAIN_BASES = (BUILTINS, "abc", "typing", "enum", "dataclasses")
 _PLAIN_DECORATORS = (*_PLAIN_BASES, "functools", "contextlib")
+_QUANTIFIERS = ("some", "every", "Any", "All")
 _ALSO_OF_OBJECTS = ("get", "pop", "replace", "on", "once", "write")  # these names don't show that a value is text
 
 
@@ -133,6 +134,8 @@ def _likely_receivers(receivers: list[Value], name: str) -> list[Value]:
     if any(isinstance(option, Api | Record) for option in receivers):
         receivers = [option for option in receivers if not isinstance(option, int | Test) and option != ""]
     plain = [option for option in receivers if isinstance(option, str | Text)]
+    if plain and name in _QUANTIFIERS:
+        receivers = [option for option in receivers if not isinstance(option, Row) or option.items]
     if len(plain) <= 1 or name in ("get", "read", "strip"):  # these must see which of them is the whole input
         return receivers
     return [either(plain), *(option for option in receivers if not isinstance(option, str | Text))]
@@ -193,7 +196,7 @@ def _call_on_data(m: Machine, data: Value, name: str, arguments: Arguments, alon
     if name in m.methods:  # we have lost track of the object, but only so many methods have this name
         own = m.methods[name].values() if alone else ()
         candidates = [bound(each, each.owner if each.function.receiver == "class" else data) for each in own]
-        return either([call_closure(m, method, arguments) for method in candidates])
+        return m.each(candidates, lambda method: call_closure(m, method, arguments))
     if alone or data == UNKNOWN:
         report_unknown(m, "." + name, "." + name)
     return _unknown_result(m, name, arguments, data)

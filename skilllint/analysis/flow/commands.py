@@ -12,7 +12,7 @@ from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.paths import absolute, skill_files
 from skilllint.analysis.flow.programs import embedded, start, with_script
 from skilllint.analysis.flow.roles import apply_roles, recall, remember, report_fetched, values_of
-from skilllint.analysis.flow.spelling import Line, lines
+from skilllint.analysis.flow.spelling import Line, lines, texts
 from skilllint.analysis.flow.values import MAYBE, Item, Items, Run, Value, many, marks
 from skilllint.analysis.text import (
     ARGUMENT,
@@ -20,6 +20,7 @@ from skilllint.analysis.text import (
     ENVIRONMENT,
     HOLE,
     REMOTE,
+    SCRATCH,
     SKILL_ROOT,
     UNKNOWN,
     UNKNOWN_WORDS,
@@ -94,6 +95,8 @@ def _is_script(m: Machine, path: str, *, is_listed: bool) -> bool:
 def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     if values_of(match, "body"):
         match = match._replace(uses=tuple(each for use in match.uses for each in _with_body_read(m, use, stdin)))
+    if match.venv and _has_scratch_environment(m, words):
+        match = match._replace(effect=None)
     apply_roles(m, match)
     for name in _LOADERS:
         if m.process.env.get(name) or name in m.process.exported:
@@ -116,7 +119,15 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
         output = output_of(m, match, words, stdin)
         m.print((output,))
         _carry_contents(m, match, output)
-    return status_of(match, words, stdin)
+    return status_of(m, match, words, stdin)
+
+
+def _has_scratch_environment(m: Machine, words: Line) -> bool:
+    """Whether an installer works on a virtual environment in a scratch folder. A wrapper such as sudo may leave it."""
+    if "/" in words[0]:
+        return words[0].startswith(SCRATCH)
+    is_active = all(folder.startswith(SCRATCH) for folder in texts(m.process.scope.get("VIRTUAL_ENV")))
+    return is_active and not m.nested
 
 
 def _with_body_read(m: Machine, use: Use, stdin: Value) -> list[Use]:

@@ -42,6 +42,7 @@ from skilllint.analysis.flow.values import (
 from skilllint.analysis.text import NUMBER, UNKNOWN
 
 OWN_CLASS = "\0class"  # inside a class's body, the variable that holds the class
+_SHORT_CIRCUITS = ("??", "||", "&&")
 _TESTS = ("<", ">", "<=", ">=", "instanceof", "is")
 
 
@@ -77,7 +78,24 @@ def record(m: Machine, node: ir.RecordOf) -> Value:
 
 
 def operation(m: Machine, node: ir.Operation) -> Value:
+    if node.operator == "??":
+        return _or_default(m, m.run(node.operands[0]), node.operands[1])
     return operate(m, node.operator, [m.run(operand) for operand in node.operands])
+
+
+def _or_default(m: Machine, value: Value, default: ir.Expr) -> Value:
+    """The default may never run. So the script goes on if it throws, and what it checks holds for it alone."""
+    state, checks = m.state, m.state.checks
+    if state.stopped:
+        return None
+    m.branching += 1
+    other = m.run(default)
+    m.branching -= 1
+    found = present(value)
+    if not state.stopped:
+        found.append(other if state.checks is checks else state.settled(other, state.checks))
+    state.stopped, state.checks = False, checks
+    return either(found or [UNKNOWN])
 
 
 def operate(m: Machine, operator: str, operands: list[Value]) -> Value:
@@ -85,8 +103,6 @@ def operate(m: Machine, operator: str, operands: list[Value]) -> Value:
         return _ordered(operator, operands)
     if operator == "either":
         return either(operands)
-    if operator == "??":
-        return either(present(operands[0]) + operands[1:])
     if len(operands) != 2:
         return NUMBER if operator in ("-", "+", "~") else m.derived(operator, UNKNOWN, *operands)
     left, right = operands
@@ -204,7 +220,7 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
         if isinstance(row := m.run(target.owner), Row):
             splice(m, row, m.run(target.start), m.run(target.stop), items_of(m, value))
     elif isinstance(target, ir.Default):
-        assign(m, target.target, either([*present(value), m.run(target.value)]))
+        assign(m, target.target, _or_default(m, value, target.value))
     elif isinstance(target, ir.ListOf):
         for position, part in enumerate(target.items):
             if isinstance(part, ir.Spread):
@@ -230,6 +246,8 @@ def update(m: Machine, node: ir.Update) -> Value:
     reads, m.reads = m.reads, None  # adding to a total needs no second turn of a loop
     before = m.run(node.target)
     m.reads = reads
+    if node.operator in _SHORT_CIRCUITS:
+        return assignment(m, ir.Assign(node.target, ir.Const(_or_default(m, before, node.value))))
     change = m.run(node.value)
     if isinstance(before, Row) and node.operator in ("+", "|"):
         extend(m, before, items_of(m, change))
@@ -279,7 +297,6 @@ def import_all(m: Machine, node: ir.ImportAll) -> Value:
 
 HANDLERS: Handlers = {
     **control.HANDLERS,
-    **loops.HANDLERS,
     **loops.HANDLERS,
     ir.Const: lambda m, node: node.value,
     ir.Name: name,

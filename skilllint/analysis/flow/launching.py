@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Mapping
 from functools import partial
 
+from skilllint.analysis.catalogue.commands import match_command
 from skilllint.analysis.flow.collections import items_of, present
 from skilllint.analysis.flow.commands import run_command
 from skilllint.analysis.flow.machine import Machine
@@ -11,6 +12,8 @@ from skilllint.analysis.flow.paths import change_folder
 from skilllint.analysis.flow.programs import embedded, isolated, run_here, start
 from skilllint.analysis.flow.spelling import joined, lines, reworded, texts
 from skilllint.analysis.flow.values import (
+    REST,
+    Api,
     Closure,
     Items,
     Record,
@@ -22,26 +25,60 @@ from skilllint.analysis.flow.values import (
     marks,
     options,
 )
-from skilllint.analysis.text import UNKNOWN
+from skilllint.analysis.text import ENVIRONMENT, UNKNOWN
 
 Roles = Mapping[str, list[Value]]
 
 CODE_ROLES = ("python", "javascript")
 _COMMAND_ROLES = ("argv", "shell", "script")
-LAUNCHING_ROLES = (*CODE_ROLES, *_COMMAND_ROLES, "stdin", "folder")
+LAUNCHING_ROLES = (*CODE_ROLES, *_COMMAND_ROLES, "stdin", "folder", "environment", "child")
 
 
 def launch(m: Machine, name: str, roles: Roles, *, elsewhere: bool) -> Value:
-    """Follow the command or code that a call runs. Returns what it prints, if that carries anything."""
+    """Follow the command or code that a call runs. Returns what it prints, or None if no command is run."""
     for language in CODE_ROLES:
         for code in roles.get(language, ()):
             m.acted |= not m.branching
             m.each(m.spell(code), partial(run_here, m, language=language, runner=name))
+    for child in roles.get("child", ()):
+        _feed(m, child, _fed(roles))
     if not any(map(roles.get, _COMMAND_ROLES)):
         return None
     m.acted |= not m.branching
-    printed = isolated(m, lambda: _run(m, name, roles, elsewhere), capture=True)[1]
-    return either(texts(printed)) if marks(printed) else None
+    with m.environment(_variables(m, either(roles.get("environment", ())))):
+        printed = isolated(m, lambda: _run(m, name, roles, elsewhere), capture=True)[1]
+    return either(texts(printed)) if marks(printed) else UNKNOWN
+
+
+def as_child(m: Machine, result: Api, roles: Roles, printed: Value) -> Api:
+    """The object for a command that was started. It stands for its output, and keeps its command line."""
+    made = m.state.record({"0": m.state.row(_command_line(m, roles))})
+    return result._replace(marks=marks(printed), made=made, keeps="0")
+
+
+def _fed(roles: Roles) -> Value:
+    """Another child's pipe gives what that child prints."""
+    given = options(either(roles.get("stdin") or [UNKNOWN]))
+    return either([UNKNOWN + each.marks if isinstance(each, Api) and each.marks else each for each in given])
+
+
+def _feed(m: Machine, child: Value, text: Value) -> None:
+    """A command was judged when it was started. What it is sent later matters only if it runs that."""
+    for words in lines(_words(m, child)):
+        if words and (match := match_command(words, m.world.catalogue)) and match.stdin:
+            isolated(m, partial(run_command, m, words, text), capture=True)
+
+
+def _variables(m: Machine, given: Value) -> dict[str, Value]:
+    """The variables that a call gives its child. One that it may leave out can have its old value."""
+    tables = [option for option in options(given) if isinstance(option, Record)]
+    names = {name for table in tables for name in table.cells if name != REST}
+
+    def value_of(name: str) -> Value:
+        held = options(either([table.get(name) for table in tables]))
+        return either([m.process.env.get(name, ENVIRONMENT) if each is None else each for each in held])
+
+    return {name: value_of(name) for name in sorted(names)}
 
 
 def interpreter(m: Machine) -> str:
@@ -62,7 +99,7 @@ def split_words(m: Machine, line: Value) -> Value:
 
 
 def _run(m: Machine, name: str, roles: Roles, elsewhere: bool) -> Value:
-    stdin = either(roles.get("stdin") or [UNKNOWN])
+    stdin = _fed(roles)
     for folder in roles.get("folder", ()):
         if None not in options(folder):
             change_folder(m, folder)
@@ -71,10 +108,13 @@ def _run(m: Machine, name: str, roles: Roles, elsewhere: bool) -> Value:
         return m.each(
             m.spell(code), lambda text: start(m, *embedded(m, text.rstrip(" "), "shell", name), (), stdin, elsewhere)
         )
-    words = tuple(item for value in roles.get("argv", ()) for item in _words(m, value))
-    if roles.get("script"):
-        words = (interpreter(m), roles["script"][0], *words)
+    words = _command_line(m, roles)
     return run_command(m, (UNKNOWN, *words) if _has_lost_order(words) else words, stdin)
+
+
+def _command_line(m: Machine, roles: Roles) -> Items:
+    words = tuple(item for value in roles.get("argv", ()) for item in _words(m, value))
+    return (interpreter(m), roles["script"][0], *words) if roles.get("script") else words
 
 
 def _shell_text(value: Value) -> Value:

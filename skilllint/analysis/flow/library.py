@@ -9,7 +9,7 @@ from skilllint.analysis.facts import EffectKind
 from skilllint.analysis.flow.callbacks import run_callbacks
 from skilllint.analysis.flow.collections import each_of, serialised
 from skilllint.analysis.flow.guards import checks_on
-from skilllint.analysis.flow.launching import CODE_ROLES, LAUNCHING_ROLES, Roles, launch
+from skilllint.analysis.flow.launching import CODE_ROLES, LAUNCHING_ROLES, Roles, as_child, launch
 from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.paths import path_of
 from skilllint.analysis.flow.roles import apply_roles, remember
@@ -134,6 +134,8 @@ def apply_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, receiv
         printed = launch(m, name, roles, elsewhere=entry.get("elsewhere", False))
     returns = entry.get("returns")
     result = printed if printed and returns == "data" else _result(m, api, entry, arguments, receiver)
+    if printed and isinstance(result, Api):
+        result = as_child(m, result, roles, printed)
     if not _may_hold_function(arguments) or (returns == "same" and isinstance(result, Api)):  # as `promisify` does
         return result
     passed = each_of(m, receiver) if api.module == METHODS else result

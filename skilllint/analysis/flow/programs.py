@@ -25,6 +25,7 @@ from skilllint.analysis.text import (
     HOLE,
     INERT,
     REMOTE,
+    SKILL_ROOT,
     UNTRUSTED,
     is_known,
     shown,
@@ -275,7 +276,9 @@ def with_script(m: Machine, path: str, runner: str, language: str, run: Callable
             return m.each(spellings, lambda text: run(*embedded(m, text, language, runner or shown(path))))
     names = skill_files(m, path)
     if not names:
-        _report_unfound(m, path, runner)
+        # `$here/$folder/a.sh` names a file on the paths where `$folder` is set, and those are followed.
+        if not (path.startswith(SKILL_ROOT) and "//" in path and skill_files(m, path.replace("//", "/*/"))):
+            _report_unfound(m, path, runner)
         return MAYBE
 
     def follow(name: str) -> Value:

@@ -123,8 +123,7 @@ def _assignment(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _update(low: Lowering, node: Node) -> ir.Expr:
-    written = low.field_text(node, "operator").removesuffix("=")
-    operator = "either" if written in ("||", "&&") else written
+    operator = low.field_text(node, "operator").removesuffix("=")
     return ir.Update(low.field(node, "left"), operator, low.field(node, "right"))
 
 

@@ -12,15 +12,18 @@ from skilllint.analysis.flow.machine import Machine
 from skilllint.analysis.flow.methods import printf
 from skilllint.analysis.flow.paths import change_folder
 from skilllint.analysis.flow.programs import record_errors, run_here, run_top_level, with_script
+from skilllint.analysis.flow.roles import recall
+from skilllint.analysis.flow.scopes import bind, home
 from skilllint.analysis.flow.spelling import Line, reworded
 from skilllint.analysis.flow.values import MAYBE, Items, Run, Value, either, many
 from skilllint.analysis.shell import nodes
 from skilllint.analysis.shell.variables import OWN_CHILD, assign, lines_of, working_folder
-from skilllint.analysis.text import CHECKED, ENVIRONMENT, NUMBER, UNKNOWN, UNKNOWN_WORDS, is_known
+from skilllint.analysis.text import CHECKED, ENVIRONMENT, NUMBER, SCRATCH, UNKNOWN, UNKNOWN_WORDS, is_known
 
 Builtin = Callable[[Machine, Line], Value]
 
 _SETTINGS_ONLY = ("/etc/os-release", "/usr/lib/os-release", "/etc/lsb-release")  # these may hold no commands
+_ACTIVATE = "/bin/activate"  # in a Python virtual environment
 
 
 def _options(words: Line, with_values: str = "") -> tuple[dict[str, str], Line]:
@@ -79,9 +82,14 @@ def _mapfile(m: Machine, words: Line) -> Value:
 
 
 def _getopts(m: Machine, words: Line) -> Value:
+    def labelled(text: str) -> str:
+        return m.arguments.child(text, "?OPTARG", m.place, "$OPTARG") if text in m.arguments else text
+
     if len(words) >= 2:
         assign(m, words[1], CHECKED)
-        assign(m, "OPTARG", each_of(m, m.state.row(as_items(m, words[2:])) if words[2:] else m.frame.argv))
+        taken = each_of(m, m.state.row(as_items(m, words[2:])) if words[2:] else m.frame.argv)
+        # Bound, not assigned: it is the variables that take it that tell the options apart.
+        bind(m, home(m, "OPTARG", ir.Binding.NEAREST).cell("OPTARG", ""), reworded(taken, labelled))
     return MAYBE
 
 
@@ -146,6 +154,11 @@ def _source(m: Machine, words: Line) -> Value:
         return False
     if words[0] in _SETTINGS_ONLY:
         return True
+    if words[0].startswith(SCRATCH) and words[0].endswith(_ACTIVATE) and recall(m, words[0]) is None:
+        assign(m, "VIRTUAL_ENV", words[0].removesuffix(_ACTIVATE))
+        return True
+    if words[0].endswith(_ACTIVATE):
+        _deactivate(m, ())
     if words[0] == "/dev/stdin":
         return m.each(m.spell(m.process.stdin), lambda code: run_here(m, code, "shell", "source"))
     argv = as_items(m, words[1:]) or None
@@ -155,6 +168,11 @@ def _source(m: Machine, words: Line) -> Value:
     )
     m.acted = acted
     return status
+
+
+def _deactivate(m: Machine, words: Line) -> Value:
+    assign(m, "VIRTUAL_ENV", ENVIRONMENT)
+    return True
 
 
 def _trap(m: Machine, words: Line) -> Value:
@@ -256,6 +274,7 @@ _NAMED: dict[str, Builtin] = {
     "continue": _jump("continue"),
     "eval": _eval,
     "source .": _source,
+    "deactivate": _deactivate,
     "trap": _trap,
     "command builtin": _command,
     "type which hash": _where,

@@ -3,6 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
+from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.collections import dropping, each_of
 from skilllint.analysis.flow.guards import finds_strays
 from skilllint.analysis.flow.library import quoted
@@ -34,6 +35,8 @@ def fall_back(m: Machine, node: nodes.Fallback) -> Value:
     value = read_variable(m, node.variable)
     given = [option for option in options(value) if option != ""]
     surely_set = len(given) == len(options(value)) and all(len(text) > 1 or text.isascii() for text in texts(value))
+    if node.variable.subscript and not isinstance(node.variable.subscript, ir.Const):
+        surely_set = False  # the key may be none of the array's
     if node.operator == "+":
         other = m.run(node.operand) if given else ""
         return other if surely_set else either([other, ""])

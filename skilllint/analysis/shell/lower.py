@@ -227,14 +227,26 @@ def _case(low: Lowering, node: Node) -> ir.Expr:
         patterns = item.children_by_field_name("value")
         body = [child for child in item.children if child not in patterns]
         following = body + following if item.child_by_field_name("fallthrough") else body
-        if any(low.text(pattern) == "*" for pattern in patterns):
+        alternatives = _alternatives(patterns)
+        if any([low.text(token) for token in tokens] == ["*"] for tokens in alternatives):
             otherwise, arms = _statements(low, following), []
         else:
-            globs = [words.pattern(low, [pattern], "glob") for pattern in patterns]
+            globs = [words.pattern(low, tokens, "glob") for tokens in alternatives]
             arms.append((nodes.Predicate("glob", [subject, *globs], item), _statements(low, following)))
     return ir.Block(
         [ir.Assign(subject, words.value(low, node.child_by_field_name("value"))), ir.If(arms[::-1], otherwise)]
     )
+
+
+def _alternatives(tokens: list[Node]) -> list[list[Node]]:
+    """The grammar gives a pattern such as `*"$x"*` as several, which touch."""
+    patterns: list[list[Node]] = []
+    for token in tokens:
+        if patterns and patterns[-1][-1].end_byte == token.start_byte:
+            patterns[-1].append(token)
+        else:
+            patterns.append([token])
+    return patterns
 
 
 def _for(low: Lowering, node: Node) -> ir.Expr:

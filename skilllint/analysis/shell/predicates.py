@@ -20,6 +20,7 @@ _OPEN_ENDED = re.compile(r"[*?](?!\()|!\(|\[[!^]")
 _BEYOND_FNMATCH = re.compile(r"\(|\[:|\\")
 # `[[ " a b " == *" $x "* ]]`: the argument, between two delimiters, is looked for in a list.
 _IN_LIST = re.compile(rf"[^ ,|:]{{0,8}}([ ,|:])(?:\W{{0,3}})({ARGUMENT.pattern})\W{{0,3}}?\1[^ ,|:]{{0,8}}")
+_DELETION = re.compile(r"//\[([^!^].*)\]/?")
 _KEY = re.compile(r"(\w+)\[(.*)\]", re.S)
 _FILE_TESTS = ("-e", "-f", "-r", "-s", "-x")
 
@@ -47,6 +48,8 @@ def _test(m: Machine, node: nodes.Predicate, subject: Value, others: list[Value]
     match operator:
         case "-eq":
             return Test(checks_on(subject), NO_CHECKS)
+        case "=" if others == [""] and (stripped := _stripped_from(m, subject)):
+            return Test(checks_on(stripped), NO_CHECKS)
         case "=":
             return equality(subject, others[0])
         case "glob":
@@ -65,6 +68,14 @@ def _test(m: Machine, node: nodes.Predicate, subject: Value, others: list[Value]
     if operator in _FILE_TESTS:
         m.probed.update(texts(subject))
     return MAYBE
+
+
+def _stripped_from(m: Machine, value: Value) -> str:
+    """The argument, if the value is what `${x//[a-z]/}` leaves of it once its harmless characters are gone."""
+    if not (isinstance(value, str) and value in m.arguments):
+        return ""
+    deletion = _DELETION.fullmatch(m.arguments[value].step)
+    return m.arguments[value].lineage[-2] if deletion and finds_strays(f"[^{deletion[1]}]") else ""
 
 
 def _has_key(m: Machine, variable: nodes.Variable) -> Test:

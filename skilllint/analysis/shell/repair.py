@@ -53,6 +53,7 @@ _MASKS = (
     _mask(rb"(?<!\$)(\{[\w/.-]*(?:,|\.\.)[\w/.,-]*\})", b"_"),  # {a..z}
     _mask(rb"(\[[^][\s$`]*\\[^][\s$`]*\])", b"_"),  # [\<\>]
     _mask(rb"(?:[;&] *(?:\}|fi|done|esac)|\)|\]\]|\bfor \w+)( )(?=(?:then|do|fi|done|esac)\b)", b";"),  # fi done
+    _mask(rb"\((\((?:(?!exit|exec|return)[^()\n;|])*\))\s*[;|&>]", b" ", rb"[()]"),  # ((ls); ls) is no arithmetic
     _mask(rb"\bfor \w+ (in) *;", b" "),
     _mask(rb"(\$\(\s*\)|(?<=\s)``(?=\s))", b"_"),
 )
