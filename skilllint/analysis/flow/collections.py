@@ -1,9 +1,11 @@
 """Reading and changing lists and records, and taking parts of data that comes from an argument."""
 
+from collections.abc import Iterator
+
 from skilllint.analysis.facts import Channel
 from skilllint.analysis.flow.arguments import EACH
 from skilllint.analysis.flow.machine import Machine
-from skilllint.analysis.flow.spelling import joined, texts
+from skilllint.analysis.flow.spelling import joined, reworded, texts
 from skilllint.analysis.flow.values import (
     MOST_OPTIONS,
     REST,
@@ -23,7 +25,7 @@ from skilllint.analysis.flow.values import (
     marks,
     options,
 )
-from skilllint.analysis.text import CHECKED, UNKNOWN, is_known
+from skilllint.analysis.text import ARGUMENT, CHECKED, UNKNOWN, is_known
 
 
 def read(m: Machine, cell: Cell[Value]) -> Value:
@@ -89,7 +91,30 @@ def element_at(m: Machine, items: Items, position: int) -> Value:
                 m.input(Channel.ARGV)
                 return m.arguments.child(hole, str(number), m.place, _numbered(m, number))
             break
-    return either([_any_argument(m, option, f"?{position}") for option in options(item_at(items, position))])
+    value = item_at(items, position)
+    passed = items[: position + 1] if position >= 0 else items[position:]
+    runs = list(_runs(passed))
+    if any(run.repeats for run in runs):
+        step = f"?{position}+{max(run.skipped for run in runs)}"
+        return either([_one_of_many(m, option, step) for option in options(value)])
+    return either([_any_argument(m, option, f"?{position}") for option in options(value)])
+
+
+def _runs(items: Items) -> Iterator[Run]:
+    for item in items:
+        if isinstance(item, Run):
+            yield item
+            for option in item.options:
+                yield from _runs(option)
+
+
+def _one_of_many(m: Machine, value: Value, step: str) -> Value:
+    """One hole stands for all the elements that repeat, so each position gets its own, and is checked apart."""
+    if not isinstance(value, str | Text) or not marks(value):
+        return value
+    if (argument := _any_argument(m, value, step)) is not value:
+        return argument
+    return reworded(value, lambda text: ARGUMENT.sub(lambda hole: m.arguments.child(hole[0], step, m.place), text))
 
 
 def _numbered(m: Machine, number: int) -> str:
@@ -100,8 +125,11 @@ def dropping(items: Items, count: int) -> Items:
     """The list without its first elements."""
     for index, item in enumerate(items[:count]):
         if isinstance(item, Run):
-            rest = item._replace(first=item.first + count - index) if item.first else item
-            if not item.repeats and index == len(items) - 1:
+            if item.first:
+                rest = item._replace(first=item.first + count - index)
+            elif item.repeats or index < len(items) - 1:
+                rest = item._replace(skipped=item.skipped + count - index)
+            else:
                 rest = Run(tuple(dict.fromkeys(dropping(option, count - index) for option in item.options)))
             return (rest, *items[index + 1 :])
     return items[count:]

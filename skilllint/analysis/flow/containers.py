@@ -116,6 +116,8 @@ def take(m: Machine, row: Row, position: Value) -> Value:
         replace_items(m, row, dropping(items, 1))
     elif position == -1 and is_exact(items) and not m.frame.looping:
         replace_items(m, row, items[:-1])
+    elif position == -1 and items and isinstance(last := items[-1], Run):
+        replace_items(m, row, (*items[:-1], last._replace(skipped=last.skipped + 1)))
     value = element_at(m, items, position)
     return UNKNOWN if value is None else value
 

@@ -4,12 +4,26 @@ from collections.abc import Callable
 from typing import Any
 
 from skilllint.analysis.flow import ir
-from skilllint.analysis.flow.collections import each_of
+from skilllint.analysis.flow.collections import each_of, replace_items
 from skilllint.analysis.flow.control import condition
 from skilllint.analysis.flow.guards import checks_on
 from skilllint.analysis.flow.machine import Handlers, Machine
 from skilllint.analysis.flow.state import Mark
-from skilllint.analysis.flow.values import MAYBE, NO_CHECKS, Cell, Checks, Item, Test, Value, elements, marks, options
+from skilllint.analysis.flow.values import (
+    MAYBE,
+    NO_CHECKS,
+    Cell,
+    Checks,
+    Item,
+    Row,
+    Run,
+    Test,
+    Value,
+    elements,
+    marks,
+    options,
+    weight,
+)
 from skilllint.analysis.text import NUMBER
 
 _MOST_TURNS = 5
@@ -72,8 +86,20 @@ def _repeat(m: Machine, enter: Callable[[], Test], body: ir.Expr) -> Checks:
     passed = state.checks if len(leaving.paths) == finished and not state.stopped else NO_CHECKS
     if test.false is None and leaving.paths:  # `while True` is left only by `break`
         state.stopped = True
-    m.arrive(leaving, None)
+    m.arrive(leaving, None, close=False)
+    _repeat_additions(m, leaving.mark)
+    state.close(leaving.mark)
     return passed
+
+
+def _repeat_additions(m: Machine, mark: Mark) -> None:
+    """We follow a few turns, but a list that collects arguments can get any number of them."""
+    for cell, before in m.state.earlier(mark).items():
+        if isinstance(cell, Row) and isinstance(before, Run) and cell.born < mark.clock:
+            (old,) = before.options
+            added = cell.items[len(old) :]
+            if marks(*added) and cell.items[: len(old)] == old:
+                replace_items(m, cell, (*old, Run((added,), repeats=True, weight=weight(added))))
 
 
 def _carries_over(

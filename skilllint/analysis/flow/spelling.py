@@ -99,9 +99,13 @@ def lines(items: Items, spell: Callable[[Value], list[str]] = texts) -> list[Lin
         else:
             tails = [line for option in item.options for line in lines(option, spell)]
             if item.repeats:
-                tails = [tuple(UNKNOWN_WORDS + w if len(w) == 1 and not w.isascii() else w for w in t) for t in tails]
+                tails = [(UNKNOWN_WORDS + tail[0],) if _is_one_hole(tail) else tail for tail in tails]
         found = _thinned(_crossed(found, tails), iter, _some_words)
     return found
+
+
+def _is_one_hole(line: Line) -> bool:
+    return len(line) == len("".join(line)) == 1 and not line[0].isascii()
 
 
 def _crossed(heads: Sequence[_Spelling], tails: Sequence[_Spelling]) -> list[_Spelling]:

@@ -71,6 +71,7 @@ class Run(NamedTuple):
     repeats: bool = False
     first: int = 0  # if these are the script's own arguments, the number of the first
     weight: int = 0  # how many items its options hold, where they come from branches
+    skipped: int = 0  # how many elements of a stretch that repeats have been dropped
 
 
 class Row(Cell[Run]):
@@ -284,20 +285,20 @@ def either_items(sequences: list[Items]) -> Items:
     tails = tuple(dict.fromkeys([sequence[shared:] for sequence in sequences]))
     if len(tails) == 1:
         return first
-    return bounded((*first[:shared], Run(tails, weight=sum(map(_weight, tails)))))
+    return bounded((*first[:shared], Run(tails, weight=sum(map(weight, tails)))))
 
 
 def bounded(items: Items) -> Items:
     """A list that was built up past any command line's length keeps its start and forgets the order of the rest."""
-    if _weight(items) <= 2 * MOST_OPTIONS:
+    if weight(items) <= 2 * MOST_OPTIONS:
         return items
     kept = next(
         count
         for count in range(min(len(items), MOST_OPTIONS // 2), -1, -1)
-        if _weight(items[:count]) <= MOST_OPTIONS // 2
+        if weight(items[:count]) <= MOST_OPTIONS // 2
     )
     return (*items[:kept], many(either(elements(items[kept:]))))
 
 
-def _weight(items: Items) -> int:
+def weight(items: Items) -> int:
     return len(items) + sum([item.weight for item in items if type(item) is Run])

@@ -9,7 +9,7 @@ from skilllint.analysis.flow.methods import join_items
 from skilllint.analysis.flow.models import variable as from_environment
 from skilllint.analysis.flow.scopes import bind, find, home, named
 from skilllint.analysis.flow.spelling import joined, reworded, texts
-from skilllint.analysis.flow.values import REST, Choice, Items, Record, Row, Run, Value, either, many, marks, options
+from skilllint.analysis.flow.values import REST, Choice, Items, Record, Row, Value, either, many, marks, options
 from skilllint.analysis.shell import nodes
 from skilllint.analysis.shell.flags import note_flag
 from skilllint.analysis.text import ENVIRONMENT, NUMBER, SCRATCH, SKILL_ROOT
@@ -82,17 +82,10 @@ def read_variable(m: Machine, node: nodes.Variable) -> Value:
         if not isinstance(option, Row):
             return option
         if isinstance(key, str) and key.removeprefix("-").isdecimal():
-            return _numbered_element(m, items_of(m, option), int(key[:5]))
+            return element_at(m, items_of(m, option), int(key[:5])) or ""
         return each_of(m, option)
 
     return either([element(option) for option in options(value)])
-
-
-def _numbered_element(m: Machine, items: Items, position: int) -> Value:
-    """Fields that were split from one argument are checked apart."""
-    value = element_at(m, items, position) or ""
-    is_field = any(isinstance(item, Run) and item.repeats and not item.first for item in items)
-    return m.derived(f"[{position}]", value) if is_field and value and value == marks(value) else value
 
 
 def assign(m: Machine, name: str, value: Value, *, local: bool = False) -> None:
