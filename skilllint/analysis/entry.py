@@ -10,6 +10,7 @@ from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.functions import bound, call_later, closures_in
 from skilllint.analysis.flow.machine import Frame, FrontEnd, Machine, Process, World
 from skilllint.analysis.flow.programs import finish, lowered_file, new_module, record_errors, run_top_level
+from skilllint.analysis.flow.recorder import Recorder
 from skilllint.analysis.flow.values import Cell, Closure, Record, Run, Value
 from skilllint.analysis.source import Origin, Source
 from skilllint.analysis.syntax import parse
@@ -37,7 +38,7 @@ def follow_file(world: World, path: str, *, is_test: bool = False) -> ScriptFact
                 _call_everything(m)
                 finish(m)
 
-    return _followed(world, path, follow).found.facts(path, world.files[path].language or "")
+    return _followed(world, path, follow).facts(path, world.files[path].language or "")
 
 
 def follow_snippet(world: World, snippet: Snippet, lines: list[str]) -> ScriptFacts:
@@ -58,10 +59,10 @@ def follow_snippet(world: World, snippet: Snippet, lines: list[str]) -> ScriptFa
         _run(m, source, program, has_arguments=False)
         finish(m)
 
-    return _followed(world, path, follow, snippet.span).found.facts(path, "shell", snippet)
+    return _followed(world, path, follow, snippet.span).facts(path, "shell", snippet)
 
 
-def _followed(world: World, path: str, follow: Callable[[Machine], None], whole: Span | None = None) -> Machine:
+def _followed(world: World, path: str, follow: Callable[[Machine], None], whole: Span | None = None) -> Recorder:
     m = Machine(world)
     whole = whole or Span(path)
     recursion = sys.getrecursionlimit()
@@ -78,7 +79,14 @@ def _followed(world: World, path: str, follow: Callable[[Machine], None], whole:
         m.found.gaps[Gap(whole, f"{type(error).__name__}: {error}", internal=True)] = None
     finally:
         sys.setrecursionlimit(recursion)
-    return m
+    found = m.found
+    m.dismantle()
+    return found
+
+
+# CPython maps and unmaps memory each time that its stack of frames crosses the end of a 16 KiB block, which a tree walk
+# does all the time. One oversized frame gets a block of twice its size, and the walk stays in the spare half.
+_followed.__code__ = _followed.__code__.replace(co_stacksize=1 << 16)
 
 
 def _run(m: Machine, source: Source, program: ir.Expr, *, has_arguments: bool = True) -> None:

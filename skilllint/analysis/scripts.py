@@ -28,6 +28,7 @@ def analyse(skill: Skill, catalogue: Catalogue) -> Facts:
         else:
             facts = follow_snippet(replace(world, files={}), snippet, lines)
             advice += [flow for flow in facts.flows if flow.sink is Sink.REMOTE_CODE]
+    world.lowered.clear()  # frees the syntax trees now
     return Facts(tuple(scripts), tuple(advice))
 
 

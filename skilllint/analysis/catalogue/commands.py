@@ -64,7 +64,7 @@ def match_command(words: Sequence[str], catalogue: Catalogue) -> Match | None:
 def program_name(word: str) -> str:
     """The name to look up. A file in any other folder than a usual or unknown one only shares the tool's name."""
     folder, slash, name = word.rpartition("/")
-    is_installed = any(fnmatchcase(folder, glob) for glob in _BIN_FOLDERS)
+    is_installed = slash and any(fnmatchcase(folder, glob) for glob in _BIN_FOLDERS)
     is_unknown = HOLE.match(folder.removesuffix("/bin")[-1:]) and not folder.startswith((SKILL_ROOT, SCRATCH))
     return name.removesuffix(".exe").removesuffix(".cmd") if not slash or is_installed or is_unknown else word
 

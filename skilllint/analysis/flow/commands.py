@@ -36,6 +36,7 @@ _BODY_FROM_FILE = re.compile(r"(?:\w+=)?@(.+)")
 _SKIPPING = ("echo", "true")  # put before a command for a dry run
 _LOADERS = ("LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV")
 _ASKS_ONLY = (("--version",), ("--help",))
+_BUILT_IN = Catalogue()  # one for all, as it keeps the entries that it has prepared
 
 
 def spelt_lines(m: Machine, items: Items) -> list[Line]:
@@ -82,7 +83,7 @@ def run_line(m: Machine, words: Line, stdin: Value) -> Value:
 @lru_cache(maxsize=4096)
 def _built_in_match(words: Line) -> Match | None:
     """A helper's lines are met again at each call."""
-    return match_command(words, Catalogue())
+    return match_command(words, _BUILT_IN)
 
 
 def _is_script(m: Machine, path: str, *, is_listed: bool) -> bool:

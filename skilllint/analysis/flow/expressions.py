@@ -268,6 +268,7 @@ def function(m: Machine, node: ir.Function) -> Value:
         owner = making
         if m.front_end.apis != "csharp":  # elsewhere a method doesn't see the names in its class's body
             scope = enclosing(scope) or scope
+    m.captured[frame.scope] = m.captured[scope] = None
     return Closure(node, scope, frame.source, None, owner)
 
 

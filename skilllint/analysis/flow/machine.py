@@ -134,12 +134,19 @@ class Machine:
         self.loaded: set[Source] = set()
         self.called: dict[int, Closure] = {}
         self.methods: dict[str, dict[int, Closure]] = {}  # of its own classes, by name
+        self.captured: dict[Record, None] = {}  # the scopes that its functions were made in
         self.cli_options: dict[int, dict[str, Value]] = {}  # for functions that click or typer calls
 
         # For `memo.py`
         self.outcomes: dict[int, dict[object, list[Any]]] = {}  # of earlier calls, by function and arguments
         self.runs: dict[str, dict[object, tuple[Value, Value]]] = {}  # the same for scripts that were started
         self.spent: dict[str, int] = {}  # the steps that each of those has cost
+
+    def dismantle(self) -> None:
+        """Functions and their scopes hold each other. Cut apart, they are freed at once, and not by a slow search."""
+        for scope in self.captured:
+            scope.cells.clear()
+        vars(self).clear()
 
     def run(self, node: ir.Expr) -> Value:
         return self.handlers[type(node)](self, node)
