@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from skilllint.analysis.syntax import parse
+from skilllint.analysis.syntax import parse_or_nothing
 from skilllint.skill.languages import ANALYSED
 from skilllint.skill.markdown import SHELL_FENCES
 from skilllint.skill.model import SkillFile
@@ -36,7 +36,7 @@ def comments_of(file: SkillFile) -> Comments:
 
 
 def _script(text: str, language: str) -> Comments:
-    root = parse(text, language).root_node
+    root = parse_or_nothing(text, language).root_node
     lines = text.split("\n")
 
     def hold(row: int, column: int) -> bool:

@@ -2,6 +2,8 @@
 
 SCRIPT_BYTES = 2 * 1024 * 1024
 NESTING = 300  # levels of a syntax tree
+PARSE_SECONDS = 1  # of processor time for any text, and besides that...
+PARSE_SECONDS_PER_MIB = 3  # ...some twenty times what sound code takes
 CALL_DEPTH = 60
 EMBEDDING = 8  # code inside code inside code
 STEPS = 50_000  # for any entry point, and besides that...

@@ -32,6 +32,7 @@ class Source:
         spelt = text if self._is_ascii else HOLE.sub(lambda hole: f"__hole{ord(hole[0]):06x}__", text)
         self.data = spelt.encode(errors="replace")
         self._holes = set(HOLE.findall(text)) if spelt != text else set()
+        self.parents: dict[int, Node] = {}  # by node id, for a front end that often looks outwards
         self._spans: dict[tuple[int, int], Span] = {}
 
     @cached_property

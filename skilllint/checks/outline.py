@@ -2,7 +2,7 @@
 
 from tree_sitter import Node, Query, QueryCursor
 
-from skilllint.analysis.syntax import parse
+from skilllint.analysis.syntax import parse_or_nothing
 from skilllint.findings import Span
 from skilllint.skill.model import SkillFile
 from skilllint.skill.positions import Positions
@@ -10,7 +10,7 @@ from skilllint.skill.positions import Positions
 
 class Outline:
     def __init__(self, file: SkillFile) -> None:
-        self._tree = parse(file.text, file.language or "")
+        self._tree = parse_or_nothing(file.text, file.language or "")
         self._source = file.text.encode()
         self._positions = Positions(file.path, file.text)
 

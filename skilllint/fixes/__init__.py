@@ -1,8 +1,10 @@
 """Mend findings in memory. Writing the result, or showing it, is the caller's business."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from skilllint.analysis.limits import LimitError
 from skilllint.analysis.syntax import parse
 from skilllint.findings import Finding
 from skilllint.fixes import header, python, shell
@@ -95,16 +97,21 @@ def _joined(fixes: Sequence[Fix]) -> Fix:
 
 def _is_sound(old: Skill, new: Skill, path: str) -> bool:
     if path != old.manifest:
-        return sum(_syntax_errors(new.files[path])) <= sum(_syntax_errors(old.files[path]))
+        return _syntax_errors(new.files[path]) <= _syntax_errors(old.files[path])
     old_tier, new_tier = declared_tier(old), declared_tier(new)
     tier_kept = old_tier is None or (new_tier is not None and new_tier >= old_tier)
     return tier_kept and len(new.header.problems) <= len(old.header.problems)
 
 
-def _syntax_errors(file: SkillFile) -> Iterator[bool]:
+def _syntax_errors(file: SkillFile) -> float:
     """Errors are counted, because the grammars also stumble over some valid code."""
-    pending = [parse(file.text, "python").root_node if file.language == "python" else shell.shell_tree(file.text)]
+    try:
+        pending = [parse(file.text, "python").root_node if file.language == "python" else shell.shell_tree(file.text)]
+    except LimitError:
+        return math.inf
+    count = 0
     while pending:
         node = pending.pop()
-        yield node.is_error or node.is_missing
+        count += node.is_error or node.is_missing
         pending += (child for child in node.children if child.has_error)
+    return count

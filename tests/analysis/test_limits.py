@@ -28,6 +28,8 @@ BEYOND = {
     "nesting.py": ("x = " + "[" * 2000 + "]" * 2000, "nests"),
     "nesting.js": ("x = " + "f(" * 2000 + ")" * 2000, "nests"),
     "nesting.cs": ("var x = " + "F(" * 2000 + ")" * 2000 + ";", "nests"),
+    "open-comments.js": ("// skilllint: ignore[network-call] why\n" + "/* a" * 40_000, "too long to parse"),
+    "lost-braces.js": ("const { a" + " b } = c" * 30_000, "too long to parse"),
     "embedded.sh": (nested_eval(9), "embedded more than 8 deep"),
     "self-eval.sh": ("""code='eval "$code"'\neval "$code"\n""", "embedded more than 8 deep"),
     "calls.py": (chain(100), "calls nest"),
@@ -40,6 +42,8 @@ WITHIN = {
     "recursive.py": "def f(n):\n    g(n + 1)\ndef g(n):\n    f(n)\n    open('/srv/a', 'w')\nf(0)\n",
     "recursive.sh": "f() { f a; f b; touch /srv/a; }\nf\n",
     "long-sum.py": "x = " + " + ".join(["'a'"] * 150) + "\nopen(x, 'w')",
+    "long-sum.cs": "var x = " + " + ".join(["new Uri(y)"] * 800) + ';\nFile.WriteAllText("/srv/a", "b");',
+    "wide-letters.py": "# " + "é€" * 3000 + "\nx = '" + "é€" * 3000 + "'\nopen('/srv/a', 'w')",
     "many-arms.sh": 'case "$1" in\n' + "".join(f"a{n}) x={n} ;;\n" for n in range(1000)) + "esac\ntouch /srv/a\n",
     "many-options.py": "import os, subprocess\ncmd = ['sed']\n"
     + "".join(f"if os.getenv('A{n}'):\n    cmd += ['-e', 's/a/{n}/']\n" for n in range(20))

@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from skilllint.analysis.csharp.ancestry import ancestors, parent_of
 from skilllint.analysis.csharp.declarations import functions_in, last_name
 from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.lowering import Lowering, parts
@@ -17,15 +18,14 @@ _AWAITED = ("Task", "ValueTask")
 
 def created_type(low: Lowering, node: Node) -> ir.Expr:
     name = last_name(low, _expected(low, node)) or "new"
-    scope = node.parent
-    while scope and name not in functions_in(low.source, scope):
-        scope = scope.parent
-    return ir.Const(Api(name)) if scope else ir.Name(name, node)  # a method called `List` doesn't hide the type
+    # A method called `List` doesn't hide the type.
+    is_hidden = any(name in functions_in(low.source, scope) for scope in ancestors(low.source, node))
+    return ir.Const(Api(name)) if is_hidden else ir.Name(name, node)
 
 
 def _expected(low: Lowering, node: Node) -> Node | None:
     """Where the type of an expression is written. A property that it is assigned to is often named after its type."""
-    parent = node.parent
+    parent = parent_of(low.source, node)
     if (own := node.child_by_field_name("type")) or parent is None:
         return own
     if parent.type in _CHOICES or parent.type.endswith("creation_expression"):
@@ -34,11 +34,12 @@ def _expected(low: Lowering, node: Node) -> Node | None:
         whole = _expected(low, parent)
         return whole if parent.type.endswith("element") else _element(whole)
     if parent.type in _RESULTS:
-        result = _result(parent)
+        result = _result(low, parent)
         return _element(result) if parent.type == "yield_statement" or last_name(low, result) in _AWAITED else result
     if parent.type == "argument":
         return _added_to(low, parent)
-    declared = (parent.parent or parent).child_by_field_name("type") or parent.child_by_field_name("type")
+    outer = parent_of(low.source, parent) or parent
+    declared = outer.child_by_field_name("type") or parent.child_by_field_name("type")
     return parent.child_by_field_name("left") or declared
 
 
@@ -51,25 +52,24 @@ def _element(kind: Node | None) -> Node | None:
     return next(reversed(parts(kind)), None) if kind else None
 
 
-def _result(node: Node) -> Node | None:
-    while node.parent and node.type not in _FUNCTIONS:
-        node = node.parent
-    return node.child_by_field_name("returns") or node.child_by_field_name("type")
+def _result(low: Lowering, node: Node) -> Node | None:
+    function = next((each for each in ancestors(low.source, node) if each.type in _FUNCTIONS), None)
+    return function and (function.child_by_field_name("returns") or function.child_by_field_name("type"))
 
 
 def _added_to(low: Lowering, argument: Node) -> Node | None:
     """The element type of the list in `list.Add(argument)`."""
-    call = argument.parent and argument.parent.parent
+    arguments = parent_of(low.source, argument)
+    call = arguments and parent_of(low.source, arguments)
     callee = call and call.child_by_field_name("function")
     if not callee or low.field_text(callee, "name") not in _ADDING:
         return None
-    name, scope = low.field_text(callee, "expression"), call
-    while scope:
+    name = low.field_text(callee, "expression")
+    for scope in ancestors(low.source, argument):
         for declared in _declarators(scope):
-            if declared.parent and low.field_text(declared, "name") == name:
-                written = declared.parent.child_by_field_name("type")
+            if low.field_text(declared, "name") == name and (declaration := parent_of(low.source, declared)):
+                written = declaration.child_by_field_name("type")
                 return _element(written) or _element(parts(declared)[-1].child_by_field_name("type"))
-        scope = scope.parent
     return None
 
 

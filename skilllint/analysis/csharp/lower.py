@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from skilllint.analysis.csharp import declarations, patterns
+from skilllint.analysis.csharp.ancestry import ancestors, note_parents
 from skilllint.analysis.csharp.declarations import TYPES, hoisted, last_name, local
 from skilllint.analysis.csharp.inference import created_type
 from skilllint.analysis.flow import ir, lowering
@@ -31,6 +32,7 @@ _ACCESSED = "\0accessed"  # the variable that holds the value before `?.`
 
 def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
     root = parse(source.data, "csharp").root_node
+    note_parents(source, root)
     low = Lowering(source, RULES)
     members = _flattened(root)
     mains = [
@@ -153,13 +155,11 @@ def _assignment(low: Lowering, node: Node) -> ir.Expr:
     if operator != "=":
         return ir.Update(left, operator.removesuffix("="), right)
     # The objects of a class share their fields, so a new one must not wipe out what an earlier one holds.
-    return ir.Update(left, "either", right) if _is_in_constructor(node) else ir.Assign(left, right)
+    return ir.Update(left, "either", right) if _is_in_constructor(low, node) else ir.Assign(left, right)
 
 
-def _is_in_constructor(node: Node) -> bool:
-    owner = node.parent
-    while owner and not owner.type.endswith("_declaration"):
-        owner = owner.parent
+def _is_in_constructor(low: Lowering, node: Node) -> bool:
+    owner = next((each for each in ancestors(low.source, node) if each.type.endswith("_declaration")), None)
     return owner is not None and owner.type == "constructor_declaration"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from tree_sitter import Node, Parser, Range, Tree
+from tree_sitter import Node, Range
 
 from skilllint.analysis.syntax import parse
 
@@ -84,11 +84,7 @@ def _parse_from(data: bytearray, start: int, redirect: Node) -> Node:
     row, column = redirect.start_point
     point = (row, max(column + first - redirect.start_byte, 0))
     stretch = Range(point, (row + data.count(b"\n", first), 0), first, len(data))
-    return parse_ranges(bytes(data), [stretch]).root_node
-
-
-def parse_ranges(data: bytes, ranges: list[Range]) -> Tree:
-    return Parser(parse(b"", "shell").language, included_ranges=ranges).parse(data)
+    return parse(bytes(data), "shell", [stretch]).root_node
 
 
 def _blanked(text: bytes | bytearray) -> bytes:

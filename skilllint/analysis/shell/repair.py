@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from tree_sitter import Node, Range, Tree
 
-from skilllint.analysis.shell.heredocs import Heredoc, heredocs_in, lift_out, mask_false_ends, parse_ranges
+from skilllint.analysis.shell.heredocs import Heredoc, heredocs_in, lift_out, mask_false_ends
 from skilllint.analysis.syntax import parse
 
 _Mask = Callable[[bytes], bytes]
@@ -117,7 +117,7 @@ def _with_lines_apart(data: bytes, tree: Tree) -> Tree:
         for start, end in joined:
             masked[start : end + 1] = b";".rjust(end + 1 - start)
             starts.add(end + 1)
-        tree = parse_ranges(bytes(masked), _ranges(data, sorted(starts)))
+        tree = parse(bytes(masked), "shell", _ranges(data, sorted(starts)))
     return tree
 
 
