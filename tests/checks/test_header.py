@@ -155,7 +155,11 @@ def test_a_schema_in_each_form(declared, cause, as_text):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("{type: object}", "not valid JSON"), ("[" * 9000, "32 levels"), ('{"type": "object"}'.ljust(16385), "16 KiB")],
+    [
+        ("{type: object}", "not valid JSON"),
+        ("[" * 8000 + "]" * 8000, "32 levels"),
+        ('{"type": "object"}'.ljust(16385), "16 KiB"),
+    ],
     ids=["syntax", "depth", "length"],
 )
 def test_bad_schema_text(text, cause):
