@@ -7,6 +7,7 @@ Peak memory is that of the largest single process, and needs a POSIX system.
 """
 
 import argparse
+import compileall
 import os
 import shutil
 import subprocess
@@ -18,6 +19,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import skilllint
 from skilllint.analysis.syntax import parse
 from skilllint.parallel import cores
 from skilllint.skill.discovery import find_skills
@@ -117,7 +119,7 @@ def report(corpus: Path, scratch: Path) -> None:
     print("| Measure | Ratio | Target | skilllint, the other |\n|---|---|---|---|")
 
     check(corpus)  # fills the cache, and the system's cache of the files
-    others, floor = peer(skills), parsing_alone(skills)
+    others, floor = peer(skills, repeats=3), parsing_alone(skills)
     cold, warm = check(corpus, "--no-cache", repeats=3), check(corpus, repeats=3)
     serial = check(corpus, "--no-cache", "--jobs", "1")
     row("Corpus, cold: times faster than the peer", others / cold.seconds, "at least 5", cold.seconds, others)
@@ -148,6 +150,7 @@ def main() -> None:
         parser.error(f"{corpus} is not a folder")
     if missing := [tool for tool in ("shellcheck", "bandit") if not shutil.which(tool)]:
         parser.error(f"not on PATH: {', '.join(missing)}")
+    compileall.compile_dir(skilllint.__path__[0], quiet=1)  # as pip did for bandit; an editable install may lack it
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SKILLLINT_CACHE_DIR"] = os.path.join(scratch, "cache")
         report(corpus, Path(scratch))
