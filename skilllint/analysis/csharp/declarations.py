@@ -4,6 +4,7 @@ from functools import lru_cache, partial
 
 from tree_sitter import Node
 
+from skilllint.analysis.csharp.ancestry import parent_of
 from skilllint.analysis.flow import ir
 from skilllint.analysis.flow.calls import CONSTRUCTOR
 from skilllint.analysis.flow.expressions import OWN_CLASS
@@ -115,7 +116,7 @@ def functions_in(source: Source, scope: Node) -> dict[str, list[Node]]:
 def method(low: Lowering, node: Node) -> ir.Expr:
     """A name stands for all its overloads, and is declared at the first of them."""
     name = CONSTRUCTOR if node.type == "constructor_declaration" else low.field_text(node, "name")
-    overloads = functions_in(low.source, node.parent or node).get(name, [node])
+    overloads = functions_in(low.source, parent_of(low.source, node) or node).get(name, [node])
     if node != overloads[0]:
         return ir.NOTHING
     # The code of an `extern` one is in a native library.
