@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from skilllint.analysis.limits import LimitError
 from skilllint.findings import Finding
 from skilllint.fixes.edits import Edit, Fix, insert
 from skilllint.skill.model import Skill
@@ -44,7 +45,11 @@ def quote_expansion(skill: Skill, finding: Finding) -> Fix | None:
     file, span = skill.files[finding.span.path], finding.span
     if file.language != "shell":
         return None
-    script, first, last = _read(file.text), (span.line, span.column), (span.end_line, span.end_column)
+    try:
+        script = _read(file.text)
+    except LimitError:  # the limit is on time, so the analysis may just have kept within it
+        return None
+    first, last = (span.line, span.column), (span.end_line, span.end_column)
     if not _quotable(script, script.byte_offset(*first), script.byte_offset(*last)):
         return None
     start, end = script.positions.offset(*first), script.positions.offset(*last)

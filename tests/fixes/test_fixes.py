@@ -6,6 +6,7 @@ import pytest
 import yaml
 from support import header, run, run_json, write_files, write_skill
 
+from skilllint.analysis import limits
 from skilllint.findings import Finding, Severity, Span
 from skilllint.fixes import fix_skill
 from skilllint.skill.load import load_skill
@@ -208,3 +209,12 @@ def test_a_fix_that_breaks_the_syntax_is_dropped_and_the_rest_are_made(tmp_path)
     half_a_key = Finding("invalid-header", Severity.ERROR, Span("SKILL.md", 2, 1, 2, 3), "", "quote the value")
     fixed = fix_skill(skill, lambda version: [half_a_key, *version.header.problems], unsafe=False)
     assert fixed == {"SKILL.md": b'---\nname: demo\ndescription: "a: b"\n---\n'}
+
+
+@pytest.mark.parametrize(("seconds", "fixed"), [(60, ["scripts/a.sh"]), (-60, [])])
+def test_a_script_that_meets_the_parse_limit_only_when_fixed_is_left(tmp_path, monkeypatch, seconds, fixed):
+    script = "ls $1\n" + f"# padding for {seconds}\n" * 100
+    skill = load_skill(write_skill(tmp_path, files={"scripts/a.sh": script}))
+    unquoted = Finding("unquoted-argument", Severity.ERROR, Span("scripts/a.sh", 1, 4, 1, 6), "")
+    monkeypatch.setattr(limits, "PARSE_SECONDS", seconds)
+    assert list(fix_skill(skill, lambda version: [unquoted] if version is skill else [], unsafe=False)) == fixed
