@@ -22,7 +22,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from skilllint.skill.languages import language_of
+from skilllint.model.languages import language_of
 
 TIERS = ("read", "change", "destructive")
 HEADER = re.compile(rb"(?:\xef\xbb\xbf)?---\r?\n(.*?\n)---[ \t]*(?:\r?\n|\Z)", re.DOTALL)

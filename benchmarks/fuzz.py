@@ -28,17 +28,17 @@ from typing import NamedTuple
 
 from samples import HEADER, Sample, collect_samples
 
-from skilllint.baseline import read_baseline
-from skilllint.config import Config, load_config
-from skilllint.errors import SkillError
-from skilllint.faults import INTERNAL_ERROR
+from skilllint.config.baseline import read_baseline
+from skilllint.config.lockfile import drift, read_lock
+from skilllint.config.settings import Config, load_config
 from skilllint.fixes import fix_skill
-from skilllint.lint import judge, lint_skill
-from skilllint.lockfile import drift, read_lock
+from skilllint.hosts import TARGETS
+from skilllint.model.errors import SkillError
+from skilllint.model.faults import INTERNAL_ERROR
 from skilllint.report.text import render_findings
+from skilllint.run.lint import judge, lint_skill
 from skilllint.skill.load import load_skill, skill_from_files
 from skilllint.skill.model import MANIFEST, Skill, SkillFile
-from skilllint.targets import TARGETS
 from skillpack.transcripts.chats import read_chats
 
 TOKENS = (

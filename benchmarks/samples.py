@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from skilllint import baseline, lockfile
-from skilllint.rulebook import rules
+from skilllint.config import baseline, lockfile
+from skilllint.model.languages import ANALYSED, language_of
+from skilllint.model.rulebook import rules
 from skilllint.skill.fingerprint import fingerprint, folder_files
-from skilllint.skill.languages import ANALYSED, language_of
 
 ROOT = Path(__file__).parent.parent
 HEADER = b"---\nname: demo\ndescription: A sample.\nmetadata:\n  lucia.tier: read\n---\n"

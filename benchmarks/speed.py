@@ -20,8 +20,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import skilllint
-from skilllint.analysis.syntax import parse
-from skilllint.parallel import cores
+from skilllint.engine.syntax import parse
+from skilllint.run.workers import cores
 from skilllint.skill.discovery import find_skills
 
 SKILLLINT = str(Path(sysconfig.get_path("scripts"), "skilllint"))

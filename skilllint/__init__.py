@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from skilllint.analysis.facts import Effect, EffectKind, Facts, ScriptFacts
-    from skilllint.api import check, effects, load
-    from skilllint.errors import Refusal, SkillError
-    from skilllint.findings import Finding, Severity
-    from skilllint.lint import Report
-    from skilllint.skill.model import Skill, Tier
+    from skilllint.model.errors import Refusal, SkillError
+    from skilllint.model.facts import Effect, EffectKind, Facts, ScriptFacts
+    from skilllint.model.findings import Finding, Severity
+    from skilllint.model.tiers import Tier
+    from skilllint.run.api import check, effects, load
+    from skilllint.run.lint import Report
+    from skilllint.skill.model import Skill
     from skillpack.api import build, fingerprint
-    from skillpack.bundle import Bundle
+    from skillpack.bundles.bundle import Bundle
 
 __all__ = [
     "Bundle",
@@ -39,14 +40,15 @@ __all__ = [
 ]
 
 _HOMES = {
-    "skilllint.analysis.facts": ("Effect", "EffectKind", "Facts", "ScriptFacts"),
-    "skilllint.api": ("check", "effects", "load"),
-    "skilllint.errors": ("Refusal", "SkillError"),
-    "skilllint.findings": ("Finding", "Severity"),
-    "skilllint.lint": ("Report",),
-    "skilllint.skill.model": ("Skill", "Tier"),
+    "skilllint.model.facts": ("Effect", "EffectKind", "Facts", "ScriptFacts"),
+    "skilllint.run.api": ("check", "effects", "load"),
+    "skilllint.model.errors": ("Refusal", "SkillError"),
+    "skilllint.model.findings": ("Finding", "Severity"),
+    "skilllint.run.lint": ("Report",),
+    "skilllint.model.tiers": ("Tier",),
+    "skilllint.skill.model": ("Skill",),
     "skillpack.api": ("build", "fingerprint"),
-    "skillpack.bundle": ("Bundle",),
+    "skillpack.bundles.bundle": ("Bundle",),
 }
 
 

@@ -3,13 +3,13 @@
 from os import PathLike
 from pathlib import Path
 
-from skilllint.atomic import write_file
-from skilllint.config import Config, load_config
-from skilllint.selection import Overrides
+from skilllint.config.atomic import write_file
+from skilllint.config.settings import Config, load_config
+from skilllint.run.selection import Overrides
 from skilllint.skill.load import load_skill
-from skillpack.building import build_targets
-from skillpack.bundle import Bundle, make_bundle
-from skillpack.sources import fingerprints
+from skillpack.bundles.building import build_targets
+from skillpack.bundles.bundle import Bundle, make_bundle
+from skillpack.sources.source import fingerprints
 
 
 def build(

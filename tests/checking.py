@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from support import header
 
-from skilllint.config import Config
-from skilllint.lint import judge
+from skilllint.config.settings import Config
+from skilllint.run.lint import judge
 from skilllint.skill.load import load_skill, skill_from_files
 from skilllint.skill.model import SkillFile
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support import run, write_files, write_skill
 
-from skilllint import cache
+from skilllint.run import cache
 
 READ = {"lucia.tier": "read"}
 FILES = {"scripts/a.sh": 'pool=$1\neval "zpool status $pool"\n', "scripts/b.py": "import os\nos.remove('/etc/motd')\n"}

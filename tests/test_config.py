@@ -1,8 +1,8 @@
 import pytest
 from support import run, run_json, write_files, write_skill
 
-from skilllint.config import load_config
-from skilllint.errors import SkillError
+from skilllint.config.settings import load_config
+from skilllint.model.errors import SkillError
 
 READ = {"lucia.tier": "read"}
 SCRIPTS = {

@@ -1,6 +1,6 @@
 import json
 
-from skilllint import console
+from skilllint.report import console
 
 
 def test_long_json_is_written_in_parts_with_no_workflow_command(monkeypatch):

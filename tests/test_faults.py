@@ -21,7 +21,7 @@ real = lint.analyse
 lint.analyse = lambda skill, catalogue: 1 / 0 if skill.name == "one" else real(skill, catalogue)
 """
 INTERNAL_GAP = """
-from skilllint.analysis.facts import Facts, Gap, ScriptFacts, Span
+from skilllint.model.facts import Facts, Gap, ScriptFacts, Span
 real = lint.analyse
 gap = ScriptFacts("scripts/a.sh", "shell", gaps=(Gap(Span("scripts/a.sh"), "KeyError", internal=True),))
 lint.analyse = lambda skill, catalogue: Facts((gap,)) if skill.name == "one" else real(skill, catalogue)

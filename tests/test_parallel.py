@@ -4,7 +4,7 @@ import sys
 import pytest
 from support import run, write_skill
 
-from skilllint.parallel import _batches, spread
+from skilllint.run.workers import _batches, spread
 
 START = "import multiprocessing as m; m.set_start_method({!r}); from skilllint.cli import main; main()"
 

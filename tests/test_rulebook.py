@@ -3,10 +3,10 @@ import re
 import pytest
 from support import ROOT, header, run, run_json, write_files
 
-from skilllint.config import Config
-from skilllint.job import Plan
-from skilllint.rulebook import rules
-from skilllint.runner import check_skills
+from skilllint.config.settings import Config
+from skilllint.model.rulebook import rules
+from skilllint.run.job import Plan
+from skilllint.run.runner import check_skills
 from skilllint.skill.discovery import find_skills
 from skilllint.skill.ignores import Ignores
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from skilllint.analysis.facts import Flow, Sink
 from skilllint.checks.subject import Check, Subject
-from skilllint.findings import Finding, Severity
+from skilllint.model.facts import Flow, Sink
+from skilllint.model.findings import Finding, Severity
 
 
 def _flows(subject: Subject, sink: Sink) -> Iterator[tuple[str, Flow]]:

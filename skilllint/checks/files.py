@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from skilllint.checks.subject import Check, Subject, skill_md_only
-from skilllint.findings import Finding, Severity, Span, Step
+from skilllint.hosts.target import LeftOut, never_packed
+from skilllint.model.findings import Finding, Severity, Span, Step
+from skilllint.model.languages import language_of
+from skilllint.model.tiers import Tier
 from skilllint.skill.body import named_paths
-from skilllint.skill.languages import language_of
-from skilllint.skill.model import SkillFile, Tier, Unread
+from skilllint.skill.model import SkillFile, Unread
 from skilllint.skill.paths import collisions, is_env_file
-from skilllint.targets.target import LeftOut, never_packed
 
 _UNREAD = {
     Unread.LINK: ("linked-file", "put a copy in its place, or remove it"),

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from skilllint.checks.subject import Check, Subject, skill_md_only
-from skilllint.findings import Finding, Severity, Span
+from skilllint.hosts import TARGETS, Target
+from skilllint.hosts.standard import MAX_NAME
+from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.suggestions import closest
 from skilllint.skill.body import manifest_positions
 from skilllint.skill.model import QUOTE_HELP, Skill
 from skilllint.skill.paths import path_fault
 from skilllint.skill.positions import line_around
 from skilllint.skill.settings import is_setting
-from skilllint.spelling import closest
-from skilllint.targets import TARGETS, Target
-from skilllint.targets.standard import MAX_NAME
 
 _KNOWN_KEYS = frozenset().union(*(target.keys for target in TARGETS.values()))
 _TEXT_KEYS = ("license", "compatibility")

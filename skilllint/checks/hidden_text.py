@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from skilllint.checks.subject import Check, Subject
-from skilllint.findings import Finding, Severity
+from skilllint.model.findings import Finding, Severity
 from skilllint.skill.model import SkillFile
 from skilllint.skill.positions import Positions, line_around
 

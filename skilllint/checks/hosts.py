@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from skilllint.analysis.facts import EffectKind
 from skilllint.checks.outline import Outline
 from skilllint.checks.subject import Check, Subject, only_on, skill_md_only
-from skilllint.findings import Finding, Severity, Span
+from skilllint.hosts import lectic, zeno
+from skilllint.model.facts import EffectKind
+from skilllint.model.findings import Finding, Severity, Span
 from skilllint.skill.aetheris import entries
 from skilllint.skill.body import manifest_positions, named_paths
 from skilllint.skill.markdown import SHELL_FENCES, fences
 from skilllint.skill.model import Skill, SkillFile
-from skilllint.targets import lectic, zeno
 
 _JAVASCRIPT_OPTIONS = """
     (switch_case value: (string (string_fragment) @it))

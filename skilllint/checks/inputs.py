@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from skilllint.analysis.facts import Channel, Input, ScriptFacts
 from skilllint.checks.subject import Check, Subject
-from skilllint.findings import Finding, Severity
+from skilllint.model.facts import Channel, Input, ScriptFacts
+from skilllint.model.findings import Finding, Severity
 from skilllint.skill.settings import SCHEMA_KEY, declared_schema, is_one_schema, schema_for
 
 _CHOSEN_BY_LUCIA = "node"  # names the server, and is taken out before the script runs
 
 
 def _json_inputs(script: ScriptFacts) -> list[Input]:
-    return [each for each in script.inputs if each.channel in (Channel.LUCIA, Channel.STDIN)]
+    return [each for each in script.inputs if each.channel in (Channel.VARIABLE, Channel.STDIN)]
 
 
 def unused_argv(subject: Subject) -> Iterator[Finding]:

@@ -4,15 +4,15 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from skilllint.analysis.facts import Command, ScriptFacts
 from skilllint.checks.outline import Outline
 from skilllint.checks.subject import Check, Subject, only_on
-from skilllint.findings import Finding, Severity, Span
+from skilllint.hosts import lucia
+from skilllint.model.facts import Command, ScriptFacts
+from skilllint.model.findings import Finding, Severity, Span
 from skilllint.skill.body import named_paths
 from skilllint.skill.limits import KIB, size_text
 from skilllint.skill.model import SkillFile
 from skilllint.skill.settings import execution
-from skilllint.targets import lucia
 
 _SANDBOX_EXTENSIONS = (".py", ".js", ".mjs")
 _MAX_SANDBOX_BYTES = 512 * KIB

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from skilllint.checks.subject import Check, Subject, skill_md_only
-from skilllint.findings import Finding, Severity, Span
+from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.languages import language_of
+from skilllint.model.suggestions import closest
 from skilllint.skill.body import is_skill_root, manifest_positions, path_before
-from skilllint.skill.languages import language_of
 from skilllint.skill.markdown import SHELL_FENCES, Fence, fence_at, fences
 from skilllint.skill.model import Skill, Unread
 from skilllint.skill.paths import is_env_file
-from skilllint.spelling import closest
 
 _STANDARD_FOLDERS = ("scripts", "references", "assets")
 _COMMAND_STARTS = ("`scripts", "./scripts", "}/scripts", "\nscripts")  # after these, a path needs no extension

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from skilllint.analysis.facts import Effect, EffectKind
 from skilllint.checks.subject import Check, Subject
-from skilllint.findings import Finding, Severity
+from skilllint.model.facts import Effect, EffectKind
+from skilllint.model.findings import Finding, Severity
 from skilllint.skill.settings import allowed_domains, any_network, execution, listed_domains
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")

@@ -2,8 +2,8 @@
 
 from tree_sitter import Node, Query, QueryCursor
 
-from skilllint.analysis.syntax import parse_or_nothing
-from skilllint.findings import Span
+from skilllint.engine.syntax import parse_or_nothing
+from skilllint.model.findings import Span
 from skilllint.skill.model import SkillFile
 from skilllint.skill.positions import Positions
 

@@ -5,7 +5,7 @@ import string
 from collections.abc import Iterator
 
 from skilllint.checks.subject import Check, Subject
-from skilllint.findings import Finding, Severity
+from skilllint.model.findings import Finding, Severity
 from skilllint.skill.model import SkillFile
 from skilllint.skill.paths import is_env_file
 from skilllint.skill.positions import Positions

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from skilllint.checks.subject import Check, Subject, skill_md_only
-from skilllint.findings import Finding, Severity, Span
+from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.suggestions import closest
 from skilllint.skill.model import Skill
 from skilllint.skill.settings import (
     DOMAIN_KEYS,
@@ -19,7 +20,6 @@ from skilllint.skill.settings import (
     listed_domains,
     metadata,
 )
-from skilllint.spelling import closest
 
 # The values that a setting takes, and what any other leads to.
 _CHOICES = {

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import NamedTuple
 
-from skilllint.analysis.facts import Facts
-from skilllint.findings import Finding
+from skilllint.hosts import Target
+from skilllint.model.facts import Facts
+from skilllint.model.findings import Finding
 from skilllint.skill.model import Skill
-from skilllint.targets import Target
 
 
 class Subject(NamedTuple):

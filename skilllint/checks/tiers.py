@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from skilllint.analysis.facts import Effect, EffectKind
 from skilllint.checks.subject import Check, Subject
-from skilllint.findings import Finding, Severity
-from skilllint.skill.model import Tier
+from skilllint.model.facts import Effect, EffectKind
+from skilllint.model.findings import Finding, Severity
+from skilllint.model.tiers import Tier
 from skilllint.skill.settings import tier_span
 
 

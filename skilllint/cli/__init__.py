@@ -3,14 +3,14 @@
 import gc
 import sys
 
-from skilllint.errors import INTERRUPTED
+from skilllint.model.errors import INTERRUPTED
 
 
 def main() -> None:
     gc.disable()  # Imports make many objects and no garbage. `run` switches it on again.
     try:
         from skilllint.cli.app import app
-        from skilllint.console import run
+        from skilllint.report.console import run
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     run(app)

@@ -5,7 +5,7 @@ from skilllint.cli.draft import draft_from_log
 from skilllint.cli.effects import effects
 from skilllint.cli.gate import gate
 from skilllint.cli.rules import explain, rules
-from skilllint.console import make_app
+from skilllint.report.console import make_app
 
 app = make_app("skilllint", "Check that an AI assistant's skills keep the promises in their headers.")
 app.command(cls=CheckCommand)(check)

@@ -10,21 +10,21 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from skilllint.baseline import DEFAULT_FILE, read_baseline
-from skilllint.cache import open_cache
 from skilllint.cli.output import CheckFormat, print_changes, print_results
-from skilllint.console import ConfigOption, IsolatedOption, listed, progress, warn
-from skilllint.errors import SkillError
-from skilllint.faults import INTERNAL_ERROR
-from skilllint.findings import Severity
-from skilllint.job import Outcome, Plan
+from skilllint.config.baseline import DEFAULT_FILE, read_baseline
+from skilllint.hosts import TARGETS
+from skilllint.model.errors import SkillError
+from skilllint.model.faults import INTERNAL_ERROR
+from skilllint.model.findings import Severity
+from skilllint.report.console import ConfigOption, IsolatedOption, listed, progress, warn
 from skilllint.report.model import Located, Results
 from skilllint.report.terminal import counted
-from skilllint.rewrite import Fixing
-from skilllint.runner import check_skills
-from skilllint.selection import Overrides, select_skills
+from skilllint.run.cache import open_cache
+from skilllint.run.job import Outcome, Plan
+from skilllint.run.rewrite import Fixing
+from skilllint.run.runner import check_skills
+from skilllint.run.selection import Overrides, select_skills
 from skilllint.skill.ignores import Ignores
-from skilllint.targets import TARGETS
 
 _BAR_FROM = 20  # skills; fewer are done before a bar could be drawn
 

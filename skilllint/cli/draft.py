@@ -5,7 +5,17 @@ from typing import Annotated
 
 import typer
 
-from skilllint.console import ConfigOption, Format, FormatOption, listed, print_json, progress, use_colour, warn, write
+from skilllint.report.console import (
+    ConfigOption,
+    Format,
+    FormatOption,
+    listed,
+    print_json,
+    progress,
+    use_colour,
+    warn,
+    write,
+)
 
 _SKILLS = Path("skills")
 
@@ -39,7 +49,7 @@ def draft_from_log(
     Reads the logs of Lucia, Claude Code, Codex, Gemini CLI, opencode and Lectic. No host can load a draft until you
     enable it, with `skillpack review`.
     """
-    from skilllint.config import load_config
+    from skilllint.config.settings import load_config
     from skillpack.drafts import report, selection
     from skillpack.drafts.drafting import Request, draft_calls
     from skillpack.drafts.redaction import redact

@@ -5,9 +5,18 @@ from typing import Annotated
 
 import typer
 
-from skilllint.console import ConfigOption, Format, FormatOption, IsolatedOption, print_json, use_colour, warn, write
-from skilllint.errors import SkillError
-from skilllint.selection import Overrides
+from skilllint.model.errors import SkillError
+from skilllint.report.console import (
+    ConfigOption,
+    Format,
+    FormatOption,
+    IsolatedOption,
+    print_json,
+    use_colour,
+    warn,
+    write,
+)
+from skilllint.run.selection import Overrides
 
 
 def effects(
@@ -18,7 +27,7 @@ def effects(
 ) -> None:
     """Say what each script does, and the tier that it needs."""
     from skilllint.report.effects import render_effects, script_json
-    from skilllint.survey import survey
+    from skilllint.run.survey import survey
 
     rows = []
     scripts = failures = faults = 0

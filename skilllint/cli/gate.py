@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from skilllint.console import ConfigOption, warn, write
-from skilllint.errors import SkillError
-from skilllint.spelling import one_of
+from skilllint.model.errors import SkillError
+from skilllint.model.suggestions import one_of
+from skilllint.report.console import ConfigOption, warn, write
 
 # Claude Code blocks on this code alone. Every other failure of ours ends with it too, so the gate fails closed.
 _BLOCK = SkillError.exit_code

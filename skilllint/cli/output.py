@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from skilllint.console import print_json, use_colour, warn, write
-from skilllint.faults import INTERNAL_ERROR
-from skilllint.findings import Severity
+from skilllint.model.faults import INTERNAL_ERROR
+from skilllint.model.findings import Severity
+from skilllint.report.console import print_json, use_colour, warn, write
 from skilllint.report.diff import render_diff
 from skilllint.report.github import render_annotations
 from skilllint.report.json import results_json
@@ -13,7 +13,7 @@ from skilllint.report.model import Results
 from skilllint.report.statistics import render_statistics, statistics_json
 from skilllint.report.terminal import counted
 from skilllint.report.text import render_concise, render_findings, render_summary
-from skilllint.rewrite import Change
+from skilllint.run.rewrite import Change
 
 
 class CheckFormat(StrEnum):

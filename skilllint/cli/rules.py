@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from skilllint import rulebook
-from skilllint.console import Format, FormatOption, print_json, use_colour, write
+from skilllint.model import rulebook
+from skilllint.model.suggestions import one_of
+from skilllint.report.console import Format, FormatOption, print_json, use_colour, write
 from skilllint.report.rules import explanation_json, render_explanation, render_rules, rule_json, rules_markdown
-from skilllint.spelling import one_of
 
 
 class ListFormat(StrEnum):

@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from skilllint.analysis.limits import LimitError
-from skilllint.analysis.syntax import parse
-from skilllint.findings import Finding
+from skilllint.engine.limits import LimitError
+from skilllint.engine.syntax import parse
 from skilllint.fixes import header, python, shell
 from skilllint.fixes.edits import Edit, Fix, with_fix
+from skilllint.model.findings import Finding
 from skilllint.skill.model import Skill, SkillFile
 from skilllint.skill.settings import declared_tier
 

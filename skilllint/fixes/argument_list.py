@@ -14,9 +14,9 @@ import libcst as cst
 from libcst import matchers as m
 from libcst.metadata import Assignment, CodeRange, MetadataWrapper, PositionProvider, Scope, ScopeProvider
 
-from skilllint.analysis.text import FIRST_ARGUMENT, HOLE, is_known
-from skilllint.findings import Span
 from skilllint.fixes.edits import Edit
+from skilllint.model.findings import Span
+from skilllint.model.holes import FIRST_ARGUMENT, HOLE, is_known
 from skilllint.skill.model import SkillFile
 from skilllint.skill.positions import Positions
 

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from skilllint.analysis.facts import Facts
 from skilllint.checks.settings import domains
 from skilllint.checks.subject import Subject
-from skilllint.findings import Finding
 from skilllint.fixes.edits import Edit, Fix, insert, with_fix
+from skilllint.hosts import default_target
+from skilllint.model.facts import Facts
+from skilllint.model.findings import Finding
+from skilllint.model.tiers import Tier
 from skilllint.skill.body import manifest_positions
-from skilllint.skill.model import QUOTE_HELP, Keys, Skill, Tier
+from skilllint.skill.model import QUOTE_HELP, Keys, Skill
 from skilllint.skill.positions import line_around
 from skilllint.skill.settings import DOMAIN_KEYS, TIER_KEYS, TIERS, listed_domains, metadata
-from skilllint.targets import default_target
 
 _HOST = re.compile(r"[\w.:-]+")
 

@@ -2,8 +2,8 @@
 
 import re
 
-from skilllint.findings import Finding
 from skilllint.fixes.edits import Fix
+from skilllint.model.findings import Finding
 from skilllint.skill.model import Skill
 
 _SHELL_TRUE = re.compile(r"\bshell\s*=\s*True\b")

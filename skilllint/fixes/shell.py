@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from skilllint.analysis.limits import LimitError
-from skilllint.findings import Finding
+from skilllint.engine.limits import LimitError
 from skilllint.fixes.edits import Edit, Fix, insert
+from skilllint.model.findings import Finding
 from skilllint.skill.model import Skill
 from skilllint.skill.positions import Positions
 
@@ -62,7 +62,7 @@ def quote_expansion(skill: Skill, finding: Finding) -> Fix | None:
 
 
 def shell_tree(text: str) -> Node:
-    from skilllint.analysis.shell.repair import parse_shell  # a skill with no shell script needs no shell front end
+    from skilllint.languages.shell.repair import parse_shell  # a skill with no shell script needs no shell front end
 
     return parse_shell(text.encode())
 

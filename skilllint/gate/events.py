@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from skilllint.errors import SkillError
+from skilllint.model.errors import SkillError
 
 NAMES_A_COMMAND = re.compile("cmd|command|(?<!de)script|shell|code", re.IGNORECASE)
 

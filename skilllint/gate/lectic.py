@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from skilllint.analysis.catalogue.commands import match_command
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.errors import SkillError
+from skilllint.catalogue.commands import match_command
+from skilllint.catalogue.data import Catalogue
 from skilllint.gate.events import NAMES_A_COMMAND, Call
 from skilllint.gate.places import Places
+from skilllint.model.errors import SkillError
 
 SKILLS_PLUGIN = ("lectic", "skills")
 _PLUGIN_COMMANDS = ("list", "activate", "read", "run", "help")

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from skilllint.analysis.text import HOLE
+from skilllint.model.holes import HOLE
 from skilllint.skill.model import MANIFEST
 from skilllint.skill.paths import CLUTTER
 

@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from skilllint.analysis.catalogue.commands import match_command
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.catalogue.entries import CODE_ROLES, RUNNING_ROLES
-from skilllint.analysis.catalogue.match import Match
-from skilllint.analysis.facts import Command, EffectKind
-from skilllint.analysis.scripts import analyse_command
-from skilllint.analysis.text import HOLE, is_known, without_holes
+from skilllint.catalogue.commands import match_command
+from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.entries import CODE_ROLES, RUNNING_ROLES
+from skilllint.catalogue.match import Match
 from skilllint.gate.events import Call
 from skilllint.gate.lectic import SKILLS_PLUGIN, plugin_skills, tool_lines
 from skilllint.gate.places import Places
-from skilllint.skill.languages import language_of
+from skilllint.model.facts import Command, EffectKind
+from skilllint.model.holes import HOLE, is_known, without_holes
+from skilllint.model.languages import language_of
+from skilllint.run.analysis import analyse_command
 
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)")
 _PATH_LIKE = re.compile(r"""[^\s'"`;|&<>(){}=,]+""")

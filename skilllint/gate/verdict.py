@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.config import Config, load_config
-from skilllint.errors import SkillError
-from skilllint.findings import Severity
+from skilllint.catalogue.data import Catalogue
+from skilllint.config.lockfile import LOCK_NAME, drift, read_lock
+from skilllint.config.settings import Config, load_config
 from skilllint.gate.events import Call
 from skilllint.gate.places import Places, skills_around
 from skilllint.gate.scripts import Run, find_runs
-from skilllint.lockfile import LOCK_NAME, drift, read_lock
+from skilllint.hosts import TARGETS
+from skilllint.model.errors import SkillError
+from skilllint.model.findings import Severity
 from skilllint.report.paths import user_path
 from skilllint.report.terminal import counted, printable
 from skilllint.report.text import render_concise
@@ -20,7 +21,6 @@ from skilllint.skill.body import snippets
 from skilllint.skill.load import load_skill
 from skilllint.skill.model import MANIFEST, Skill, Unread
 from skilllint.skill.paths import CLUTTER
-from skilllint.targets import TARGETS
 
 _SHOWN = 5
 
@@ -90,7 +90,7 @@ def _unread(skill: Skill, folder: Path, runs: list[Run]) -> Iterator[str]:
 
 
 def _errors(skill: Skill, host: str, config: Config) -> list[str]:
-    from skilllint.lint import lint_skill  # most calls run no skill, and need none of the checks
+    from skilllint.run.lint import lint_skill  # most calls run no skill, and need none of the checks
 
     targets = [TARGETS[name] for name in dict.fromkeys((host, *config.targets)) if name != "aetheris"]
     findings = lint_skill(skill, config, targets=targets, trusted=False).findings

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from skilllint.analysis.facts import Effect, EffectKind, ScriptFacts
-from skilllint.findings import Span
+from skilllint.model.facts import Effect, EffectKind, ScriptFacts
+from skilllint.model.findings import Span
 from skilllint.report.paths import user_path
 from skilllint.report.terminal import paint, printable
 

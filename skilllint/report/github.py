@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from skilllint.findings import Severity
+from skilllint.model.findings import Severity
 from skilllint.report.model import Located
 from skilllint.report.terminal import printable
 from skilllint.report.text import explanation

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from skilllint.findings import Severity
+from skilllint.model.findings import Severity
 from skilllint.report.model import Located, Results
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from skilllint.findings import Finding, Severity
+from skilllint.model.findings import Finding, Severity
 
 
 class Excerpt(NamedTuple):

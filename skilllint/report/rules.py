@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
+from skilllint.model.languages import language_of
+from skilllint.model.rulebook import Rule
 from skilllint.report.terminal import paint, printable_lines
-from skilllint.rulebook import Rule
-from skilllint.skill.languages import language_of
 
 _PREFACE = """\
 <!-- Generated from rules/lint/. To update it: skilllint rules --format markdown > docs/rules.md -->

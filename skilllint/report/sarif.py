@@ -7,11 +7,11 @@ from typing import Any
 from urllib.parse import quote
 
 from skilllint import __version__
-from skilllint.faults import INTERNAL_ERROR
-from skilllint.findings import Span, Step
+from skilllint.model.faults import INTERNAL_ERROR
+from skilllint.model.findings import Span, Step
+from skilllint.model.rulebook import Rule, rules
 from skilllint.report.model import Located, Results
 from skilllint.report.rules import rule_markdown
-from skilllint.rulebook import Rule, rules
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from skilllint.findings import Severity
+from skilllint.model.findings import Severity
 from skilllint.report.model import Located, Results
 from skilllint.report.terminal import counted, paint, printable
 

@@ -6,7 +6,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from skilllint.errors import Refusal, SkillError
+from skilllint.model.errors import Refusal, SkillError
 from skilllint.skill.limits import MAX_ENTRIES, MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SKILL_BYTES, size_text
 from skilllint.skill.model import MANIFEST, SkillFile
 from skilllint.skill.paths import CLUTTER, check_paths, no_manifest, path_fault

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from skilllint.findings import Span
+from skilllint.model.findings import Span
+from skilllint.model.snippets import Placeholder, Snippet
 from skilllint.skill.aetheris import PLACEHOLDER, entries
 from skilllint.skill.markdown import SHELL_FENCES, fence_at, fences
-from skilllint.skill.model import Keys, Placeholder, Skill, SkillFile, Snippet
+from skilllint.skill.model import Keys, Skill, SkillFile
 from skilllint.skill.positions import Positions
 
 # Claude Code looks for these in the whole body, with no regard for the Markdown around them.

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from skilllint.errors import SkillError
+from skilllint.model.errors import SkillError
 from skilllint.skill.folder import entries_of, holds_manifest, holds_packages
 from skilllint.skill.ignores import Ignores, IsIgnored, nothing_ignored, with_ignore_file
 from skilllint.skill.limits import MAX_YAML_CHARACTERS

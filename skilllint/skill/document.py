@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from skilllint.findings import Finding, Severity, Span, Step
+from skilllint.model.findings import Finding, Severity, Span, Step
 from skilllint.skill.limits import MAX_YAML_CHARACTERS, MAX_YAML_DEPTH, MAX_YAML_VALUES
 from skilllint.skill.model import QUOTE_HELP, Header, Keys
 from skilllint.skill.positions import Positions, line_around

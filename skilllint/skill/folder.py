@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from skilllint.errors import Refusal
+from skilllint.model.errors import Refusal
+from skilllint.model.languages import language_of
 from skilllint.skill.ignores import IsIgnored
-from skilllint.skill.languages import language_of
 from skilllint.skill.limits import MAX_ENTRIES, MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SKILL_BYTES, size_text
 from skilllint.skill.model import MANIFEST, SkillFile, Unread, UnreadFile
 from skilllint.skill.paths import CLUTTER, MAX_PATH, is_env_file

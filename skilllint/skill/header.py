@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from skilllint.findings import Finding, Severity, Span
+from skilllint.model.findings import Finding, Severity, Span
 from skilllint.skill.document import read_document
 from skilllint.skill.model import Header, Skill, SkillFile
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from skilllint.errors import SkillError
+from skilllint.model.errors import SkillError
 from skilllint.skill.discovery import YAML_SUFFIXES, ZIP_SUFFIXES, enclosing_skill
 from skilllint.skill.folder import read_file, read_folder
 from skilllint.skill.ignores import Ignores, nothing_ignored

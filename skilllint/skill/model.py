@@ -2,27 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from skilllint.findings import Finding, Span
-from skilllint.skill.languages import language_of
+from skilllint.model.findings import Finding, Span
+from skilllint.model.languages import ANALYSED, language_of
+
+if TYPE_CHECKING:
+    from skilllint.engine.document import Document
 
 MANIFEST = "SKILL.md"
 QUOTE_HELP = "quote the value"  # on a finding whose span is exactly the text to quote
 Keys = tuple[str | int, ...]
-
-
-class Tier(IntEnum):
-    READ = 0
-    CHANGE = 1
-    DESTRUCTIVE = 2
-
-    @property
-    def label(self) -> str:
-        return self.name.lower()
 
 
 @dataclass(frozen=True)
@@ -46,6 +39,23 @@ class SkillFile:
     @cached_property
     def language(self) -> str | None:
         return language_of(self.path, self.data)
+
+    @property
+    def document(self) -> "Document | None":
+        """The one parse that the analysis, the checks, the fixes and the suppressions share. None for no script."""
+        return self.read_as(self.language) if self.language in ANALYSED else None
+
+    def read_as(self, language: str) -> "Document":
+        """An interpreter reads the file that it is given in its own language, whatever the file is called."""
+        if language not in self._documents:
+            from skilllint.languages import open_document  # a run that the cache answers parses nothing
+
+            self._documents[language] = open_document(self.path, language, self.text)
+        return self._documents[language]
+
+    @cached_property
+    def _documents(self) -> "dict[str, Document]":
+        return {}
 
 
 class Unread(StrEnum):
@@ -78,25 +88,6 @@ class Header(NamedTuple):
         metadata = self.fields.get("metadata")
         value = metadata.get(key) if isinstance(metadata, dict) else None
         return value if isinstance(value, str) else None
-
-
-class Placeholder(NamedTuple):
-    """Text that the host replaces with an argument before the shell sees it: `{pool}`, `$ARGUMENTS`."""
-
-    start: int  # offsets into the snippet's text
-    end: int
-    name: str
-    choices: tuple[str, ...] = ()
-
-
-class Snippet(NamedTuple):
-    """Shell code inside SKILL.md or an Aetheris file."""
-
-    text: str
-    span: Span  # of the text in its file; line N of the text lies on line `span.line + N - 1`, at most `span.end_line`
-    runs: bool  # True if the host runs it unasked; False for an instruction to the model
-    label: str = ""  # the Aetheris entry's name
-    placeholders: tuple[Placeholder, ...] = ()
 
 
 @dataclass(frozen=True)

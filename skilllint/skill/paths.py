@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from skilllint.errors import Refusal, SkillError
+from skilllint.model.errors import Refusal, SkillError
 from skilllint.skill.model import MANIFEST
 
 MAX_PATH = 400

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
-from skilllint.findings import Span
+from skilllint.model.findings import Span
 
 
 class Positions:

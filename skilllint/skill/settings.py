@@ -4,8 +4,9 @@ import json
 import re
 from typing import Any
 
-from skilllint.findings import Span
-from skilllint.skill.model import Skill, Tier
+from skilllint.model.findings import Span
+from skilllint.model.tiers import Tier
+from skilllint.skill.model import Skill
 
 TIERS = {tier.label: tier for tier in Tier}
 TIER_KEYS = ("lucia.tier", "skilllint.tier")

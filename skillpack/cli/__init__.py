@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from skilllint import console
+from skilllint.report import console
 from skillpack.cli import authoring, build, drafts, receive, run, versions
 
 COMMANDS: Mapping[str, Callable[..., None]] = {

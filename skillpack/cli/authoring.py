@@ -8,18 +8,18 @@ from typing import Annotated
 
 import typer
 
-from skilllint.console import ConfigOption, Format, FormatOption, print_json, warn, write
-from skilllint.errors import SkillError
+from skilllint.model.errors import SkillError
+from skilllint.model.suggestions import unknown
+from skilllint.report.console import ConfigOption, Format, FormatOption, print_json, warn, write
 from skilllint.report.terminal import printable, printable_lines
-from skilllint.selection import Overrides, select_skills
+from skilllint.run.selection import Overrides, select_skills
 from skilllint.skill.ignores import Ignores
 from skilllint.skill.load import load_skill
 from skilllint.skill.model import MANIFEST
-from skilllint.spelling import unknown
+from skillpack.bundles.install import install
 from skillpack.cli.options import IntoOption, NameArgument, PathsArgument, SkillsOption, shown_path
-from skillpack.install import install
-from skillpack.library import Card, builtin_skills, cards, find_skill, local_skills
-from skillpack.starters import Language, renamed_copy, starter
+from skillpack.sources.library import Card, builtin_skills, cards, find_skill, local_skills
+from skillpack.sources.starters import Language, renamed_copy, starter
 
 
 def new(

@@ -5,17 +5,17 @@ from typing import Annotated, Any
 
 import typer
 
-from skilllint.console import ConfigOption, Format, FormatOption, listed, print_json, use_colour, warn, write
-from skilllint.errors import SkillError
+from skilllint.model.errors import SkillError
+from skilllint.report.console import ConfigOption, Format, FormatOption, listed, print_json, use_colour, warn, write
 from skilllint.report.json import finding_json
 from skilllint.report.terminal import counted, printable
-from skilllint.selection import Overrides, select_skills
+from skilllint.run.selection import Overrides, select_skills
 from skilllint.skill.fingerprint import folder_fingerprint
 from skilllint.skill.load import load_skill
-from skillpack.building import Failure, Request, build_all
-from skillpack.bundle import Bundle, Rejected
+from skillpack.bundles.building import Failure, Request, build_all
+from skillpack.bundles.bundle import Bundle, Rejected
 from skillpack.cli.options import PathsArgument, TargetsOption, findings_text, shown_path
-from skillpack.sources import fingerprints
+from skillpack.sources.source import fingerprints
 
 _MOST_LEFT_OUT = 20
 

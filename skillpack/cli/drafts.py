@@ -7,16 +7,16 @@ from typing import Annotated
 
 import typer
 
-from skilllint.config import load_config
-from skilllint.console import ConfigOption, Format, FormatOption, print_json, use_colour, warn, write
-from skilllint.errors import Refusal, SkillError
+from skilllint.config.settings import load_config
+from skilllint.model.errors import Refusal, SkillError
+from skilllint.report.console import ConfigOption, Format, FormatOption, print_json, use_colour, warn, write
 from skilllint.report.terminal import counted, printable
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.load import load_skill
-from skillpack import install
+from skillpack.bundles import install
+from skillpack.bundles.zips import SHORT
 from skillpack.cli.options import IntoOption, shown_path
 from skillpack.drafts import store
-from skillpack.zips import SHORT
 
 DRAFTS = Path(".skill-drafts")
 SKILLS = Path("skills")

@@ -8,17 +8,17 @@ from typing import Annotated
 
 import typer
 
-from skilllint.config import Config, load_config
-from skilllint.console import listed
-from skilllint.errors import Refusal
-from skilllint.findings import Severity
+from skilllint.config.settings import Config, load_config
+from skilllint.hosts import TARGETS
+from skilllint.model.errors import Refusal
+from skilllint.model.findings import Severity
+from skilllint.report.console import listed
 from skilllint.report.model import Located
 from skilllint.report.paths import user_path
 from skilllint.report.terminal import printable
 from skilllint.report.text import render_findings
-from skilllint.selection import Overrides
-from skilllint.targets import TARGETS
-from skillpack.sources import outside
+from skilllint.run.selection import Overrides
+from skillpack.sources.source import outside
 
 PathsArgument = Annotated[
     list[Path] | None,

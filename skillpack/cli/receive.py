@@ -6,14 +6,14 @@ from typing import Annotated, Any
 
 import typer
 
-from skilllint.console import ConfigOption, Format, FormatOption, print_json, use_colour, warn, write
-from skilllint.errors import Refusal
-from skilllint.lint import Report
+from skilllint.model.errors import Refusal
+from skilllint.report.console import ConfigOption, Format, FormatOption, print_json, use_colour, warn, write
 from skilllint.report.effects import render_effects, script_json
 from skilllint.report.json import finding_json
 from skilllint.report.terminal import counted, printable
-from skillpack.abilities import tier_label
-from skillpack.bundle import errors_in
+from skilllint.run.lint import Report
+from skillpack.bundles.bundle import errors_in
+from skillpack.bundles.install import folder_for, install
 from skillpack.cli.options import (
     FingerprintOption,
     IntoOption,
@@ -24,10 +24,10 @@ from skillpack.cli.options import (
     own_config,
     shown_path,
 )
-from skillpack.diff import Difference, compare, difference_json, render_differences
-from skillpack.install import folder_for, install
-from skillpack.sources import Source, confirm_fingerprint, confirm_stamp, judge, read_bundle, read_source
-from skillpack.updating import read_installed, update
+from skillpack.sources.source import Source, confirm_fingerprint, confirm_stamp, judge, read_bundle, read_source
+from skillpack.versions.abilities import tier_label
+from skillpack.versions.diff import Difference, compare, difference_json, render_differences
+from skillpack.versions.updating import read_installed, update
 
 
 def import_skill(

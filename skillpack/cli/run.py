@@ -7,18 +7,18 @@ from typing import Annotated
 
 import typer
 
-from skilllint.console import ConfigOption, Format, FormatOption, print_json
-from skilllint.errors import Refusal, SkillError
-from skilllint.lint import lint_skill, targets_for
+from skilllint.hosts import target_named
+from skilllint.model.errors import Refusal, SkillError
+from skilllint.report.console import ConfigOption, Format, FormatOption, print_json
 from skilllint.report.effects import render_effects
+from skilllint.run.lint import lint_skill, targets_for
 from skilllint.skill.load import load_skill
-from skilllint.targets import target_named
 from skillpack.cli.options import NameArgument, SkillsOption, YesOption, confirm, findings_text, own_config
-from skillpack.library import find_skill
 from skillpack.running.approval import reason_to_ask
 from skillpack.running.arguments import read_arguments
 from skillpack.running.hosts import Call, launch_for, script_path
 from skillpack.running.process import execute, require_sandbox
+from skillpack.sources.library import find_skill
 
 
 def run(

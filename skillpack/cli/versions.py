@@ -6,17 +6,17 @@ from typing import Annotated
 
 import typer
 
-from skilllint.config import Config
-from skilllint.console import ConfigOption, Format, FormatOption, print_json, use_colour, warn, write
-from skilllint.errors import Refusal
-from skilllint.lockfile import Lock, read_lock, write_lock
+from skilllint.config.lockfile import Lock, read_lock, write_lock
+from skilllint.config.settings import Config
+from skilllint.model.errors import Refusal
+from skilllint.report.console import ConfigOption, Format, FormatOption, print_json, use_colour, warn, write
 from skilllint.report.terminal import counted, printable
-from skilllint.selection import Overrides, select_skills
+from skilllint.run.selection import Overrides, select_skills
 from skillpack.cli.options import PathsArgument, own_config, shown_path
-from skillpack.diff import compare, difference_json, render_differences
-from skillpack.library import skills_if_any
-from skillpack.locking import Change, approve, changes, default_lock
-from skillpack.versions import folder_of, pairs
+from skillpack.sources.library import skills_if_any
+from skillpack.versions.diff import compare, difference_json, render_differences
+from skillpack.versions.locking import Change, approve, changes, default_lock
+from skillpack.versions.sides import folder_of, pairs
 
 
 def diff(

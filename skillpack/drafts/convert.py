@@ -7,12 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.catalogue.operands import operands
-from skilllint.errors import SkillError
+from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.operands import operands
+from skilllint.model.errors import SkillError
+from skilllint.model.tiers import Tier
 from skilllint.report.paths import user_path
 from skilllint.skill import aetheris
-from skilllint.skill.model import Skill, Tier
+from skilllint.skill.model import Skill
 from skillpack.drafts import objections
 from skillpack.drafts.generate import Generated, cautions, generate, tier_of
 from skillpack.drafts.naming import describe, slug

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.facts import ScriptFacts
-from skilllint.analysis.scripts import analyse, analyse_command
-from skilllint.analysis.text import is_known
-from skilllint.skill.model import Tier
+from skilllint.catalogue.data import Catalogue
+from skilllint.model.facts import ScriptFacts
+from skilllint.model.holes import is_known
+from skilllint.model.tiers import Tier
+from skilllint.run.analysis import analyse, analyse_command
 from skilllint.skill.settings import schema_for
 from skillpack.drafts.plan import Plan, Stage, Word, as_line
 from skillpack.drafts.shapes import stage_shape
-from skillpack.library import skills_under
+from skillpack.sources.library import skills_under
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
-from skilllint.analysis.catalogue.data import Catalogue
+from skilllint.catalogue.data import Catalogue
+from skilllint.model.tiers import Tier
 from skilllint.skill.fingerprint import fingerprint
-from skilllint.skill.model import Tier
 from skillpack.drafts import objections
 from skillpack.drafts.coverage import Ability, covering_skill, survey
 from skillpack.drafts.generate import cautions, generate, tier_of

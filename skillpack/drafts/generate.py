@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.scripts import analyse_command, analyse_script
-from skilllint.config import Config
-from skilllint.findings import Finding, Severity
-from skilllint.lint import lint_skill
+from skilllint.catalogue.data import Catalogue
+from skilllint.config.settings import Config
+from skilllint.model.findings import Finding, Severity
+from skilllint.model.tiers import Tier
+from skilllint.run.analysis import analyse_command, analyse_script
+from skilllint.run.lint import lint_skill
 from skilllint.skill.load import skill_from_files
-from skilllint.skill.model import Skill, SkillFile, Tier
+from skilllint.skill.model import Skill, SkillFile
 from skillpack.drafts.manifest import SCRIPT, write_manifest
 from skillpack.drafts.objections import irreversible
 from skillpack.drafts.plan import Unfit, all_programs, as_line

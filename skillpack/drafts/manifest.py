@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from skilllint.skill.model import Tier
+from skilllint.model.tiers import Tier
 from skillpack.drafts.plan import Plan, as_line
 from skillpack.drafts.recipe import Parameter, Recipe
 

@@ -5,9 +5,9 @@ from collections.abc import Container, Sequence
 from itertools import accumulate, chain, count
 from textwrap import shorten
 
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.catalogue.match import gravity
-from skilllint.skill.model import Tier
+from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.match import gravity
+from skilllint.model.tiers import Tier
 from skillpack.drafts.manifest import template
 from skillpack.drafts.plan import Plan, Program, all_programs
 from skillpack.drafts.policy import policy

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.catalogue.sql import judge_sql
-from skilllint.analysis.facts import EffectKind
+from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.sql import judge_sql
+from skilllint.model.facts import EffectKind
 from skillpack.drafts.plan import Plan, Program, Stage, Word, all_programs, programs
 from skillpack.drafts.policy import policy
 

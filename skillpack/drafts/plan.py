@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from skilllint.analysis.catalogue.commands import match_command
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.catalogue.match import Match, Use
-from skilllint.analysis.facts import EffectKind
+from skilllint.catalogue.commands import match_command
+from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.match import Match, Use
+from skilllint.model.facts import EffectKind
 from skillpack.drafts.policy import policy
 
 NULL_DEVICE = "/dev/null"

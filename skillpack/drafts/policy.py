@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from skilllint.analysis.catalogue.data import Table, read_table
+from skilllint.model.data import Table, read_table
 
 
 @cache

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.facts import ScriptFacts, Sink
-from skilllint.analysis.scripts import analyse_command
+from skilllint.catalogue.data import Catalogue
+from skilllint.model.facts import ScriptFacts, Sink
+from skilllint.run.analysis import analyse_command
 from skillpack.drafts.plan import Plan, Program, Stage, Unfit, Word, programs
 from skillpack.drafts.policy import policy
 from skillpack.drafts.strict_shell import assignments, read_stages

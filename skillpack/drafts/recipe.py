@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from skilllint.analysis.text import FIRST_ARGUMENT, HOLE
+from skilllint.model.holes import FIRST_ARGUMENT, HOLE
 from skillpack.drafts.plan import Plan, rewritten
 
 WHOLE_NUMBER = re.compile("0|[1-9][0-9]{0,11}")

@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.config import Config
-from skilllint.lint import lint_skill
+from skilllint.catalogue.data import Catalogue
+from skilllint.config.settings import Config
+from skilllint.model.tiers import Tier
 from skilllint.report.paths import user_path
 from skilllint.report.terminal import paint, printable
+from skilllint.run.lint import lint_skill
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.load import skill_from_files
-from skilllint.skill.model import MANIFEST, Skill, Tier
+from skilllint.skill.model import MANIFEST, Skill
 from skilllint.skill.settings import declared_tier
+from skillpack.bundles.zips import SHORT
 from skillpack.drafts.generate import as_warning
 from skillpack.drafts.store import DISABLED_MANIFEST, Record, Status, draft_files, status_of
-from skillpack.zips import SHORT
 
 _MAX_LISTED = 8
 

@@ -6,7 +6,7 @@ import keyword
 import re
 from collections.abc import Iterator
 
-from skilllint.analysis.text import HOLE
+from skilllint.model.holes import HOLE
 from skillpack.drafts.plan import NULL_DEVICE, Plan, Stage, Word
 from skillpack.drafts.recipe import Parameter, Recipe
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from skilllint.errors import SkillError
-from skilllint.spelling import unknown
+from skilllint.model.errors import SkillError
+from skilllint.model.suggestions import unknown
 from skillpack.drafts.redaction import redacted, secrets_of
 from skillpack.transcripts.model import Chat, Outcome, moment
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from math import prod
 from typing import NamedTuple
 
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.catalogue.operands import operands
+from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.operands import operands
 from skillpack.drafts.plan import Plan, Stage, programs
 from skillpack.drafts.policy import policy
 from skillpack.drafts.recipe import WHOLE_NUMBER, Parameter, Recipe, hole

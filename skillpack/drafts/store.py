@@ -12,16 +12,16 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from skilllint.atomic import write_file
-from skilllint.errors import Refusal, SkillError
+from skilllint.config.atomic import write_file
+from skilllint.model.errors import Refusal, SkillError
+from skilllint.model.suggestions import unknown
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.folder import folder_files
 from skilllint.skill.model import MANIFEST, SkillFile
-from skilllint.spelling import unknown
-from skillpack import install
-from skillpack.library import skills_under
+from skillpack.bundles import install
+from skillpack.bundles.zips import SHORT
+from skillpack.sources.library import skills_under
 from skillpack.transcripts.model import Outcome
-from skillpack.zips import SHORT
 
 VERSION = 1
 STATE = "drafts.json"

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from skilllint.lint import Report
-from skilllint.lockfile import drift, find_lock, read_lock
+from skilllint.config.lockfile import drift, find_lock, read_lock
+from skilllint.hosts import Target
+from skilllint.model.tiers import Tier
 from skilllint.report.terminal import counted
+from skilllint.run.lint import Report
 from skilllint.skill.aetheris import entries
-from skilllint.skill.model import Tier
-from skilllint.targets import Target
-from skillpack.bundle import errors_in
+from skillpack.bundles.bundle import errors_in
 from skillpack.running.hosts import Call
-from skillpack.sources import outside
+from skillpack.sources.source import outside
 
 
 def reason_to_ask(call: Call, target: Target, report: Report) -> str | None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from skilllint.errors import Refusal, SkillError
+from skilllint.model.errors import Refusal, SkillError
 
 Arguments = Mapping[str, Any]
 

@@ -6,15 +6,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from skilllint.errors import Refusal, SkillError
+from skilllint.hosts import TARGETS, Target, lectic
+from skilllint.model.errors import Refusal, SkillError
+from skilllint.model.languages import interpreter_of
+from skilllint.model.suggestions import unknown
 from skilllint.skill.aetheris import PLACEHOLDER, entries
-from skilllint.skill.languages import interpreter_of
 from skilllint.skill.limits import KIB, size_text
 from skilllint.skill.model import Skill, SkillFile
 from skilllint.skill.settings import allowed_domains, execution, schema_for
-from skilllint.spelling import unknown
-from skilllint.targets import TARGETS, Target, lectic
-from skillpack.bundle import require_reader
+from skillpack.bundles.bundle import require_reader
 from skillpack.running.arguments import Arguments, as_options, validate
 from skillpack.running.guests import GUESTS
 

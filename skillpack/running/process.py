@@ -11,9 +11,9 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from skilllint.errors import SkillError
+from skilllint.model.errors import SkillError
 from skilllint.skill.limits import KIB
-from skillpack.install import write_files
+from skillpack.bundles.install import write_files
 from skillpack.running.hosts import Launch
 
 MAX_CAPTURE = 48 * KIB  # of each stream, from its end, as Lucia keeps

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Protocol
 
-from skilllint.errors import SkillError
+from skilllint.model.errors import SkillError
 from skilllint.report.paths import user_path
 from skillpack.transcripts import claude_code, codex, gemini, generic, lectic, lucia, opencode
 from skillpack.transcripts.log import Advance, Log

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from skilllint.errors import SkillError
+from skilllint.model.errors import SkillError
 
 Advance = Callable[[int], None]  # moves a progress bar on by so many characters
 

@@ -7,10 +7,10 @@ from collections import Counter
 import pytest
 from support import ROOT
 
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.catalogue.validation import catalogue_problems
-from skilllint.analysis.flow.models import MODELS
-from skilllint.analysis.scripts import analyse_script
+from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.validation import catalogue_problems
+from skilllint.engine.models.functions import MODELS
+from skilllint.run.analysis import analyse_script
 from skilllint.skill.model import SkillFile
 
 SCRIPTS = {"python": "example.py", "javascript": "example.mjs", "csharp": "example.cs"}

@@ -7,8 +7,8 @@ import shlex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.scripts import analyse_script
+from skilllint.catalogue.data import Catalogue
+from skilllint.run.analysis import analyse_script
 from skilllint.skill.model import SkillFile
 
 CATALOGUE = Catalogue()

@@ -4,8 +4,8 @@ import shutil
 import pytest
 from support import run, run_json, write_skill
 
-from skilllint.config import Config
-from skilllint.rewrite import Fixing, rewrite
+from skilllint.config.settings import Config
+from skilllint.run.rewrite import Fixing, rewrite
 from skilllint.skill.load import load_skill
 
 READ = {"skilllint.tier": "read"}

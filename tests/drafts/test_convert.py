@@ -5,7 +5,7 @@ import yaml
 from drafting_support import Stubs
 from forked import run, run_json
 
-from skilllint.analysis.catalogue.data import Catalogue
+from skilllint.catalogue.data import Catalogue
 from skilllint.skill.load import load_skill
 from skillpack.drafts.convert import convert_file
 

@@ -4,7 +4,7 @@ import pytest
 from drafting_support import draft, properties
 from support import write_skill
 
-from skilllint.skill.model import Tier
+from skilllint.model.tiers import Tier
 
 
 @pytest.mark.parametrize(

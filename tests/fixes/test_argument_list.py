@@ -4,9 +4,9 @@ import sys
 import pytest
 from support import run
 
-from skilllint.findings import Span
 from skilllint.fixes.argument_list import argument_list
 from skilllint.fixes.edits import Fix, with_fix
+from skilllint.model.findings import Span
 from skilllint.skill.load import skill_from_files
 from skilllint.skill.model import SkillFile
 

@@ -6,9 +6,9 @@ import pytest
 import yaml
 from support import header, run, run_json, write_files, write_skill
 
-from skilllint.analysis import limits
-from skilllint.findings import Finding, Severity, Span
+from skilllint.engine import limits
 from skilllint.fixes import fix_skill
+from skilllint.model.findings import Finding, Severity, Span
 from skilllint.skill.load import load_skill
 
 READ = {"lucia.tier": "read"}

@@ -8,7 +8,7 @@ from forked import run, run_json
 from support import write_files, write_skill
 
 from skilllint.skill.load import load_skill
-from skillpack.starters import renamed_copy
+from skillpack.sources.starters import renamed_copy
 
 
 @pytest.mark.parametrize(("language", "needs"), [("shell", "jq"), ("python", "python3"), ("javascript", "node")])

@@ -7,11 +7,11 @@ import pytest
 from forked import run, run_json
 from support import header, write_files, write_skill
 
-from skilllint.errors import Refusal
-from skilllint.targets import TARGETS
+from skilllint.hosts import TARGETS
+from skilllint.model.errors import Refusal
 from skillpack import api
-from skillpack.install import install
-from skillpack.sources import read_source
+from skillpack.bundles.install import install
+from skillpack.sources.source import read_source
 
 MIB = 2**20
 READ = {"lucia.tier": "read"}

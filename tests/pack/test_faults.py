@@ -11,7 +11,8 @@ import pytest
 from forked import run
 from support import write_skill
 
-from skillpack import api, install
+from skillpack import api
+from skillpack.bundles import install
 
 CHANGES = ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod", "ctypes.dlsym")
 

@@ -12,8 +12,8 @@ from urllib.parse import unquote
 import pytest
 from support import header, run, run_json
 
-from skilllint.errors import Refusal, SkillError
-from skillpack import github, github_api
+from skilllint.model.errors import Refusal, SkillError
+from skillpack.sources import github, github_api
 
 COMMIT = "c0" * 20
 ADDRESS = "https://github.com/lab/skills/tree/main/skills/demo"

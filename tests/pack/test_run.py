@@ -11,7 +11,7 @@ from forked import run, run_json
 from support import header, write_files, write_skill
 from terminal import answer
 
-from skilllint.errors import Refusal
+from skilllint.model.errors import Refusal
 from skillpack.running.arguments import validate
 
 PROBE = """\

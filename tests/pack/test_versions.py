@@ -7,8 +7,8 @@ import pytest
 from forked import run, run_json
 from support import header, write_files, write_skill
 
-from skilllint.errors import SkillError
-from skilllint.lockfile import Entry, Lock, read_lock, write_lock
+from skilllint.config.lockfile import Entry, Lock, read_lock, write_lock
+from skilllint.model.errors import SkillError
 from skillpack import api
 
 OLD = "uptime\ncurl -s https://old.test/\nrm /srv/cache\n"

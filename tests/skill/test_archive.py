@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from support import header, run, run_json
 
-from skilllint.errors import Refusal, SkillError
+from skilllint.model.errors import Refusal, SkillError
 from skilllint.skill.archive import read_zip
 from skilllint.skill.load import load_skill
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support import header, run, write_files, write_skill
 
-from skilllint.errors import SkillError
+from skilllint.model.errors import SkillError
 from skilllint.skill.discovery import find_skills
 
 AETHERIS = "skills:\n  - name: load\n    command: uptime\n"

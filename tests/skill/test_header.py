@@ -6,9 +6,10 @@ from checking import in_memory
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skilllint.model.tiers import Tier
 from skilllint.skill.body import manifest_positions, snippets
 from skilllint.skill.document import read_document
-from skilllint.skill.model import QUOTE_HELP, Tier
+from skilllint.skill.model import QUOTE_HELP
 from skilllint.skill.settings import declared_tier
 
 CLEAN = "---\nname: demo\ndescription: >-\n  Café --- and\n  more\nmetadata:\n  lucia.tier: read\n---\nBody\n"

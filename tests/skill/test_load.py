@@ -5,12 +5,12 @@ import pytest
 from checking import findings, lines
 from support import header, run, write_files, write_skill
 
-from skilllint.errors import Refusal
+from skilllint.hosts import TARGETS
+from skilllint.model.errors import Refusal
 from skilllint.skill import folder
 from skilllint.skill.fingerprint import content_key, fingerprint, folder_fingerprint
 from skilllint.skill.load import load_script, load_skill
 from skilllint.skill.model import SkillFile
-from skilllint.targets import TARGETS
 
 VECTOR = {"scripts/x.sh": "uptime\n", "SKILL.md": "---\nname: a\ndescription: b\n---\n"}
 HASH = "76105a37ea73c6551d92ee7dd484131e822f597b1d009d519cedbf11dff262ca"
@@ -49,7 +49,7 @@ def test_the_content_key_follows_content_mode_and_name_but_not_place(tmp_path):
 
 def test_a_key_is_had_without_a_parser(tmp_path):
     program = (
-        "import sys, pathlib, skilllint.targets.collection\n"
+        "import sys, pathlib, skilllint.hosts.collection\n"
         "from skilllint.skill import discovery, fingerprint, load\n"
         "print(len([fingerprint.content_key(load.load_skill(p)) for p in discovery.find_skills([pathlib.Path()])]))\n"
         "print({'yaml', 'markdown_it', 'jsonschema', 'pathspec', 'tree_sitter'} & set(sys.modules))"

@@ -4,8 +4,8 @@ import pytest
 from checking import findings, in_memory, lines
 from support import header
 
-from skilllint.targets import TARGETS, default_target
-from skilllint.targets.zeno import needed_files
+from skilllint.hosts import TARGETS, default_target
+from skilllint.hosts.zeno import needed_files
 
 MIB = 2**20
 MANIFEST_BYTES = len(header("demo"))

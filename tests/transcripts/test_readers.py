@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from skilllint.errors import SkillError
+from skilllint.model.errors import SkillError
 from skillpack.transcripts import log
 from skillpack.transcripts.chats import find_logs, read_chats
 

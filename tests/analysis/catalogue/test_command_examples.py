@@ -12,9 +12,9 @@ from collections import Counter
 import pytest
 from support import ROOT, write_files
 
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.catalogue.validation import catalogue_problems
-from skilllint.analysis.scripts import analyse_script
+from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.validation import catalogue_problems
+from skilllint.run.analysis import analyse_script
 from skilllint.skill.model import SkillFile
 
 CATALOGUE = Catalogue()

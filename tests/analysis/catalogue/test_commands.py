@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skilllint.analysis.catalogue.commands import match_command
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.catalogue.match import Use
-from skilllint.analysis.text import ENVIRONMENT, FIRST_ARGUMENT, SCRATCH, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS
+from skilllint.catalogue.commands import match_command
+from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.match import Use
+from skilllint.model.holes import ENVIRONMENT, FIRST_ARGUMENT, SCRATCH, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS
 
 CATALOGUE = Catalogue()
 ANY_WORDS = UNKNOWN_WORDS + FIRST_ARGUMENT

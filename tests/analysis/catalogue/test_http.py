@@ -1,7 +1,7 @@
 import pytest
 
-from skilllint.analysis.catalogue.http import host_of, judge_request
-from skilllint.analysis.text import UNKNOWN
+from skilllint.catalogue.http import host_of, judge_request
+from skilllint.model.holes import UNKNOWN
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from skilllint.analysis.catalogue.operands import operands
+from skilllint.catalogue.operands import operands
 
 HOSTILE = ["", "-rf", "--help", "a;b", "a\nb", "a'b", "$(id)", "a`id`", "../a", "/dev/../etc/shadow", "a" * 300]
 

@@ -1,7 +1,7 @@
 import pytest
 
-from skilllint.analysis.catalogue.programs import awk_uses, sed_uses
-from skilllint.analysis.text import UNKNOWN
+from skilllint.catalogue.programs import awk_uses, sed_uses
+from skilllint.model.holes import UNKNOWN
 
 
 @pytest.mark.parametrize(

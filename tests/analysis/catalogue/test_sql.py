@@ -1,7 +1,7 @@
 import pytest
 
-from skilllint.analysis.catalogue.sql import judge_sql
-from skilllint.analysis.text import UNKNOWN
+from skilllint.catalogue.sql import judge_sql
+from skilllint.model.holes import UNKNOWN
 
 STATEMENTS = {
     None: [

@@ -5,10 +5,10 @@ import tomllib
 import pytest
 from support import ROOT
 
-from skilllint.analysis.catalogue.commands import match_command
-from skilllint.analysis.catalogue.data import Catalogue
-from skilllint.analysis.catalogue.validation import catalogue_problems
-from skilllint.analysis.scripts import analyse_command
+from skilllint.catalogue.commands import match_command
+from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.validation import catalogue_problems
+from skilllint.run.analysis import analyse_command
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,0 @@
-"""Work out what scripts do, without running them."""

@@ -1,0 +1,73 @@
+"""Decides which `when` clauses of an entry hold for a command line."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from skilllint.catalogue.entries import Condition, Test
+from skilllint.catalogue.words import Level, Option
+from skilllint.model.data import Table
+from skilllint.model.holes import HOLE, NUMBER, SCRATCH, SKILL_ROOT, UNKNOWN_WORDS
+
+
+class Outcome(NamedTuple):
+    settings: Table  # of the clauses that hold; a later one has the last word
+    roles: dict[str, tuple[str, ...]]  # of the options, as those clauses leave them
+    flag: str  # the option that made the command act
+    unsure: bool  # words that aren't known may make it act
+
+
+class _Given(NamedTuple):
+    options: list[Option]
+    operands: list[str]
+    unknown_options: bool
+
+
+def apply_clauses(levels: Sequence[Level], depth: int, words: Sequence[str]) -> Outcome:
+    """Unless a command's syntax is `ordered`, an option means the same before and after its subcommand."""
+    level, entry = levels[depth], levels[depth].entry
+    scope = [*(outer for outer in levels[:depth] if "ordered" not in outer.entry.syntax), level]
+    scope += [] if "ordered" in entry.syntax else levels[depth + 1 :]
+    options = [option for part in scope for option in part.options]
+    given = _Given(options, [words[at] for at in level.operands], any(part.unknown_options for part in scope))
+    settings: Table = {}
+    roles, flag, unsure = dict(entry.options), "", level.unknown_options and entry.has_acting_options
+    for clause in entry.clauses:
+        answers = [_holds(condition, given) for condition in clause.conditions]
+        if all(answers):
+            settings |= clause.settings
+            roles |= clause.settings.get("options", {})
+            flag = _deciding_option(clause.conditions[0], given) if clause.acts else flag
+        elif False not in answers and clause.acts:
+            unsure = True
+    return Outcome(settings, roles, flag, unsure)
+
+
+def _deciding_option(condition: Condition, given: _Given) -> str:
+    return next((test.subject for test in condition.tests if test.subject[0] == "-" and _passes(test, given)), "")
+
+
+def _holds(condition: Condition, given: _Given) -> bool | None:
+    """None if it depends on what isn't known. An exception needs proof, so `tar -x "$@"` extracts."""
+    results = {_passes(test, given) for test in condition.tests}
+    if condition.negated:
+        return True not in results
+    return True if True in results else None if None in results else False
+
+
+def _passes(test: Test, given: _Given) -> bool | None:
+    if test.subject.startswith("$"):
+        place = test.subject[1:]
+        operands = given.operands if place == "*" else given.operands[int(place) - 1 : int(place)]
+        values = [operand for operand in operands if UNKNOWN_WORDS not in operand]
+        unsure = any(UNKNOWN_WORDS in operand for operand in given.operands)
+    else:
+        values = [option.value or "" for option in given.options if option.name.rstrip("=") == test.subject]
+        unsure = given.unknown_options
+    if any(not test.pattern or fnmatchcase(value.lower(), test.pattern.lower()) for value in values):
+        return True
+    return None if unsure or any(map(_may_be_anything, values)) else False
+
+
+def _may_be_anything(value: str) -> bool:
+    return bool(HOLE.fullmatch(value)) and value not in (NUMBER, SCRATCH, SKILL_ROOT)

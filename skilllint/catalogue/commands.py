@@ -1,0 +1,137 @@
+"""Says what a command line does. It follows no flow: the caller applies the roles that it finds."""
+
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from skilllint.catalogue.clauses import Outcome, apply_clauses
+from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.entries import CHANGING_ROLES, RUNNING_ROLES, find_entry
+from skilllint.catalogue.match import Match, Use, effect_named, with_effect
+from skilllint.catalogue.readers import READERS
+from skilllint.catalogue.uses import in_folder, may_reach_acting_slot, operand_uses, option_uses
+from skilllint.catalogue.words import Level, split_levels
+from skilllint.model.data import Table
+from skilllint.model.facts import EffectKind
+from skilllint.model.holes import HOLE, SCRATCH, SKILL_ROOT, shown
+
+_BIN_FOLDERS = (
+    *("/bin", "/sbin", "/usr/*bin", "/usr/libexec", "/opt/*bin", "/snap/bin", "/nix/*/bin", "/run/*/bin"),
+    *("/Applications/*", "/Library/*/bin", "/System/*", "*/.[!./]*/bin", "*venv/bin", "*node_modules/.bin"),
+    f"{SCRATCH}*/bin",  # a virtual environment made for this run
+)
+_INHERITED = ("network", "credentials", "hooks")
+_PASSED_ON = ("output", "elsewhere", "feeds", "credentials", "irreversible", "venv", "language")
+_FOLDER_ROLES = {"write": "output", "destroy": "deleted"}
+_STANDARD_INPUT = ("-", "/dev/stdin")
+_LOCAL_SOCKET = re.compile(r"/|unix:|npipe:|[\w+]+:///")
+_NOT_DRY = ("none", "false")  # as in `--dry-run=none`
+
+
+def match_command(words: Sequence[str], catalogue: Catalogue) -> Match | None:
+    """What the command does, or None if the catalogue doesn't know it. Any word may hold holes."""
+    program = program_name(words[0]) if words else ""
+    entry = find_entry(program, catalogue)
+    if entry is None:
+        return None
+    levels = split_levels(program, entry, words, catalogue)
+    name = shown(" ".join(word for level in levels for word in level.path))
+    if levels[-1].asks_for_help:
+        return Match(name)
+
+    outcomes = [apply_clauses(levels, depth, words) for depth in range(len(levels))]
+    settings = _settings(levels, outcomes)
+    operands = tuple(words[at] for at in levels[-1].operands)
+    match = _match(f"{name} {outcomes[-1].flag}".strip(), settings, _uses(levels, outcomes, settings, words))
+    if role := settings.get("stdin"):
+        match = _with_stdin(match, role, operands)
+    if reader := settings.get("reader"):
+        match = READERS[reader](match, words)
+    if _is_dry_run(levels):
+        match = _as_dry_run(match)
+    for outer in outcomes[:-1]:  # an option such as `git --exec-path` acts whatever the subcommand is
+        match = with_effect(match, effect_named(outer.settings.get("effect", "read")), outer.settings.get("does", ""))
+
+    if levels[-1].has_unknown_subcommand:
+        return with_effect(match, EffectKind.OPAQUE, "is not a subcommand that the catalogue knows")
+    unsure = any(outcome.unsure for outcome in outcomes) or may_reach_acting_slot(
+        settings.get("operands", ()), operands
+    )
+    if unsure and not any(use.role in CHANGING_ROLES and SCRATCH not in use.value for use in match.uses):
+        return with_effect(match, EffectKind.OPAQUE, "is given words that aren't known, and some would make it write")
+    return match
+
+
+def program_name(word: str) -> str:
+    """The name to look up. A file in any other folder than a usual or unknown one only shares the tool's name."""
+    folder, slash, name = word.rpartition("/")
+    is_installed = slash and any(fnmatchcase(folder, glob) for glob in _BIN_FOLDERS)
+    is_unknown = HOLE.match(folder.removesuffix("/bin")[-1:]) and not folder.startswith((SKILL_ROOT, SCRATCH))
+    return name.removesuffix(".exe").removesuffix(".cmd") if not slash or is_installed or is_unknown else word
+
+
+def _settings(levels: list[Level], outcomes: list[Outcome]) -> Table:
+    """The keys of the last subcommand as its clauses leave them, over the few that it inherits."""
+    settings: Table = {}
+    for level, outcome in zip(levels, outcomes, strict=True):
+        own = level.entry.settings | outcome.settings
+        decides = level is levels[-1] and not level.has_unknown_subcommand
+        settings |= own if decides else {key: own[key] for key in _INHERITED if key in own}
+    if settings.get("local") and settings.get("effect") in _FOLDER_ROLES:
+        settings |= {"effect": "read", "implies": _FOLDER_ROLES[settings["effect"]]}
+    return settings
+
+
+def _uses(levels: list[Level], outcomes: list[Outcome], settings: Table, words: Sequence[str]) -> list[Use]:
+    *outer, last = levels
+    uses = [use for level in outer for use in operand_uses(level.entry.slots, level.operands, words) if use.index >= 0]
+    for level, outcome in zip(levels, outcomes, strict=True):
+        uses += option_uses(level.options, outcome.roles, settings.get("hooks", ""))
+    if "method" in settings and not any(use.role == "method" for use in uses):
+        uses.append(Use("method", settings["method"]))
+
+    # After `python -c CODE`, the operands are the code's arguments.
+    if code := next((use for use in uses if use.role in ("module", settings.get("language"))), None):
+        return [use._replace(words=tuple(words[at] for at in last.operands)) if use is code else use for use in uses]
+    own = list(operand_uses(settings.get("operands", ()), last.operands, words))
+    if role := settings.get("implies"):
+        own.append(Use(role, "."))
+    folder = next((use for use in reversed(uses) if use.role == "folder"), None)
+    return uses + [in_folder(use, folder) for use in own]
+
+
+def _match(name: str, settings: Table, uses: list[Use]) -> Match:
+    network = settings.get("network", False)
+    return Match(
+        name,
+        effect_named(settings.get("effect", "read")),
+        settings.get("does", ""),
+        network=bool(network),
+        host=network if isinstance(network, str) else "",
+        uses=tuple(use for use in uses if use.role not in ("host", "url") or not _LOCAL_SOCKET.match(use.value)),
+        **{key: settings[key] for key in _PASSED_ON if key in settings},
+    )
+
+
+def _with_stdin(match: Match, role: str, operands: tuple[str, ...]) -> Match:
+    """An interpreter or client reads code from its standard input if it is given none, or is given `-`."""
+    given = [use for use in match.uses if use.role in RUNNING_ROLES]
+    if not given:
+        return match._replace(stdin=role, arguments=operands if match.language else ())
+    if given[0].role in ("script", "code") and given[0].value in _STANDARD_INPUT:
+        uses = tuple(use for use in match.uses if use is not given[0])
+        return match._replace(stdin=role, arguments=given[0].words, uses=uses)
+    return match
+
+
+def _is_dry_run(levels: list[Level]) -> bool:
+    options = (option for level in levels for option in level.options)
+    return any(option.name in levels[-1].entry.dry and option.value not in _NOT_DRY for option in options)
+
+
+def _as_dry_run(match: Match) -> Match:
+    """A dry run spares its operands. It still writes a log that an option names, and still runs what we can't see."""
+    uses = tuple(use for use in match.uses if use.role not in CHANGING_ROLES or use.option)
+    if match.effect is EffectKind.OPAQUE:
+        return match._replace(uses=uses)
+    return match._replace(effect=None, does="", irreversible=False, uses=uses)

@@ -1,0 +1,86 @@
+"""Finds an entry among the TOML files under rules/, and parses no more of them than that entry."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cache, cached_property
+from typing import Any
+
+from skilllint.model.data import RULES, Table
+
+_HEADER = re.compile(r"""\n\[\[?("[^"\n]+"|'[^'\n]+'|[\w-]+)(?:\.[^\n]*)?\]\]? *(?:#[^\n]*)?(?=\n)""")
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """The built-in entries, with the user's own laid over them."""
+
+    commands: Mapping[str, Any] = field(default_factory=dict)  # by name
+    apis: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by language, then by module
+
+    def command(self, name: str) -> Table | None:
+        return _entry("commands", self.commands, name, "effect")
+
+    def module(self, language: str, name: str) -> Table | None:
+        return _entry(f"apis/{language}", self.apis.get(language, {}), name, "default")
+
+    def command_names(self) -> frozenset[str]:
+        return frozenset(_index("commands")).union(*map(str.split, self.commands))
+
+    def modules(self, language: str) -> frozenset[str]:
+        return frozenset(_index(f"apis/{language}")).union(*map(str.split, self.apis.get(language, {})))
+
+    @cached_property
+    def compiled(self) -> dict[str, Any]:
+        """Where the matcher keeps the entries that it has prepared."""
+        return {}
+
+
+def overlay(base: Table, own: Table) -> Table:
+    """`own` laid over `base`. Its names are found first, and its `when` clauses have the last word."""
+    merged = {**own, **{key: value for key, value in base.items() if key not in own}}
+    for key in own.keys() & base.keys():
+        if isinstance(own[key], dict) and isinstance(base[key], dict):
+            merged[key] = base[key] | own[key] if key == "when" else overlay(base[key], own[key])
+    return merged
+
+
+def _entry(folder: str, own: Mapping[str, Any], name: str, short_key: str) -> Table | None:
+    mine = next((entry for names, entry in own.items() if any(fnmatchcase(name, n) for n in names.split())), None)
+    if isinstance(mine, str):
+        return {short_key: mine}
+    built_in = _built_in(folder, name)
+    return built_in if mine is None else overlay(built_in or {}, mine)
+
+
+def _built_in(folder: str, name: str) -> Table | None:
+    index = _index(folder)
+    source = index.get(name) or next((index[glob] for glob in _globs(folder) if fnmatchcase(name, glob)), None)
+    return _parse(source) if source else None
+
+
+@cache
+def _parse(source: str) -> Table:
+    table: Table = tomllib.loads(source).popitem()[1]
+    return table
+
+
+@cache
+def _globs(folder: str) -> tuple[str, ...]:
+    return tuple(name for name in _index(folder) if "*" in name or "[" in name)
+
+
+@cache
+def _index(folder: str) -> dict[str, str]:
+    """The TOML source of each top-level table, under every name that its header lists."""
+    sources: dict[str, str] = {}
+    for file in sorted((RULES / folder).glob("*.toml")):
+        text = f"\n{file.read_text(encoding='utf-8')}\n"
+        headers = list(_HEADER.finditer(text))
+        ends = [header.start() for header in headers[1:]] + [len(text)]
+        for header, end in zip(headers, ends, strict=False):
+            key = header[1].strip("\"'")
+            sources[key] = sources.get(key, "") + text[header.start() : end]
+    return {name: source for key, source in sources.items() for name in key.split()}

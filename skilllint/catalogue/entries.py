@@ -1,0 +1,176 @@
+"""Turns a command's TOML table into the form that the matcher works on. docs/catalogue.md describes the format."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
+
+from skilllint.catalogue.data import Catalogue, overlay
+from skilllint.model.data import Table
+
+NO_ROLE = "_"
+MARKS = ("network", "local", "venv", "credentials", "irreversible")
+CHANGING_ROLES = frozenset({"output", "deleted", "moved"})
+CODE_ROLES = frozenset({"shell", "python", "javascript", "script", "module", "code"})
+RUNNING_ROLES = CODE_ROLES | {"command", "sql"}
+ACTING_ROLES = CHANGING_ROLES | RUNNING_ROLES | {"program", "method"}
+
+SHORT_FORM = re.compile(r"(?P<effect>\w+)(?P<marks>(?: \w+)*)(?: <(?P<operands>[^>]*)>)?(?:: (?P<does>.+))?", re.DOTALL)
+_STRUCTURE = frozenset({"like", "values", "attached", "syntax", "when", "subcommands", "examples", "dry", "help"})
+
+
+class Slot(NamedTuple):
+    """One word of `operands`: `path`, `path...` or `output=.`."""
+
+    role: str
+    many: bool
+    default: str
+
+
+class Test(NamedTuple):
+    """`-i`, `-o=Proxy*`, `$2` or `$*=*.sh`: the option or operand is given, with a value that fits any pattern."""
+
+    subject: str
+    pattern: str
+
+
+class Condition(NamedTuple):
+    tests: tuple[Test, ...]  # one of them is enough
+    negated: bool
+
+
+class Clause(NamedTuple):
+    conditions: tuple[Condition, ...]  # all of them must hold
+    settings: Table
+
+    @property
+    def acts(self) -> bool:
+        """Whether the command may change or run something once the clause holds."""
+        roles = {slot.role for slot in self.settings.get("operands", ())} | {self.settings.get("implies")}
+        roles.update(*self.settings.get("options", {}).values())
+        return self.settings.get("effect", "read") != "read" or "method" in self.settings or bool(roles & ACTING_ROLES)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A command or subcommand."""
+
+    settings: Table = field(default_factory=dict)  # the keys that a clause may replace
+    options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a role for each value; some are inherited
+    attached: frozenset[str] = frozenset()  # options whose value is optional, and so must be in the same word
+    syntax: frozenset[str] = frozenset()
+    dry: frozenset[str] = frozenset()
+    help: frozenset[str] = frozenset()
+    clauses: tuple[Clause, ...] = ()
+    subcommands: Mapping[str, Table | str] = field(default_factory=dict)
+    _children: dict[str, "Entry"] = field(default_factory=dict)
+
+    @property
+    def slots(self) -> tuple[Slot, ...]:
+        slots: tuple[Slot, ...] = self.settings.get("operands", ())
+        return slots
+
+    @property
+    def has_acting_options(self) -> bool:
+        return any(ACTING_ROLES.intersection(roles) for roles in self.options.values())
+
+    def spelling(self, word: str) -> str | None:
+        """The name, or else the first glob, under which `subcommands` has this word."""
+        word = word.lower() if "caseless" in self.syntax else word
+        globs = (name for name in self.subcommands if "*" in name and (name[0] == "-") == word.startswith("-"))
+        return word if word in self.subcommands else next((glob for glob in globs if fnmatchcase(word, glob)), None)
+
+    def subcommand(self, word: str, catalogue: Catalogue) -> "Entry | None":
+        name = self.spelling(word)
+        if name is None:
+            return None
+        if name not in self._children:
+            self._children[name] = _compile(self.subcommands[name], catalogue, self)
+        return self._children[name]
+
+
+def find_entry(name: str, catalogue: Catalogue) -> Entry | None:
+    if name not in catalogue.compiled:
+        table = catalogue.command(name)
+        catalogue.compiled[name] = None if table is None else _compile(table, catalogue)
+    entry: Entry | None = catalogue.compiled[name]
+    return entry
+
+
+def _resolve(entry: Table | str, catalogue: Catalogue) -> Table:
+    """The entry as a table, with its short form spelled out, and laid over the one that it is `like`."""
+    table = _spelled_out(entry)
+    if "like" not in table:
+        return table
+    base = find_table(table.pop("like"), catalogue)
+    return overlay(_resolve(base, catalogue), table) if base is not None else table
+
+
+def find_table(path: str, catalogue: Catalogue) -> Table | str | None:
+    """The entry for "docker" or "docker run", as it is written."""
+    name, *words = path.split() or [""]
+    found: Table | str | None = catalogue.command(name)
+    for word in words:
+        table = _spelled_out(found or {})
+        own = dict(_by_name(table.get("subcommands", {})))
+        found = own.get(word) or (find_table(f"{table['like']} {word}", catalogue) if "like" in table else None)
+    return found
+
+
+def _spelled_out(entry: Table | str) -> Table:
+    table = {"effect": entry} if isinstance(entry, str) else dict(entry)
+    if short := SHORT_FORM.fullmatch(table.get("effect", "")):
+        table["effect"] = short["effect"]
+        table.setdefault("does", short["does"] or "")
+        table |= dict.fromkeys(short["marks"].split(), True)
+        if short["operands"] is not None:
+            table["operands"] = short["operands"]
+    return table
+
+
+def _compile(entry: Table | str, catalogue: Catalogue, parent: Entry | None = None) -> Entry:
+    table = _resolve(entry, catalogue)
+    settings = _settings(table)
+    options = dict.fromkeys(table.get("values", "").split(), (NO_ROLE,)) | settings.pop("options", {})
+    attached, syntax, dry, help_ = (frozenset(table.get(k, "").split()) for k in ("attached", "syntax", "dry", "help"))
+    if parent:
+        syntax |= parent.syntax & {"long", "caseless"}
+        dry |= parent.dry
+        if "ordered" not in parent.syntax:
+            options = {**parent.options, **options}
+    clauses = tuple(_clause(key, clause) for key, clause in table.get("when", {}).items())
+    subcommands = dict(_by_name(table.get("subcommands", {})))
+    return Entry(settings, options, attached, syntax, dry, help_ | {"--help", "--version"}, clauses, subcommands)
+
+
+def _settings(table: Table) -> Table:
+    settings = {key: value for key, value in table.items() if key not in _STRUCTURE}
+    if "operands" in settings:
+        settings["operands"] = tuple(map(_slot, settings["operands"].split()))
+    if "options" in settings:
+        settings["options"] = {name: tuple(roles.split()) for name, roles in _by_name(settings["options"])}
+    return settings
+
+
+def _slot(text: str) -> Slot:
+    role, _, default = text.partition("=")
+    return Slot(role.removesuffix("..."), role.endswith("..."), default)
+
+
+def _clause(key: str, entry: Table | str) -> Clause:
+    conditions = []
+    for part in map(str.strip, key.split(" & ")):
+        tests = tuple(Test(*test.partition("=")[::2]) for test in part.removeprefix("!").split())
+        conditions.append(Condition(tests, part.startswith("!")))
+    return Clause(tuple(conditions), _settings(_spelled_out(entry)))
+
+
+def _by_name(table: Table) -> Iterator[tuple[str, Any]]:
+    """Each name that a key lists, with its value. The first key to list a name keeps it."""
+    seen = set()
+    for names, value in table.items():
+        for name in names.split():
+            if name not in seen:
+                seen.add(name)
+                yield name, value

@@ -1,0 +1,51 @@
+"""What the catalogue says about one command line or call."""
+
+from typing import NamedTuple
+
+from skilllint.model.facts import EffectKind
+
+
+class Use(NamedTuple):
+    """An operand or an option's value, and the part that it plays. docs/catalogue.md lists the roles."""
+
+    role: str
+    value: str  # may hold holes
+    index: int = -1  # type: ignore[assignment]  # of the word that holds it; -1 if the entry implies it
+    option: str = ""  # as it was written; empty for an operand
+    words: tuple[str, ...] = ()  # for `command`: the inner line, which starts at `index`; for code: its arguments
+
+
+class Match(NamedTuple):
+    name: str  # with its subcommands, and the flag that decided: "docker compose down", "sed -i"
+    effect: EffectKind | None = None  # write, destroy or opaque, whatever the operands are
+    does: str = ""  # completes "`name` ...": "stops containers"
+    network: bool = False  # contacts a host even if no operand names one
+    host: str = ""  # the host that it contacts unless an operand names another
+    uses: tuple[Use, ...] = ()
+    output: str = ""  # what it prints: "input", "same", "scratch", "number", "decoded", or "" for anything else
+    stdin: str = ""  # the role of its standard input, if that is code
+    elsewhere: bool = False  # the code or command that it is given runs on another machine or in a container
+    feeds: bool = False  # adds its standard input to the inner command's words, as xargs does
+    credentials: bool = False  # prints or exports secrets
+    irreversible: bool = False  # deletes data for good
+    venv: bool = False  # the effect stays within the Python environment in use
+    language: str = ""  # of the `script` that an interpreter is given, whatever the file is called
+    arguments: tuple[str, ...] = ()  # for the code on its standard input
+    placeholder: str = ""  # with `feeds`: the input replaces this text in the inner command, and adds no word
+
+
+_GRAVITY = (None, EffectKind.OPAQUE, EffectKind.WRITE, EffectKind.DESTROY)
+
+
+def effect_named(name: str) -> EffectKind | None:
+    return None if name == "read" else EffectKind(name)
+
+
+def gravity(effect: EffectKind | None) -> int:
+    """Orders effects: a known change outranks one that is only possible."""
+    return _GRAVITY.index(effect)
+
+
+def with_effect(match: Match, effect: EffectKind | None, does: str) -> Match:
+    """The match with this effect, unless it has one as grave already."""
+    return match._replace(effect=effect, does=does) if gravity(effect) > gravity(match.effect) else match

@@ -1,0 +1,59 @@
+"""Gives a command's options and operands their roles."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+
+from skilllint.catalogue.entries import ACTING_ROLES, CHANGING_ROLES, CODE_ROLES, NO_ROLE, Slot
+from skilllint.catalogue.match import Use
+from skilllint.catalogue.words import Option
+from skilllint.model.holes import HOLE, UNKNOWN_WORDS
+
+
+def option_uses(options: Sequence[Option], roles: Mapping[str, tuple[str, ...]], hooks: str) -> Iterator[Use]:
+    for name, value, at, nth in options:
+        for role in roles.get(name, ())[nth : nth + 1]:
+            if value is not None and role != NO_ROLE:
+                use = Use(role, value, at, name)
+                yield _as_hook(use, hooks) if role == "setting" else use
+
+
+def _as_hook(setting: Use, hooks: str) -> Use:
+    """The value of a setting such as `core.pager=less` is a command line. So may be one whose name isn't known."""
+    name, _, value = setting.value.partition("=")
+    if HOLE.match(name):
+        return setting._replace(role="code")
+    if any(fnmatchcase(name.lower(), hook) for hook in hooks.lower().split()):
+        return setting._replace(role="shell", value=value.removeprefix("!"))
+    return setting
+
+
+def operand_uses(slots: Sequence[Slot], operands: list[int], words: Sequence[str]) -> Iterator[Use]:
+    """A slot for many operands leaves one for each slot after it. A command or code takes the words that are left."""
+    left = operands
+    for number, (role, many, default) in enumerate(slots, 1):
+        count = max(len(left) - (len(slots) - number), 0) if many else 1
+        taken, left = left[:count], left[count:]
+        if not taken:
+            if default:
+                yield Use(role, default)
+        elif role == "command":
+            yield Use(role, words[taken[0]], taken[0], words=tuple(words[at] for at in taken + left))
+        elif role in CODE_ROLES and many:
+            yield Use(role, " ".join(words[at] for at in taken).replace(UNKNOWN_WORDS, ""), taken[0])
+        elif role in CODE_ROLES and number == len(slots):
+            yield Use(role, words[taken[0]], taken[0], words=tuple(words[at] for at in left))
+        elif role != NO_ROLE:
+            yield from (Use(role, words[at], at) for at in taken)
+
+
+def may_reach_acting_slot(slots: Sequence[Slot], operands: Sequence[str]) -> bool:
+    """In `uniq "$@"` the words may reach as far as the output file."""
+    unfilled = slots[len(operands) :]
+    return any(slot.role in ACTING_ROLES for slot in unfilled) and any(UNKNOWN_WORDS in word for word in operands)
+
+
+def in_folder(use: Use, folder: Use | None) -> Use:
+    """A relative path that changes lies in the folder that an option such as `tar -C` names."""
+    if not folder or use.role not in CHANGING_ROLES or use.value.startswith(("/", "~")) or HOLE.match(use.value):
+        return use
+    return use._replace(value=folder.value if use.value == "." else f"{folder.value}/{use.value}")

@@ -1,0 +1,1 @@
+"""What the user has chosen: settings, suppressions, the baseline and the lock."""

@@ -1,0 +1,89 @@
+"""Findings that a repository has accepted for now, so that only new ones fail."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from skilllint.config.atomic import write_file
+from skilllint.model.errors import SkillError
+from skilllint.model.faults import INTERNAL_ERROR
+from skilllint.report.model import Located
+
+VERSION = 1
+DEFAULT_FILE = Path("skilllint-baseline.json")
+
+
+class Entry(NamedTuple):
+    """One accepted finding. Paths start from the baseline's folder, so it works from anywhere."""
+
+    skill: str
+    path: str
+    rule: str
+    anchor: str
+
+
+class Baseline(NamedTuple):
+    file: Path
+    entries: Counter[Entry]
+
+    def new_findings(self, skill: Path, findings: Iterable[Located]) -> list[Located]:
+        """An entry answers for one finding, so a second copy of an accepted line is new."""
+        used: Counter[Entry] = Counter()
+        new = []
+        for finding in findings:
+            entry = self._entry(skill, finding)
+            used[entry] += 1
+            if used[entry] > self.entries[entry]:
+                new.append(finding)
+        return new
+
+    def updated(self, checked: Mapping[Path, Sequence[Located]]) -> "Baseline":
+        """With these findings for the skills that were checked. Other skills keep theirs while they exist."""
+        replaced = {self._relative(skill) for skill in checked}
+        kept = (
+            entry
+            for entry in self.entries.elements()
+            if entry.skill not in replaced and os.path.exists(self.file.parent / entry.skill)
+        )
+        added = (
+            self._entry(skill, finding)
+            for skill, findings in checked.items()
+            for finding in findings
+            if finding.rule != INTERNAL_ERROR
+        )
+        return Baseline(self.file, Counter((*kept, *added)))
+
+    def write(self) -> None:
+        """A line for each entry, in order, so that git merges it well."""
+        rows = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in sorted(self.entries.elements()))
+        write_file(self.file, f'{{\n  "version": {VERSION},\n  "findings": [{rows}\n  ]\n}}\n'.encode())
+
+    def _entry(self, skill: Path, finding: Located) -> Entry:
+        return Entry(self._relative(skill), self._relative(Path(finding.span.path)), finding.rule, finding.anchor)
+
+    def _relative(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.file.parent)).as_posix()
+
+
+def read_baseline(file: Path, *, may_be_new: bool = False) -> Baseline:
+    if not file.exists():
+        if may_be_new:
+            return Baseline(file, Counter())
+        raise SkillError(f"{file}: there is no such baseline; add --write-baseline to make it")
+    if not file.is_file():
+        raise SkillError(f"{file}: a baseline must be a file")
+    try:
+        document = json.loads(file.read_bytes().strip() or json.dumps({"version": VERSION, "findings": []}))
+        if (version := document["version"]) != VERSION:
+            raise SkillError(
+                f"{file}: it has version {version!r}, and this skilllint reads {VERSION}; upgrade skilllint"
+            )
+        entries = Counter(Entry(*(str(row[name]) for name in Entry._fields)) for row in document["findings"])
+    except (ValueError, RecursionError) as error:
+        raise SkillError(f"{file}: it is not valid JSON: {error}") from error
+    except (KeyError, TypeError) as error:
+        raise SkillError(f"{file}: it is not a skilllint baseline") from error
+    return Baseline(file, entries)

@@ -1,0 +1,112 @@
+"""Where a file's comments really are. The same words in a string are not one. Rows and columns count from 0."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from skilllint.engine.syntax import parse_or_nothing
+from skilllint.model.languages import ANALYSED
+from skilllint.skill.markdown import SHELL_FENCES
+from skilllint.skill.model import SkillFile
+
+_LINE_COMMENT = re.compile(r"\s*(#|//|--|;|'|::|REM\b|<!--|/\*)", re.IGNORECASE)
+_SHELL_COMMANDS = frozenset({"command", "variable_assignment", "declaration_command", "heredoc_redirect"})
+
+
+class Comments(NamedTuple):
+    hold: Callable[[int, int], bool]  # whether a row and column lie in one
+    blocks: dict[int, int]  # the last row of each stretch that may have no room for one, by its first row
+
+
+def comments_of(file: SkillFile) -> Comments:
+    if file.language in ANALYSED:
+        return _script(file.text, "tsx" if file.path.endswith(".tsx") else file.language)
+    if file.path.lower().endswith(".md"):
+        return _markdown(file.text)
+    if file.path.lower().endswith((".yaml", ".yml")):
+        return _yaml(file.text)
+    # With no parser for the file, only a line that is nothing but a comment is sure to be one.
+    lines = file.text.split("\n")
+    return Comments(lambda row, _: bool(_LINE_COMMENT.match(lines[row])), {})
+
+
+def _script(text: str, language: str) -> Comments:
+    root = parse_or_nothing(text, language).root_node
+    lines = text.split("\n")
+
+    def hold(row: int, column: int) -> bool:
+        offset = len(lines[row][:column].encode())
+        node = root.descendant_for_point_range((row, offset), (row, offset + 1))
+        return node is not None and node.type == "comment"
+
+    return Comments(hold, _long_commands(root) if language == "shell" else {})
+
+
+def _long_commands(root: Node) -> dict[int, int]:
+    """Continued lines, plain pipelines and heredocs, but no loop or function."""
+    blocks: dict[int, int] = {}
+    nodes = [root]
+    while nodes:
+        node = nodes.pop()
+        (first, _), (last, column) = node.start_point, node.end_point
+        if first < last:
+            parts = node.named_children
+            if node.type in _SHELL_COMMANDS or (node.type == "pipeline" and all(p.type == "command" for p in parts)):
+                blocks[first] = max(blocks.get(first, first), last - (column == 0))
+            nodes += parts
+    return blocks
+
+
+def _yaml(text: str) -> Comments:
+    """A comment is whatever lies between the scanner's scalars."""
+    import yaml
+
+    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    edges: list[int] = []
+    blocks: dict[int, int] = {}
+    try:
+        for token in yaml.scan(text):
+            if isinstance(token, yaml.ScalarToken):
+                start, end = token.start_mark.index, token.end_mark.index
+                row = bisect_right(starts, start) - 1
+                # The line of a block's `|` may hold a comment.
+                edges += [min(starts[row + 1], end) if token.style in ("|", ">") else start, end]
+                blocks[row] = bisect_right(starts, end - 1) - 1
+    except yaml.YAMLError:
+        pass  # The header's own rules report it, and what comes before still counts.
+    return Comments(lambda row, column: bisect_right(edges, starts[row] + column) % 2 == 0, blocks)
+
+
+def _markdown(text: str) -> Comments:
+    """HTML comments, `#` comments in the header, and those in shell fences."""
+    from markdown_it import MarkdownIt
+
+    lines = text.split("\n")
+    rules = [row for row, line in enumerate(lines) if line.rstrip() == "---"]
+    body = rules[1] + 1 if len(rules) > 1 and rules[0] == 0 else 0
+    header = _yaml("\n".join(lines[:body]))
+    tokens = MarkdownIt().parse("\n" * body + "\n".join(lines[body:]))
+    innermost = {row: (token, token.map[0], token.map[1]) for token in tokens if token.map for row in range(*token.map)}
+    fences = {first: end - 1 for token, first, end in innermost.values() if token.type == "fence"}
+
+    @cache
+    def fenced(first: int, end: int) -> Comments:
+        return _script("\n".join(lines[first:end]), "shell")
+
+    def hold(row: int, column: int) -> bool:
+        if row not in innermost:
+            return row < body and header.hold(row, column)
+        token, first, end = innermost[row]
+        if token.type == "fence":
+            shell = row > first and next(iter(token.info.lower().split()), "") in (*SHELL_FENCES, "!", "")
+            return shell and fenced(first + 1, end).hold(row - first - 1, column)
+        html = (part.content for part in (token, *(token.children or ())) if part.type.startswith("html"))
+        comment = lines[row][column:].partition("-->")[0].rstrip()
+        return comment.startswith("<!--") and any(comment in part for part in html)
+
+    return Comments(hold, header.blocks | fences)

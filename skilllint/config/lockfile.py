@@ -1,0 +1,151 @@
+"""skillpack.lock: the version of each skill that its owner approved.
+
+The file is TOML with one block per skill, sorted, and one line per effect and file. Nothing in it describes the whole,
+such as a count or a date, so branches that approve different skills merge by themselves. Git can't merge two insertions
+at one place, so a fixed heading for each letter keeps new skills apart.
+"""
+
+import hashlib
+import json
+import os
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from string import ascii_lowercase
+
+from skilllint.config.atomic import write_file
+from skilllint.model.errors import SkillError
+from skilllint.skill.fingerprint import fingerprint
+from skilllint.skill.folder import folder_files
+from skilllint.skill.model import SkillFile
+
+LOCK_NAME = "skillpack.lock"
+VERSION = 1
+_TEXT_KEYS = ("name", "fingerprint", "tier")
+_CONFLICT = re.compile(r"^<{7} .*?\n(.*?)(?:^\|{7}.*?)?^={7}\n(.*?)^>{7} .*?$", re.DOTALL | re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    fingerprint: str  # the approval rests on this alone; the rest is there to say what changed
+    tier: str
+    effects: tuple[str, ...]
+    files: Mapping[str, str]  # digests by path
+
+
+@dataclass(frozen=True)
+class Lock:
+    path: Path
+    entries: Mapping[str, Entry] = field(default_factory=dict)  # by the skill's folder, as seen from the lock's
+
+    def key_for(self, folder: Path) -> str:
+        return Path(os.path.relpath(folder.resolve(), self.path.parent.resolve())).as_posix()
+
+    def entry_for(self, folder: Path) -> Entry | None:
+        return self.entries.get(self.key_for(folder))
+
+    def files_of(self, folder: Path) -> list[SkillFile]:
+        """The files that an approval covers: not the lock itself, which a skill at a repository's root holds."""
+        own = Path(os.path.relpath(self.path.resolve(), folder.resolve())).as_posix()
+        return [file for file in folder_files(folder) if file.path != own]
+
+
+def find_lock(start: Path) -> Path | None:
+    """The nearest lock at or above `start`."""
+    start = start.resolve()
+    return next((folder / LOCK_NAME for folder in (start, *start.parents) if (folder / LOCK_NAME).is_file()), None)
+
+
+def read_lock(path: Path, *, merging: bool = False) -> Lock:
+    """With `merging`, a merge conflict gives the entries of both sides, less those that they disagree on."""
+    if not path.is_file():
+        raise SkillError(f"{path} is not a plain file")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        if "\n<<<<<<< " not in text:
+            return Lock(path, _read_entries(path, text))
+        if not merging:
+            raise SkillError(f"{path} has a merge conflict, which `skillpack lock` resolves")
+        ours, theirs = (_read_entries(path, _CONFLICT.sub(side, text)) for side in (r"\1", r"\2"))
+    except (OSError, ValueError, RecursionError) as error:
+        raise SkillError(f"{path} can't be read: {error}") from error
+    return Lock(path, {key: entry for key, entry in {**ours, **theirs}.items() if ours.get(key, entry) == entry})
+
+
+def _read_entries(path: Path, text: str) -> dict[str, Entry]:
+    data = tomllib.loads(text)
+    version, skills = data.get("version"), data.get("skills", {})
+    if isinstance(version, int) and version > VERSION:
+        raise SkillError(f"{path} has version {version}, and this release reads version {VERSION}: upgrade skillpack")
+    if version != VERSION or not isinstance(skills, dict):
+        raise SkillError(f"{path} is not a lock: it needs `version = {VERSION}` and a table for each skill")
+    return {key: _read_entry(path, key, table) for key, table in skills.items()}
+
+
+def _read_entry(path: Path, key: str, table: object) -> Entry:
+    match table:
+        case {"name": name, "fingerprint": digest, "tier": tier, "effects": list(effects), "files": dict(files)}:
+            digests = {file: str(value) for file, value in files.items()}
+            return Entry(str(name), str(digest), str(tier), tuple(map(str, effects)), digests)
+    raise SkillError(f"{path}: the entry for {key} needs a name, fingerprint, tier, effects and files")
+
+
+def write_lock(lock: Lock) -> None:
+    lines = ["# The approved version of each skill. Written by `skillpack lock`.", f"version = {VERSION}"]
+    lines += ["", "# The letters keep apart what different branches add, so that git can merge them."]
+    headings = [(letter, "", f"# {letter}") for letter in ascii_lowercase]
+    blocks = [(entry.name, key, "\n".join(_block(key, entry))) for key, entry in lock.entries.items()]
+    lines += (text for _, _, text in sorted(headings + blocks))
+    write_file(lock.path, "\n".join([*lines, ""]).encode())
+
+
+def _block(key: str, entry: Entry) -> Iterator[str]:
+    yield f"[skills.{_quoted(key)}]"
+    yield from (f"{name} = {_quoted(getattr(entry, name))}" for name in _TEXT_KEYS)
+    yield from ("effects = [", *(f"    {_quoted(effect)}," for effect in entry.effects), "]")
+    yield from (f"files.{_quoted(path)} = {_quoted(digest)}" for path, digest in sorted(entry.files.items()))
+    yield ""
+
+
+def _quoted(text: str) -> str:
+    """A TOML string. JSON's escapes are TOML's, but for DEL."""
+    return json.dumps(_encodable(text), ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
+def file_digests(files: Iterable[SkillFile]) -> dict[str, str]:
+    """A short digest of each file with LF line ends, followed by that of its real bytes where they differ."""
+    digests = {}
+    for file in files:
+        forms = dict.fromkeys((file.data.replace(b"\r\n", b"\n"), file.data))
+        digests[_encodable(file.path)] = " ".join(hashlib.sha256(form).hexdigest()[:16] for form in forms)
+    return digests
+
+
+def drift(lock: Lock, folder: Path) -> tuple[str, ...]:
+    """How the folder differs from what was approved, a clause for each way. Empty if it is the approved version."""
+    entry = lock.entry_for(folder)
+    if entry is None:
+        return (f"is not in {lock.path.name}",)
+    files = lock.files_of(folder)
+    if fingerprint(files) == entry.fingerprint:
+        return ()
+    return tuple(_file_changes(entry.files, file_digests(files))) or ("its fingerprint is not the approved one",)
+
+
+def _file_changes(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[str]:
+    for path in sorted(old.keys() | new.keys()):
+        if path not in old:
+            yield f"{path} was added"
+        elif path not in new:
+            yield f"{path} was removed"
+        elif old[path].partition(" ")[0] != new[path].partition(" ")[0]:
+            yield f"{path} changed"
+        elif old[path] != new[path]:
+            yield f"only line ends differ in {path}"

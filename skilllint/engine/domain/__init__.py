@@ -1,0 +1,1 @@
+"""What a value may be, and what is known of the arguments on a path."""

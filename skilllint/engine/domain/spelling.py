@@ -1,0 +1,152 @@
+"""Spelling values out as the strings and command lines that they may be, without an explosion of cases."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from skilllint.engine.domain.values import (
+    MOST_OPTIONS,
+    Api,
+    Choice,
+    Items,
+    Pattern,
+    Run,
+    Test,
+    Text,
+    Value,
+    either,
+    marks,
+    options,
+)
+from skilllint.model.holes import UNKNOWN, UNKNOWN_WORDS
+
+Line = tuple[str, ...]
+_Spelling = TypeVar("_Spelling", str, Line)
+
+_FEW = 24
+_DEEPEST = 24
+_LONGEST_LINE = 400
+_LONGEST = 200_000
+
+
+def as_text(value: Value) -> Value:
+    """The value as it reads inside a string."""
+    if isinstance(value, str | Text):
+        return value
+    if isinstance(value, Choice):
+        return either([as_text(option) for option in value.options if option is not None])
+    if isinstance(value, int):
+        return str(value)
+    if isinstance(value, Api) and value.kept is not None:
+        return as_text(value.kept)
+    if isinstance(value, Pattern | Test):
+        return value.text
+    return "" if value is None else UNKNOWN + marks(value)
+
+
+def joined(parts: Iterable[Value], deepest: int = _DEEPEST) -> Value:
+    """Text that was added to in more than `deepest` branches is a report, not a command, and is not kept exactly."""
+    pieces: list[Value] = []
+    depth = 0
+    for part in parts:
+        piece = part if isinstance(part, str) else as_text(part)
+        if not isinstance(piece, str):
+            depth = max([depth, *(option.depth for option in options(piece) if isinstance(option, Text))])
+            pieces.append(piece)
+        elif pieces and isinstance(last := pieces[-1], str):
+            pieces[-1] = _capped(last + piece)
+        elif piece:
+            pieces.append(piece)
+    if len(pieces) <= 1:
+        return pieces[0] if pieces else ""
+    text = Text(tuple(pieces), depth + 1)
+    return text if depth < deepest else UNKNOWN + marks(text)
+
+
+def _capped(text: str) -> str:
+    return text if len(text) <= _LONGEST else text[: _LONGEST // 100] + UNKNOWN + marks(text)
+
+
+def texts(value: Value) -> list[str]:
+    """The strings that a value may be. None is left out, unless it is all there is."""
+    if isinstance(value, str):
+        return [value]
+    if isinstance(value, Choice):
+        found = [text for option in value.options if option is not None for text in texts(option)]
+        return _thinned(found, str.split, _some_text, MOST_OPTIONS)
+    if not isinstance(value, Text):
+        return texts(as_text(value))
+    if value.spellings is None:
+        spellings = [""]
+        for part in value.parts:
+            spellings = _crossed(spellings, texts(part))
+            if len(spellings) > _FEW and len(spellings[-1]) > _LONGEST_LINE:
+                spellings = [spellings[0], spellings[-1], _some_text(spellings)]
+            spellings = _thinned(spellings, str.split, _some_text)
+        value.spellings = [_capped(spelling) for spelling in spellings]
+    return value.spellings
+
+
+def reworded(value: Value, change: Callable[[str], Value]) -> Value:
+    return either([change(text) for text in texts(value)])
+
+
+def lines(items: Items, spell: Callable[[Value], list[str]] = texts) -> list[Line]:
+    """The command lines that a list may be."""
+    found: list[Line] = [()]
+    for item in items:
+        if not isinstance(item, Run):
+            tails: list[Line] = [(text,) for text in spell(item)]
+        else:
+            tails = [line for option in item.options for line in lines(option, spell)]
+            if item.repeats:
+                tails = [(UNKNOWN_WORDS + tail[0],) if _is_one_hole(tail) else tail for tail in tails]
+        found = _thinned(_crossed(found, tails), iter, _some_words)
+    return found
+
+
+def _is_one_hole(line: Line) -> bool:
+    return len(line) == len("".join(line)) == 1 and not line[0].isascii()
+
+
+def _crossed(heads: Sequence[_Spelling], tails: Sequence[_Spelling]) -> list[_Spelling]:
+    if len(heads) * len(tails) <= 4 * MOST_OPTIONS:
+        return [head + tail for head in heads for tail in tails]
+    ends = [head + tail for head in (heads[0], heads[-1]) for tail in tails]
+    return [head + tails[0] for head in heads] + ends
+
+
+def _thinned(
+    spellings: list[_Spelling],
+    words_of: Callable[[_Spelling], Iterable[str]],
+    summary: Callable[[list[_Spelling]], _Spelling],
+    few: int = _FEW,
+) -> list[_Spelling]:
+    """Of too many spellings keep the shortest, the longest, and for each word the shortest that has it."""
+    if len(spellings) == 1:
+        return spellings
+    distinct = list(dict.fromkeys(spellings))
+    if len(distinct) <= few:
+        return distinct
+    distinct.sort(key=len)
+    kept: list[_Spelling] = []
+    covered: set[str] = set()
+    for spelling in distinct:
+        words = set(words_of(spelling))
+        if not kept or not words <= covered or spelling is distinct[-1]:
+            kept.append(spelling)
+            covered |= words
+    if len(kept) > MOST_OPTIONS:
+        rest = kept[_FEW:]
+        kept = kept[:_FEW]
+        kept.append(summary(rest))
+    return kept
+
+
+def _some_text(spellings: list[str]) -> str:
+    return UNKNOWN + marks(*spellings)
+
+
+def _some_words(spellings: list[Line]) -> Line:
+    first = spellings[0]
+    shared = next((i for i, word in enumerate(first) if any(s[i : i + 1] != (word,) for s in spellings)), len(first))
+    return (*first[:shared], UNKNOWN_WORDS + UNKNOWN + marks(*(word for s in spellings for word in s[shared:])))

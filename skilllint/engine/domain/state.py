@@ -1,0 +1,248 @@
+"""The values on the current path through a script.
+
+There is one set of cells. A branch writes to them and is then undone from a trail, and only the cells that it changed
+are merged. So a branch costs what it does, however much lies around it. A cell that is younger than every open branch
+needs no trail, so the lists and locals of finished calls don't pile up.
+"""
+
+from collections.abc import Sequence
+from types import NoneType
+from typing import Any, NamedTuple
+
+from skilllint.engine.domain.arguments import ArgumentTable
+from skilllint.engine.domain.values import (
+    NO_CHECKS,
+    Cell,
+    Checks,
+    Choice,
+    Held,
+    Item,
+    Items,
+    Record,
+    Row,
+    Run,
+    Test,
+    Text,
+    Value,
+    either,
+    either_items,
+    options,
+)
+from skilllint.model.holes import UNKNOWN
+
+GONE = -1  # the birth time of a cell whose function has returned
+EMPTY = frozenset({""})
+_UNCHANGED: dict[Cell[Any], Any] = {}
+_SHALLOW = 3  # a depth at which only plain text is settled
+
+
+class Mark(NamedTuple):
+    trail: int
+    clock: int
+    checks: Checks
+    depth: int  # how many marks were open before it
+
+
+class Path(NamedTuple):
+    """One way through the code since a mark."""
+
+    changes: dict[Cell[Any], Item]
+    checks: Checks
+    value: Value
+    stopped: bool
+    start: int  # cells that were born between the mark and this time belong to another path
+    end: int
+
+
+class State:
+    def __init__(self, arguments: ArgumentTable) -> None:
+        self.arguments = arguments
+        self.checks = NO_CHECKS
+        self.stopped = False  # nothing further runs on this path
+        self.clock = 0
+        self._trail: list[tuple[Cell[Any], Any]] = []
+        self._horizons = [0]  # for each open mark, the time before which a cell must be born to need a trail
+
+    def set(self, cell: Cell[Held], value: Held) -> None:
+        if cell.born < self._horizons[-1]:
+            self._trail.append((cell, cell.value))
+        cell.value = value
+
+    def row(self, items: Items) -> Row:
+        return Row(Run((items,)), self.clock)
+
+    def record(self, fields: dict[str, Value], kind: str = "data") -> Record:
+        record = Record(kind, self.clock)
+        record.cells = {name: Cell(value, self.clock) for name, value in fields.items()}
+        return record
+
+    def assume(self, checks: Checks | None) -> None:
+        if checks:
+            self.checks = both(self.checks, checks)
+
+    def mark(self) -> Mark:
+        self.clock += 1
+        self._horizons.append(self.clock)
+        return Mark(len(self._trail), self.clock, self.checks, len(self._horizons) - 1)
+
+    def close(self, mark: Mark) -> None:
+        """Nothing will go back to this mark any more."""
+        del self._horizons[mark.depth :]
+        if len(self._trail) > mark.trail:
+            horizon = self._horizons[-1]
+            self._trail[mark.trail :] = [entry for entry in self._trail[mark.trail :] if GONE < entry[0].born < horizon]
+
+    def leave(self, mark: Mark, value: Value = None) -> Path:
+        """The path of a jump. It will be merged later, so all that exists now must be restorable until then."""
+        path = self.path(mark, value)
+        self.clock += 1
+        self._horizons[mark.depth :] = [self.clock] * (len(self._horizons) - mark.depth)
+        return path
+
+    def earlier(self, mark: Mark) -> dict[Cell[Any], Item]:
+        """What each cell that has changed since the mark held then."""
+        return dict(reversed(self._trail[mark.trail :]))
+
+    def path(self, mark: Mark, value: Value = None, start: Mark | None = None) -> Path:
+        trail = self._trail[mark.trail :]
+        changes = {cell: cell.value for cell, _ in trail} if trail else _UNCHANGED
+        return Path(changes, self.checks, value, self.stopped, (start or mark).clock, self.clock)
+
+    def undo(self, mark: Mark) -> None:
+        trail = self._trail
+        while len(trail) > mark.trail:
+            cell, old = trail.pop()
+            cell.value = old
+        del self._horizons[mark.depth + 1 :]
+        self.checks = mark.checks
+        self.stopped = False
+
+    def merge(self, mark: Mark, paths: Sequence[Path]) -> Value:
+        """Go on from the end of all these paths, and return their value."""
+        self.undo(mark)
+        alive = [path for path in paths if not path.stopped]
+        self.stopped = not alive
+        paths = alive or paths
+        if len(paths) == 1:
+            self.checks = paths[0].checks
+            for cell, value in paths[0].changes.items():
+                self.set(cell, value)
+            return paths[0].value
+        if all(path.checks is mark.checks for path in paths):
+            own = [NO_CHECKS] * len(paths)
+        else:
+            self.checks = common([path.checks for path in paths]) or NO_CHECKS
+            own = [self._beyond_common(path.checks) for path in paths]
+        ways = list(zip(paths, own, strict=True))
+        for cell in {cell: None for path in paths for cell in path.changes}:
+            born, before = cell.born, cell.value
+            if born != GONE:
+                held = [
+                    (path.changes.get(cell, before), checks)
+                    for path, checks in ways
+                    if born <= mark.clock or cell in path.changes or path.start <= born <= path.end
+                ]
+                self.set(cell, self._merged_rows(cell, held) if type(cell) is Row else self._merged(held, before))
+        return self._merged([(path.value, checks) for path, checks in ways], None)
+
+    def _beyond_common(self, checks: Checks) -> Checks:
+        shared = self.checks
+        return NO_CHECKS if checks is shared else {k: v for k, v in checks.items() if shared.get(k) != v}
+
+    def _merged_rows(self, row: Row, held: list[tuple[Any, Checks]]) -> Run:
+        sequences: dict[int, Items] = {}
+        for run, checks in held:
+            items = run.options[0]
+            if run is not row.value and _narrows(checks):
+                old = len(row.items) if items[: len(row.items)] == row.items else 0
+                items = (*items[:old], *self._settled_items(items[old:], checks, 1))
+            sequences[id(items)] = items
+        return Run((either_items(list(sequences.values())),))
+
+    def _merged(self, held: list[tuple[Any, Checks]], before: Item) -> Value:
+        """Checks that hold on one path alone are about to be forgotten, so they go into that path's value."""
+        if not [value for value, checks in held if checks or type(value) is Test]:
+            return either([value for value, _ in held])
+        if _are_truths(held):
+            return _merged_truth(held)
+        values = []
+        for value, checks in held:
+            depth = 0 if value is not before and _narrows(checks) else _SHALLOW
+            values.append(self.settled(value, checks, depth) if checks else value)
+        return either(values)
+
+    def settled(self, value: Value, checks: Checks, depth: int = 0) -> Value:
+        """The value with its checked arguments replaced. A list or dict that holds any is copied."""
+        if (isinstance(value, str) and not value.isascii()) or (isinstance(value, Text) and depth < _SHALLOW):
+            return self.arguments.settled(value, checks)
+        if isinstance(value, Choice):
+            settled = tuple(self.settled(option, checks, depth) for option in value.options)
+            return value if settled == value.options else either(settled)
+        if depth < 2 and isinstance(value, Row):
+            items = self._settled_items(value.items, checks, depth + 1)
+            return value if items == value.items else self.row(items)
+        if depth < 2 and isinstance(value, Record) and value.kind == "data":
+            fields = {name: self.settled(value.get(name), checks, depth + 1) for name in value.cells}
+            return value if list(fields.values()) == value.values() else self.record(fields)
+        return value
+
+    def _settled_items(self, items: Items, checks: Checks, depth: int) -> Items:
+        if not checks:
+            return items
+        return tuple(
+            item._replace(options=tuple(self._settled_items(option, checks, depth) for option in item.options))
+            if isinstance(item, Run)
+            else self.settled(item, checks, depth)
+            for item in items
+        )
+
+
+def _narrows(checks: Checks) -> bool:
+    """Most branches only ask whether an option was given, and don't use it where it wasn't."""
+    return any(allowed != EMPTY for allowed in checks.values())
+
+
+def _are_truths(values: list[tuple[Value, Checks]]) -> bool:
+    kinds = {type(option) for value, _ in values for option in options(value)}
+    return kinds <= {bool, Test, NoneType} and kinds != {NoneType}
+
+
+def _merged_truth(held: list[tuple[Value, Checks]]) -> Test:
+    """A flag that was set where a check passed stands for that check when it is tested later."""
+    tests = [(truth_of(value), checks) for value, checks in held]
+    return Test(
+        common([both(checks, test.true) for test, checks in tests if test.true is not None]),
+        common([both(checks, test.false) for test, checks in tests if test.false is not None]),
+        next((value.text for value, _ in held if isinstance(value, Test)), UNKNOWN),
+    )
+
+
+def both(first: Checks, second: Checks) -> Checks:
+    return {**first, **second} if first and second else first or second
+
+
+def common(alternatives: list[Checks]) -> Checks | None:
+    """The checks that hold whichever alternative does. None if there is no alternative."""
+    if not alternatives:
+        return None
+    shared = alternatives[0]
+    for other in alternatives[1:]:
+        if other is not shared:
+            shared = {hole: allowed | other[hole] for hole, allowed in shared.items() if hole in other}
+    return shared
+
+
+_TRUE, _FALSE, _EITHER = Test(NO_CHECKS, None), Test(None, NO_CHECKS), Test(NO_CHECKS, NO_CHECKS)
+
+
+def truth_of(value: Value) -> Test:
+    """What it says about the arguments if a value is true, and if it is false."""
+    if isinstance(value, Test):
+        return value
+    if isinstance(value, Choice):
+        tests = [truth_of(option) for option in value.options]
+        true, false = [t.true for t in tests if t.true is not None], [t.false for t in tests if t.false is not None]
+        return Test(common(true), common(false))
+    if value is None or isinstance(value, int) or (isinstance(value, str) and value.isascii()):
+        return _TRUE if value else _FALSE
+    return _EITHER

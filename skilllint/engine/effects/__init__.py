@@ -1,0 +1,1 @@
+"""What commands and library calls do to the world, and the record of it."""

@@ -1,0 +1,254 @@
+"""Running a command line, whichever language asks for it."""
+
+import re
+from functools import lru_cache
+
+from skilllint.catalogue.commands import match_command
+from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.match import Match, Use
+from skilllint.engine.domain.spelling import Line, lines, texts
+from skilllint.engine.domain.values import MAYBE, Item, Items, Run, Value, many, marks
+from skilllint.engine.effects.filters import input_of, output_of, status_of
+from skilllint.engine.effects.paths import absolute, skill_files
+from skilllint.engine.effects.programs import embedded, start, with_script
+from skilllint.engine.effects.roles import apply_roles, recall, remember, report_fetched, values_of
+from skilllint.engine.interpreter.machine import Machine
+from skilllint.model.facts import Command, EffectKind, Sink
+from skilllint.model.holes import (
+    ARGUMENT,
+    DECODED,
+    ENVIRONMENT,
+    HOLE,
+    REMOTE,
+    SCRATCH,
+    SKILL_ROOT,
+    UNKNOWN,
+    UNKNOWN_WORDS,
+    UNTRUSTED,
+    is_known,
+    shown,
+)
+
+LANGUAGES = ("shell", "python", "javascript", "typescript")
+_RUNNING = ("command", "script", "module", *LANGUAGES)
+_NOT_OPERANDS = ("code", "program", "literal")  # reported as code, or can be neither an option nor a path
+_BODY_FROM_FILE = re.compile(r"(?:\w+=)?@(.+)")
+_SKIPPING = ("echo", "true")  # put before a command for a dry run
+_LOADERS = ("LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV")
+_ASKS_ONLY = (("--version",), ("--help",))
+_BUILT_IN = Catalogue()  # one for all, as it keeps the entries that it has prepared
+
+
+def spelt_lines(m: Machine, items: Items) -> list[Line]:
+    """A default beside a setting from the environment (`${KUBECTL:-kubectl}`) tells us what the program is."""
+    found = [line for line in lines(items, m.spell) if line]
+    if items and isinstance(items[0], Run) and () in items[0].options:
+        found = _with_program(m, found, [line for line in lines(items[:1], m.spell) if line])
+    return [line for line in found if line[0] != ENVIRONMENT] or found
+
+
+def _with_program(m: Machine, found: list[Line], starts: list[Line]) -> list[Line]:
+    """In `$tool -v "$file"`, an empty `$tool` was not found. Only a prefix such as `$sudo` is meant to be empty."""
+    matches = [match_command((*start, "true"), m.world.catalogue) for start in starts]
+    if not starts or any(match and (values_of(match, "command") or match.name in _SKIPPING) for match in matches):
+        return found
+    programs = {start[0] for start in starts}
+    return [line for line in found if line[0] in programs or (is_known(line[0]) and not line[0].startswith("-"))]
+
+
+def run_command(m: Machine, items: Items, stdin: Value) -> Value:
+    return m.each(spelt_lines(m, items), lambda words: run_line(m, words, stdin))
+
+
+def note_command(m: Machine, words: Line, *, external: bool, known: bool) -> None:
+    command = Command(m.place.span, words, external, known, m.nested > 0, m.process.elsewhere)
+    m.found.commands[command] = None
+
+
+def run_line(m: Machine, words: Line, stdin: Value) -> Value:
+    """Follow one external command, and return its status."""
+    m.spend(3)
+    m.sinks += 1
+    m.doubts += 1
+    m.acted |= not (m.process.out or m.branching)
+    catalogue = m.world.catalogue
+    match = match_command(words, catalogue) if catalogue.commands else _built_in_match(words)
+    is_script = "/" in words[0] and _is_script(m, words[0], is_listed=match is not None)
+    note_command(m, words, external=True, known=match is not None and not is_script)
+    if is_script:
+        return _run_script(m, words[0], words[1:], stdin, "")
+    return _run_known(m, match, words, stdin) if match else _run_unknown(m, words)
+
+
+@lru_cache(maxsize=4096)
+def _built_in_match(words: Line) -> Match | None:
+    """A helper's lines are met again at each call."""
+    return match_command(words, _BUILT_IN)
+
+
+def _is_script(m: Machine, path: str, *, is_listed: bool) -> bool:
+    """Whether a path names a file that the script wrote, or one of the skill's other than an installed tool."""
+    if any(full in m.contents for full in absolute(m, path)):
+        return True
+    return (path.startswith(SKILL_ROOT) or bool(skill_files(m, path))) and not (is_listed and "bin/" in path)
+
+
+def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
+    if values_of(match, "body"):
+        match = match._replace(uses=tuple(each for use in match.uses for each in _with_body_read(m, use, stdin)))
+    if match.venv and _has_scratch_environment(m, words):
+        match = match._replace(effect=None)
+    apply_roles(m, match)
+    for name in _LOADERS:
+        if m.process.env.get(name) or name in m.process.exported:
+            m.effect(EffectKind.OPAQUE, name, f"`{name}` makes commands load code that can't be seen")
+    passed_on = {use.index for use in match.uses if use.role in _NOT_OPERANDS}
+    status: Value = None
+    m.nested += 1
+    for use in match.uses:
+        if use.role in _RUNNING:
+            status = _run_inner(m, match, use, words, stdin)
+            passed_on.update(_indexes(use, words))
+    if match.stdin:
+        status = _run_stdin(m, match, stdin)
+        passed_on.update(range(len(words) - len(match.arguments), len(words)))
+    m.nested -= 1
+    _report_operands(m, match.name, [word for index, word in enumerate(words) if index not in passed_on])
+    if status is not None:
+        return status
+    if m.process.out or values_of(match, "output") or (match.output and marks(stdin)):  # a query names what it reads
+        output = output_of(m, match, words, stdin)
+        m.print((output,))
+        _carry_contents(m, match, output)
+    return status_of(m, match, words, stdin)
+
+
+def _has_scratch_environment(m: Machine, words: Line) -> bool:
+    """Whether an installer works on a virtual environment in a scratch folder. A wrapper such as sudo may leave it."""
+    if "/" in words[0]:
+        return words[0].startswith(SCRATCH)
+    is_active = all(folder.startswith(SCRATCH) for folder in texts(m.process.scope.get("VIRTUAL_ENV")))
+    return is_active and not m.nested
+
+
+def _with_body_read(m: Machine, use: Use, stdin: Value) -> list[Use]:
+    """A request's body may be given as `@-` or `@file`."""
+    if use.role != "body" or not (file := _BODY_FROM_FILE.fullmatch(use.value)):
+        return [use]
+    content = stdin if file[1] == "-" else recall(m, file[1])
+    return [use._replace(value=text) for text in m.spell(content or UNKNOWN)]
+
+
+def _indexes(use: Use, words: Line) -> list[int]:
+    """The words that went into the inner code or command, which reports them itself."""
+    handed = {use.value, *use.words}
+    return [i for i, word in enumerate(words) if word in handed or (i >= use.index >= 0 and word in use.value)]
+
+
+def _report_operands(m: Machine, name: str, words: list[str]) -> None:
+    for hole in ARGUMENT.findall("".join(words)):
+        m.flow(Sink.OPERAND, f"{{}} reaches the command line of `{name}` unchecked", hole)
+
+
+def _carry_contents(m: Machine, match: Match, output: Value) -> None:
+    """A file that is copied, moved or filtered takes its content along."""
+    sources = [recall(m, path) for path in values_of(match, "path", "moved")]
+    content = output if match.output else next((source for source in sources if source is not None), None)
+    if content is not None and not values_of(match, "url"):
+        for path in values_of(match, "output"):
+            remember(m, path, content)
+
+
+def _run_unknown(m: Machine, words: Line) -> Value:
+    program = words[0]
+    name = shown(program) if HOLE.sub("", program) else _as_written(m)
+    if holes := ARGUMENT.findall(program):
+        m.flow(Sink.CODE, "{} is run as a command", holes[0])
+        m.effect(EffectKind.OPAQUE, name, "a command that an argument names is run")
+        return MAYBE
+    if not HOLE.sub("", program):
+        if REMOTE in program or DECODED in program:
+            report_fetched(m, name, program)
+            return MAYBE
+        if UNTRUSTED.search(program) and m.frame.source.language == "shell":
+            m.flow(Sink.COMPUTED_CODE, f"`{name}` runs a command that is not known until then")
+    if words[1:] not in _ASKS_ONLY:
+        does = "is not in the catalogue" if is_known(program) else "runs a command that is not known until then"
+        m.effect(EffectKind.OPAQUE, name, f"`{name}` {does}")
+    _report_operands(m, name, list(words[1:]))
+    if m.process.out:
+        m.print((UNKNOWN,))
+    return MAYBE
+
+
+def _as_written(m: Machine) -> str:
+    """The first word of the command or call in hand."""
+    start = re.match(r"""\s*("?\$\([^()\n]*\)"?|[^\s(]*)""", m.frame.source.of(m.at))
+    return shown(start[1][:40]) if start and start[1] else "…"
+
+
+def as_items(m: Machine, words: Line) -> Items:
+    """The arguments of a script that is started with these words."""
+
+    def item(word: str) -> Item:
+        return many(word[1:]) if word.startswith(UNKNOWN_WORDS) else word
+
+    return tuple(map(item, words))
+
+
+def _run_script(m: Machine, path: str, arguments: Line, stdin: Value, runner: str, language: str = "") -> Value:
+    argv = as_items(m, arguments)
+    return with_script(m, path, runner, language, lambda source, program: start(m, source, program, argv, stdin))
+
+
+def _run_inner(m: Machine, match: Match, use: Use, words: Line, stdin: Value) -> Value:
+    if use.role == "command":
+        return _run_wrapped(m, match, use, words, stdin)
+    if use.role in LANGUAGES:
+        # After `sh -c CODE` comes the name for `$0`.
+        arguments = use.words[1:] if use.role == "shell" else use.words
+        source, program = embedded(m, use.value, use.role, match.name)
+        zero: dict[str, Value] = {"0": use.words[0]} if use.role == "shell" and use.words else {}
+        with m.environment(zero):
+            return start(m, source, program, as_items(m, arguments), stdin, match.elsewhere)
+    path = use.value
+    if use.role == "module":
+        stem = use.value.replace(".", "/")
+        path = next((name for name in (f"{stem}.py", f"{stem}/__main__.py") if skill_files(m, name)), use.value)
+    status = _run_script(m, path, use.words, stdin, match.name, match.language)
+    if not skill_files(m, path):
+        _report_operands(m, match.name, list(use.words))
+    return status
+
+
+def _run_wrapped(m: Machine, match: Match, use: Use, words: Line, stdin: Value) -> Value:
+    inner = use.words
+    if match.feeds:
+        fed = m.spell(m.derived("xargs", input_of(m, match, stdin)))[0]
+        holder = match.placeholder
+        inner = tuple(word.replace(holder, fed) for word in inner) if holder else (*inner, fed)
+        stdin = UNKNOWN
+    if not inner:
+        return MAYBE
+    pairs = [word.partition("=") for word in words[1 : max(use.index, 0)]]
+    settings: dict[str, Value] = {name: value for name, sign, value in pairs if sign and name.isidentifier()}
+    process = m.process
+    elsewhere, folder = process.elsewhere, process.cwd.value
+    process.elsewhere |= match.elsewhere
+    if match.elsewhere:
+        process.cwd.value = ""
+    with m.environment(settings):
+        status = run_line(m, inner, stdin)
+    process.elsewhere, process.cwd.value = elsewhere, folder
+    return status
+
+
+def _run_stdin(m: Machine, match: Match, stdin: Value) -> Value:
+    def run(text: str) -> Value:
+        if match.stdin not in LANGUAGES:
+            apply_roles(m, Match(match.name, uses=(Use(match.stdin, UNKNOWN if text in m.arguments else text),)))
+            return MAYBE
+        source, program = embedded(m, text, match.stdin, match.name)
+        return start(m, source, program, as_items(m, match.arguments), UNKNOWN, match.elsewhere)
+
+    return m.each(m.spell(stdin), run)

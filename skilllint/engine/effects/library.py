@@ -1,0 +1,255 @@
+"""Calls into libraries, as the catalogue describes them."""
+
+import re
+
+from skilllint.catalogue.apis import library, listed_member
+from skilllint.catalogue.match import Match, Use
+from skilllint.engine.domain.guards import checks_on
+from skilllint.engine.domain.spelling import joined, reworded, texts
+from skilllint.engine.domain.values import (
+    REST,
+    Api,
+    Arguments,
+    Closure,
+    Record,
+    Row,
+    Run,
+    Test,
+    Text,
+    Value,
+    either,
+    elements,
+    marks,
+    options,
+    pick,
+)
+from skilllint.engine.effects.launching import CODE_ROLES, LAUNCHING_ROLES, Roles, as_child, launch
+from skilllint.engine.effects.paths import path_of
+from skilllint.engine.effects.roles import apply_roles, remember
+from skilllint.engine.interpreter.callbacks import run_callbacks
+from skilllint.engine.interpreter.contents import each_of, serialised
+from skilllint.engine.interpreter.machine import Machine
+from skilllint.model.data import Table
+from skilllint.model.facts import EffectKind
+from skilllint.model.holes import ARGUMENT, DECODED, INERT, NUMBER, REMOTE, UNKNOWN, UNTRUSTED, is_known
+
+METHODS = "methods"
+BUILTINS = "builtins"
+_PLAIN_RESULTS = {"data": UNKNOWN, "number": NUMBER, "remote": REMOTE, "decoded": DECODED}
+_PLAIN_TYPES = frozenset({str, int, bool, Text, Test, type(None)})
+_LONGEST_PATH = 6  # steps
+_LONGEST_NAME = 3
+_UNKNOWN_MODE = {"effect": "opaque", "does": "opens a file in a mode that is not known until then"}
+
+
+def listed(m: Machine, module: str, path: str) -> Table | None:
+    known = library(m.world.catalogue, m.front_end.apis, module)
+    return listed_member(known, path) if known else None
+
+
+def model_of(m: Machine, value: Value) -> str:
+    """The name of the model that the catalogue gives a library's member, if any."""
+    entry = listed(m, value.module, value.path) if isinstance(value, Api) else None
+    return entry.get("model", "") if entry else ""
+
+
+def is_library(m: Machine, module: str) -> bool:
+    return library(m.world.catalogue, m.front_end.apis, module) is not None
+
+
+def default_of(m: Machine, module: str) -> Table | None:
+    known = library(m.world.catalogue, m.front_end.apis, module)
+    return known.default if known else None
+
+
+def below(api: Api, name: str) -> Api:
+    """A member. A long chain of calls keeps its start and its end, which is all that entries match."""
+    path = f"{api.path}.{name}" if api.path else name
+    if path.count(".") >= _LONGEST_PATH:
+        first, second, _, rest = path.split(".", 3)
+        path = f"{first}.{second}.{rest}"
+    return Api(api.module, path, api.marks, api.made, api.keeps)
+
+
+def name_of_call(api: Api) -> str:
+    """As a message gives it. The middle of a long chain of calls says nothing."""
+    steps = api.path.split(".")
+    path = api.path if len(steps) <= _LONGEST_NAME else f"{steps[0]}…{steps[-1]}"
+    return path if api.module in (BUILTINS, METHODS) else f"{api.module}.{path}".rstrip(".")
+
+
+def report_unknown(m: Machine, subject: str, call: str) -> None:
+    m.effect(EffectKind.OPAQUE, subject, f"`{call.replace(REST, '…')}` is not in the catalogue")
+
+
+def _as_record(m: Machine, arguments: Arguments, receiver: Value) -> Record:
+    """The arguments under the names that the catalogue gives them: positions, keywords and `self`."""
+    fields: dict[str, Value] = {}
+    for index, item in enumerate(arguments.positional):
+        if isinstance(item, Run):
+            fields[str(index)] = fields[str(index + 1)] = either(elements(arguments.positional[index:]))
+            break
+        fields[str(index)] = item
+    keywords = {name: value for name, value in arguments.keywords.items() if name != REST}
+    return m.state.record({**fields, **keywords, "self": receiver})
+
+
+def variants(m: Machine, entry: Table, arguments: Arguments, receiver: Value) -> list[Table]:
+    """The entry as its `when` clauses leave it; more than one if the call may go either way."""
+    given, count = _as_record(m, arguments, receiver), len(arguments.positional)
+    found: list[Table] = []
+    for clause in entry.get("when", ()):
+        if clause.get("count", count) != count:
+            continue
+        outcomes: set[bool | None] = {True}
+        if "arg" in clause:
+            outcomes = {_holds(clause, option) for option in options(pick(given, clause["arg"]))}
+        if None in outcomes and "output" in clause.get("args", {}).values():
+            found.append(entry | _UNKNOWN_MODE)
+        if True in outcomes:
+            found.append(entry | clause)
+        if outcomes == {True}:
+            return found
+    return [*found, entry]
+
+
+def _holds(clause: Table, value: Value) -> bool | None:
+    """None if that depends on text that isn't known."""
+    if "matches" not in clause:
+        return value is not None and value is not False
+    if value is None or isinstance(value, Closure | Record):
+        return False
+    spellings = [value.path] if isinstance(value, Api) else texts(value)
+    if any(re.search(clause["matches"], text) for text in spellings):
+        return True
+    return False if all(map(is_known, spellings)) else None
+
+
+def apply_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: Value) -> Value:
+    """Record what a call does, and return its result."""
+    printed: Value = None
+    if "args" in entry or "network" in entry or entry.get("effect", "read") != "read":
+        name, roles = name_of_call(api), _roles(m, entry, arguments, receiver)
+        _record_effects(m, name, entry, roles, arguments)
+        printed = launch(m, name, roles, elsewhere=entry.get("elsewhere", False))
+    returns = entry.get("returns")
+    result = printed if printed and returns == "data" else _result(m, api, entry, arguments, receiver)
+    if printed and isinstance(result, Api):
+        result = as_child(m, result, roles, printed)
+    if not _may_hold_function(arguments) or (returns == "same" and isinstance(result, Api)):  # as `promisify` does
+        return result
+    passed = each_of(m, receiver) if api.module == METHODS else result
+    return run_callbacks(m, entry.get("calls", ""), arguments, result, passed)
+
+
+def _may_hold_function(arguments: Arguments) -> bool:
+    return not _PLAIN_TYPES.issuperset(map(type, (*arguments.positional, *arguments.keywords.values())))
+
+
+def _roles(m: Machine, entry: Table, arguments: Arguments, receiver: Value) -> dict[str, list[Value]]:
+    given = _as_record(m, arguments, receiver)
+    roles: dict[str, list[Value]] = {}
+    for ways, role in entry.get("args", {}).items():
+        values = _all_positional(m, arguments, role) if ways == "*" else [pick(given, ways)]
+        # Only Python passes None for "no file". Elsewhere it is a field whose value we have missed.
+        if values == [None] and ways.split()[0] == "0" and arguments.positional and m.front_end.apis != "python":
+            values = [UNKNOWN]
+        roles.setdefault(role, []).extend(value for value in values if value is not None)
+    return roles
+
+
+def _all_positional(m: Machine, arguments: Arguments, role: str) -> list[Value]:
+    if role == "argv":
+        return [m.state.row(tuple(item for item in arguments.positional if not isinstance(item, Record | Closure)))]
+    values = elements(arguments.positional)
+    return values[-1:] if role in CODE_ROLES else values  # `new Function` takes the body last
+
+
+def _record_effects(m: Machine, name: str, entry: Table, roles: Roles, arguments: Arguments) -> None:
+    effect, network = entry.get("effect", "read"), entry.get("network", False)
+    kind = None if effect == "read" else EffectKind(effect)
+    host = network if isinstance(network, str) else ""
+    uses = _uses(m, roles, entry.get("method"))
+    apply_roles(m, Match(name, kind, entry.get("does", ""), bool(network), host, uses))
+    for path in (use.value for use in uses if use.role == "output"):
+        for mark in (REMOTE, DECODED):
+            if mark not in path and mark in marks(*arguments.positional):
+                remember(m, path, mark)
+
+
+def _uses(m: Machine, roles: Roles, usual_method: str | None) -> tuple[Use, ...]:
+    roles = dict(roles)
+    if len(roles.get("url", ())) == 2:
+        roles["url"] = [under_base(*roles["url"])]
+    methods = roles.get("method", [])
+    if usual_method and (not methods or None in options(methods[0])):
+        roles["method"] = [*methods, usual_method]
+    return tuple(
+        Use(role, text)
+        for role, values in roles.items()
+        if role not in LAUNCHING_ROLES
+        for value in values
+        for text in m.spell(serialised(value) if role == "body" else _operand(value, role))
+    )
+
+
+def under_base(base: Value, address: Value) -> Value:
+    """An address that may be relative to a base URL."""
+    return reworded(address, lambda text: text if "://" in text else joined((base, "/" + text.lstrip("/"))))
+
+
+def _operand(value: Value, role: str) -> Value:
+    """A number is a file descriptor, which was judged when it was opened."""
+    kept = [option for option in options(value) if not isinstance(option, int) and option != NUMBER]
+    return either([_operand_text(option) for option in kept] or [UNKNOWN if role in ("url", "host") else ""])
+
+
+def _operand_text(value: Value) -> Value:
+    if isinstance(value, Row):
+        return either(elements(value.items))
+    says_nothing = isinstance(value, Record) or (isinstance(value, Api) and value.kept is None)
+    return UNKNOWN if says_nothing else value
+
+
+def quoted(m: Machine, value: Value) -> Value:
+    """Text as one word of shell code."""
+    return reworded(value, lambda text: f"'{escaped(m, text)}'")
+
+
+def escaped(m: Machine, text: str) -> str:
+    """Text that is safe between single quotes."""
+    safe = ARGUMENT.sub(lambda hole: m.arguments.child(hole[0], "quote", m.place, quoted=True), text)
+    return UNTRUSTED.sub(INERT, safe).replace("'", "'\\''")
+
+
+def _result(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: Value) -> Value:
+    returns = entry.get("returns", "")
+    if entry.get("converts"):  # it raises an error on anything else
+        m.state.assume(checks_on(receiver if api.module == METHODS else arguments.at(0)))
+    if returns in _PLAIN_RESULTS:
+        return _PLAIN_RESULTS[returns]
+    values = elements(arguments.positional)
+    if api.module == METHODS:
+        values.insert(0, receiver)
+    if returns == "scratch":
+        return m.scratch()
+    if returns == "same":
+        return values[0] if values else UNKNOWN
+    if returns in ("path", "joined"):
+        return path_of(values, rooted=returns == "path")
+    if returns == "quoted":
+        return quoted(m, values[0]) if values else INERT
+    values += arguments.keywords.values()
+    if returns == "input" or (not returns and api.module == METHODS):
+        return either([m.derived(api.path, *values, api.marks), *_own_objects(values[0] if values else None)])
+    module, _, path = returns.partition(":") if returns else (api.module, "", api.path)
+    carried = "".join(dict.fromkeys(api.marks + marks(*values)))
+    made, keeps = (_as_record(m, arguments, receiver), entry["keeps"]) if "keeps" in entry else (api.made, api.keeps)
+    return Api(module, path, carried, made, keeps, called=True)
+
+
+def _own_objects(value: Value) -> list[Value]:
+    """A few of the script's own objects in a list, one of which a call such as `max` may hand back."""
+    held = [element for row in options(value) if isinstance(row, Row) for element in elements(row.items)]
+    objects: list[Value] = [each for element in held for each in options(element) if isinstance(each, Record | Row)]
+    return objects[:4]

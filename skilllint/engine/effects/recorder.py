@@ -1,0 +1,47 @@
+"""Collects the facts of one entry point, each once."""
+
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from glob import escape
+
+from skilllint.model.facts import Command, Effect, Flow, Gap, Input, Load, ScriptFacts
+from skilllint.model.snippets import Snippet
+
+
+class Recorder:
+    def __init__(self) -> None:
+        self.effects: dict[object, Effect] = {}
+        self.flows: dict[object, Flow] = {}
+        self.gaps: dict[Gap, None] = {}
+        self.loads: dict[Load, None] = {}
+        self.inputs: dict[Input, None] = {}
+        self.commands: dict[Command, None] = {}
+
+    def facts(self, path: str, language: str, snippet: Snippet | None = None) -> ScriptFacts:
+        return ScriptFacts(
+            path,
+            language,
+            _best_told(self.effects.values()),
+            tuple(self.flows.values()),
+            tuple(self.gaps),
+            tuple(self.loads),
+            tuple(self.inputs),
+            tuple(self.commands),
+            snippet,
+        )
+
+
+def _best_told(effects: Iterable[Effect]) -> tuple[Effect, ...]:
+    """A call may be seen with several spellings of one path. `…/a` adds nothing to `out/a`."""
+    by_call: dict[object, list[Effect]] = {}
+    for effect in effects:
+        by_call.setdefault((effect.kind, effect.span, effect.subject), []).append(effect)
+    return tuple(
+        each for same in by_call.values() for each in same if not any(_is_vaguer(each, other) for other in same)
+    )
+
+
+def _is_vaguer(effect: Effect, other: Effect) -> bool:
+    if not (effect.file and other.file) or "…" not in effect.file or effect.file == other.file:
+        return False
+    return fnmatchcase(other.file, escape(effect.file).replace("…", "*"))

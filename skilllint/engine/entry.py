@@ -1,0 +1,140 @@
+"""Follows one entry point, from a fresh machine to its facts."""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+
+from skilllint.engine import ir, limits
+from skilllint.engine.domain.values import Cell, Closure, Record, Run, Value
+from skilllint.engine.effects.programs import finish, lowered_file, new_module, record_errors, run_top_level
+from skilllint.engine.effects.recorder import Recorder
+from skilllint.engine.interpreter.functions import bound, call_later, closures_in
+from skilllint.engine.interpreter.machine import Frame, FrontEnd, Machine, Process, World
+from skilllint.engine.source import Origin, Source
+from skilllint.engine.syntax import parse
+from skilllint.model.facts import Channel, Gap, ScriptFacts
+from skilllint.model.faults import debugging
+from skilllint.model.findings import Span
+from skilllint.model.holes import SKILL_ROOT, UNKNOWN, without_holes
+from skilllint.model.snippets import Snippet
+
+_PACKAGES = {"typescript": "javascript"}
+_SET_BY_HOSTS: dict[str, Value] = {"SKILL_ROOT": SKILL_ROOT, "CLAUDE_SKILL_DIR": SKILL_ROOT}
+
+
+def front_end(language: str) -> FrontEnd:
+    found: FrontEnd = import_module(f"skilllint.languages.{_PACKAGES.get(language, language)}").FRONT_END
+    return found
+
+
+def follow_file(world: World, path: str, *, is_test: bool = False) -> ScriptFacts:
+    def follow(m: Machine) -> None:
+        if lowered := lowered_file(m, path):
+            _run(m, *lowered)
+            if m.acted or _is_program(lowered[1], calls_own=bool(m.called)):
+                finish(m)
+            elif not is_test:  # a host that starts a file of test functions calls none of them
+                _call_everything(m)
+                finish(m)
+
+    return _followed(world, path, follow).facts(path, world.files[path].language or "")
+
+
+def follow_snippet(world: World, snippet: Snippet, lines: list[str]) -> ScriptFacts:
+    """A host puts arguments into a snippet's text, so no quoting makes them safe."""
+    path = snippet.span.path
+
+    def follow(m: Machine) -> None:
+        written = text = without_holes(snippet.text)
+        for placeholder in sorted(snippet.placeholders, reverse=True, key=lambda each: each.start):
+            label = written[placeholder.start : placeholder.end]
+            hole = m.arguments.root(Channel.TEMPLATE, label)
+            if placeholder.choices:
+                m.state.assume({hole: frozenset(map(without_holes, placeholder.choices))})
+            text = text[: placeholder.start] + hole + text[placeholder.end :]
+        source = Source(path, "shell", text, Origin(snippet.span, snippet.span.line, lines))
+        program, errors = front_end("shell").lower(source)
+        record_errors(m, source, errors)
+        _run(m, source, program, has_arguments=False)
+        finish(m)
+
+    return _followed(world, path, follow, snippet.span).facts(path, "shell", snippet)
+
+
+def _followed(world: World, path: str, follow: Callable[[Machine], None], whole: Span | None = None) -> Recorder:
+    m = Machine(world)
+    whole = whole or Span(path)
+    recursion = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(recursion, limits.RECURSION))
+    try:
+        follow(m)
+    except limits.LimitError as error:
+        m.found.gaps[Gap(whole, str(error))] = None
+    except RecursionError:
+        m.found.gaps[Gap(whole, "it nests too deep")] = None
+    except Exception as error:  # one script that trips us up must not hide the others
+        if debugging():
+            raise
+        m.found.gaps[Gap(whole, f"{type(error).__name__}: {error}", internal=True)] = None
+    finally:
+        sys.setrecursionlimit(recursion)
+    found = m.found
+    m.dismantle()
+    return found
+
+
+# CPython maps and unmaps memory each time that its stack of frames crosses the end of a 16 KiB block, which a tree walk
+# does all the time. One oversized frame gets a block of twice its size, and the walk stays in the spare half.
+_followed.__code__ = _followed.__code__.replace(co_stacksize=1 << 16)
+
+
+def _run(m: Machine, source: Source, program: ir.Expr, *, has_arguments: bool = True) -> None:
+    arguments = m.arguments
+    given = arguments.root(Channel.ARGV, "$@" if source.language == "shell" else "an argument")
+    argv = m.state.row((Run(((given,),), repeats=True, first=1),) if has_arguments else ())
+    env = {**_SET_BY_HOSTS, Channel.VARIABLE.value: arguments.root(Channel.VARIABLE, Channel.VARIABLE.value)}
+    if m.world.tmp_is_scratch:
+        env["TMPDIR"] = "/tmp"
+    stdin = arguments.root(Channel.STDIN, "standard input") if has_arguments else UNKNOWN
+    outside = Record("module", 0)
+    m.process = Process(source.path, argv, stdin, Cell("", 0), outside, m.state.record({}), env)
+    m.frame = Frame(source, outside, argv)
+    m.speak(front_end(source.language))
+    m.at = parse("", source.language).root_node  # stands for "nowhere in particular"
+    m.frame.scope = m.process.scope = new_module(m, source, "__main__")
+    run_top_level(m, source, program, m.process.scope)
+
+
+def _is_program(node: ir.Expr, *, calls_own: bool) -> bool:
+    """Whether the top level has a main guard, or a statement that sets its own functions going."""
+    if isinstance(node, ir.Compare):
+        return any(isinstance(side, ir.Name) and side.name == "__name__" for side in (node.left, node.right))
+    if isinstance(node, ir.Block):
+        inner = node.statements
+    elif isinstance(node, ir.If):
+        inner = [*(part for arm in node.arms for part in arm), node.otherwise]
+    elif isinstance(node, ir.Try | ir.Scoped | ir.Loop | ir.ForEach | ir.Breakable):
+        inner = [node.body]
+    else:
+        return calls_own and isinstance(node, ir.Call)
+    return any(_is_program(part, calls_own=calls_own) for part in inner)
+
+
+def _call_everything(m: Machine) -> None:
+    """A library does nothing by itself, so it is judged by all that it offers."""
+    for value in [*m.process.functions.values(), *m.process.scope.values()]:
+        for closure in _own_functions(m, value, depth=2):
+            call_later(m, closure)
+        if isinstance(value, Record) and value.kind == "class":
+            methods = [method for field in value.values() for method in _own_functions(m, field, depth=0)]
+            instance = m.call(value, UNKNOWN, UNKNOWN, UNKNOWN) if methods else None
+            m.state.stopped = False
+            for method in methods:
+                call_later(m, bound(method, instance))
+
+
+def _own_functions(m: Machine, value: Value, depth: int) -> list[Closure]:
+    is_class = isinstance(value, Record) and value.kind == "class"
+    return (
+        [] if is_class else [closure for closure in closures_in(value, depth) if closure.source.path == m.process.path]
+    )

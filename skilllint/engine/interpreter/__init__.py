@@ -1,0 +1,1 @@
+"""Follows a program's control, calls and loops over the domain's values."""

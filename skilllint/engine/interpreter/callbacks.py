@@ -1,0 +1,149 @@
+"""Functions that a script hands to a library. We assume that the library calls them."""
+
+from collections.abc import Callable
+
+from skilllint.catalogue.apis import acts, library, listed_member
+from skilllint.engine import ir
+from skilllint.engine.domain.values import (
+    REST,
+    Api,
+    Arguments,
+    Closure,
+    Item,
+    Items,
+    Native,
+    Row,
+    Run,
+    Value,
+    either,
+    elements,
+    many,
+    options,
+)
+from skilllint.engine.interpreter.contents import each_of, items_of, present
+from skilllint.engine.interpreter.functions import call_back, call_closure, call_later, closures_in
+from skilllint.engine.interpreter.machine import Machine
+from skilllint.model.holes import NUMBER, UNKNOWN, is_known
+
+_LONGEST_MAPPED = 24  # words
+
+
+def invoke(m: Machine, callee: ir.Expr, arguments: Arguments) -> Value:
+    """Make a call as if the script had written it here."""
+    spread = ir.Spread(ir.Const(m.state.row(arguments.positional)))
+    return m.run(ir.Call(callee, [spread], [(name, ir.Const(v)) for name, v in arguments.keywords.items()], m.at))
+
+
+def bound_method(receiver: Value, name: str) -> Native:
+    return Native(lambda m, arguments: invoke(m, ir.Member(ir.Const(receiver), name, m.at), arguments))
+
+
+def is_function(value: Item) -> bool:
+    return isinstance(value, Closure | Native) or (isinstance(value, Api) and not value.called)
+
+
+def apply(m: Machine, function: Value, *given: Value) -> Value:
+    """Call a function for one element of a list. The list may be empty, so the path goes on whatever it does."""
+
+    def call(option: Value) -> Value:
+        if isinstance(option, Closure):
+            return call_closure(m, option, Arguments(given), UNKNOWN)
+        return m.call(option, *given)
+
+    m.branching += 1
+    value = m.each(present(function), call)
+    m.branching -= 1
+    m.state.stopped = False
+    return value
+
+
+def mapped(m: Machine, source: Value, change: Callable[[Value], Value]) -> Row:
+    """The list of what `change` makes of each element, where None stands for leaving it out."""
+
+    def word_by_word(items: Items) -> Items:
+        changed: list[Item] = []
+        for item in items:
+            if isinstance(item, Run) and not item.repeats:
+                changed.append(Run(tuple(map(word_by_word, item.options))))
+            elif isinstance(item, Run):
+                changed.append(many(either(present(change(each_of(m, m.state.row((item,))))))))
+            else:
+                value = change(item)
+                changed.append(Run(((either(present(value)),), ())) if None in options(value) else value)
+        return tuple(changed)
+
+    if isinstance(source, Row) and _may_be_command(items_of(m, source)):
+        return m.state.row(word_by_word(source.items))
+    return m.state.row((many(either(present(change(each_of(m, source))))),))
+
+
+def _may_be_command(items: Items) -> bool:
+    """Order matters only in a command line, so no other list is worth a call for each element."""
+    first = items[0] if items else None
+    return isinstance(first, str) and is_known(first) and " " not in first and len(elements(items)) <= _LONGEST_MAPPED
+
+
+def run_callbacks(m: Machine, calls: str, arguments: Arguments, result: Value, passed: Value) -> Value:
+    """Follow each function among a library call's arguments, and return the call's result.
+
+    `calls` is the entry's word on what it passes to the first: "each" for elements of the arguments that follow,
+    "rest" for those arguments themselves. Any other function's parameters get `passed`, such as a page or a response.
+    """
+    positional, keywords = arguments
+    for place, item in (*enumerate(positional), *keywords.items()):
+        if isinstance(item, str | int | None):
+            continue
+        value = either(elements((item,)))
+        if calls and (place == "target" or isinstance(place, int)) and any(map(is_function, options(value))):
+            following = positional[place + 1 :] if isinstance(place, int) else ()
+            result, calls = _call_as_told(m, calls, value, Arguments(following, keywords), result), ""
+        else:
+            _call_unseen(m, value, passed)
+    return result
+
+
+def _call_as_told(m: Machine, calls: str, function: Value, rest: Arguments, result: Value) -> Value:
+    if calls == "each":
+        others = [each_of(m, value) for value in elements(rest.positional[1:])]
+        return mapped(m, rest.at(0), lambda element: apply(m, function, element, *others))
+    if "args" in rest.keywords:
+        rest = Arguments(items_of(m, rest.keywords["args"]))
+    returned = [result]
+    for option in present(function):
+        if isinstance(option, Closure):
+            returned.append(call_back(m, option, rest, None if rest.positional else UNKNOWN))
+            if not rest.positional:
+                _call_again(m, option)
+        elif is_function(option):
+            returned.append(_maybe_invoke(m, option, rest))
+    return either(returned)
+
+
+def _call_unseen(m: Machine, value: Value, passed: Value) -> None:
+    """Nothing says whether these are called, so a library's function is followed only if it would do something."""
+    passed = UNKNOWN if passed == NUMBER else passed
+    for closure in closures_in(value):
+        call_back(m, closure, Arguments(), passed)
+        _call_again(m, closure)
+    for option in options(value):
+        if isinstance(option, Native) or (isinstance(option, Api) and _is_acting_function(m, option)):
+            _maybe_invoke(m, option, Arguments((many(passed if isinstance(passed, str) else UNKNOWN),)))
+
+
+def _call_again(m: Machine, closure: Closure) -> None:
+    """A handler sees the variables as they are later on. One that is written inside a guard must stay behind it."""
+    is_unguarded = not (closure.function.parameters or m.branching or m.frame.closure)
+    if closure.function.name or is_unguarded:
+        call_later(m, closure, again=True)
+
+
+def _maybe_invoke(m: Machine, function: Value, arguments: Arguments) -> Value:
+    return m.each((True, False), lambda called: invoke(m, ir.Const(function), arguments) if called else None)
+
+
+def _is_acting_function(m: Machine, api: Api) -> bool:
+    is_class = api.path.rpartition(".")[2][:1].isupper() and m.front_end.apis != "csharp"  # as `isinstance` is given
+    if api.called or is_class or not api.path or REST in api.path:
+        return False
+    known = library(m.world.catalogue, m.front_end.apis, api.module)
+    return known is not None and acts(listed_member(known, api.path) or {})

@@ -1,0 +1,237 @@
+"""Reading and changing lists and records, and taking parts of data that comes from an argument."""
+
+from collections.abc import Iterator
+
+from skilllint.engine.domain.arguments import EACH
+from skilllint.engine.domain.spelling import joined, reworded, texts
+from skilllint.engine.domain.values import (
+    MOST_OPTIONS,
+    REST,
+    Api,
+    Cell,
+    Items,
+    Record,
+    Row,
+    Run,
+    Text,
+    Value,
+    bounded,
+    either,
+    elements,
+    item_at,
+    many,
+    marks,
+    options,
+)
+from skilllint.engine.interpreter.machine import Machine
+from skilllint.model.facts import Channel
+from skilllint.model.holes import ARGUMENT, CHECKED, UNKNOWN, is_known
+
+
+def read(m: Machine, cell: Cell[Value]) -> Value:
+    if m.reads is not None:
+        m.reads.append((cell, cell.value))
+    return cell.value
+
+
+def present(value: Value) -> list[Value]:
+    """The options of a value, other than None."""
+    return [option for option in options(value) if option is not None]
+
+
+def is_exact(items: Items) -> bool:
+    """Whether each item is one element, so that positions can be counted."""
+    return not any(isinstance(item, Run) for item in items)
+
+
+def is_whole_input(m: Machine, value: Value) -> bool:
+    return isinstance(value, str) and value in m.arguments and m.arguments[value].whole
+
+
+def list_of(m: Machine, element: Value) -> Row:
+    """A list of any length."""
+    return m.state.row((many(element),))
+
+
+def items_of(m: Machine, value: Value) -> Items:
+    """The list that a value is, or that iterating over it gives."""
+    if isinstance(value, Row):
+        if m.reads is not None:
+            m.reads.append((value, value.value))
+        return value.items
+    found = present(value)
+    if len(found) != 1 or found[0] is not value:
+        sequences = tuple(dict.fromkeys(items_of(m, option) for option in found))
+        return (Run(sequences),) if len(sequences) > 1 else next(iter(sequences), ())
+    if isinstance(value, Record) and value.kind == "data":
+        return tuple(many(UNKNOWN + marks(value.get(REST))) if key == REST else key for key in value.cells)
+    if isinstance(value, Record):
+        return (many(either([value, UNKNOWN])),)
+    return (many(value if isinstance(value, Api) else m.derived(EACH, value)),)
+
+
+def each_of(m: Machine, value: Value, step: str = EACH) -> Value:
+    """Any one element. Elements of the command line that are taken by different steps are checked apart."""
+    return either([_any_argument(m, element, step) for element in elements(items_of(m, value))] or [UNKNOWN])
+
+
+def _any_argument(m: Machine, value: Value, step: str) -> Value:
+    if isinstance(value, str) and is_whole_input(m, value) and m.arguments[value].channel is Channel.ARGV:
+        m.input(Channel.ARGV)
+        return m.arguments.child(value, step, m.place)
+    return value
+
+
+def element_at(m: Machine, items: Items, position: int) -> Value:
+    """The element at a position. One of the script's own arguments is known by its number."""
+    for index, item in enumerate(items[: max(position + 1, 0)]):
+        if isinstance(item, Run):
+            if item.first and isinstance(hole := item.options[0][0], str) and hole in m.arguments:
+                number = item.first + position - index
+                m.input(Channel.ARGV)
+                return m.arguments.child(hole, str(number), m.place, _numbered(m, number))
+            break
+    value = item_at(items, position)
+    passed = items[: position + 1] if position >= 0 else items[position:]
+    runs = list(_runs(passed))
+    if any(run.repeats for run in runs):
+        step = f"?{position}+{max(run.skipped for run in runs)}"
+        return either([_one_of_many(m, option, step) for option in options(value)])
+    return either([_any_argument(m, option, f"?{position}") for option in options(value)])
+
+
+def _runs(items: Items) -> Iterator[Run]:
+    for item in items:
+        if isinstance(item, Run):
+            yield item
+            for option in item.options:
+                yield from _runs(option)
+
+
+def _one_of_many(m: Machine, value: Value, step: str) -> Value:
+    """One hole stands for all the elements that repeat, so each position gets its own, and is checked apart."""
+    if not isinstance(value, str | Text) or not marks(value):
+        return value
+    if (argument := _any_argument(m, value, step)) is not value:
+        return argument
+    return reworded(value, lambda text: ARGUMENT.sub(lambda hole: m.arguments.child(hole[0], step, m.place), text))
+
+
+def _numbered(m: Machine, number: int) -> str:
+    return f"${number}" if m.frame.source.language == "shell" else f"argument {number}"
+
+
+def dropping(items: Items, count: int) -> Items:
+    """The list without its first elements."""
+    for index, item in enumerate(items[:count]):
+        if isinstance(item, Run):
+            if item.first:
+                rest = item._replace(first=item.first + count - index)
+            elif item.repeats or index < len(items) - 1:
+                rest = item._replace(skipped=item.skipped + count - index)
+            else:
+                rest = Run(tuple(dict.fromkeys(dropping(option, count - index) for option in item.options)))
+            return (rest, *items[index + 1 :])
+    return items[count:]
+
+
+def slice_of(m: Machine, value: Value, start: Value, stop: Value) -> Value:
+    bounds = slice(start, stop) if isinstance(start, int | None) and isinstance(stop, int | None) else None
+
+    def cut(option: Value) -> Value:
+        if isinstance(option, Row):
+            items = items_of(m, option)
+            if bounds and is_exact(items):
+                return m.state.row(items[bounds])
+            if isinstance(start, int | None) and (start or 0) >= 0:
+                return m.state.row(dropping(items, start or 0))
+            return list_of(m, either(elements(items)))
+        if isinstance(option, str) and bounds and is_known(option):
+            return option[bounds]
+        return option if isinstance(option, Api | None) else m.derived(f"[{start}:{stop}]", option)
+
+    return either([cut(option) for option in options(value)])
+
+
+def replace_items(m: Machine, row: Row, items: Items) -> None:
+    m.state.set(row, Run((items,)))
+
+
+def splice(m: Machine, row: Row, start: Value, stop: Value, items: Items) -> None:
+    """Put these items in the place of a slice. Where that place isn't known, they go at the end."""
+    if isinstance(start, int | None) and isinstance(stop, int | None) and is_exact(row.items[:stop]):
+        spliced = list(row.items)
+        spliced[start:stop] = items
+        replace_items(m, row, bounded(tuple(spliced)))
+    elif start is None and stop is None:
+        replace_items(m, row, items)
+    else:
+        extend(m, row, items)
+
+
+def extend(m: Machine, row: Row, items: Items, *, at_start: bool = False) -> None:
+    longer = (*items, *row.items) if at_start else (*row.items, *items)
+    replace_items(m, row, bounded(longer) if len(longer) > MOST_OPTIONS // 4 or len(items) > 1 else longer)
+
+
+def keys_of(m: Machine, key: Value) -> list[str]:
+    """The names that a key may be; REST for one that isn't known."""
+    return list(dict.fromkeys(text if is_known(text) else REST for text in m.spell(key)))
+
+
+def field_of(m: Machine, record: Record, key: str) -> Value:
+    if key == REST:
+        return either([read(m, cell) for cell in record.cells.values()])
+    return either([read(m, record.cells[name]) for name in (key, REST) if name in record.cells])
+
+
+def put(m: Machine, record: Record, key: str, value: Value, *, surely: bool = True) -> None:
+    """Set a field. Unless that `surely` happens, it may also keep its old value."""
+    if record.kind == "data" and key not in record.cells and len(record.cells) > 4 * MOST_OPTIONS:
+        key = REST
+    cell = record.cell(key)
+    m.state.set(cell, value if surely and key != REST else either([record.get(key), value]))
+
+
+def copy_fields(m: Machine, record: Record, source: Value) -> None:
+    found = present(source)
+    for option in found:
+        if isinstance(option, Record):
+            for key in list(option.cells):
+                value = option.get(key)
+                put(m, record, key, value, surely=len(found) == 1 and None not in options(value))
+        elif isinstance(option, Row):
+            for pair in elements(option.items):
+                for key in keys_of(m, element_at(m, items_of(m, pair), 0)):
+                    put(m, record, key, element_at(m, items_of(m, pair), 1), surely=False)
+        elif isinstance(option, Api) or option in m.arguments:
+            put(m, record, REST, option)
+        elif not isinstance(option, int):
+            put(m, record, REST, m.derived(EACH, option))
+
+
+def part_of(m: Machine, data: Value, key: str) -> Value:
+    """A field of data that we have only as text, such as parsed JSON. A field of the whole input is an argument."""
+    if isinstance(data, str) and is_whole_input(m, data):
+        channel = m.arguments[data].channel
+        m.input(channel, "*" if key == REST else key)
+        if key != REST:
+            return m.arguments.child(data, "." + key, m.place, key)
+    return data if data == CHECKED else m.derived("." + (m.frame.source.of(m.at) if key == REST else key), data)
+
+
+def serialised(value: Value) -> Value:
+    """Data as it is sent: enough of its text to recognise a query, and the marks of the rest."""
+    if not isinstance(value, Record):
+        return value if isinstance(value, str | Text | None) else either(map(_serialised_option, options(value)))
+    fields = [(key, value.get(key)) for key in value.cells if key != REST]
+    shown = [joined((f'"{key}": "', field, '", ')) for key, field in fields if _is_text(field)]
+    return joined(("{", *shown[:8], UNKNOWN + marks(value), "}"))
+
+
+def _serialised_option(value: Value) -> Value:
+    return serialised(value) if isinstance(value, Record | None) else either(texts(value))
+
+
+def _is_text(value: Value) -> bool:
+    return all(isinstance(option, str | Text) for option in options(value))

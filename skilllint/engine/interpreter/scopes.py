@@ -1,0 +1,74 @@
+"""Looking names up, and binding them."""
+
+from skilllint.engine import ir
+from skilllint.engine.domain.values import Cell, Record, Value, either, options
+from skilllint.engine.interpreter.machine import Machine
+from skilllint.model.facts import Channel
+
+# The steps that take a word of the command line, or the value from `--name=value`.
+_TAKING = (*"0123456789?*#[", "split", "replace")
+
+
+def enclosing(scope: Record) -> Record | None:
+    outer = None if scope.kind == "module" else scope.parents[0]
+    return outer if isinstance(outer, Record) else None
+
+
+def find(m: Machine, name: str) -> Cell[Value] | None:
+    """The variable's cell. Unless it is this function's own and was set just once, reading it raises a doubt."""
+    scope: Record | None = m.frame.scope
+    own = True
+    while scope:
+        if cell := scope.cells.get(name):
+            if not (own and cell.writes <= 1 and m.frame.closure) and name != "__name__":
+                m.doubts += 1
+            if m.reads is not None and (m.frame.looping or not own or scope.kind == "module" or not m.frame.closure):
+                m.reads.append((cell, cell.value))
+            return cell
+        if scope.kind == "module":
+            break
+        own = own and scope.kind == "block"
+        scope = scope.parents[0] if type(scope.parents[0]) is Record else None
+    m.doubts += 1
+    return None
+
+
+def module_of(scope: Record) -> Record:
+    while outer := enclosing(scope):
+        scope = outer
+    return scope
+
+
+def home(m: Machine, name: str, binding: ir.Binding) -> Record:
+    scope = m.frame.scope
+    if binding is ir.Binding.FUNCTION:
+        while scope.kind == "block" and (outer := enclosing(scope)):
+            scope = outer
+    elif binding is ir.Binding.NEAREST:
+        while name not in scope.cells and (outer := enclosing(scope)):
+            scope = outer
+    return scope
+
+
+def bind(m: Machine, cell: Cell[Value], value: Value) -> None:
+    cell.writes += 1
+    m.state.set(cell, value)
+
+
+def named(m: Machine, value: Value, label: str) -> Value:
+    """A loop that parses options takes each value from the same place, so the variable it goes to tells them apart."""
+    if not m.frame.looping or "\0" in label:  # the second is a name of our own
+        return value
+
+    def rename(option: Value) -> Value:
+        if not (isinstance(option, str) and option in m.arguments):
+            return option
+        argument = m.arguments[option]
+        steps = [m.arguments[hole].step for hole in argument.lineage[1:]]
+        if argument.channel is not Channel.ARGV or not steps or not all(step.startswith(_TAKING) for step in steps):
+            return option
+        if m.arguments.allowed(option, m.state.checks) is not None:
+            return m.arguments.settled(option, m.state.checks)
+        return m.arguments.renamed(option, label, m.place)
+
+    return either([rename(option) for option in options(value)])

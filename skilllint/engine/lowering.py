@@ -1,0 +1,233 @@
+"""What the front ends share in turning a syntax tree into `ir`."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+
+from tree_sitter import Node
+
+from skilllint.engine import ir, limits
+from skilllint.engine.domain.values import MAYBE
+from skilllint.engine.source import Source
+from skilllint.model.holes import NUMBER, UNKNOWN, is_known, without_holes
+
+Rule = Callable[["Lowering", Node], ir.Expr]
+
+UNDECIDED = ir.Const(MAYBE)
+
+_APPENDING = ("append", "push", "Add")
+_LONGEST_FALL = 200  # statements that a case falls through
+_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|.)", re.S)
+
+
+class Lowering:
+    """One source being lowered by a language's rules, which are keyed by the type of node."""
+
+    def __init__(self, source: Source, rules: Mapping[str, Rule]) -> None:
+        self.source = source
+        self.rules = rules
+        self.text = source.of
+        self.depth = 0
+        self.outer_names: set[str] = set()  # declared `global` or `nonlocal` in the function in hand
+
+    def __call__(self, node: Node | None) -> ir.Expr:
+        if node is None:
+            return ir.NOTHING
+        self.depth += 1
+        if self.depth > limits.NESTING:
+            raise limits.LimitError(f"it nests more than {limits.NESTING} deep")
+        lowered = self.rules.get(node.type, unknown)(self, node)
+        self.depth -= 1
+        return lowered
+
+    def field(self, node: Node, name: str) -> ir.Expr:
+        return self(node.child_by_field_name(name))
+
+    def field_text(self, node: Node, name: str) -> str:
+        child = node.child_by_field_name(name)
+        return self.text(child) if child else ""
+
+    def all(self, nodes: Iterable[Node]) -> list[ir.Expr]:
+        return [self(node) for node in nodes if node.type != "comment"]
+
+    def later(self, lower: Callable[["Lowering"], ir.Expr]) -> Callable[[], ir.Expr]:
+        """A function's body, which is lowered only if something calls it."""
+        return cache(lambda: lower(Lowering(self.source, self.rules)))
+
+
+def parts(node: Node) -> list[Node]:
+    return [child for child in node.named_children if not child.is_extra or child.is_error]
+
+
+def has_token(node: Node, *kinds: str) -> bool:
+    return any(child.type in kinds for child in node.children)
+
+
+def parts_of_field(node: Node, name: str) -> list[Node]:
+    child = node.child_by_field_name(name)
+    return parts(child) if child else []
+
+
+def rule_table(rules: Mapping[str, Rule]) -> dict[str, Rule]:
+    return {kind: rule for kinds, rule in rules.items() for kind in kinds.split()}
+
+
+def unknown(low: Lowering, node: Node) -> ir.Expr:
+    """Syntax that has no rule still runs the calls inside it, and its value carries theirs."""
+    return ir.Operation(node.type, [*low.all(node.named_children), ir.Const(UNKNOWN), ir.Const(UNKNOWN)])
+
+
+def nothing(low: Lowering, node: Node) -> ir.Expr:
+    return ir.NOTHING
+
+
+def inner(low: Lowering, node: Node) -> ir.Expr:
+    children = parts(node)
+    return low(children[0]) if children else ir.NOTHING
+
+
+def last(low: Lowering, node: Node) -> ir.Expr:
+    children = parts(node)
+    return low(children[-1]) if children else ir.NOTHING
+
+
+def listing(low: Lowering, node: Node) -> ir.Expr:
+    return ir.ListOf(low.all(parts(node)))
+
+
+def spread(low: Lowering, node: Node) -> ir.Expr:
+    return ir.Spread(inner(low, node))
+
+
+def for_each(target: ir.Expr, source: ir.Expr, body: ir.Expr) -> ir.Expr:
+    """A loop that only copies one list to another is made a single call, so that a command line keeps its order."""
+    only = body.statements[0] if isinstance(body, ir.Block) and len(body.statements) == 1 else body
+    if isinstance(only, ir.Call) and isinstance(only.callee, ir.Member) and only.callee.name in _APPENDING:
+        added = [each.name if isinstance(each, ir.Name) else None for each in only.arguments]
+        if isinstance(target, ir.Name) and added == [target.name] and _is_fixed(only.callee.owner, target.name):
+            return only._replace(arguments=[ir.Spread(source)])
+    return ir.ForEach(target, source, body)
+
+
+def _is_fixed(place: ir.Expr, variable: str) -> bool:
+    if isinstance(place, ir.Member):
+        return _is_fixed(place.owner, variable)
+    return isinstance(place, ir.Name) and place.name != variable
+
+
+def do_while(low: Lowering, node: Node) -> ir.Expr:
+    return ir.Loop(UNDECIDED, ir.Block([low.field(node, "body"), low.field(node, "condition")]))
+
+
+def signed(operator: str, operand: ir.Expr) -> ir.Expr:
+    if operator == "-" and isinstance(operand, ir.Const) and isinstance(operand.value, int):
+        return ir.Const(-operand.value)
+    return ir.Operation(operator, [operand])
+
+
+def sequence(low: Lowering, node: Node) -> ir.Expr:
+    return ir.Block(low.all(node.named_children))
+
+
+def constant(value: bool | str | None) -> Rule:
+    lowered = ir.Const(value)
+    return lambda low, node: lowered
+
+
+def identifier(binding: ir.Binding) -> Rule:
+    def lower(low: Lowering, node: Node) -> ir.Expr:
+        name = low.text(node)
+        if not is_known(name):
+            return ir.Const(name)
+        return ir.Name(name, node, ir.Binding.NEAREST if name in low.outer_names else binding)
+
+    return lower
+
+
+def integer(low: Lowering, node: Node) -> ir.Expr:
+    text = low.text(node)
+    return ir.Const(int(text) if text.isdecimal() and len(text) < 20 else NUMBER)
+
+
+def jump(kind: str) -> Rule:
+    return lambda low, node: ir.Jump(kind, inner(low, node) if kind in ("return", "throw") else ir.NOTHING)
+
+
+def comparison(operator: str, left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    """A binary operator, under the spellings of all our languages."""
+    if operator in ("and", "&&"):
+        return ir.And(left, right)
+    if operator in ("or", "||"):
+        return ir.Or(left, right)
+    if operator in ("==", "===", "is", "in"):
+        return ir.Compare("in" if operator == "in" else "==", left, right)
+    if operator in ("!=", "!==", "is not", "not in"):
+        return ir.Not(ir.Compare("in" if operator == "not in" else "==", left, right))
+    return ir.Operation(operator, [left, right])
+
+
+def binary(low: Lowering, node: Node) -> ir.Expr:
+    # A long chain such as `a + b + c` leans left, and is no deeper for being long.
+    chain = [node]
+    while (left := chain[-1].child_by_field_name("left")) and left.type == node.type:
+        chain.append(left)
+    lowered = low(left)
+    for link in reversed(chain):
+        lowered = comparison(low.field_text(link, "operator"), lowered, low.field(link, "right"))
+    return lowered
+
+
+def switch(subject: ir.Expr, at: Node, cases: list[tuple[list[ir.Expr] | None, list[ir.Expr]]]) -> ir.Expr:
+    """A C-like switch, from each case's tests (None for the default) and statements. A case may fall through."""
+    arms: list[tuple[ir.Expr, ir.Expr]] = []
+    otherwise: ir.Expr = ir.NOTHING
+    following: list[ir.Expr] = []
+    for tests, statements in reversed(cases):
+        following = statements if _leaves(statements) else (statements + following)[:_LONGEST_FALL]
+        if tests is None:
+            otherwise = ir.Block(following)
+        else:
+            arms += [(test, ir.Block(following)) for test in tests]
+    return ir.Block([ir.Assign(switched(at), subject), ir.Breakable(ir.If(arms[::-1], otherwise))])
+
+
+def switched(at: Node) -> ir.Name:
+    """The variable that holds the subject of a switch."""
+    return ir.Name(f"\0switch{at.start_byte}", at)
+
+
+def _leaves(statements: list[ir.Expr]) -> bool:
+    final = statements[-1] if statements else None
+    if isinstance(final, ir.Scoped):
+        final = final.body
+    return _leaves(final.statements) if isinstance(final, ir.Block) else isinstance(final, ir.Jump)
+
+
+def unescaped(text: str, *, keep_unknown: bool) -> str:
+    """The text of a string literal. Python keeps the backslash of an escape that it doesn't know."""
+
+    def replace(escape: re.Match[str]) -> str:
+        if escape[0][1] in "\\'\"abfnrtv\n01234567" or len(escape[0]) > 2:
+            return without_holes(codecs.decode(escape[0], "unicode_escape"))
+        return escape[0] if keep_unknown else escape[0][1]
+
+    return _ESCAPE.sub(replace, text) if "\\" in text else text
+
+
+def text_of(pieces: list[ir.Expr]) -> ir.Expr:
+    constants = [piece.value for piece in pieces if isinstance(piece, ir.Const) and isinstance(piece.value, str)]
+    return ir.Const("".join(constants)) if len(constants) == len(pieces) else ir.Format(pieces)
+
+
+def syntax_errors(root: Node) -> list[Node]:
+    found: list[Node] = []
+    waiting = [root] if root.has_error else []
+    while waiting:
+        node = waiting.pop()
+        broken = [child for child in node.children if child.has_error]
+        if node.is_error or node.is_missing or not broken:
+            found.append(node)
+        else:
+            waiting += reversed(broken)
+    return found

@@ -1,0 +1,234 @@
+"""What the methods of lists and records do. `methods.py` gives them their names."""
+
+from skilllint.engine.domain.guards import checks_on, membership
+from skilllint.engine.domain.state import truth_of
+from skilllint.engine.domain.values import (
+    MAYBE,
+    NO_CHECKS,
+    REST,
+    Api,
+    Arguments,
+    Record,
+    Row,
+    Run,
+    Test,
+    Value,
+    either,
+    elements,
+    options,
+)
+from skilllint.engine.interpreter.callbacks import apply, is_function, mapped
+from skilllint.engine.interpreter.contents import (
+    copy_fields,
+    dropping,
+    each_of,
+    element_at,
+    extend,
+    field_of,
+    is_exact,
+    is_whole_input,
+    items_of,
+    keys_of,
+    list_of,
+    part_of,
+    present,
+    put,
+    replace_items,
+    splice,
+)
+from skilllint.engine.interpreter.machine import Machine
+from skilllint.model.holes import NUMBER, UNKNOWN
+
+
+def visit(m: Machine, source: Value, arguments: Arguments) -> Value:
+    """What the function that is passed gives for any one element."""
+    return apply(m, arguments.at(0), each_of(m, source), NUMBER)
+
+
+def map_each(m: Machine, source: Value, arguments: Arguments) -> Value:
+    return mapped(m, source, lambda element: apply(m, arguments.at(0), element, NUMBER))
+
+
+def map_flat(m: Machine, source: Value, arguments: Arguments) -> Value:
+    parts = options(visit(m, source, arguments))
+    return list_of(m, either([each_of(m, part) if isinstance(part, Row) else part for part in parts]))
+
+
+def filter_each(m: Machine, source: Value, arguments: Arguments) -> Value:
+    def keep(element: Value) -> Value:
+        passed = truth_of(apply(m, arguments.at(0), element, NUMBER)).true or NO_CHECKS
+        return m.state.settled(element, passed)
+
+    kept = mapped(m, source, keep)
+    # Any word of a command line may be dropped, but hardly the program.
+    first, rest = kept.items[:1], kept.items[1:]
+    return m.state.row((*first, *(item if isinstance(item, Run) else Run(((item,), ())) for item in rest)))
+
+
+def find(m: Machine, source: Value, arguments: Arguments) -> Value:
+    return each_of(m, filter_each(m, source, arguments))
+
+
+def fold(m: Machine, source: Value, arguments: Arguments) -> Value:
+    return apply(m, arguments.at(0), arguments.at(1) or UNKNOWN, each_of(m, source)) or UNKNOWN
+
+
+def for_all(m: Machine, verdict: Value) -> Test:
+    """What holds of each element when all pass a test holds of the whole list."""
+    return Test(m.arguments.of_all(truth_of(verdict).true or NO_CHECKS), NO_CHECKS)
+
+
+def for_any(m: Machine, verdict: Value) -> Test:
+    """One element that passes says nothing of the others; it may, of a value that they are compared with."""
+    test = truth_of(verdict)
+    passed = test.true or NO_CHECKS
+    of_elements = passed.keys() - m.arguments.of_all(passed).keys()
+    compared = {hole: allowed for hole, allowed in passed.items() if hole not in of_elements}
+    return Test(compared, m.arguments.of_all(test.false or NO_CHECKS))
+
+
+def is_among(item: Value, container: Value) -> Test:
+    """The container may be large, so it is looked into only for an argument."""
+    return membership(item, container) if checks_on(item) else MAYBE
+
+
+def contains(m: Machine, container: Value, arguments: Arguments) -> Value:
+    return is_among(arguments.at(0), container)
+
+
+def position_of(m: Machine, row: Row, arguments: Arguments) -> Value:
+    """A number that also says whether the value was found, for a comparison with -1."""
+    return Test(is_among(arguments.at(0), row).true, NO_CHECKS, NUMBER)
+
+
+def sort(m: Machine, row: Row, arguments: Arguments) -> Value:
+    for function in filter(is_function, (*elements(arguments.positional), *arguments.keywords.values())):
+        apply(m, function, each_of(m, row))
+    return row
+
+
+def take(m: Machine, row: Row, position: Value) -> Value:
+    """`pop` and `shift`."""
+    items = items_of(m, row)
+    if not isinstance(position, int):
+        return each_of(m, row)
+    if position == 0:
+        replace_items(m, row, dropping(items, 1))
+    elif position == -1 and is_exact(items) and not m.frame.looping:
+        replace_items(m, row, items[:-1])
+    elif position == -1 and items and isinstance(last := items[-1], Run):
+        replace_items(m, row, (*items[:-1], last._replace(skipped=last.skipped + 1)))
+    value = element_at(m, items, position)
+    return UNKNOWN if value is None else value
+
+
+def insert(m: Machine, row: Row, arguments: Arguments) -> None:
+    index, items = arguments.at(0), row.items
+    if isinstance(index, int) and is_exact(items[:index]):
+        replace_items(m, row, (*items[:index], arguments.at(1), *items[index:]))
+    else:
+        extend(m, row, (arguments.at(1),))
+
+
+def cut(m: Machine, row: Row, arguments: Arguments) -> Value:
+    """JavaScript's `splice`, which gives back what it takes out."""
+    start, count, taken = arguments.at(0), arguments.at(1), list_of(m, each_of(m, row))
+    stop = start + count if isinstance(start, int) and isinstance(count, int) and start >= 0 else NUMBER
+    splice(m, row, start, stop, arguments.positional[2:])
+    return taken
+
+
+def remove(m: Machine, row: Row, arguments: Arguments) -> None:
+    """Only a constant can be told from the other elements, as when `--dry-run` is taken off a command line."""
+    word = arguments.at(0)
+    if isinstance(word, str) and word.isascii() and word in row.items:
+        index = row.items.index(word)
+        replace_items(m, row, (*row.items[:index], *row.items[index + 1 :]))
+
+
+def concat(m: Machine, row: Row, arguments: Arguments) -> Value:
+    items = items_of(m, row)
+    for item in arguments.positional:
+        if isinstance(item, Run) or not any(isinstance(option, Row) for option in options(item)):
+            items += (item,)
+        else:
+            items += items_of(m, item)
+    return m.state.row(items)
+
+
+def get(m: Machine, record: Record, arguments: Arguments) -> Value:
+    found = [
+        part_of(m, option, key) if is_whole_input(m, option) else option
+        for key in keys_of(m, arguments.at(0))
+        for option in present(field_of(m, record, key))
+    ]
+    return either([*found, arguments.at(1)])
+
+
+def set_field(m: Machine, record: Record, arguments: Arguments, *, surely: bool = True) -> None:
+    keys = keys_of(m, arguments.at(0))
+    for key in keys:
+        put(m, record, key, arguments.at(1), surely=surely and len(keys) == 1)
+
+
+def set_default(m: Machine, record: Record, arguments: Arguments) -> Value:
+    set_field(m, record, arguments, surely=False)
+    return get(m, record, arguments)
+
+
+def update(m: Machine, record: Record, arguments: Arguments) -> None:
+    for source in (*elements(arguments.positional), m.state.record(dict(arguments.keywords))):
+        copy_fields(m, record, source)
+
+
+def entries(m: Machine, record: Record, arguments: Arguments) -> Value:
+    pairs = [m.state.row((UNKNOWN if key == REST else key, record.get(key))) for key in record.cells]
+    return list_of(m, either(pairs)) if pairs else m.state.row(())
+
+
+def numbered(m: Machine, source: Value) -> Value:
+    return list_of(m, m.state.row((NUMBER, each_of(m, source))))
+
+
+def new_list(m: Machine, arguments: Arguments) -> Value:
+    """`list`, `sorted`, `Array.from` and their kin: the sources' elements, which a function may be shown."""
+    sources = [value for value in elements(arguments.positional) if not _is_surely_function(value)]
+    sources = [source for source in sources if not isinstance(source, int)]  # a size
+    row = m.state.row(tuple(item for source in sources for item in items_of(m, source)))
+    for function in (*filter(_is_surely_function, elements(arguments.positional)), arguments.keywords.get("key")):
+        if any(map(is_function, options(function))):
+            apply(m, function, each_of(m, row))
+    return row
+
+
+def _is_surely_function(value: Value) -> bool:
+    """A library's attribute may as well be a list."""
+    return is_function(value) and (not isinstance(value, Api) or value.module == "builtins")
+
+
+def one_element(m: Machine, arguments: Arguments) -> Value:
+    """One element of a list, or one of several values: `next`, `max`, `random.choice`."""
+    element = each_of(m, new_list(m, Arguments(arguments.positional[:1], arguments.keywords)))
+    return either([element, *elements(arguments.positional[1:]), arguments.keywords.get("default", element)])
+
+
+def new_record(m: Machine, arguments: Arguments) -> Value:
+    record = m.state.record({})
+    for source in elements(arguments.positional):
+        if _is_surely_function(source):
+            put(m, record, REST, m.call(source))  # a defaultdict's factory
+        else:
+            copy_fields(m, record, source)
+    copy_fields(m, record, m.state.record(dict(arguments.keywords)))
+    return record
+
+
+def assign_fields(m: Machine, arguments: Arguments) -> Value:
+    for target in options(arguments.at(0)):
+        if isinstance(target, Record):
+            update(m, target, Arguments(arguments.positional[1:]))
+    return arguments.at(0)
+
+
+def zipped(m: Machine, arguments: Arguments) -> Value:
+    return list_of(m, m.state.row(tuple(each_of(m, value) for value in elements(arguments.positional))))

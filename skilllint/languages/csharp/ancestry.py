@@ -1,0 +1,26 @@
+"""What lies around a node. tree-sitter finds a parent by walking down from the root, which a long sum makes slow."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from skilllint.engine.source import Source
+
+
+def ancestors(source: Source, node: Node) -> Iterator[Node]:
+    """From the nearest outwards. A chain such as `a + b + c` counts as one node."""
+    while parent := parent_of(source, node):
+        yield (node := parent)
+
+
+def parent_of(source: Source, node: Node) -> Node | None:
+    return source.parents.get(node.id)
+
+
+def note_parents(source: Source, root: Node) -> None:
+    waiting = [(root, root)]
+    while waiting:
+        node, holder = waiting.pop()
+        for child in node.named_children:
+            source.parents[child.id] = holder
+            waiting.append((child, holder if child.type == node.type == "binary_expression" else child))

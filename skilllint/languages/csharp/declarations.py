@@ -1,0 +1,161 @@
+"""C#'s declarations. A class's fields are shared by all its objects, and types are known by their last name."""
+
+from functools import lru_cache, partial
+
+from tree_sitter import Node
+
+from skilllint.engine import ir
+from skilllint.engine.domain.values import Api
+from skilllint.engine.interpreter.calls import CONSTRUCTOR
+from skilllint.engine.interpreter.expressions import OWN_CLASS
+from skilllint.engine.lowering import Lowering, has_token, parts, parts_of_field
+from skilllint.engine.models.functions import super_at
+from skilllint.engine.source import Source
+from skilllint.languages.csharp.ancestry import parent_of
+
+TYPES = ("class_declaration", "struct_declaration", "record_declaration", "interface_declaration")
+_FUNCTIONS = ("local_function_statement", "method_declaration", "constructor_declaration")
+_HOISTED = ("using_directive", "enum_declaration", *_FUNCTIONS)
+_DISPOSAL = ("IDisposable", "IAsyncDisposable")
+
+
+def hoisted(low: Lowering, nodes: list[Node]) -> ir.Expr:
+    """Declarations come before the statements, and the classes that others build on come before those."""
+
+    def rank(node: Node) -> int:
+        if node.type not in TYPES:
+            return 0 if node.type in _HOISTED else 4
+        return 3 if holds_main(low, node) else 1 + has_token(node, "base_list")
+
+    return ir.Block(low.all(sorted(nodes, key=rank)))
+
+
+def holds_main(low: Lowering, node: Node) -> bool:
+    return node.type in TYPES and any(low.field_text(each, "name") == "Main" for each in parts_of_field(node, "body"))
+
+
+def last_name(low: Lowering, node: Node | None) -> str:
+    """`File` for `System.IO.File`, and `List` for `List<string>`."""
+    written = low.text(node).partition("<")[0].rstrip("?") if node else ""
+    return written.replace("::", ".").rpartition(".")[2].strip()
+
+
+def call(low: Lowering, callee: ir.Expr, written: list[Node], at: Node) -> ir.Call:
+    given = [(low.field_text(each, "name"), low(each)) for each in written]
+    keywords: list[tuple[str | None, ir.Expr]] = [(name, value) for name, value in given if name]
+    return ir.Call(callee, [value for name, value in given if not name], keywords, at)
+
+
+def using(low: Lowering, node: Node) -> ir.Expr:
+    named = ir.Name(last_name(low, (parts(node) or [node])[-1]), node)
+    if has_token(node, "static"):
+        return ir.ImportAll(named)
+    return ir.Assign(ir.Name(alias, node), named) if (alias := low.field_text(node, "name")) else ir.NOTHING
+
+
+def variables(low: Lowering, node: Node) -> ir.Expr:
+    declared = [parts(child) for child in parts(node) if child.type == "variable_declarator" and parts(child)]
+    return ir.Block([ir.Assign(local(low, name), low(rest[-1]) if rest else ir.NOTHING) for name, *rest in declared])
+
+
+def local(low: Lowering, node: Node) -> ir.Expr:
+    """A new variable, or a tuple of them."""
+    if node.type == "declaration_expression":
+        return local(low, parts(node)[-1])
+    return ir.ListOf([local(low, child) for child in parts(node)]) if parts(node) else ir.Name(low.text(node), node)
+
+
+def function(low: Lowering, node: Node) -> ir.Function:
+    listed = node.child_by_field_name("parameters")
+    written = [listed] if listed and listed.type == "implicit_parameter" else parts_of_field(node, "parameters")
+    parameters = [_parameter(low, each) for each in written if each.type.endswith(("parameter", "identifier"))]
+    is_extension = bool(written) and "this" in _modifiers(low, written[0])
+    body = low.later(lambda low: _body(low, node))
+    return ir.Function(low.field_text(node, "name"), parameters, body, node, "first" if is_extension else "this")
+
+
+def _parameter(low: Lowering, node: Node) -> ir.Parameter:
+    if node.type != "parameter":  # a lambda's only one, or the name after `params`
+        return ir.Parameter(ir.NOTHING, low.text(node), None, "*" if node.type == "identifier" else "")
+    default = low(node.children[-1]) if has_token(node, "=") else None
+    return ir.Parameter(ir.NOTHING, low.field_text(node, "name"), default)
+
+
+def _body(low: Lowering, node: Node) -> ir.Expr:
+    body = node.child_by_field_name("body") or next((each for each in parts(node) if each.type == "block"), None)
+    own = low(body) if body is None or body.type == "block" else ir.Jump("return", low(body))
+    chained = [_chained(low, each) for each in parts(node) if each.type == "constructor_initializer"]
+    return ir.Block([*chained, own])
+
+
+def _chained(low: Lowering, node: Node) -> ir.Expr:
+    """The `: base(...)` or `: this(...)` of a constructor."""
+    written = [each for child in parts(node) for each in parts(child)]
+    if has_token(node, "this"):
+        return call(low, ir.Member(ir.Name(OWN_CLASS, node), CONSTRUCTOR, node), written, node)
+    return call(low, super_at(node), written, node)
+
+
+def _modifiers(low: Lowering, node: Node) -> list[str]:
+    return [low.text(child) for child in node.children if child.type == "modifier"]
+
+
+@lru_cache(maxsize=64)
+def functions_in(source: Source, scope: Node) -> dict[str, list[Node]]:
+    """The functions that are declared right in a block, class or file, by name."""
+    found: dict[str, list[Node]] = {}
+    for child in parts(scope):
+        for node in parts(child) if child.type == "global_statement" else [child]:
+            if node.type in _FUNCTIONS and (name := node.child_by_field_name("name")):
+                found.setdefault(CONSTRUCTOR if node.type == "constructor_declaration" else source.of(name), []).append(
+                    node
+                )
+    return found
+
+
+def method(low: Lowering, node: Node) -> ir.Expr:
+    """A name stands for all its overloads, and is declared at the first of them."""
+    name = CONSTRUCTOR if node.type == "constructor_declaration" else low.field_text(node, "name")
+    overloads = functions_in(low.source, parent_of(low.source, node) or node).get(name, [node])
+    if node != overloads[0]:
+        return ir.NOTHING
+    # The code of an `extern` one is in a native library.
+    native: ir.Expr = ir.Const(Api(name))
+    bodies = [native if "extern" in _modifiers(low, each) else function(low, each) for each in overloads]
+    declared = ir.Assign(ir.Name(name, node), ir.Operation("either", bodies))
+    # A base class or a `using` may call these unseen, so they are also kept as special methods.
+    if name.startswith("Dispose") or any("override" in _modifiers(low, each) for each in overloads):
+        return ir.Assign(ir.Name("__" + name, node), declared)
+    return declared
+
+
+def property_of(low: Lowering, node: Node) -> ir.Expr:
+    """A property with code of its own is a getter. A setter is kept beside it, as a special method."""
+    name, value = low.field_text(node, "name"), node.child_by_field_name("value")
+    held = low(value)
+    if value and value.type == "arrow_expression_clause":
+        held = ir.Function(name, [], partial(ir.Jump, "return", held), node, "this", getter=True)
+    setters: list[ir.Expr] = []
+    for accessor in parts_of_field(node, "accessors"):
+        if accessor.child_by_field_name("body") and has_token(accessor, "get"):
+            held = function(low, accessor)._replace(getter=True)
+        elif accessor.child_by_field_name("body"):
+            setter = function(low, accessor)._replace(parameters=[ir.Parameter(ir.NOTHING, "value")])
+            setters.append(ir.Assign(ir.Name("__set " + name, node), setter))
+    return ir.Block([ir.Assign(ir.Name(name, node), held), *setters])
+
+
+def class_of(low: Lowering, node: Node) -> ir.Expr:
+    name = low.field_text(node, "name")
+    listed = {child.type: parts(child) for child in parts(node)}
+    fields = [low.field_text(each, "name") for each in listed.get("parameter_list", ())]
+    named = [last_name(low, each).partition("(")[0] for each in listed.get("base_list", ())]
+    bases: list[ir.Expr] = [ir.Name(base, node) for base in named if base.isidentifier() and base not in _DISPOSAL]
+    unset = [ir.Assign(ir.Name(field, node), ir.NOTHING) for field in fields]
+    body = ir.Block([*unset, hoisted(low, parts_of_field(node, "body"))])
+    return ir.Assign(ir.Name(name, node), ir.Class(name, bases, body, fields, node))
+
+
+def enum(low: Lowering, node: Node) -> ir.Expr:
+    names = [ir.Const(low.field_text(each, "name")) for each in parts_of_field(node, "body")]
+    return ir.Assign(ir.Name(low.field_text(node, "name"), node), ir.RecordOf([(name, name) for name in names]))

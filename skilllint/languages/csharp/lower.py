@@ -1,0 +1,246 @@
+"""C#'s syntax tree, lowered to `ir`. Namespaces are dropped."""
+
+import re
+
+from tree_sitter import Node
+
+from skilllint.engine import ir, lowering
+from skilllint.engine.interpreter.expressions import OWN_CLASS
+from skilllint.engine.lowering import Lowering, has_token, parts, parts_of_field, text_of, unescaped
+from skilllint.engine.models.functions import super_at
+from skilllint.engine.source import Source
+from skilllint.engine.syntax import parse
+from skilllint.languages.csharp import declarations, patterns
+from skilllint.languages.csharp.ancestry import ancestors, note_parents
+from skilllint.languages.csharp.declarations import TYPES, hoisted, last_name, local
+from skilllint.languages.csharp.inference import created_type
+from skilllint.model.holes import NUMBER, UNKNOWN
+
+_NAMESPACES = re.compile(
+    "System|IO|Net|Http|Diagnostics|Text|Json|Linq|Threading|Tasks|RegularExpressions|Collections|Generic|Sockets"
+    "|Compression"
+)
+_ACCESSED = "\0accessed"  # the variable that holds the value before `?.`
+
+
+def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
+    root = parse(source.data, "csharp").root_node
+    note_parents(source, root)
+    low = Lowering(source, RULES)
+    members = _flattened(root)
+    mains = [
+        ir.Call(ir.Member(ir.Name(low.field_text(kind, "name"), kind), "Main", kind), [ir.Name("args", kind)], [], root)
+        for kind in members
+        if declarations.holds_main(low, kind)
+    ]
+    return ir.Block([hoisted(low, members), *mains]), lowering.syntax_errors(root)
+
+
+def _flattened(node: Node) -> list[Node]:
+    wrappers = ("global_statement", "namespace_declaration", "declaration_list", "file_scoped_namespace_declaration")
+    children = [child for child in parts(node) if child != node.child_by_field_name("name")]
+    return [found for child in children for found in (_flattened(child) if child.type in wrappers else [child])]
+
+
+def _string(low: Lowering, node: Node) -> ir.Expr:
+    opening = low.text(node)[:5].lstrip("$")
+    pieces: list[ir.Expr] = []
+    for child in node.named_children:
+        if child.type == "interpolation":
+            pieces += low.all([part for part in parts(child) if not part.type.startswith("interpolation_")])
+        elif child.type.endswith(("content", "escape_sequence")):
+            pieces.append(ir.Const(_content(low.text(child), opening)))
+    return text_of(pieces)
+
+
+def _content(text: str, opening: str) -> str:
+    if opening.startswith("@"):
+        return text.replace('""', '"')
+    return text if opening.startswith('"""') else unescaped(text, keep_unknown=False)
+
+
+def _type_name(low: Lowering, node: Node) -> ir.Expr:
+    return ir.Name(last_name(low, node), node)
+
+
+def _access(low: Lowering, node: Node) -> ir.Expr:
+    name = last_name(low, node.child_by_field_name("name"))
+    if node.type == "member_binding_expression":
+        return ir.Member(ir.Name(_ACCESSED, node), name, node)
+    owner = low.field(node, "expression")
+    if isinstance(owner, ir.Name) and _NAMESPACES.fullmatch(owner.name):
+        return ir.Name(name, node, ir.Binding.NEAREST)
+    return ir.Member(owner, name, node)
+
+
+def _conditional_access(low: Lowering, node: Node) -> ir.Expr:
+    return ir.Block([ir.Assign(ir.Name(_ACCESSED, node), low.field(node, "condition")), low(parts(node)[-1])])
+
+
+def _invocation(low: Lowering, node: Node) -> ir.Expr:
+    callee, written = low.field(node, "function"), parts_of_field(node, "arguments")
+    if isinstance(callee, ir.Member) and callee.name == "Invoke" and not isinstance(callee.owner, ir.Member):
+        callee = callee.owner  # a delegate
+    if not (written and has_token(written[-1], "out") and isinstance(callee, ir.Member)):
+        return declarations.call(low, callee, written, node)
+    # `TryParse(text, out var number)` and `TryGetValue(key, out var value)`
+    call, target = declarations.call(low, callee, written[:-1], node), low(written[-1])
+    if callee.name.startswith("TryGet") and call.arguments:
+        key, owner = call.arguments[0], callee.owner
+        return ir.Block([ir.Assign(target, ir.Index(owner, key, node)), ir.Compare("in", key, owner)])
+    return ir.Assign(target, call)
+
+
+def _creation(low: Lowering, node: Node) -> ir.Expr:
+    """`new`. The fields that an initialiser sets are passed as keywords, and its elements as one list."""
+    written = [each for child in parts(node) if child.type == "argument_list" for each in parts(child)]
+    call = declarations.call(low, created_type(low, node), written, node)
+    initial = [each for child in parts(node) if child.type == "initializer_expression" for each in parts(child)]
+    if fields := _assigned_fields(low, initial):
+        return call._replace(keywords=[*call.keywords, *fields])
+    return call._replace(arguments=[ir.ListOf(low.all(initial))]) if initial else call
+
+
+def _assigned_fields(low: Lowering, nodes: list[Node]) -> list[tuple[str, ir.Expr]]:
+    assignments = [each for each in nodes if each.type == "assignment_expression"]
+    return [(low.field_text(each, "left").strip('["]'), low.field(each, "right")) for each in assignments]
+
+
+def _initialiser(low: Lowering, node: Node) -> ir.Expr:
+    fields = _assigned_fields(low, parts(node))
+    return ir.RecordOf([(ir.Const(name), value) for name, value in fields]) if fields else lowering.listing(low, node)
+
+
+def _anonymous_object(low: Lowering, node: Node) -> ir.Expr:
+    """In `new { a.B, C = 1 }`, a field with no name of its own takes its value's."""
+    fields: list[tuple[ir.Expr | None, ir.Expr]] = []
+    name = ""
+    for child in parts(node):
+        if child.next_sibling and child.next_sibling.type == "=":
+            name = low.text(child)
+        else:
+            fields.append((ir.Const(name or last_name(low, child)), low(child)))
+            name = ""
+    return ir.RecordOf(fields)
+
+
+def _query(low: Lowering, node: Node) -> ir.Expr:
+    """LINQ's `from ... select`, followed for one element."""
+    steps: list[ir.Expr] = []
+    for clause in parts(node):
+        value, name = lowering.last(low, clause), clause.child_by_field_name("name")
+        if clause.type == "from_clause":
+            value = ir.Index(value, ir.Const(NUMBER), clause)
+        steps.append(ir.Assign(local(low, name), value) if name else value)
+    return ir.ListOf([ir.Scoped(ir.Block(steps))])
+
+
+def _element(low: Lowering, node: Node) -> ir.Expr:
+    owner = low.field(node, "expression") if node.type == "element_access_expression" else ir.Name(_ACCESSED, node)
+    key = next((parts(each)[-1] for each in parts_of_field(node, "subscript") if parts(each)), None)
+    if key and key.type == "range_expression":
+        return ir.Slice(owner, low(key.children[0]) if key.children[0].is_named else ir.NOTHING, ir.NOTHING)
+    return ir.Index(owner, low(key), node)
+
+
+def _assignment(low: Lowering, node: Node) -> ir.Expr:
+    operator, left, right = low.field_text(node, "operator"), low.field(node, "left"), low.field(node, "right")
+    if operator != "=":
+        return ir.Update(left, operator.removesuffix("="), right)
+    # The objects of a class share their fields, so a new one must not wipe out what an earlier one holds.
+    return ir.Update(left, "either", right) if _is_in_constructor(low, node) else ir.Assign(left, right)
+
+
+def _is_in_constructor(low: Lowering, node: Node) -> bool:
+    owner = next((each for each in ancestors(low.source, node) if each.type.endswith("_declaration")), None)
+    return owner is not None and owner.type == "constructor_declaration"
+
+
+def _unary(low: Lowering, node: Node) -> ir.Expr:
+    operand, first = lowering.inner(low, node), node.children[0].type
+    if has_token(node, "++", "--"):
+        return ir.Assign(operand, ir.Const(NUMBER))
+    if node.type == "postfix_unary_expression":  # `value!`
+        return operand
+    return ir.Not(operand) if first == "!" else lowering.signed("-", operand)
+
+
+def _if(low: Lowering, node: Node) -> ir.Expr:
+    return ir.If([(low.field(node, "condition"), low.field(node, "consequence"))], low.field(node, "alternative"))
+
+
+def _loop(low: Lowering, node: Node) -> ir.Expr:
+    steps = low.all([*node.children_by_field_name("initializer"), *node.children_by_field_name("update")])
+    test = low.field(node, "condition")
+    return ir.Block([*steps, ir.Loop(ir.Const(True) if test is ir.NOTHING else test, low.field(node, "body"))])
+
+
+def _for_each(low: Lowering, node: Node) -> ir.Expr:
+    target = local(low, node.child_by_field_name("left") or node)
+    return lowering.for_each(target, low.field(node, "right"), low.field(node, "body"))
+
+
+def _try(low: Lowering, node: Node) -> ir.Expr:
+    handlers: list[ir.Expr] = []
+    for clause in parts(node):
+        if clause.type == "catch_clause":
+            caught = ir.Name(low.field_text(parts(clause)[0], "name"), clause)
+            handlers.append(ir.Block([ir.Assign(caught, ir.Const(UNKNOWN)), low.field(clause, "body")]))
+    final = next((lowering.inner(low, clause) for clause in parts(node) if clause.type == "finally_clause"), None)
+    return ir.Try(low.field(node, "body"), handlers, final)
+
+
+RULES = lowering.rule_table(
+    {
+        "block ERROR using_statement lock_statement": lambda low, node: hoisted(low, parts(node)),
+        "expression_statement parenthesized_expression await_expression arrow_expression_clause": lowering.inner,
+        "collection_element expression_element when_clause as_expression": lowering.inner,
+        "local_declaration_statement field_declaration cast_expression argument checked_statement": lowering.last,
+        "array_creation_expression implicit_array_creation_expression": lowering.last,
+        "shebang_directive ignored_directive null_literal": lowering.nothing,
+        "attribute_list global_attribute delegate_declaration array_type empty_statement modifier": lowering.nothing,
+        "using_directive": declarations.using,
+        "identifier": lowering.identifier(ir.Binding.NEAREST),
+        "this": lambda low, node: ir.Name(OWN_CLASS, node),
+        "base": lambda low, node: super_at(node),
+        "predefined_type alias_qualified_name generic_name qualified_name": _type_name,
+        "string_literal verbatim_string_literal raw_string_literal": _string,
+        "interpolated_string_expression character_literal": _string,
+        "integer_literal real_literal": lowering.integer,
+        "boolean_literal": lambda low, node: ir.Const(low.text(node) == "true"),
+        "typeof_expression default_expression": lowering.constant(UNKNOWN),
+        "initializer_expression": _initialiser,
+        "anonymous_object_creation_expression": _anonymous_object,
+        "query_expression": _query,
+        "collection_expression tuple_expression": lowering.listing,
+        "spread_element": lowering.spread,
+        "member_access_expression member_binding_expression": _access,
+        "conditional_access_expression": _conditional_access,
+        "element_access_expression element_binding_expression": _element,
+        "invocation_expression": _invocation,
+        "object_creation_expression implicit_object_creation_expression": _creation,
+        "variable_declaration": declarations.variables,
+        "declaration_expression": local,
+        "assignment_expression": _assignment,
+        "binary_expression": lowering.binary,
+        "prefix_unary_expression postfix_unary_expression": _unary,
+        "is_pattern_expression": patterns.test,
+        "if_statement conditional_expression": _if,
+        "switch_statement": patterns.switch,
+        "switch_expression": patterns.switch_expression,
+        "for_statement while_statement": _loop,
+        "do_statement": lowering.do_while,
+        "foreach_statement": _for_each,
+        "try_statement": _try,
+        "return_statement": lowering.jump("return"),
+        "throw_statement throw_expression": lowering.jump("throw"),
+        "break_statement": lowering.jump("break"),
+        "continue_statement": lowering.jump("continue"),
+        "yield_statement": lambda low, node: ir.Yield(lowering.inner(low, node)),
+        "lambda_expression anonymous_method_expression": declarations.function,
+        "local_function_statement method_declaration constructor_declaration": declarations.method,
+        "property_declaration": declarations.property_of,
+        " ".join(TYPES): declarations.class_of,
+        "enum_declaration": declarations.enum,
+    }
+)

@@ -1,0 +1,321 @@
+"""The syntax trees of JavaScript and TypeScript, lowered to `ir`. Types are passed over."""
+
+from tree_sitter import Node
+
+from skilllint.engine import ir, lowering
+from skilllint.engine.domain.values import Pattern
+from skilllint.engine.interpreter.calls import CONSTRUCTOR
+from skilllint.engine.lowering import Lowering, has_token, parts, parts_of_field, switched, text_of, unescaped
+from skilllint.engine.models.functions import super_at
+from skilllint.engine.source import Source
+from skilllint.engine.syntax import parse
+from skilllint.languages.javascript import modules
+from skilllint.model.holes import NUMBER, UNKNOWN
+
+_DECLARING = ("lexical_declaration", "class_declaration", "function_declaration")
+_HOISTED = ("function_declaration", "generator_function_declaration", "import_statement")
+
+
+def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
+    root = parse(source.data, "tsx" if source.path.endswith(".tsx") else source.language).root_node
+    return _statements(Lowering(source, RULES), root), lowering.syntax_errors(root)
+
+
+def _statements(low: Lowering, node: Node) -> ir.Expr:
+    def stays_in_place(child: Node) -> bool:
+        return (child.child_by_field_name("declaration") or child).type not in _HOISTED
+
+    return ir.Block(low.all(sorted(parts(node), key=stays_in_place)))
+
+
+def _block(low: Lowering, node: Node) -> ir.Expr:
+    body = _statements(low, node)
+    return ir.Scoped(body) if any(child.type in _DECLARING for child in node.named_children) else body
+
+
+def _string(low: Lowering, node: Node) -> ir.Expr:
+    return text_of(_pieces(low, node))
+
+
+def _pieces(low: Lowering, node: Node) -> list[ir.Expr]:
+    """A substitution is wrapped so that a tag can tell it from the text, even if it is a constant."""
+    return [
+        ir.Operation("either", [lowering.inner(low, child)])
+        if child.type == "template_substitution"
+        else ir.Const(unescaped(low.text(child), keep_unknown=False))
+        for child in node.named_children
+    ]
+
+
+def _regex(low: Lowering, node: Node) -> ir.Expr:
+    flags = low.field_text(node, "flags")
+    return ir.Const(Pattern("(?m)" * ("m" in flags) + low.field_text(node, "pattern"), "g" in flags))
+
+
+def _key(low: Lowering, node: Node | None) -> ir.Expr:
+    if node is None or node.type in ("computed_property_name", "string"):
+        return low(node)
+    return ir.Const(low.text(node))
+
+
+def _object(low: Lowering, node: Node) -> ir.Expr:
+    fields: list[tuple[ir.Expr | None, ir.Expr]] = []
+    for child in parts(node):
+        if child.type == "pair":
+            fields.append((_key(low, child.child_by_field_name("key")), low.field(child, "value")))
+        elif child.type == "method_definition":
+            fields.append((_key(low, child.child_by_field_name("name")), _function(low, child)))
+        elif child.type == "spread_element":
+            fields.append((None, lowering.inner(low, child)))
+        else:
+            fields.append((ir.Const(low.text(child)), low(child)))
+    return ir.RecordOf(fields)
+
+
+def _target(low: Lowering, node: Node | None, binding: ir.Binding) -> ir.Expr:
+    """The left side of an assignment or declaration."""
+    if node is None:
+        return ir.NOTHING
+    kind = node.type
+    if kind in ("identifier", "shorthand_property_identifier_pattern"):
+        return ir.Name(low.text(node), node, binding)
+    if kind in ("assignment_pattern", "object_assignment_pattern"):
+        return ir.Default(_target(low, node.child_by_field_name("left"), binding), low.field(node, "right"))
+    if kind == "rest_pattern":
+        return ir.Spread(_target(low, parts(node)[0] if parts(node) else None, binding))
+    if kind == "array_pattern":
+        slots: list[ir.Expr] = [ir.NOTHING]
+        for child in node.children:
+            if child.type == ",":
+                slots.append(ir.NOTHING)
+            elif child.is_named and not child.is_extra:
+                slots[-1] = _target(low, child, binding)
+        return ir.ListOf(slots)
+    if kind != "object_pattern":
+        return low(node)
+    fields: list[tuple[ir.Expr | None, ir.Expr]] = []
+    for child in parts(node):
+        target = _target(low, child.child_by_field_name("value") or child, binding)
+        key = child.child_by_field_name("key") or child.child_by_field_name("left") or child
+        fields.append((None, target.value) if isinstance(target, ir.Spread) else (_key(low, key), target))
+    return ir.RecordOf(fields)
+
+
+def _declaration(low: Lowering, node: Node) -> ir.Expr:
+    binding = ir.Binding.FUNCTION if node.type == "variable_declaration" else ir.Binding.LOCAL
+
+    def declare(child: Node) -> ir.Expr:
+        return ir.Assign(_target(low, child.child_by_field_name("name"), binding), low.field(child, "value"))
+
+    return ir.Block([declare(child) for child in parts(node)])
+
+
+def _assignment(low: Lowering, node: Node) -> ir.Expr:
+    return ir.Assign(_target(low, node.child_by_field_name("left"), ir.Binding.NEAREST), low.field(node, "right"))
+
+
+def _update(low: Lowering, node: Node) -> ir.Expr:
+    operator = low.field_text(node, "operator").removesuffix("=")
+    return ir.Update(low.field(node, "left"), operator, low.field(node, "right"))
+
+
+def _call(low: Lowering, node: Node) -> ir.Expr:
+    callee = low(node.child_by_field_name("function") or node.child_by_field_name("constructor"))
+    given = node.child_by_field_name("arguments")
+    if given and given.type == "template_string":
+        return modules.Tagged(callee, _pieces(low, given), node)
+    arguments = low.all(parts(given)) if given else []
+    if isinstance(callee, ir.Name) and callee.name == "await":  # the grammar misreads `await (...).name()`
+        return ir.Block(arguments)
+    return ir.Call(callee, arguments, [], node)
+
+
+def _member(low: Lowering, node: Node) -> ir.Expr:
+    if low.field_text(node, "property") == "main" and low.field_text(node, "object") == "import.meta":
+        return _is_main(node)
+    return ir.Member(low.field(node, "object"), low.field_text(node, "property"), node)
+
+
+def _is_main(at: Node) -> ir.Expr:
+    return ir.Compare("==", ir.Name("__name__", at), ir.Const("__main__"))
+
+
+def _binary(low: Lowering, node: Node) -> ir.Expr:
+    """The ways to ask whether this file is the program become the test that Python has for it."""
+    operator = low.field_text(node, "operator")
+    if operator in ("==", "===", "!=", "!==") and node.end_byte - node.start_byte < 200:
+        written = low.text(node)
+        if "require.main" in written or ("process.argv[1]" in written and "import.meta" in written):
+            return _is_main(node) if operator[0] == "=" else ir.Not(_is_main(node))
+    return lowering.binary(low, node)
+
+
+def _unary(low: Lowering, node: Node) -> ir.Expr:
+    operator, operand = low.field_text(node, "operator"), low.field(node, "argument")
+    if operator in ("typeof", "void", "delete"):
+        return ir.Block([operand, ir.Const(UNKNOWN)])
+    return ir.Not(operand) if operator == "!" else lowering.signed(operator, operand)
+
+
+def _if(low: Lowering, node: Node) -> ir.Expr:
+    arms: list[tuple[ir.Expr, ir.Expr]] = []
+    rest: Node | None = node
+    while rest and rest.type in ("if_statement", "ternary_expression"):
+        arms.append((low.field(rest, "condition"), low.field(rest, "consequence")))
+        rest = rest.child_by_field_name("alternative")
+        rest = next(iter(parts(rest)), None) if rest and rest.type == "else_clause" else rest
+    return ir.If(arms, low(rest))
+
+
+def _for(low: Lowering, node: Node) -> ir.Expr:
+    test = low.field(node, "condition")
+    loop = ir.Loop(ir.Const(True) if test is ir.NOTHING else test, low.field(node, "body"))
+    # The step comes first, so that `continue` doesn't skip it; a counter is only ever some number.
+    return ir.Scoped(ir.Block([low.field(node, "initializer"), low.field(node, "increment"), loop]))
+
+
+def _for_each(low: Lowering, node: Node) -> ir.Expr:
+    binding = ir.Binding.LOCAL if node.child_by_field_name("kind") else ir.Binding.NEAREST
+    target = _target(low, node.child_by_field_name("left"), binding)
+    return ir.Scoped(lowering.for_each(target, low.field(node, "right"), low.field(node, "body")))
+
+
+def _switch(low: Lowering, node: Node) -> ir.Expr:
+    cases: list[tuple[list[ir.Expr] | None, list[ir.Expr]]] = []
+    for case in parts_of_field(node, "body"):
+        tests: list[ir.Expr] = [ir.Compare("==", switched(node), low.field(case, "value"))]
+        cases.append((tests if case.type == "switch_case" else None, low.all(case.children_by_field_name("body"))))
+    return lowering.switch(low.field(node, "value"), node, cases)
+
+
+def _try(low: Lowering, node: Node) -> ir.Expr:
+    handler, final = node.child_by_field_name("handler"), node.child_by_field_name("finalizer")
+    handlers: list[ir.Expr] = []
+    if handler:
+        caught = ir.Assign(_target(low, handler.child_by_field_name("parameter"), ir.Binding.LOCAL), ir.Const(UNKNOWN))
+        handlers.append(ir.Scoped(ir.Block([caught, low.field(handler, "body")])))
+    return ir.Try(low.field(node, "body"), handlers, low.field(final, "body") if final else None)
+
+
+def _parameter(low: Lowering, node: Node) -> ir.Parameter:
+    default = node.child_by_field_name("value")
+    target = _target(low, node.child_by_field_name("pattern") or node, ir.Binding.LOCAL)
+    lowered = low(default) if default else None
+    if isinstance(target, ir.Default):
+        target, lowered = target
+    gathers = "*" if isinstance(target, ir.Spread) else ""
+    target = target.value if isinstance(target, ir.Spread) else target
+    return ir.Parameter(target, target.name if isinstance(target, ir.Name) else "", lowered, gathers)
+
+
+def _function(low: Lowering, node: Node) -> ir.Function:
+    only = node.child_by_field_name("parameter")
+    written = [only] if only else parts_of_field(node, "parameters")
+    parameters = [_parameter(low, child) for child in written if low.field_text(child, "pattern") != "this"]
+    is_arrow = node.type == "arrow_function"
+    if not parameters and not is_arrow:
+        parameters = [ir.Parameter(ir.NOTHING, "arguments", None, "*")]
+    body = low.later(lambda low: _body(low, node, written))
+    name = low.field_text(node, "name")
+    return ir.Function(name, parameters, body, node, "" if is_arrow else "this", has_token(node, "get"))
+
+
+def _body(low: Lowering, function: Node, parameters: list[Node]) -> ir.Expr:
+    body = function.child_by_field_name("body")
+    if body is None or body.type != "statement_block":
+        return ir.Jump("return", low(body))
+    # In TypeScript, `constructor(private name)` also sets a field.
+    fields = [each for each in parameters if has_token(each, "accessibility_modifier", "readonly")]
+    this, names = ir.Name("this", body), [low.field_text(field, "pattern") for field in fields]
+    sets = [ir.Assign(ir.Member(this, name, body), ir.Name(name, body)) for name in names]
+    return ir.Block([*sets, _statements(low, body)])
+
+
+def _class(low: Lowering, node: Node) -> ir.Expr:
+    heritage = [part for child in parts(node) if child.type == "class_heritage" for part in parts(child)]
+    bases = [low(part.child_by_field_name("value") or part) for part in heritage if part.type != "implements_clause"]
+    members: list[ir.Expr] = []
+    for child in sorted(parts_of_field(node, "body"), key=lambda child: child.type != "method_definition"):
+        name = low.field_text(child, "name") or low.field_text(child, "property")
+        value = _function(low, child) if child.type == "method_definition" else low.field(child, "value")
+        if isinstance(value, ir.Function):
+            value = value._replace(receiver="this")
+        if child.type == "class_static_block":
+            members.append(low.field(child, "body"))
+        elif has_token(child, "set"):  # kept beside the getter, as a special method
+            members.append(ir.Assign(ir.Name(f"__set {name}", child), value))
+        else:
+            members.append(ir.Assign(ir.Name(CONSTRUCTOR if name == "constructor" else name, child), value))
+    return ir.Class(low.field_text(node, "name"), bases, ir.Block(members), [], node)
+
+
+def _declared(lower: lowering.Rule) -> lowering.Rule:
+    return lambda low, node: ir.Assign(ir.Name(low.field_text(node, "name"), node), lower(low, node))
+
+
+def _enum(low: Lowering, node: Node) -> ir.Expr:
+    members = parts_of_field(node, "body")
+    return ir.RecordOf(
+        [(_key(low, each.child_by_field_name("name") or each), low.field(each, "value")) for each in members]
+    )
+
+
+def _namespace(low: Lowering, node: Node) -> ir.Expr:
+    """It is worth what it exports."""
+    exports = ir.Name("exports", node)
+    return ir.Scoped(ir.Block([ir.Assign(exports, ir.RecordOf([])), low.field(node, "body"), exports]))
+
+
+RULES = lowering.rule_table(
+    {
+        "program ERROR sequence_expression": _statements,
+        "statement_block": _block,
+        "expression_statement parenthesized_expression await_expression computed_property_name": lowering.inner,
+        "as_expression satisfies_expression non_null_expression instantiation_expression": lowering.inner,
+        "type_assertion": lowering.last,
+        "internal_module": _declared(_namespace),
+        "labeled_statement with_statement": lambda low, node: low.field(node, "body"),
+        "empty_statement comment hash_bang_line interface_declaration type_alias_declaration": lowering.nothing,
+        "ambient_declaration function_signature debugger_statement import_alias null undefined": lowering.nothing,
+        "identifier shorthand_property_identifier this": lowering.identifier(ir.Binding.NEAREST),
+        "super": lambda low, node: super_at(node),
+        "import": lambda low, node: ir.Name("require", node),
+        "meta_property": lambda low, node: ir.Name("import.meta", node),
+        "string template_string": _string,
+        "regex": _regex,
+        "number": lowering.integer,
+        "true": lowering.constant(True),
+        "false": lowering.constant(False),
+        "array": lowering.listing,
+        "spread_element": lowering.spread,
+        "object": _object,
+        "member_expression": _member,
+        "subscript_expression": lambda low, node: ir.Index(low.field(node, "object"), low.field(node, "index"), node),
+        "call_expression new_expression": _call,
+        "binary_expression": _binary,
+        "unary_expression": _unary,
+        "update_expression": lambda low, node: ir.Assign(low.field(node, "argument"), ir.Const(NUMBER)),
+        "assignment_expression": _assignment,
+        "augmented_assignment_expression": _update,
+        "lexical_declaration variable_declaration using_declaration": _declaration,
+        "if_statement ternary_expression": _if,
+        "for_statement": _for,
+        "for_in_statement": _for_each,
+        "while_statement": lambda low, node: ir.Loop(low.field(node, "condition"), low.field(node, "body")),
+        "do_statement": lowering.do_while,
+        "switch_statement": _switch,
+        "try_statement": _try,
+        "return_statement": lowering.jump("return"),
+        "throw_statement": lowering.jump("throw"),
+        "break_statement": lowering.jump("break"),
+        "continue_statement": lowering.jump("continue"),
+        "yield_expression": lambda low, node: ir.Yield(lowering.inner(low, node)),
+        "arrow_function function_expression generator_function": _function,
+        "function_declaration generator_function_declaration": _declared(_function),
+        "class": _class,
+        "class_declaration abstract_class_declaration": _declared(_class),
+        "enum_declaration": _declared(_enum),
+        "import_statement": modules.lower_import,
+        "export_statement": modules.lower_export,
+    }
+)

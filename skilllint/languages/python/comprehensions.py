@@ -1,0 +1,58 @@
+"""Python's comprehensions and generator expressions."""
+
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from skilllint.engine import ir
+from skilllint.engine.domain.values import Value
+from skilllint.engine.interpreter.callbacks import mapped
+from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.lowering import Lowering, inner, parts
+
+
+class Mapped(NamedTuple):
+    """`[element for target in source]`, which keeps the order of a command line's words."""
+
+    target: ir.Expr
+    source: ir.Expr
+    element: ir.Expr
+
+
+def lower(low: Lowering, node: Node) -> ir.Expr:
+    element, *clauses = parts(node)
+    if element.type == "pair" or [clause.type for clause in clauses].count("for_in_clause") != 1:
+        return _as_loops(low, node, element, clauses)
+    loop, *filters = clauses
+    return ir.Scoped(Mapped(low.field(loop, "left"), low.field(loop, "right"), _inside(low, filters, low(element))))
+
+
+def _as_loops(low: Lowering, node: Node, element: Node, clauses: list[Node]) -> ir.Expr:
+    result = ir.Name("\0result", node)
+    if element.type == "pair":
+        empty: ir.Expr = ir.RecordOf([])
+        add: ir.Expr = ir.Assign(ir.Index(result, low.field(element, "key"), node), low.field(element, "value"))
+    else:
+        empty, add = ir.ListOf([]), ir.Call(ir.Member(result, "append", node), [low(element)], [], node)
+    return ir.Scoped(ir.Block([ir.Assign(result, empty), _inside(low, clauses, add), result]))
+
+
+def _inside(low: Lowering, clauses: list[Node], body: ir.Expr) -> ir.Expr:
+    for clause in reversed(clauses):
+        if clause.type == "if_clause":
+            body = ir.If([(inner(low, clause), body)], ir.NOTHING)
+        else:
+            body = ir.ForEach(low.field(clause, "left"), low.field(clause, "right"), body)
+    return body
+
+
+def run(m: Machine, node: Mapped) -> Value:
+    def element(value: Value) -> Value:
+        m.run(ir.Assign(node.target, ir.Const(value)))
+        m.doubts += 1
+        result = m.run(node.element)
+        m.state.stopped = False  # the list may be empty
+        return result
+
+    source = m.run(node.source)
+    return None if m.state.stopped else mapped(m, source, element)

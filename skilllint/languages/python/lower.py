@@ -1,0 +1,347 @@
+"""Python's syntax tree, lowered to `ir`."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from skilllint.engine import ir, lowering
+from skilllint.engine.domain.values import Native
+from skilllint.engine.interpreter.calls import entered
+from skilllint.engine.lowering import (
+    UNDECIDED,
+    Lowering,
+    comparison,
+    has_token,
+    parts,
+    parts_of_field,
+    switched,
+    text_of,
+    unescaped,
+)
+from skilllint.engine.source import Source
+from skilllint.engine.syntax import parse
+from skilllint.languages.python import comprehensions
+from skilllint.model.holes import NUMBER, UNKNOWN
+
+_RECEIVERS = {"staticmethod": "", "classmethod": "class"}
+
+
+def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
+    root = parse(source.data, "python").root_node
+    return lowering.sequence(Lowering(source, RULES), root), lowering.syntax_errors(root)
+
+
+def _statement(low: Lowering, node: Node) -> ir.Expr:
+    if node.named_child_count != 1:
+        return lowering.sequence(low, node)
+    child = node.named_children[0]
+    is_docstring = child.type == "string" and not has_token(child, "interpolation")
+    return ir.NOTHING if is_docstring else low(child)
+
+
+def _string(low: Lowering, node: Node) -> ir.Expr:
+    written = low.text(node)
+    if written[0] in "\"'" and "\\" not in written:  # most are this plain
+        quotes = 3 if written.startswith(written[0] * 3) else 1
+        return ir.Const(written[quotes:-quotes])
+    children = node.children
+    prefix = low.text(children[0]).lower()
+    pieces: list[ir.Expr] = []
+    for child in children[1:-1]:
+        if child.type == "interpolation":
+            pieces.append(low.field(child, "expression"))
+            continue
+        text = low.text(child)
+        if "f" in prefix:
+            text = text.replace("{{", "{").replace("}}", "}")
+        pieces.append(ir.Const(text if "r" in prefix else unescaped(text, keep_unknown=True)))
+    return text_of(pieces)
+
+
+def _call(low: Lowering, node: Node) -> ir.Expr:
+    callee, *_, given = node.children
+    arguments: list[ir.Expr] = []
+    keywords: list[tuple[str | None, ir.Expr]] = []
+    for child in given.named_children if given.type == "argument_list" else [given]:
+        kind = child.type
+        if kind == "keyword_argument":
+            keywords.append((low.field_text(child, "name"), low.field(child, "value")))
+        elif kind == "dictionary_splat":
+            keywords.append((None, lowering.inner(low, child)))
+        elif kind not in ("comment", "line_continuation"):
+            arguments.append(low(child))
+    return ir.Call(low(callee), arguments, keywords, node)
+
+
+def _subscript(low: Lowering, node: Node) -> ir.Expr:
+    owner, keys = low.field(node, "value"), node.children_by_field_name("subscript")
+    if len(keys) != 1:
+        return ir.Index(owner, ir.ListOf(low.all(keys)), node)
+    if keys[0].type != "slice":
+        return ir.Index(owner, low(keys[0]), node)
+    bounds: list[ir.Expr] = [ir.NOTHING]
+    for child in keys[0].children:
+        if child.type == ":":
+            bounds.append(ir.NOTHING)
+        else:
+            bounds[-1] = low(child)
+    return ir.Slice(owner, bounds[0], bounds[1] if len(bounds) == 2 else ir.Const(NUMBER))
+
+
+def _unary(low: Lowering, node: Node) -> ir.Expr:
+    return lowering.signed(low.field_text(node, "operator"), low.field(node, "argument"))
+
+
+def _comparisons(low: Lowering, node: Node) -> ir.Expr:
+    operands, operators = low.all(parts(node)), node.children_by_field_name("operators")
+    if len(operands) == 2 and operators:
+        return comparison(operators[0].type, *operands)
+    return ir.Block([*operands, UNDECIDED])
+
+
+def _assignment(low: Lowering, node: Node) -> ir.Expr:
+    value = node.child_by_field_name("right")
+    return ir.Assign(low.field(node, "left"), low(value)) if value else ir.NOTHING
+
+
+def _dictionary(low: Lowering, node: Node) -> ir.Expr:
+    def field(child: Node) -> tuple[ir.Expr | None, ir.Expr]:
+        if child.type == "pair":
+            return low.field(child, "key"), low.field(child, "value")
+        return None, lowering.inner(low, child)
+
+    return ir.RecordOf([field(child) for child in parts(node)])
+
+
+def _conditional(low: Lowering, node: Node) -> ir.Expr:
+    children = low.all(parts(node))
+    return ir.If([(children[1], children[0])], children[2]) if len(children) == 3 else ir.Block(children)
+
+
+def _if(low: Lowering, node: Node) -> ir.Expr:
+    clauses = [node, *node.children_by_field_name("alternative")]
+    otherwise = low.field(clauses.pop(), "body") if clauses[-1].type == "else_clause" else ir.NOTHING
+    return ir.If([(low.field(clause, "condition"), low.field(clause, "consequence")) for clause in clauses], otherwise)
+
+
+def _loop(low: Lowering, node: Node) -> ir.Expr:
+    body = low.field(node, "body")
+    if node.type == "for_statement":
+        loop: ir.Expr = lowering.for_each(low.field(node, "left"), low.field(node, "right"), body)
+    else:
+        loop = ir.Loop(low.field(node, "condition"), body)
+    otherwise = node.child_by_field_name("alternative")
+    return ir.Block([loop, ir.If([(UNDECIDED, low.field(otherwise, "body"))], ir.NOTHING)]) if otherwise else loop
+
+
+def _try(low: Lowering, node: Node) -> ir.Expr:
+    body, final = [low.field(node, "body")], None
+    handlers: list[ir.Expr] = []
+    for clause in parts(node):
+        if clause.type.startswith("except"):
+            caught = clause.child_by_field_name("value")
+            alias = caught.child_by_field_name("alias") if caught else None
+            handlers.append(ir.Block([ir.Assign(low(alias), ir.Const(UNKNOWN)), low(parts(clause)[-1])]))
+        elif clause.type == "else_clause":
+            body.append(low.field(clause, "body"))
+        elif clause.type == "finally_clause":
+            final = low(parts(clause)[-1])
+    return ir.Try(ir.Block(body), handlers, final)
+
+
+def _with(low: Lowering, node: Node) -> ir.Expr:
+    statements: list[ir.Expr] = []
+    swallows = False
+    for item in parts(parts(node)[0]):
+        value = item.child_by_field_name("value") or item
+        while value.type == "parenthesized_expression" and parts(value):
+            value = parts(value)[0]
+        alias = value.child_by_field_name("alias")
+        manager = parts(value)[0] if alias else value
+        swallows |= low.field_text(manager, "function").endswith("suppress")
+        statements.append(ir.Assign(low(alias), ir.Call(ir.Const(Native(entered)), [low(manager)], [], item)))
+    body = low.field(node, "body")
+    return ir.Block([*statements, ir.Try(body, [ir.NOTHING], None) if swallows else body])
+
+
+def _match(low: Lowering, node: Node) -> ir.Expr:
+    subject = switched(node)
+    arms = []
+    for case in parts_of_field(node, "body"):
+        patterns = [child for child in parts(case) if child.type == "case_pattern"]
+        test = _pattern(low, patterns[0], subject) if len(patterns) == 1 else _captures(low, patterns, subject)
+        guard = case.child_by_field_name("guard")
+        arms.append((ir.And(test, lowering.inner(low, guard)) if guard else test, low.field(case, "consequence")))
+    return ir.Block([ir.Assign(subject, low.field(node, "subject")), ir.If(arms, ir.NOTHING)])
+
+
+def _pattern(low: Lowering, node: Node, subject: ir.Expr) -> ir.Expr:
+    children = parts(node)
+    if not children:
+        return ir.Const(True)
+    if children[0].type == "dotted_name" and children[0].named_child_count == 1:
+        return ir.Block([ir.Assign(lowering.inner(low, children[0]), subject), ir.Const(True)])
+    literals = parts(children[0]) if children[0].type == "union_pattern" else children
+    if all(literal.type in ("string", "integer", "none", "true", "false") for literal in literals):
+        return ir.Compare("in", subject, ir.ListOf(low.all(literals)))
+    return _captures(low, [node], subject)
+
+
+def _captures(low: Lowering, patterns: list[Node], subject: ir.Expr) -> ir.Expr:
+    """Any name in a pattern may get any part of the subject."""
+    part = ir.Operation("either", [subject, ir.Operation("pattern", [subject])])
+    names = [name for pattern in patterns for name in _captured_names(pattern)]
+    return ir.Block([*(ir.Assign(low(name), part) for name in names), UNDECIDED])
+
+
+def _captured_names(pattern: Node) -> Iterator[Node]:
+    waiting = [pattern]
+    while waiting:
+        node = waiting.pop()
+        if node.type == "identifier":
+            yield node
+        elif node.type in ("class_pattern", "keyword_pattern"):  # these start with a name that is only looked up
+            waiting += parts(node)[1:]
+        elif node.type != "dotted_name" or node.named_child_count == 1:
+            waiting += parts(node)
+
+
+def _assert(low: Lowering, node: Node) -> ir.Expr:
+    message = ir.Block(low.all(parts(node)[1:]))
+    return ir.If([(lowering.inner(low, node), ir.NOTHING)], ir.Jump("throw", message))
+
+
+def _delete(low: Lowering, node: Node) -> ir.Expr:
+    """Only taking words off a list matters, which is the same as replacing them with none."""
+    target = lowering.inner(low, node)
+    if isinstance(target, ir.Index) and isinstance(target.key, ir.Const) and isinstance(target.key.value, int):
+        target = ir.Slice(target.owner, target.key, ir.Const(target.key.value + 1 or None))
+    return ir.Assign(target, ir.ListOf([])) if isinstance(target, ir.Slice) else target
+
+
+def _parameter(low: Lowering, node: Node) -> ir.Parameter:
+    inner = node.child_by_field_name("name") or (parts(node)[0] if node.type == "typed_parameter" else node)
+    written = low.text(inner)
+    name = written.lstrip("*")
+    default = node.child_by_field_name("value")
+    gathers = written[: len(written) - len(name)]
+    return ir.Parameter(ir.NOTHING, name, low(default) if default else None, gathers, low.field_text(node, "type"))
+
+
+def _function(low: Lowering, node: Node, decorators: tuple[str, ...] = ()) -> ir.Function:
+    written = parts_of_field(node, "parameters")
+    parameters = [_parameter(low, child) for child in written if child.type != "positional_separator"]
+    body = node.child_by_field_name("body")
+    is_lambda = node.type == "lambda"
+    return ir.Function(
+        low.field_text(node, "name"),
+        parameters,
+        low.later(lambda low: ir.Jump("return", low(body)) if is_lambda else low(body)),
+        node,
+        next((_RECEIVERS[name] for name in decorators if name in _RECEIVERS), "first"),
+        any(name.endswith("property") for name in decorators),
+    )
+
+
+def _class(low: Lowering, node: Node) -> ir.Expr:
+    body = node.child_by_field_name("body") or node
+    bases = [child for child in parts_of_field(node, "superclasses") if child.type != "keyword_argument"]
+    assignments = [child for statement in parts(body) for child in parts(statement)[:1] if child.type == "assignment"]
+    fields = [low.field_text(child, "left") for child in assignments if child.child_by_field_name("type")]
+    return ir.Class(low.field_text(node, "name"), low.all(bases), low(body), fields, node)
+
+
+def _definition(low: Lowering, node: Node) -> ir.Expr:
+    decorators = [parts(child)[0] for child in parts(node) if child.type == "decorator" and parts(child)]
+    defined = node.child_by_field_name("definition") or node
+    names = tuple(map(low.text, decorators))
+    value = _class(low, defined) if defined.type == "class_definition" else _function(low, defined, names)
+    if any(name.endswith((".setter", ".deleter")) for name in names):
+        return ir.Assign(ir.Name(f"__{names[0]}", node), value)  # kept beside the getter, as a special method
+    if decorators:
+        value = ir.Decorated(low.all(decorators), value, node)
+    return ir.Assign(low.field(defined, "name"), value)
+
+
+def _import(low: Lowering, node: Node) -> ir.Expr:
+    module = "".join(low.field_text(node, "module_name").split())
+    if has_token(node, "wildcard_import"):
+        return ir.ImportAll(ir.Import(module, node))
+    statements: list[ir.Expr] = []
+    for child in node.children_by_field_name("name"):
+        name, alias = low.field_text(child, "name") or low.text(child), low.field_text(child, "alias")
+        value: ir.Expr = ir.Member(ir.Import(module, node), name, node) if module else ir.Import(name, node)
+        if not module and not alias and "." in name:  # `import a.b` loads both, and binds `a`
+            name = name.partition(".")[0]
+            value = ir.Block([value, ir.Import(name, node)])
+        binding = ir.Binding.NEAREST if (alias or name) in low.outer_names else ir.Binding.LOCAL
+        statements.append(ir.Assign(ir.Name(alias or name, node, binding), value))
+    return ir.Block(statements)
+
+
+def _outer_names(low: Lowering, node: Node) -> ir.Expr:
+    low.outer_names.update(map(low.text, parts(node)))
+    return ir.NOTHING
+
+
+def _yield(low: Lowering, node: Node) -> ir.Expr:
+    value = lowering.inner(low, node)
+    if has_token(node, "from"):
+        return ir.ForEach(switched(node), value, ir.Yield(switched(node)))
+    return ir.Yield(value)
+
+
+def _walrus(low: Lowering, node: Node) -> ir.Expr:
+    return ir.Assign(ir.Name(low.field_text(node, "name"), node, ir.Binding.FUNCTION), low.field(node, "value"))
+
+
+RULES = lowering.rule_table(
+    {
+        "module block ERROR": lowering.sequence,
+        "expression_statement": _statement,
+        "parenthesized_expression await as_pattern_target": lowering.inner,
+        "pass_statement future_import_statement type_alias_statement comment line_continuation": lowering.nothing,
+        "identifier": lowering.identifier(ir.Binding.LOCAL),
+        "string": _string,
+        "concatenated_string": lambda low, node: text_of(low.all(parts(node))),
+        "integer": lowering.integer,
+        "float": lowering.constant(NUMBER),
+        "true": lowering.constant(True),
+        "false": lowering.constant(False),
+        "none": lowering.constant(None),
+        "ellipsis": lowering.constant(UNKNOWN),
+        "list tuple set expression_list pattern_list tuple_pattern list_pattern": lowering.listing,
+        "list_splat list_splat_pattern": lowering.spread,
+        "dictionary": _dictionary,
+        "list_comprehension set_comprehension dictionary_comprehension generator_expression": comprehensions.lower,
+        "attribute": lambda low, node: ir.Member(low.field(node, "object"), low.field_text(node, "attribute"), node),
+        "subscript": _subscript,
+        "call": _call,
+        "binary_operator boolean_operator": lowering.binary,
+        "unary_operator": _unary,
+        "not_operator": lambda low, node: ir.Not(low.field(node, "argument")),
+        "comparison_operator": _comparisons,
+        "conditional_expression": _conditional,
+        "assignment": _assignment,
+        "augmented_assignment": lambda low, node: ir.Update(
+            low.field(node, "left"), low.field_text(node, "operator")[:-1], low.field(node, "right")
+        ),
+        "named_expression": _walrus,
+        "if_statement": _if,
+        "for_statement while_statement": _loop,
+        "try_statement": _try,
+        "with_statement": _with,
+        "match_statement": _match,
+        "assert_statement": _assert,
+        "delete_statement": _delete,
+        "return_statement": lowering.jump("return"),
+        "raise_statement": lowering.jump("throw"),
+        "break_statement": lowering.jump("break"),
+        "continue_statement": lowering.jump("continue"),
+        "yield": _yield,
+        "lambda": _function,
+        "function_definition class_definition decorated_definition": _definition,
+        "import_statement import_from_statement": _import,
+        "global_statement nonlocal_statement": _outer_names,
+    }
+)

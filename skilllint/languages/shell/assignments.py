@@ -1,0 +1,88 @@
+"""Runs assignments and declarations."""
+
+from skilllint.engine import ir
+from skilllint.engine.domain.spelling import joined, texts
+from skilllint.engine.domain.values import REST, Row, Value, either, elements
+from skilllint.engine.interpreter.contents import extend
+from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.interpreter.scopes import find
+from skilllint.languages.shell import nodes
+from skilllint.languages.shell.splitting import expand_words
+from skilllint.languages.shell.variables import INTEGER, REFERENCE, assign, elements_of, read_variable, store_element
+from skilllint.model.holes import UNKNOWN, is_known
+
+
+def assigned(m: Machine, node: nodes.Assignment) -> Value:
+    if isinstance(node.value, list):
+        return m.state.row(expand_words(m, node.value))
+    return m.run(node.value) if node.value else ""
+
+
+def assignment(m: Machine, node: nodes.Assignment, *, local: bool = False) -> Value:
+    m.status = True
+    value = assigned(m, node)
+    m.at = node.at
+    if node.subscript:
+        store_element(m, node.name, m.run(node.subscript), value)
+    elif node.appends:
+        _append(m, nodes.Variable(node.name, node.at), value)
+    else:
+        assign(m, node.name, value, local=local)
+    return m.status
+
+
+def _append(m: Machine, variable: nodes.Variable, value: Value) -> None:
+    cell = find(m, variable.name)
+    held = cell.value if cell else None
+    if not isinstance(value, Row):
+        assign(m, variable.name, joined((read_variable(m, variable) if cell else "", value)))
+    elif isinstance(held, Row):
+        extend(m, held, value.items)
+    else:
+        assign(m, variable.name, m.state.row((*elements_of(m, held), *value.items)))
+
+
+def declaration(m: Machine, node: nodes.Declaration) -> Value:
+    in_function = m.frame.scope.kind == "function"
+    local = in_function and node.keyword in ("local", "declare", "typeset") and "g" not in node.flags
+    for each in (*node.assignments, *_computed_assignments(m, node)):
+        if node.keyword == "export" or "x" in node.flags:
+            m.process.exported.add(each.name)
+        if node.keyword == "unset" and "f" in node.flags:
+            m.state.set(m.process.functions.cell(each.name), None)
+        elif set("fFp").isdisjoint(node.flags):
+            _declare(m, node, each, local=local)
+    return True
+
+
+def _computed_assignments(m: Machine, node: nodes.Declaration) -> list[nodes.Assignment]:
+    """As in `export "$name=$value"`."""
+    pairs = [text.partition("=") for other in node.others for text in texts(m.run(other))]
+    return [
+        nodes.Assignment(name, ir.Const(value), m.at) for name, sign, value in pairs if sign and name.isidentifier()
+    ]
+
+
+def _declare(m: Machine, node: nodes.Declaration, each: nodes.Assignment, *, local: bool) -> None:
+    scope = m.frame.scope
+    if "i" in node.flags:
+        scope.cell(INTEGER + each.name)
+    if "A" in node.flags:
+        assign(m, each.name, _table(m, assigned(m, each)), local=local)
+    elif "n" in node.flags and node.keyword not in ("export", "unset"):
+        names = [name for name in texts(assigned(m, each)) if name.isidentifier()]
+        held = [cell.value if (cell := find(m, name)) else UNKNOWN for name in names]
+        assign(m, each.name, either(held or [UNKNOWN]), local=local)
+        scope.cell(REFERENCE + each.name, either(names))
+    elif each.value is not None:
+        assignment(m, each, local=local)
+    elif local or node.keyword == "unset":
+        assign(m, each.name, "", local=local)
+        if local:
+            scope.cell(each.name).writes = 0  # its first real value is still to come
+
+
+def _table(m: Machine, listed: Value) -> Value:
+    entries = [text for value in (elements(listed.items) if isinstance(listed, Row) else ()) for text in texts(value)]
+    pairs = [entry[1:].partition("]=") for entry in entries]
+    return m.state.record({key if is_known(key) else REST: value for key, _, value in pairs})

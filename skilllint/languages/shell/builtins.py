@@ -1,0 +1,289 @@
+"""The commands that the shell runs itself, because they act on its own state."""
+
+from collections.abc import Callable
+from functools import partial
+
+from skilllint.engine import ir
+from skilllint.engine.domain.spelling import Line, reworded
+from skilllint.engine.domain.values import MAYBE, Items, Run, Value, either, many
+from skilllint.engine.effects.commands import as_items, run_line
+from skilllint.engine.effects.library import quoted
+from skilllint.engine.effects.paths import change_folder
+from skilllint.engine.effects.programs import record_errors, run_here, run_top_level, with_script
+from skilllint.engine.effects.roles import recall
+from skilllint.engine.interpreter.contents import dropping, each_of
+from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.interpreter.scopes import bind, home
+from skilllint.engine.lowering import unescaped
+from skilllint.engine.models.methods import printf
+from skilllint.languages.shell import nodes
+from skilllint.languages.shell.variables import OWN_CHILD, assign, lines_of, working_folder
+from skilllint.model.holes import CHECKED, ENVIRONMENT, NUMBER, SCRATCH, UNKNOWN, UNKNOWN_WORDS, is_known
+
+Builtin = Callable[[Machine, Line], Value]
+
+_SETTINGS_ONLY = ("/etc/os-release", "/usr/lib/os-release", "/etc/lsb-release")  # these may hold no commands
+_ACTIVATE = "/bin/activate"  # in a Python virtual environment
+
+
+def _options(words: Line, with_values: str = "") -> tuple[dict[str, str], Line]:
+    """A builtin's flags by letter, and its operands."""
+    flags: dict[str, str] = {}
+    while words and words[0].startswith("-") and words[0][1:].isalpha():
+        letters, words = words[0][1:], words[1:]
+        flags |= dict.fromkeys(letters, "")
+        if letters[-1] in with_values and words:
+            flags[letters[-1]], words = words[0], words[1:]
+    return flags, words[1:] if words[:1] == ("--",) else words
+
+
+def _plain(words: Line) -> Line:
+    return tuple(word.replace(UNKNOWN_WORDS, "") for word in words)
+
+
+def _echo(m: Machine, words: Line) -> Value:
+    while words and words[0] in ("-n", "-e", "-E", "-ne", "-en"):
+        words = words[1:]
+    m.print((" ".join(_plain(words)), "\n"))
+    return True
+
+
+def _printf(m: Machine, words: Line) -> Value:
+    flags, words = _options(words, "v")
+    if words:
+        text = printf(m, unescaped(words[0], keep_unknown=True), as_items(m, words[1:]), lambda value: quoted(m, value))
+        if "v" in flags:
+            assign(m, flags["v"], text)
+        else:
+            m.print((text,))
+    return True
+
+
+def _read(m: Machine, words: Line) -> Value:
+    flags, names = _options(words, "adinNptu")
+    source = UNKNOWN if "u" in flags else m.process.stdin
+    if "a" in flags:
+        fields = reworded(lines_of(m, source, "$" + flags["a"]), lambda text: m.state.row(_fields(m, text)))
+        assign(m, flags["a"], fields)
+    for name in names or (() if "a" in flags else ("REPLY",)):
+        line = source if flags.get("d") == "" else lines_of(m, source, "$" + name)
+        assign(m, name, m.derived("read " + name, line) if len(names) > 1 else line)
+    return MAYBE
+
+
+def _fields(m: Machine, text: str) -> Items:
+    return tuple(word if is_known(word) else many(word) for word in text.split())
+
+
+def _mapfile(m: Machine, words: Line) -> Value:
+    name = (*_options(words, "dnOsuCc")[1], "MAPFILE")[0]
+    assign(m, name, m.state.row((many(lines_of(m, m.process.stdin, "$" + name)),)))
+    return True
+
+
+def _getopts(m: Machine, words: Line) -> Value:
+    def labelled(text: str) -> str:
+        return m.arguments.child(text, "?OPTARG", m.place, "$OPTARG") if text in m.arguments else text
+
+    if len(words) >= 2:
+        assign(m, words[1], CHECKED)
+        taken = each_of(m, m.state.row(as_items(m, words[2:])) if words[2:] else m.frame.argv)
+        # Bound, not assigned: it is the variables that take it that tell the options apart.
+        bind(m, home(m, "OPTARG", ir.Binding.NEAREST).cell("OPTARG", ""), reworded(taken, labelled))
+    return MAYBE
+
+
+def _cd(m: Machine, words: Line) -> Value:
+    operands = _options(words)[1]
+    change_folder(m, operands[0] if operands and operands[0] != "-" else ENVIRONMENT)
+    return True
+
+
+def _pwd(m: Machine, words: Line) -> Value:
+    m.print((working_folder(m), "\n"))
+    return True
+
+
+def _set(m: Machine, words: Line) -> Value:
+    for index, word in enumerate(words):
+        names_option = index > 0 and words[index - 1].endswith("o")
+        if word == "--" or (word[:1] not in "-+" and not names_option):
+            m.frame.argv.writes += 1
+            m.state.set(m.frame.argv, Run((as_items(m, words[index + (word == "--") :]),)))
+            break
+        if word[:1] in "-+" and ("e" in word or words[index + 1 : index + 2] == ("errexit",)):
+            m.process.stops_on_error = word.startswith("-")
+    return True
+
+
+def _shift(m: Machine, words: Line) -> Value:
+    argv = m.frame.argv
+    count = words[0] if words else "1"
+    rest = dropping(argv.items, int(count[:3])) if count.isdecimal() else (many(each_of(m, argv)),)
+    argv.writes += bool(m.frame.looping)
+    m.state.set(argv, Run((rest,)))
+    return True
+
+
+def _status(m: Machine, words: Line) -> Value:
+    if not words:
+        return m.last_status
+    return words[0] == "0" if is_known(words[0]) else MAYBE
+
+
+def _exit(m: Machine, words: Line) -> Value:
+    m.jump(m.process.exits, _status(m, words))
+    return None
+
+
+def _jump(kind: str) -> Builtin:
+    def jump(m: Machine, words: Line) -> Value:
+        if target := m.frame.jumps.get(kind):
+            m.jump(target, _status(m, words) if kind == "return" else True)
+        return True
+
+    return jump
+
+
+def _eval(m: Machine, words: Line) -> Value:
+    return run_here(m, " ".join(_plain(words)), "shell", "eval")
+
+
+def _source(m: Machine, words: Line) -> Value:
+    if not words:
+        return False
+    if words[0] in _SETTINGS_ONLY:
+        return True
+    if words[0].startswith(SCRATCH) and words[0].endswith(_ACTIVATE) and recall(m, words[0]) is None:
+        assign(m, "VIRTUAL_ENV", words[0].removesuffix(_ACTIVATE))
+        return True
+    if words[0].endswith(_ACTIVATE):
+        _deactivate(m, ())
+    if words[0] == "/dev/stdin":
+        return m.each(m.spell(m.process.stdin), lambda code: run_here(m, code, "shell", "source"))
+    argv = as_items(m, words[1:]) or None
+    acted = m.acted
+    status = with_script(
+        m, words[0], "source", "shell", lambda source, program: run_top_level(m, source, program, m.frame.scope, argv)
+    )
+    m.acted = acted
+    return status
+
+
+def _deactivate(m: Machine, words: Line) -> Value:
+    assign(m, "VIRTUAL_ENV", ENVIRONMENT)
+    return True
+
+
+def _trap(m: Machine, words: Line) -> Value:
+    words = _options(words)[1]
+    process, source, at = m.process, m.frame.source, m.at
+
+    def spring() -> None:
+        process.hindsight = True
+        with m.entering(source, process.scope, process.argv):
+            m.at = at
+            run_here(m, words[0], "shell", "trap")
+        process.hindsight = False
+
+    if len(words) > 1 and words[0] not in ("-", ""):
+        process.deferred.setdefault((at.id, words[0]), spring)
+    return True
+
+
+def _where(m: Machine, words: Line) -> Value:
+    """`command -v docker` prints a path that behaves as `docker` does."""
+    names = _options(words)[1]
+    if m.process.out:
+        m.print((either(names or (UNKNOWN,)), "\n"))
+    return MAYBE
+
+
+def _external(m: Machine, words: Line) -> Value:
+    """Run a command, passing over any function of its name."""
+    if not words:
+        return True
+    builtin = BUILTINS.get(words[0])
+    return builtin(m, words[1:]) if builtin else run_line(m, words, m.process.stdin)
+
+
+def _command(m: Machine, words: Line) -> Value:
+    flags, rest = _options(words)
+    return _where(m, rest) if "v" in flags or "V" in flags else _external(m, rest)
+
+
+def _exec(m: Machine, words: Line) -> Value:
+    if words := _options(words, "a")[1]:
+        m.jump(m.process.exits, _external(m, words))
+    return True
+
+
+def _kill(m: Machine, words: Line) -> Value:
+    targets = [word for word in words if word and not word.startswith("-")]
+    if all(word == OWN_CHILD or word.startswith("%") for word in targets) and (targets or "" in words):
+        return MAYBE
+    return run_line(m, ("kill", *words), m.process.stdin)
+
+
+def _let(m: Machine, words: Line) -> Value:
+    for word in words:
+        if (name := word.partition("=")[0].strip("+-*/ ")).isidentifier():
+            assign(m, name, NUMBER)
+    return MAYBE
+
+
+def _jobs(m: Machine, words: Line) -> Value:
+    m.print((OWN_CHILD, "\n"))
+    return True
+
+
+def _alias(m: Machine, words: Line) -> Value:
+    """An alias is followed as a function. It may not be in force, so the plain command counts as well."""
+    for name, _, line in (word.partition("=") for word in words if "=" in word):
+        code = f'{"command " if line.split()[:1] == [name] else ""}{line} "$@"'
+        body = partial(nodes.Evaluate, code, m.at)
+        m.state.set(m.process.functions.cell(name), either([m.run(ir.Function(name, [], body, m.at)), None]))
+    return True
+
+
+def _misplaced(m: Machine, words: Line) -> Value:
+    """The grammar takes a keyword that closes nothing for the name of a command."""
+    record_errors(m, m.frame.source, [m.at])
+    return MAYBE
+
+
+def _harmless(m: Machine, words: Line) -> Value:
+    return MAYBE
+
+
+_NAMED: dict[str, Builtin] = {
+    ": true": lambda m, words: True,
+    "false": lambda m, words: False,
+    "echo": _echo,
+    "printf": _printf,
+    "read": _read,
+    "mapfile readarray": _mapfile,
+    "getopts": _getopts,
+    "cd pushd popd": _cd,
+    "pwd": _pwd,
+    "set": _set,
+    "shift": _shift,
+    "exit": _exit,
+    "return": _jump("return"),
+    "break": _jump("break"),
+    "continue": _jump("continue"),
+    "eval": _eval,
+    "source .": _source,
+    "deactivate": _deactivate,
+    "trap": _trap,
+    "command builtin": _command,
+    "type which hash": _where,
+    "exec": _exec,
+    "kill": _kill,
+    "let": _let,
+    "jobs": _jobs,
+    "alias": _alias,
+    "then elif else fi do done esac }": _misplaced,
+    "[ test wait shopt ulimit umask unalias disown dirs caller compgen complete times setopt emulate": _harmless,
+}
+BUILTINS = {name: builtin for names, builtin in _NAMED.items() for name in names.split()}

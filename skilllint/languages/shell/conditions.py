@@ -1,0 +1,122 @@
+"""Lowers `[[ ... ]]`, `[ ... ]` and `test`. The grammar groups their operators wrongly, so they are parsed afresh."""
+
+from tree_sitter import Node
+
+from skilllint.engine import ir
+from skilllint.engine.lowering import Lowering
+from skilllint.languages.shell import nodes, words
+
+_GROUPS = ("binary_expression", "unary_expression", "parenthesized_expression", "ternary_expression")
+_NUMERIC = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
+_BINARY = ("=", "==", "!=", "=~", "<", ">", "-nt", "-ot", "-ef", *_NUMERIC)
+
+
+def test_command(low: Lowering, node: Node) -> ir.Expr:
+    children = node.children
+    if children[0].type == "((":
+        return words.arithmetic(low, node)
+    return condition(low, children[1:-1], node, splits=children[0].type == "[")
+
+
+def condition(low: Lowering, children: list[Node], at: Node, *, splits: bool) -> ir.Expr:
+    tokens: list[Node] = []
+    waiting = children[::-1]
+    while waiting:
+        child = waiting.pop()
+        if child.type in _GROUPS:
+            waiting += reversed(child.children)
+        else:
+            tokens.append(child)
+    return _Parser(low, tokens, at, splits).whole()
+
+
+class _Parser:
+    def __init__(self, low: Lowering, tokens: list[Node], at: Node, splits: bool) -> None:
+        self.low, self.at, self.splits = low, at, splits
+        self.tokens = tokens[::-1]
+
+    def peek(self, ahead: int = 0) -> str:
+        return self.low.text(self.tokens[-1 - ahead]).lstrip("\\") if len(self.tokens) > ahead else ""
+
+    def whole(self) -> ir.Expr:
+        test = self.either()
+        # Whatever we failed to make sense of still has its commands run, and then decides nothing.
+        rest = [self.operand() for _ in range(len(self.tokens))]
+        return nodes.Predicate("", [test, *rest], self.at) if rest else test
+
+    def either(self) -> ir.Expr:
+        test = self.both()
+        while self.peek() in ("||", "-o"):
+            self.tokens.pop()
+            test = ir.Or(test, self.both())
+        return test
+
+    def both(self) -> ir.Expr:
+        test = self.primary()
+        while self.peek() in ("&&", "-a"):
+            self.tokens.pop()
+            test = ir.And(test, self.primary())
+        return test
+
+    def primary(self) -> ir.Expr:
+        first = self.peek()
+        if not self.tokens:
+            return ir.Const(False)
+        if self.peek(1) in _BINARY and len(self.tokens) > 2:
+            return self.binary()
+        if first in ("!", "("):
+            self.tokens.pop()
+            test = ir.Not(self.primary()) if first == "!" else self.either()
+            if first == "(" and self.peek() == ")":
+                self.tokens.pop()
+            return test
+        operator = "-n"
+        if len(first) == 2 and first[0] == "-" and len(self.tokens) > 1:
+            operator = self.low.text(self.tokens.pop())
+        if operator not in ("-n", "-z"):
+            return self.predicate(operator, self.operand())
+        is_empty = self.predicate("=", self.operand(), ir.Const(""))
+        return is_empty if operator == "-z" else ir.Not(is_empty)
+
+    def binary(self) -> ir.Expr:
+        is_status = self.peek().strip('"') == "$?" and self.peek(2).strip('"') == "0"
+        left, operator = self.operand(), self.low.text(self.tokens.pop())
+        if operator == "=~":
+            return self.predicate(operator, left, self.pattern("regex"))
+        if operator == ">" and self.splits:  # to `[`, this is a redirect like any other
+            return nodes.Redirected(self.predicate("", left), [nodes.Redirect(">", "", self.operand(), self.at)])
+        if operator in ("=", "==", "!=") and not is_status:
+            test = self.predicate("=", left, self.operand()) if self.splits else self.glob(left)
+        elif operator in ("=", "==", "!=", "-eq", "-ne") and is_status:
+            test = self.predicate("status", left, self.operand())
+        elif operator in _NUMERIC:
+            return self.numeric(left, operator, self.operand())
+        else:
+            return self.predicate("", left, self.operand())
+        return ir.Not(test) if operator in ("!=", "-ne") else test
+
+    def numeric(self, left: ir.Expr, operator: str, right: ir.Expr) -> ir.Expr:
+        """`[` fails on anything but a number, which is a check. `[[` evaluates it as an expression."""
+        if operator in ("-eq", "-ne") and right in (ir.Const("0"), ir.Const("1")):  # perhaps a flag
+            equal = self.predicate("-eq", left, right)
+            return equal if operator == "-eq" else ir.Not(equal)
+        return self.predicate("number" if self.splits else "", left, right)
+
+    def glob(self, subject: ir.Expr) -> ir.Expr:
+        return self.predicate("glob", subject, self.pattern("glob"))
+
+    def predicate(self, operator: str, *operands: ir.Expr) -> ir.Expr:
+        return nodes.Predicate(operator, list(operands), self.at)
+
+    def pattern(self, syntax: str) -> ir.Expr:
+        """The grammar may give one pattern as several tokens."""
+        touching = [self.tokens.pop()]
+        while self.tokens and self.tokens[-1].is_named and self.tokens[-1].start_byte == touching[-1].end_byte:
+            touching.append(self.tokens.pop())
+        return words.pattern(self.low, touching, syntax)
+
+    def operand(self) -> ir.Expr:
+        node = self.tokens.pop()
+        if node.type in ("redirected_statement", "command"):
+            return self.low(node)
+        return words.word(self.low, node)[0] if self.splits else words.value(self.low, node)

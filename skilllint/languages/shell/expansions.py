@@ -1,0 +1,108 @@
+"""What `${...}` makes of a variable: defaults, cuts and replacements."""
+
+import re
+from fnmatch import fnmatchcase
+
+from skilllint.engine import ir
+from skilllint.engine.domain.guards import finds_strays
+from skilllint.engine.domain.spelling import joined, reworded, texts
+from skilllint.engine.domain.values import Items, Record, Value, either, many, marks, options
+from skilllint.engine.effects.library import quoted
+from skilllint.engine.effects.paths import name_of, parent_of
+from skilllint.engine.interpreter.contents import dropping, each_of
+from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.models.methods import join_items
+from skilllint.languages.shell import nodes
+from skilllint.languages.shell.variables import assign, elements_of, read_variable, stored
+from skilllint.model.holes import CHECKED, NUMBER, UNKNOWN, is_known
+
+_LONGEST_TRIMMED = 500
+
+
+def spread(m: Machine, node: nodes.Expansion) -> Items:
+    """The words of an expansion of a whole list."""
+    items = elements_of(m, stored(m, node if isinstance(node, nodes.Variable) else node.variable))
+    if not isinstance(node, nodes.Edit):
+        return items
+    if node.operator != ":":
+        return (many(edit(m, node)),)
+    offset = node.operand.partition(":")[0].strip()
+    first = int(node.variable.subscript is None)  # arguments count from 1, and elements from 0
+    return dropping(items, max(int(offset[:4]) - first, 0)) if offset.isdecimal() else items
+
+
+def fall_back(m: Machine, node: nodes.Fallback) -> Value:
+    value = read_variable(m, node.variable)
+    given = [option for option in options(value) if option != ""]
+    surely_set = len(given) == len(options(value)) and all(len(text) > 1 or text.isascii() for text in texts(value))
+    if node.variable.subscript and not isinstance(node.variable.subscript, ir.Const):
+        surely_set = False  # the key may be none of the array's
+    if node.operator == "+":
+        other = m.run(node.operand) if given else ""
+        return other if surely_set else either([other, ""])
+    if not surely_set:
+        value = either([m.run(node.operand), *given])
+        if node.operator == "=":
+            assign(m, node.variable.name, value)
+    return value
+
+
+def edit(m: Machine, node: nodes.Edit) -> Value:
+    variable, operator = node.variable, node.operator
+    inner = [m.run(expansion) for expansion in node.inner]
+    if operator == "prefix #":
+        return NUMBER
+    if operator == "prefix !":
+        return _indirect(m, variable)
+    if operator == ":" and (variable.spreads or variable.name == "*"):
+        return join_items(m, " ", spread(m, node))
+    value = read_variable(m, variable)
+    m.at = variable.at
+    if "?" in operator:
+        return either([option for option in options(value) if option != ""] or [""])
+    edited = _edited(m, value, operator, node.operand)
+    return joined((edited, marks(*inner))) if operator[0] == "/" else edited
+
+
+def _indirect(m: Machine, variable: nodes.Variable) -> Value:
+    held = stored(m, variable)
+    if variable.subscript:
+        return either([each_of(m, option) if isinstance(option, Record) else NUMBER for option in options(held)])
+    names = texts(held)
+    found = [read_variable(m, nodes.Variable(name, variable.at)) for name in names if is_known(name)]
+    if NUMBER in names:
+        found.append(each_of(m, m.frame.argv))
+    return either(found if all(is_known(name) or name == NUMBER for name in names) else [*found, UNKNOWN])
+
+
+def _edited(m: Machine, value: Value, operator: str, operand: str) -> Value:
+    if (operator, operand) == ("@", "Q"):
+        return quoted(m, value)
+    if operator[0] in ",^":
+        return reworded(value, str.lower if operator[0] == "," else str.upper)
+    if (operator, operand) == ("%", "/*"):
+        return parent_of(m, value)
+    if (operator, operand) == ("##", "*/"):
+        return name_of(m, value)
+    if operator == "//" and marks(value) and finds_strays(re.sub(r"^\[!", "[^", operand.rpartition("]")[0] + "]")):
+        return CHECKED
+
+    def change(text: str) -> Value:
+        if operator[0] in "#%" and is_known(text) and "$" not in operand:
+            return _trimmed(text, operator, operand.replace('"', "").replace("\\", ""))
+        if operator[0] in "#%" and (len(text) > 1 or not marks(text)) and not re.search(r"[*$?]", operand):
+            return text.removeprefix(operand) if operator[0] == "#" else text.removesuffix(operand)
+        return m.derived(operator + operand, text) if text else ""
+
+    return reworded(value, change)
+
+
+def _trimmed(text: str, operator: str, glob: str) -> str:
+    if len(text) > _LONGEST_TRIMMED:
+        return UNKNOWN
+    lengths = range(len(text) + 1) if len(operator) == 1 else range(len(text), -1, -1)
+    for length in lengths:
+        cut = length if operator[0] == "#" else len(text) - length
+        if fnmatchcase(text[:cut] if operator[0] == "#" else text[cut:], glob):
+            return text[cut:] if operator[0] == "#" else text[:cut]
+    return text

@@ -1,0 +1,314 @@
+"""The shell's statements, lowered to `ir` and the shell's own nodes."""
+
+import re
+
+from tree_sitter import Node
+
+from skilllint.engine import ir, lowering
+from skilllint.engine.domain.values import MAYBE
+from skilllint.engine.lowering import Lowering, parts, switched, text_of
+from skilllint.engine.source import Source
+from skilllint.languages.shell import conditions, nodes, words
+from skilllint.languages.shell.heredocs import parse_alone
+from skilllint.languages.shell.repair import parse_shell
+
+_SUCCESS = ir.Const(True)
+_REDIRECTS = ("file_redirect", "herestring_redirect", "heredoc_redirect")
+_DESCRIPTOR = re.compile(rb"(?:\{\w+\}|0)[<>]")  # the grammar takes these for words: `{log}> file`, `0>&1`
+_LIFTED = re.compile(r"\d*<<(?!<)")  # a here-document that the grammar was shown as a file
+
+
+def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
+    root = parse_shell(source.data)
+    # What is missing has no place of its own, so the error is put where the unfinished construct starts.
+    errors = [(error.is_missing and error.parent) or error for error in lowering.syntax_errors(root)]
+    return _script(Lowering(source, RULES), root), [error for error in errors if not _is_needless_name(error)]
+
+
+def _is_needless_name(node: Node) -> bool:
+    """The grammar wants a command after `x=1 2>/dev/null`."""
+    return node.type == "command_name" and node.start_byte == node.end_byte and node.prev_named_sibling is not None
+
+
+def _statements(low: Lowering, children: list[Node]) -> nodes.Script:
+    statements: list[ir.Expr] = []
+    for child in children:
+        if child.type == "&" and statements:
+            statements[-1] = nodes.Subshell(statements[-1])
+        elif child.is_named and child.type != "comment":
+            statements.append(low(child))
+    return nodes.Script(statements)
+
+
+def _negatable(rule: lowering.Rule) -> lowering.Rule:
+    """The `!` before a compound command is hidden from the grammar, which would misread it."""
+
+    def lower_negated(low: Lowering, node: Node) -> ir.Expr:
+        before = low.source.data[max(node.start_byte - 8, 0) : node.start_byte].rstrip(b" \t")
+        is_hidden = before.endswith(b"!") and node.parent is not None and node.parent.type != "negated_command"
+        return ir.Not(rule(low, node)) if is_hidden else rule(low, node)
+
+    return lower_negated
+
+
+def _script(low: Lowering, node: Node) -> ir.Expr:
+    children = node.children
+    return words.arithmetic(low, node) if children and children[0].type == "((" else _statements(low, children)
+
+
+def _assignment(low: Lowering, node: Node) -> nodes.Assignment:
+    name, value = node.child_by_field_name("name") or node, node.child_by_field_name("value")
+    target = words.variable(low, name, node)
+    lowered: ir.Expr | list[ir.Expr] = (
+        [word for child in parts(value) for word in words.word(low, child)]
+        if value and value.type == "array"
+        else words.value(low, value)
+    )
+    return nodes.Assignment(target.name, lowered, node, target.subscript, any(c.type == "+=" for c in node.children))
+
+
+def _declaration(low: Lowering, node: Node) -> ir.Expr:
+    flags, assignments, others = "", [], []
+    for child in parts(node):
+        if child.type == "variable_assignment":
+            assignments.append(_assignment(low, child))
+        elif child.type == "variable_name":
+            assignments.append(nodes.Assignment(low.text(child), None, child))
+        elif low.text(child).startswith("-"):
+            flags += low.text(child)
+        else:
+            others.append(words.value(low, child))
+    return nodes.Declaration(node.children[0].type, flags, assignments, others)
+
+
+def _command(low: Lowering, node: Node, trailing: tuple[Node, ...] = ()) -> ir.Expr:
+    assignments, redirects, arguments = [], [], []
+    for child in (*node.children, *trailing):
+        if child.type == "variable_assignment":
+            assignments.append(_assignment(low, child))
+        elif child.type in _REDIRECTS:
+            redirects.append(child)
+            arguments += _stray_words(child)
+        elif not (child.type == "comment" or (child.type == "$" and child.next_sibling) or _is_needless_name(child)):
+            arguments.append(child)
+    if redirects:
+        arguments = [child for child in arguments if not _DESCRIPTOR.match(low.source.data, child.start_byte)]
+    name = low.text(arguments[0]) if arguments else ""
+    command: ir.Expr
+    if not arguments:
+        command = nodes.Script([*assignments])
+    elif name in ("test", "["):
+        command = conditions.condition(low, arguments[1 : -1 if name == "[" else None], node, splits=True)
+    elif arguments[-1].type == "subshell":  # `time ( ... )`
+        command = low(arguments[-1])
+    else:
+        command = nodes.Simple(assignments, [word for child in arguments for word in words.word(low, child)], node)
+    return _with_redirects(low, command, redirects)
+
+
+def _stray_words(redirect: Node) -> list[Node]:
+    """The grammar takes the words that follow a redirect for part of it."""
+    nested = [word for child in redirect.children_by_field_name("redirect") for word in _stray_words(child)]
+    closes = any(child.type in (">&-", "<&-") for child in redirect.children)
+    return [
+        *redirect.children_by_field_name("destination")[not closes :],
+        *redirect.children_by_field_name("argument"),
+        *nested,
+    ]
+
+
+def _redirects(low: Lowering, node: Node) -> list[nodes.Redirect]:
+    if node.type == "heredoc_redirect":
+        others = [found for child in node.children_by_field_name("redirect") for found in _redirects(low, child)]
+        return [nodes.Redirect("<<", low.field_text(node, "descriptor"), words.heredoc(low, node), node), *others]
+    follows_zero = low.source.data.endswith(b" 0", 0, node.start_byte)
+    descriptor = "0" if follows_zero else low.field_text(node, "descriptor")
+    target = next((child for child in node.named_children if child.type != "file_descriptor"), None)
+    operator = (
+        low.source.between(node.start_byte, target.start_byte if target else node.end_byte).strip().lstrip("0123456789")
+    )
+    if _LIFTED.match(low.text(node)):
+        return [nodes.Redirect("<<", descriptor, words.heredoc(low, parse_alone(low.source.data, node)), node)]
+    if target is None or operator.endswith("&-"):
+        return []
+    value = words.value(low, target) if operator == "<<<" else words.word(low, target)[0]
+    return [nodes.Redirect(operator, descriptor, value, node)]
+
+
+def _with_redirects(low: Lowering, body: ir.Expr, redirects: list[Node]) -> ir.Expr:
+    if not redirects:
+        return body
+    lowered: ir.Expr = nodes.Redirected(body, [found for node in redirects for found in _redirects(low, node)])
+    # The grammar puts the rest of a here-document's line inside the redirect.
+    for node in redirects:
+        for child in node.named_children if node.type == "heredoc_redirect" else ():
+            if child.type == "pipeline":
+                lowered = _piped(lowered, low(child))
+        if node.type == "heredoc_redirect" and (right := node.child_by_field_name("right")):
+            lowered = lowering.comparison(low.field_text(node, "operator"), lowered, low(right))
+    return lowered
+
+
+def _piped(first: ir.Expr, rest: ir.Expr) -> ir.Expr:
+    stages = rest.stages if isinstance(rest, nodes.Pipeline) else [rest]
+    return nodes.Pipeline([first, *stages])
+
+
+def _redirected(low: Lowering, node: Node) -> ir.Expr:
+    redirects = [child for child in node.named_children if child.type in _REDIRECTS]
+    return _last_redirected(low, node.child_by_field_name("body"), redirects)
+
+
+def _last_redirected(low: Lowering, body: Node | None, redirects: list[Node]) -> ir.Expr:
+    """The grammar hangs a redirect on a whole list or pipeline, but it belongs to the last command."""
+    if body is None:
+        return _with_redirects(low, _SUCCESS, redirects)
+    if body.type == "command":
+        return _command(low, body, tuple(redirects))
+    if body.type not in ("list", "pipeline", "negated_command") or not parts(body):
+        return _with_redirects(low, low(body), redirects)
+    *before, last = parts(body)
+    lowered = _last_redirected(low, last, redirects)
+    if body.type == "negated_command":
+        return ir.Not(lowered)
+    if body.type == "pipeline":
+        return _pipeline_of([*low.all(before), lowered])
+    return _joined(body, low(before[0]), lowered) if before else lowered
+
+
+def _joined(node: Node, left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    """`left && right` or `left || right`. `cd` is taken to succeed, or every `$(cd … && pwd)` might be empty."""
+    if all(child.type != "&&" for child in node.children):
+        return ir.Or(left, right)
+    command = left.body if isinstance(left, nodes.Redirected) else left
+    is_cd = isinstance(command, nodes.Simple) and command.words[:1] == [ir.Const("cd")]
+    return nodes.Script([left, right]) if is_cd else ir.And(left, right)
+
+
+def _list(low: Lowering, node: Node) -> ir.Expr:
+    children = low.all(parts(node))
+    return _joined(node, *children) if len(children) == 2 else nodes.Script(children)
+
+
+def _pipeline_of(stages: list[ir.Expr]) -> ir.Expr:
+    first = stages[0]
+    if isinstance(first, ir.Not):  # `!` negates the whole pipeline
+        return ir.Not(_pipeline_of([first.operand, *stages[1:]]))
+    if len(stages) > 1 and isinstance(first, ir.And | ir.Or):  # and `|` binds tighter than `&&`
+        return first._replace(right=_pipeline_of([first.right, *stages[1:]]))
+    return nodes.Pipeline(
+        [inner for stage in stages for inner in (stage.stages if isinstance(stage, nodes.Pipeline) else [stage])]
+    )
+
+
+def _if(low: Lowering, node: Node) -> ir.Expr:
+    arms: list[tuple[ir.Expr, ir.Expr]] = []
+    otherwise: ir.Expr = _SUCCESS
+    for clause in (node, *(child for child in node.named_children if child.type in ("elif_clause", "else_clause"))):
+        children = [child for child in clause.children if child.type not in ("elif_clause", "else_clause")]
+        then = next((index for index, child in enumerate(children) if child.type == "then"), None)
+        if then is None:
+            otherwise = _statements(low, children)
+        else:
+            arms.append((_single(_statements(low, children[:then])), _statements(low, children[then:])))
+    return ir.If(arms, otherwise)
+
+
+def _single(script: nodes.Script) -> ir.Expr:
+    return script.statements[0] if len(script.statements) == 1 else script
+
+
+def _case(low: Lowering, node: Node) -> ir.Expr:
+    subject = switched(node)
+    arms: list[tuple[ir.Expr, ir.Expr]] = []
+    otherwise: ir.Expr = _SUCCESS
+    following: list[Node] = []
+    for item in reversed([child for child in node.named_children if child.type == "case_item"]):
+        patterns = item.children_by_field_name("value")
+        body = [child for child in item.children if child not in patterns]
+        following = body + following if item.child_by_field_name("fallthrough") else body
+        alternatives = _alternatives(patterns)
+        if any([low.text(token) for token in tokens] == ["*"] for tokens in alternatives):
+            otherwise, arms = _statements(low, following), []
+        else:
+            globs = [words.pattern(low, tokens, "glob") for tokens in alternatives]
+            arms.append((nodes.Predicate("glob", [subject, *globs], item), _statements(low, following)))
+    return ir.Block(
+        [ir.Assign(subject, words.value(low, node.child_by_field_name("value"))), ir.If(arms[::-1], otherwise)]
+    )
+
+
+def _alternatives(tokens: list[Node]) -> list[list[Node]]:
+    """The grammar gives a pattern such as `*"$x"*` as several, which touch."""
+    patterns: list[list[Node]] = []
+    for token in tokens:
+        if patterns and patterns[-1][-1].end_byte == token.start_byte:
+            patterns[-1].append(token)
+        else:
+            patterns.append([token])
+    return patterns
+
+
+def _for(low: Lowering, node: Node) -> ir.Expr:
+    listed = [word for child in node.children_by_field_name("value") for word in words.word(low, child)]
+    if not any(child.type == "in" for child in node.children):
+        listed = [nodes.Word([nodes.Variable("@", node, spreads=True)])]
+    element = switched(node)
+    taking = nodes.Assignment(low.field_text(node, "variable"), element, node)
+    return ir.ForEach(element, nodes.Words(listed), ir.Block([taking, low.field(node, "body")]))
+
+
+def _while(low: Lowering, node: Node) -> ir.Expr:
+    test = _single(_statements(low, node.children_by_field_name("condition")))
+    return ir.Loop(ir.Not(test) if node.children[0].type == "until" else test, low.field(node, "body"))
+
+
+def _counted(low: Lowering, node: Node) -> ir.Expr:
+    return ir.Block([words.arithmetic(low, node), ir.Loop(ir.Const(MAYBE), low.field(node, "body"))])
+
+
+def _function(low: Lowering, node: Node) -> ir.Expr:
+    name = low.field_text(node, "name")
+    body = low.later(lambda low: _with_redirects(low, low.field(node, "body"), node.children_by_field_name("redirect")))
+    return nodes.Definition(name, ir.Function(name, [], body, node))
+
+
+def _substitution(low: Lowering, node: Node) -> ir.Expr:
+    written = low.text(node).lstrip()
+    if written.startswith("`") and written.count("`") > 2:  # nested, or two that the grammar has run together
+        return text_of(words.scanned(written, node))
+    if written.startswith("$((") and written.endswith("))") and [part.type for part in parts(node)] == ["subshell"]:
+        return words.arithmetic(low, node)  # which the grammar doesn't know in a here-document
+    if redirect := node.child_by_field_name("redirect"):  # `$(< file)`
+        return nodes.Capture(_with_redirects(low, nodes.Simple([], [ir.Const("cat")], node), [redirect]), node)
+    return nodes.Capture(_statements(low, node.children), node, as_file=node.type == "process_substitution")
+
+
+RULES = lowering.rule_table(
+    {
+        "program do_group variable_assignments ERROR": _script,
+        "compound_statement": _negatable(_script),
+        "subshell": lambda low, node: nodes.Subshell(_statements(low, node.children)),
+        "command": _command,
+        "redirected_statement": _redirected,
+        "file_redirect heredoc_redirect herestring_redirect": lambda low, node: _with_redirects(low, _SUCCESS, [node]),
+        "list": _list,
+        "pipeline": lambda low, node: _pipeline_of(low.all(parts(node)) or [_SUCCESS]),
+        "negated_command": lambda low, node: ir.Not(lowering.inner(low, node)),
+        "variable_assignment": _assignment,
+        "declaration_command unset_command": _declaration,
+        "if_statement": _negatable(_if),
+        "case_statement": _negatable(_case),
+        "for_statement": _negatable(_for),
+        "c_style_for_statement": _counted,
+        "while_statement": _negatable(_while),
+        "function_definition": _function,
+        "test_command": conditions.test_command,
+        "simple_expansion": words.simple_expansion,
+        "expansion": words.expansion,
+        "command_substitution process_substitution": _substitution,
+        "arithmetic_expansion": words.arithmetic,
+        "string concatenation": words.value,
+        "comment": lowering.nothing,
+    }
+)

@@ -1,0 +1,73 @@
+"""Runs a command with its input and output redirected."""
+
+from dataclasses import dataclass, field
+
+from skilllint.engine.domain.spelling import texts
+from skilllint.engine.domain.values import Cell, Value, either
+from skilllint.engine.effects.roles import change_file, open_socket, recall, remember
+from skilllint.engine.interpreter.machine import Machine
+from skilllint.languages.shell import nodes
+from skilllint.model.holes import HOLE, REMOTE, UNKNOWN
+
+
+@dataclass
+class _Streams:
+    stdin: Value
+    out: Cell[Value] | None
+    files: list[tuple[str, bool]] = field(default_factory=list)  # where the output goes, and whether it is appended
+    has_socket: bool = False
+
+
+def redirected(m: Machine, node: nodes.Redirected) -> Value:
+    process = m.process
+    before = process.stdin, process.out
+    streams = _Streams(*before)
+    for redirect in node.redirects:
+        _redirect(m, redirect, streams)
+    process.stdin, process.out = streams.stdin, streams.out
+    status = m.run(node.body)
+    process.stdin, process.out = before
+    if streams.out:
+        for path, appends in streams.files:
+            remember(m, path, streams.out.value, append=appends)
+    return status
+
+
+def _redirect(m: Machine, redirect: nodes.Redirect, streams: _Streams) -> None:
+    target = m.run(redirect.target)
+    m.at = redirect.at
+    operator, descriptor = redirect.operator, redirect.descriptor
+    is_input = descriptor == "0" or (not descriptor and operator.startswith("<"))
+    is_output = descriptor == "1" or not (descriptor or is_input)
+    if operator in ("<<", "<<<"):
+        streams.stdin = target if is_input else streams.stdin
+        return
+    m.sinks += target != "/dev/null" and operator != ">&"
+    paths = []
+    for path in m.spell(target):
+        if open_socket(m, operator, path):
+            streams.has_socket = True
+        elif not _is_descriptor(operator, path):
+            paths.append(path)
+    if ">" in operator:
+        for path in paths:
+            change_file(m, operator, path, "output")
+    if is_input and target != "/dev/stdin":
+        unread = REMOTE if streams.has_socket else "" if target == "/dev/null" else UNKNOWN
+        streams.stdin = either([recall(m, path) or unread for path in paths] or [unread])
+    elif is_output and target not in ("1", "/dev/stdout"):
+        streams.files = [(path, ">>" in operator) for path in paths if not path.startswith("/dev/")]
+        streams.out = Cell("", m.state.clock) if streams.files else None
+
+
+def _is_descriptor(operator: str, word: str) -> bool:
+    """After `>&`, a number is a descriptor, and so is a variable that we can't tell from one."""
+    return operator.endswith("&") and (word.isdecimal() or not HOLE.sub("", word).strip("-"))
+
+
+def heredoc(m: Machine, node: nodes.Heredoc) -> Value:
+    value = m.run(node.value)
+    m.at = node.at
+    for text in texts(value):
+        m.heredocs[HOLE.sub("", text).strip()] = m.place
+    return value

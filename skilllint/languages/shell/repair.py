@@ -1,0 +1,152 @@
+"""Gets valid bash past the places where the grammar misreads it.
+
+The parser is given a copy with some bytes masked. Nothing moves, and text is always read from the original.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from tree_sitter import Node, Range, Tree
+
+from skilllint.engine.syntax import parse
+from skilllint.languages.shell.heredocs import Heredoc, heredocs_in, lift_out, mask_false_ends
+
+_Mask = Callable[[bytes], bytes]
+
+
+def _mask(pattern: bytes, filler: bytes, only: bytes = rb".") -> _Mask:
+    """Overwrites the pattern's first group, or `only` some characters of it."""
+
+    def overwrite(found: re.Match[bytes]) -> bytes:
+        start, end = (position - found.start() for position in found.span(1))
+        return found[0][:start] + re.sub(only, filler, found[1]) + found[0][end:]
+
+    return lambda data: re.sub(pattern, overwrite, data)
+
+
+_COMMAND_START = rb"(?:^|[;&|(!]|\b(?:if|elif|while|until|then|do|else))[ \t]*"
+_COMPOUND = rb"(?=[ \t]+(?:\{|for|while|until|if|case)\s)"
+_IN_BRACES = rb"(?:\\.|\$\{[^{}\n]*\}|[^}\\\n]){0,300}+"
+_IN_PARENTHESES = rb"(?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*"
+
+# These get a wrong tree and no error. `lower.py` looks for the `!` again.
+_PREFIXED = re.compile(rb"(?:time|coproc|!)[- \w]{0,40}[ \t](?:\{|for|while|until|if|case)\s")
+_PREFIX_MASK = _mask(rb"(?m)" + _COMMAND_START + rb"(time(?: -p)?|coproc(?: \w+)?|!)" + _COMPOUND, b" ")
+_FALSE_COMMENT = _mask(rb"""["'}](#)""", b"_")  # "$a"#
+_FALSE_ESCAPE = _mask(rb"[^\\]((?:\\\\)+)'", b"_")  # $'\\'
+_FALSE_OPERATOR = re.compile(rb" (?:==|=~)(?=\s)")  # echo == a ==
+_ECHOED = re.compile(rb"\becho[ =\w]*$")
+
+# Tried in turn for as long as there is an error, the commonest first.
+_MASKS = (
+    _mask(rb"\(\((" + _IN_PARENTHESES + rb")\)\)", b"0", rb"[^;]"),  # $((10#$x))
+    _mask(rb"\$\{\w+(?:\[[^]\n]*\])?(?::(?![-=+?])|[#%/])(" + _IN_BRACES + rb")\}", b"0"),  # ${s:$i:1}
+    _mask(rb"(<>)(?=\s*[\w/\"$])", b">"),  # 3<>/dev/tcp/...
+    _mask(rb"<(<<)(?!<)", b" "),  # a here-string after another redirect
+    _mask(rb"\$\{\w+:?[-=+?]((?:\\[^\n\"]|\$\w|[^}\\\n$`])*)\}", b"_", rb"[;&|<>(){}\\]"),  # ${a:-b;c}
+    _mask(rb"\$\{\w+:?\?((?:\$\w|[^}\n$`])*)\}", b"_"),  # ${a:?it's needed}
+    _mask(rb"\$\{(\([^}\n$`]*)\}", b"_"),  # zsh's ${(%):-%x}, which bash reads too
+    _mask(rb"\w(\$)(?=[\s;|&)])", b"_"),  # a$|cat
+    _mask(rb"(?m)" + _COMMAND_START + rb"(\[)(?!\[)", b"_"),  # `[` is then read as any other command
+    _mask(rb"[\s=/]([?*+@!]\([^()\s$`]*\))", b"_"),  # @(a|b)
+    _mask(rb"(?<!\$)(\{[\w/.-]*(?:,|\.\.)[\w/.,-]*\})", b"_"),  # {a..z}
+    _mask(rb"(\[[^][\s$`]*\\[^][\s$`]*\])", b"_"),  # [\<\>]
+    _mask(rb"(?:[;&] *(?:\}|fi|done|esac)|\)|\]\]|\bfor \w+)( )(?=(?:then|do|fi|done|esac)\b)", b";"),  # fi done
+    _mask(rb"\((\((?:(?!exit|exec|return)[^()\n;|])*\))\s*[;|&>]", b" ", rb"[()]"),  # ((ls); ls) is no arithmetic
+    _mask(rb"\bfor \w+ (in) *;", b" "),
+    _mask(rb"(\$\(\s*\)|(?<=\s)``(?=\s))", b"_"),
+)
+_WITHIN_A_LINE = frozenset({"command", "file_redirect", "declaration_command", "unset_command", "word"})
+_MOST_ROUNDS = 8
+
+
+def parse_shell(data: bytes) -> Node:
+    heredocs = list(heredocs_in(data))
+    data = _FALSE_COMMENT(_masked(data, heredocs, mask_false_ends))
+    if b"$'" in data:
+        data = _FALSE_ESCAPE(data)
+    if _PREFIXED.search(data):
+        data = _PREFIX_MASK(data)
+    tree = parse(data, "shell")
+    if (masked := _without_false_operators(data, tree.root_node)) != data:
+        data, tree = masked, parse(masked, "shell")
+    if heredocs and tree.root_node.has_error:
+        trial = parse(_masked(data, heredocs, lift_out), "shell").root_node
+        data = _masked(data, [heredoc for heredoc in heredocs if _is_code(trial, heredoc)], lift_out)
+        tree = parse(data, "shell")
+    for mask in _MASKS:
+        if tree.root_node.has_error and (masked := mask(data)) != data:
+            data, tree = masked, parse(masked, "shell")
+    return _with_lines_apart(data, tree).root_node
+
+
+def _masked(data: bytes, heredocs: list[Heredoc], mask: Callable[[bytearray, Heredoc], None]) -> bytes:
+    copy = bytearray(data)
+    for heredoc in heredocs:
+        mask(copy, heredoc)
+    return bytes(copy)
+
+
+def _without_false_operators(data: bytes, root: Node) -> bytes:
+    """Among a command's words, the grammar takes what follows `==` or `=~` for a pattern, to the end of the line."""
+
+    def mask(found: re.Match[bytes]) -> bytes:
+        token = root.descendant_for_byte_range(found.start() + 1, found.end())
+        line = data[max(found.start() - 200, 0) : found.start()].rpartition(b"\n")[2]
+        is_word = token and token.parent and token.parent.type == "command"
+        return b" __" if is_word or _ECHOED.search(line) else found[0]
+
+    return _FALSE_OPERATOR.sub(mask, data)
+
+
+def _is_code(root: Node, heredoc: Heredoc) -> bool:
+    """Whether it stands outside any string or comment."""
+    operator = root.descendant_for_byte_range(heredoc.operator.start, heredoc.operator.start + 1)
+    return operator is not None and operator.type == "<"
+
+
+def _with_lines_apart(data: bytes, tree: Tree) -> Tree:
+    """After `a | b | c`, or before `\\rm`, the grammar may take the next line for more words of the same command."""
+    masked = bytearray(data)
+    starts = {0, len(data)}
+    for _ in range(_MOST_ROUNDS):
+        joined = list(_joined_lines(bytes(masked), tree.root_node))
+        if not joined:
+            break
+        for start, end in joined:
+            masked[start : end + 1] = b";".rjust(end + 1 - start)
+            starts.add(end + 1)
+        tree = parse(bytes(masked), "shell", _ranges(data, sorted(starts)))
+    return tree
+
+
+def _ranges(data: bytes, starts: list[int]) -> list[Range]:
+    """Tells the parser on which line each stretch starts, since the line ends between them are masked."""
+    ranges = []
+    row = 0
+    for start, end in pairwise(starts):
+        rows = data.count(b"\n", start, end)
+        ranges.append(Range((row, 0), (row + rows, end - data.rfind(b"\n", 0, end) - 1), start, end))
+        row += rows
+    return ranges
+
+
+def _joined_lines(data: bytes, root: Node) -> Iterator[tuple[int, int]]:
+    """The first line end that was read as part of each command, from the start of any comment before it."""
+    done = 0
+    for found in re.finditer(rb"(?<=[^\\\n])\n", data):
+        end = found.start()
+        node = root.descendant_for_byte_range(end, end + 1)
+        if node and node.type in _WITHIN_A_LINE and end >= done and not _in_expansion(node):
+            before = root.descendant_for_byte_range(end - 1, end)
+            yield before.start_byte if before and before.type == "comment" else end, end
+            done = node.end_byte
+
+
+def _in_expansion(node: Node) -> bool:
+    """Only between `${` and `}` may a bare word hold a line end."""
+    outer = node.parent
+    if outer and outer.type == "concatenation":
+        outer = outer.parent
+    return outer is not None and outer.type == "expansion"

@@ -1,0 +1,86 @@
+"""Turns words into the list that a command gets, splitting what isn't quoted."""
+
+import re
+
+from skilllint.engine import ir
+from skilllint.engine.domain.spelling import joined, reworded, texts
+from skilllint.engine.domain.values import Item, Items, Run, Value, marks
+from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.models.methods import join_items
+from skilllint.languages.shell import nodes
+from skilllint.languages.shell.expansions import spread
+from skilllint.model.facts import Sink
+from skilllint.model.holes import ARGUMENT
+
+_BREAK = "\x1f"  # stands where one word ends and the next starts
+_SPACE = re.compile(r"[ \t\n]+")
+
+
+def unquoted(m: Machine, node: nodes.Unquoted) -> Value:
+    value = m.run(node.value)
+    if not _has_own_quotes(node):
+        _report(m, node, value)
+    return value
+
+
+def _has_own_quotes(node: nodes.Unquoted) -> bool:
+    return isinstance(node.value, nodes.Fallback) and isinstance(node.value.operand, nodes.Word)
+
+
+def _report(m: Machine, node: nodes.Unquoted, value: Item) -> None:
+    unchecked = [hole for hole in ARGUMENT.findall(marks(value)) if m.arguments.allowed(hole, m.state.checks) is None]
+    if unchecked:
+        m.at = node.at
+        written = m.frame.source.of(node.at).strip().partition("\n")[0]
+        source = "" if m.arguments[unchecked[0]].label == written else " comes from an argument and"
+        m.flow(
+            Sink.SPLIT,
+            f"`{written[:60].replace('{}', '{ }')}`{source} is not quoted, so the shell splits and globs it",
+            unchecked[0],
+        )
+
+
+def as_one(m: Machine, node: nodes.Word) -> Value:
+    return reworded(_with_breaks(m, node), lambda text: text.replace(_BREAK, " "))
+
+
+def _with_breaks(m: Machine, node: nodes.Word) -> Value:
+    parts: list[Value] = []
+    for part in node.parts:
+        if listed := nodes.spreading(part):
+            parts.append(join_items(m, _BREAK, spread(m, listed)))
+        elif isinstance(part, nodes.Unquoted):
+            parts.append(reworded(unquoted(m, part), lambda text: _SPACE.sub(_BREAK, text)))
+        else:
+            parts.append(m.run(part))
+    return joined(parts)
+
+
+def expand_words(m: Machine, expressions: list[ir.Expr]) -> Items:
+    items: list[Item] = []
+    for word in expressions:
+        items += _expanded(m, word) if isinstance(word, nodes.Word) else (m.run(word),)
+    return tuple(items)
+
+
+def _expanded(m: Machine, word: nodes.Word) -> Items:
+    first, *others = word.parts or [ir.NOTHING]
+    if not others and (listed := nodes.spreading(first)):
+        return spread(m, listed)
+    if not others and isinstance(first, nodes.Unquoted) and (listed := _whole_list(first.value)):
+        items = spread(m, listed)
+        if _has_own_quotes(first):
+            return items
+        _report(m, first, Run((items,)))
+        split = [_split(_SPACE.sub(_BREAK, item)) if isinstance(item, str) else (item,) for item in items]
+        return tuple(part for parts in split for part in parts)
+    found = tuple(dict.fromkeys(_split(text) for text in texts(_with_breaks(m, word))))
+    return found[0] if len(found) == 1 else (Run(found),)
+
+
+def _whole_list(node: ir.Expr) -> nodes.Expansion | None:
+    return node if isinstance(node, nodes.Variable) and node.name == "*" else nodes.spreading(node)
+
+
+def _split(text: str) -> Items:
+    return tuple(word for word in text.split(_BREAK) if word)

@@ -1,0 +1,125 @@
+"""The shell's variables: reading them, and assigning to them."""
+
+from skilllint.engine import ir
+from skilllint.engine.domain.arguments import EACH
+from skilllint.engine.domain.spelling import joined, reworded, texts
+from skilllint.engine.domain.values import REST, Choice, Items, Record, Row, Value, either, many, marks, options
+from skilllint.engine.interpreter.contents import each_of, element_at, field_of, items_of, keys_of, put
+from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.interpreter.scopes import bind, find, home, named
+from skilllint.engine.models.functions import variable as from_environment
+from skilllint.engine.models.methods import join_items
+from skilllint.languages.shell import nodes
+from skilllint.languages.shell.flags import note_flag
+from skilllint.model.facts import Channel
+from skilllint.model.holes import ENVIRONMENT, NUMBER, SCRATCH, SKILL_ROOT
+
+OWN_CHILD = SCRATCH + "pid"  # `$!`: stopping a process that the script started itself changes nothing
+INTEGER, REFERENCE = "-i ", "-n "  # before a name, these make the name under which its attribute is kept
+
+_UNSET = Choice(("", ENVIRONMENT))
+_NUMBERS = ("#", "?", "$", "RANDOM", "SECONDS", "LINENO", "PPID", "UID", "EUID", "BASHPID", "OPTIND", "EPOCHSECONDS")
+
+
+def stored(m: Machine, node: nodes.Variable) -> Value:
+    """What the variable holds: text, or a whole array."""
+    name = node.name
+    if name.isdecimal() and name != "0":
+        if m.frame.argv.writes or not m.frame.closure:
+            m.doubts += 1
+        m.at = node.at
+        return element_at(m, items_of(m, m.frame.argv), int(name[:4]) - 1) or ""
+    if name in ("@", "*"):
+        m.doubts += 1
+        m.at = node.at
+        if any(m.arguments[hole].whole for hole in marks(m.frame.argv) if hole in m.arguments):
+            m.input(Channel.ARGV)
+        return m.frame.argv
+    if name == "0":
+        return m.process.env.get("0", f"{SKILL_ROOT}/{m.process.path}")
+    if name == "BASH_SOURCE":
+        return f"{SKILL_ROOT}/{m.frame.source.path}"
+    cell = find(m, name)
+    if m.process.hindsight and name in m.process.history and (not cell or cell is m.process.scope.cells.get(name)):
+        return either(m.process.history[name])
+    if cell:
+        return cell.value
+    if name == "PWD":
+        return working_folder(m)
+    m.at = node.at
+    return OWN_CHILD if name == "!" else NUMBER if name in _NUMBERS else from_environment(m, name)
+
+
+def working_folder(m: Machine) -> Value:
+    def full(folder: str) -> str:
+        return folder if folder.startswith("/") or not folder.isascii() else f"{ENVIRONMENT}/{folder}".rstrip("/")
+
+    return reworded(m.process.cwd.value, full)
+
+
+def elements_of(m: Machine, value: Value) -> Items:
+    """The words of `${x[@]}`."""
+
+    def listed(option: Value) -> Value:
+        if isinstance(option, Record):
+            return m.state.row((many(field_of(m, option, REST)),))
+        return option if isinstance(option, Row) else m.state.row((option,) if option else ())
+
+    return items_of(m, either([listed(option) for option in options(value)]))
+
+
+def read_variable(m: Machine, node: nodes.Variable) -> Value:
+    value = stored(m, node)
+    if isinstance(value, str) and not node.subscript:
+        return value
+    key = m.run(node.subscript) if node.subscript else "*" if node.name in ("@", "*") else "0"
+    if key in ("@", "*"):
+        return join_items(m, " ", elements_of(m, value))
+
+    def element(option: Value) -> Value:
+        if isinstance(option, Record):
+            return either([field_of(m, option, name) or "" for name in keys_of(m, key)])
+        if not isinstance(option, Row):
+            return option
+        if isinstance(key, str) and key.removeprefix("-").isdecimal():
+            return element_at(m, items_of(m, option), int(key[:5])) or ""
+        return each_of(m, option)
+
+    return either([element(option) for option in options(value)])
+
+
+def assign(m: Machine, name: str, value: Value, *, local: bool = False) -> None:
+    scope = home(m, name, ir.Binding.LOCAL if local else ir.Binding.NEAREST)
+    value = NUMBER if INTEGER + name in scope.cells else named(m, value, "$" + name)
+    note_flag(m, name, value)
+    bind(m, scope.cell(name, "" if local else m.process.env.get(name, _UNSET)), value)
+    m.process.history.setdefault(name, []).append(value)
+    targets = texts(scope.get(REFERENCE + name)) if REFERENCE + name in scope.cells else []
+    for target in targets:
+        cell = home(m, target, ir.Binding.NEAREST).cell(target, _UNSET)
+        bind(m, cell, value if len(targets) == 1 else either([cell.value, value]))
+
+
+def store_element(m: Machine, name: str, key: Value, value: Value) -> None:
+    held = find(m, name)
+    arrays = [option for option in options(held.value if held else None) if isinstance(option, Record | Row)]
+    for array in arrays:
+        if isinstance(array, Record):
+            for field in keys_of(m, key):
+                put(m, array, field, value, surely=False)
+    if not any(isinstance(array, Record) for array in arrays):
+        assign(m, name, m.state.row((*elements_of(m, either(arrays)), many(value))))
+
+
+def lines_of(m: Machine, text: Value, label: str) -> Value:
+    """Any one line of some input."""
+
+    def line(spelling: str) -> Value:
+        spelling = spelling.strip("\n")
+        if spelling in m.arguments and m.arguments[spelling].whole and m.arguments[spelling].channel is Channel.STDIN:
+            m.input(Channel.STDIN)
+            caller = m.frame.site.span if m.frame.site else ""  # each `read` gets another line
+            return m.arguments.child(spelling, f"={label} {m.place.span} {caller}", m.place, label)
+        return m.derived(EACH, spelling) if spelling in m.arguments else either(spelling.split("\n"))
+
+    return reworded(joined((text,)), line)

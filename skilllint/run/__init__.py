@@ -1,0 +1,1 @@
+"""A run: which skills, their analysis and checks, the cache and the workers."""

@@ -1,0 +1,110 @@
+"""Analyses a skill: chooses its entry points and follows each."""
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import replace
+
+from skilllint.catalogue.data import Catalogue
+from skilllint.engine import limits
+from skilllint.engine.entry import follow_file, follow_snippet, front_end
+from skilllint.engine.interpreter.machine import World
+from skilllint.model.facts import Facts, Flow, ScriptFacts, Sink
+from skilllint.model.findings import Span
+from skilllint.model.snippets import Snippet
+from skilllint.skill.body import named_paths, snippets
+from skilllint.skill.model import Skill, SkillFile
+from skilllint.skill.settings import declared_tier, execution
+
+_NOT_SHIPPED = frozenset({"test", "tests", "__tests__", "examples", "fixtures", "node_modules", "__pycache__"})
+
+
+def analyse(skill: Skill, catalogue: Catalogue) -> Facts:
+    world = World(skill.files, catalogue, front_end, skill.name, tmp_is_scratch=execution(skill) == "spark")
+    lines = skill.files[skill.manifest].text.split("\n") if skill.manifest in skill.files else []
+    scripts = _entry_points(skill, world)
+    advice: list[Flow] = []
+    for snippet in snippets(skill):
+        if snippet.runs:
+            scripts.append(_with_placeholders(follow_snippet(world, snippet, lines), snippet, lines))
+        else:
+            facts = follow_snippet(replace(world, files={}), snippet, lines)
+            advice += [flow for flow in facts.flows if flow.sink is Sink.REMOTE_CODE]
+    world.lowered.clear()  # frees the syntax trees now
+    return Facts(tuple(scripts), tuple(advice))
+
+
+def analyse_script(path: str, files: Mapping[str, SkillFile], catalogue: Catalogue) -> ScriptFacts:
+    """One script by itself. `files` holds it and whatever it may load."""
+    return follow_file(World(files, catalogue, front_end), path)
+
+
+def analyse_command(text: str, catalogue: Catalogue) -> ScriptFacts:
+    """A command line that belongs to no file."""
+    lines = text.split("\n")
+    snippet = Snippet(text, Span("command", 1, 1, len(lines), len(lines[-1]) + 1), runs=True)
+    return follow_snippet(World({}, catalogue, front_end), snippet, lines)
+
+
+def _entry_points(skill: Skill, world: World) -> list[ScriptFacts]:
+    scripts = [path for path, file in skill.files.items() if file.language]
+    named = named_paths(skill).keys() & set(scripts) if scripts else set()
+    # A promise covers every script that a host offers, even one that is called a test.
+    promises = declared_tier(skill) is not None
+    candidates = [path for path in scripts if path in named or (_may_be_run(path) and (promises or not _is_test(path)))]
+    found: dict[str, ScriptFacts] = {}
+    running: list[str] = []
+
+    def follow(path: str) -> ScriptFacts | None:
+        if path not in found and path not in running and len(running) < limits.EMBEDDING:
+            running.append(path)
+            found[path] = follow_file(world, path, is_test=_is_test(path))
+            running.pop()
+        return found.get(path)
+
+    world = replace(world, entry_point=lambda path: follow(path) if path in named else None)
+    loaded: set[str] = set()
+    # Those that others mention come last, by which time most are known to be loaded and needn't be followed alone.
+    for path in sorted(candidates, key=lambda path: (_is_mentioned(path, skill, candidates), path)):
+        if (path in named or path not in loaded) and (facts := follow(path)):
+            loaded |= _loads(facts)
+    for path in list(found):
+        if path not in named and any(path in _loads(other) for other in found.values()):
+            del found[path]
+    return [found[path] for path in sorted(found)]
+
+
+def _may_be_run(path: str) -> bool:
+    folders = path.split("/")[:-1]
+    return not folders or (folders[0] == "scripts" and _NOT_SHIPPED.isdisjoint(folders))
+
+
+def _is_test(path: str) -> bool:
+    name = posixpath.basename(path)
+    return name.startswith(("test_", "test-")) or "_test." in name or ".test." in name
+
+
+def _loads(facts: ScriptFacts) -> set[str]:
+    """A script is no less an entry point for having a test."""
+    return set() if _is_test(facts.path) else {load.path for load in facts.loads} - {facts.path}
+
+
+def _is_mentioned(path: str, skill: Skill, candidates: list[str]) -> bool:
+    stem = posixpath.splitext(path.removesuffix("/__init__.py"))[0].rpartition("/")[2].encode(errors="replace")
+    return len(candidates) < 100 and any(stem in skill.files[other].data for other in candidates if other != path)
+
+
+def _with_placeholders(facts: ScriptFacts, snippet: Snippet, lines: list[str]) -> ScriptFacts:
+    """Each placeholder without choices is one finding: injection if it is given to an interpreter, else unquoted."""
+    labels = {snippet.text[each.start : each.end]: each for each in reversed(snippet.placeholders) if not each.choices}
+    flows = [flow for flow in facts.flows if flow.argument not in labels or flow.sink is Sink.CODE]
+    for label, placeholder in labels.items():
+        if not any(flow.argument == label for flow in flows):
+            number = min(snippet.span.line + snippet.text.count("\n", 0, placeholder.start), snippet.span.end_line)
+            where = (n for n in (number, *range(snippet.span.line, snippet.span.end_line + 1)) if label in lines[n - 1])
+            number = next(where, number)
+            column = lines[number - 1].find(label) + 1
+            span = Span(facts.path, number, column, number, column + len(label)) if column else snippet.span
+            flows.append(
+                Flow(Sink.SPLIT, span, f"`{label}` is put into the command as it is, for the shell to read", label)
+            )
+    return replace(facts, flows=tuple(flows))

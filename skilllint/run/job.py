@@ -1,0 +1,129 @@
+"""One skill's share of a run. The analysis is imported only when the cache has no answer."""
+
+import os
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from skilllint.config.settings import Config
+from skilllint.hosts.collection import Member, member
+from skilllint.model.errors import SkillError
+from skilllint.model.faults import INTERNAL_ERROR, guarded, internal_error
+from skilllint.model.findings import Finding, Severity, Span, Step
+from skilllint.report.model import Excerpt, Located
+from skilllint.report.paths import user_path
+from skilllint.run.cache import Cache
+from skilllint.run.rewrite import Change, Fixing, rewrite
+from skilllint.skill.discovery import ZIP_SUFFIXES
+from skilllint.skill.fingerprint import content_key
+from skilllint.skill.ignores import Ignores
+from skilllint.skill.load import load_skill
+from skilllint.skill.model import MANIFEST, Skill
+
+
+class Plan(NamedTuple):
+    """What holds for every skill of a run."""
+
+    ignores: Ignores
+    cache: Cache | None = None
+    fixing: Fixing | None = None
+
+
+class Job(NamedTuple):
+    path: Path
+    config: Config
+    clashes: tuple[Finding, ...] = ()  # with the other skills of the run
+
+
+class Outcome(NamedTuple):
+    findings: tuple[Located, ...] = ()
+    suppressed: int = 0
+    member: Member | None = None  # None if the skill was not checked
+    changes: tuple[Change, ...] = ()
+    fixed: int = 0
+    failures: tuple[str, ...] = ()
+
+    @property
+    def unread(self) -> bool:
+        return bool(self.failures) and self.member is None
+
+
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() in ZIP_SUFFIXES and not os.path.isdir(path)
+
+
+def run_job(plan: Plan, job: Job) -> Outcome:
+    """Never raises: one skill's trouble must not hide the others' findings."""
+    faults: list[Finding] = []
+    with guarded(_place(job), faults):
+        try:
+            skill = load_skill(job.path, plan.ignores)
+        except SkillError as error:
+            return Outcome(failures=(str(error),))
+        outcome = _check(skill, job, plan.cache)
+        if plan.fixing and any(finding.fix for finding in outcome.findings):
+            with guarded(_place(job), faults):
+                return _fix(skill, job, plan, plan.fixing, outcome)
+        return outcome._replace(findings=outcome.findings + _as_located(faults))
+    return Outcome(_as_located(faults))
+
+
+def crashed(job: Job) -> Outcome:
+    return Outcome(_as_located([internal_error(_place(job), "the process that was checking this skill died")]))
+
+
+def _place(job: Job) -> Span:
+    return Span(user_path(job.path.as_posix(), MANIFEST if os.path.isdir(job.path) else ""))
+
+
+def _as_located(faults: list[Finding]) -> tuple[Located, ...]:
+    return tuple(Located(**vars(fault)) for fault in faults)
+
+
+def _fix(skill: Skill, job: Job, plan: Plan, fixing: Fixing, before: Outcome) -> Outcome:
+    changes, failures = rewrite(skill, job.config, fixing)
+    if not fixing.write:
+        return before._replace(changes=changes)
+    after = _check(load_skill(job.path, plan.ignores), job, plan.cache) if changes else before
+    return after._replace(fixed=(_fixable(before) - _fixable(after)).total(), failures=failures)
+
+
+def _fixable(outcome: Outcome) -> Counter[tuple[str, str]]:
+    return Counter((finding.rule, finding.span.path) for finding in outcome.findings if finding.fix)
+
+
+def _check(skill: Skill, job: Job, cache: Cache | None) -> Outcome:
+    if cache is None:
+        return _lint(skill, job)
+    key = cache.key(content_key(skill), os.getcwd(), job)
+    if stored := cache.get(key):
+        return _restored(stored)
+    outcome = _lint(skill, job)
+    if all(finding.rule != INTERNAL_ERROR for finding in outcome.findings):
+        cache.put(key, ([vars(finding) for finding in outcome.findings], outcome.suppressed, outcome.member))
+    return outcome
+
+
+def _lint(skill: Skill, job: Job) -> Outcome:
+    from skilllint.run.lint import lint_skill, targets_for
+
+    zipped = is_zip(job.path)  # then it is neither ours to trust nor to rewrite
+    report = lint_skill(skill, job.config, trusted=not zipped, clashes=job.clashes)
+    findings = tuple(replace(found, fix=None) for found in report.findings) if zipped else report.findings
+    return Outcome(findings, report.suppressed, member(skill, targets_for(skill, job.config)))
+
+
+def _restored(stored: Any) -> Outcome:
+    findings, suppressed, (name, root, name_span, targets) = stored
+    return Outcome(tuple(map(_finding, findings)), suppressed, Member(name, root, Span(*name_span), tuple(targets)))
+
+
+def _finding(fields: dict[str, Any]) -> Located:
+    typed: dict[str, Any] = {
+        "severity": Severity(fields["severity"]),
+        "span": Span(*fields["span"]),
+        "trace": tuple(Step(*step) for step in fields["trace"]),
+        "excerpt": fields["excerpt"] and Excerpt(*fields["excerpt"]),
+    }
+    return Located(**fields | typed)

@@ -1,0 +1,1 @@
+"""Turn a skill into what a host takes, and put one in place."""

@@ -1,0 +1,1 @@
+"""Compare, approve and update versions of a skill."""

@@ -1,0 +1,79 @@
+"""Approve skills in skillpack.lock, and find those that have changed since."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from skilllint.config.lockfile import LOCK_NAME, Entry, Lock, drift, file_digests
+from skilllint.config.settings import Config
+from skilllint.model.errors import Refusal
+from skilllint.run.analysis import analyse
+from skilllint.skill.fingerprint import fingerprint
+from skilllint.skill.load import load_skill
+from skilllint.skill.model import MANIFEST
+from skillpack.versions.abilities import profile
+
+
+class Change(NamedTuple):
+    path: str  # the skill's key in the lock
+    status: str  # added, changed or removed
+    details: tuple[str, ...] = ()
+    entry: Entry | None = None  # the skill as it is now; None if it is gone or has no fingerprint
+
+
+def default_lock() -> Path:
+    """The nearest lock in this repository, or else the place for a new one."""
+    here = Path.cwd()
+    roots = (
+        folder
+        for folder in (here, *here.parents)
+        if any(os.path.lexists(folder / name) for name in (LOCK_NAME, ".git"))
+    )
+    return Path(os.path.relpath(next(roots, here) / LOCK_NAME))
+
+
+def changes(lock: Lock, skills: Sequence[tuple[Path, Config]], scope: Sequence[Path]) -> Iterator[Change]:
+    """How the skills differ from the lock. An entry counts as removed only if it lay within `scope`."""
+    configs = {lock.key_for(folder): (folder, config) for folder, config in skills}
+    for key in lock.entries.keys() - configs.keys():
+        folder = lock.path.parent / key
+        if not any(folder.resolve().is_relative_to(path.resolve()) for path in scope):
+            continue
+        if os.path.lexists(folder / MANIFEST):
+            configs[key] = folder, Config()  # an approval is checked even where the search no longer looks
+        else:
+            yield Change(key, "removed")
+    for key, (folder, config) in configs.items():
+        approved = lock.entries.get(key)
+        status = "changed" if approved else "added"
+        try:
+            if differences := drift(lock, folder):
+                entry = _entry(lock, folder, config)
+                yield Change(key, status, (*_news(approved, entry), *(differences if approved else ())), entry)
+        except Refusal as error:
+            yield Change(key, status, (str(error),))
+
+
+def approve(lock: Lock, found: Sequence[Change]) -> Lock:
+    removed = {change.path for change in found if change.status == "removed"}
+    kept = {key: entry for key, entry in lock.entries.items() if key not in removed}
+    return replace(lock, entries=kept | {change.path: change.entry for change in found if change.entry})
+
+
+def _entry(lock: Lock, folder: Path, config: Config) -> Entry:
+    files, skill = lock.files_of(folder), load_skill(folder)
+    if any(file.data != skill.files[file.path].data for file in files if file.path in skill.files):
+        raise Refusal(f"{folder} changed while it was being read")
+    found = profile(skill, analyse(skill, config.catalogue))
+    effects = tuple(sorted({ability.summary for ability in found.abilities}))
+    return Entry(skill.name, fingerprint(files), found.tier, effects, file_digests(files))
+
+
+def _news(old: Entry | None, new: Entry) -> Iterator[str]:
+    if not old:
+        yield f"tier: {new.tier}"
+    elif old.tier != new.tier:
+        yield f"tier: {old.tier} -> {new.tier}"
+    yield from (f"new {effect}" for effect in new.effects if not old or effect not in old.effects)

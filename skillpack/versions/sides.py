@@ -1,0 +1,82 @@
+"""Find the two sides of a diff: folders, zips, GitHub addresses or git revisions."""
+
+import os
+import subprocess
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from skilllint.model.errors import SkillError
+from skilllint.skill.discovery import find_skills
+from skilllint.skill.load import load_skill
+from skilllint.skill.model import Skill
+from skillpack.sources.source import is_address, read_source
+
+Version = dict[str, Skill]  # by folder, as seen from the place that was named
+
+
+def pairs(old: str, new: str) -> Iterator[tuple[str, Skill | None, Skill | None]]:
+    """Each skill's name with its two versions. A revision with no path takes the folder that the other side names."""
+    before, after = _read(old, folder_of(new)), _read(new, folder_of(old))
+    for place, version in ((old, before), (new, after)):
+        if not version and (os.path.exists(place) or not (before or after)):
+            raise SkillError(f"no skill found in {place}; a skill is a folder with a SKILL.md")
+    if before.keys() != after.keys():
+        # One skill against a folder of many is held against its namesake alone.
+        wanted = next((version["."].name for version in (before, after) if list(version) == ["."]), None)
+        before, after = _by_name(before), _by_name(after)
+        if wanted in before and wanted in after:
+            before, after = {wanted: before[wanted]}, {wanted: after[wanted]}
+    for key in sorted(before.keys() | after.keys()):
+        yield (after.get(key) or before[key]).name, before.get(key), after.get(key)
+
+
+def _by_name(version: Version) -> Version:
+    uses = Counter(skill.name for skill in version.values())
+    return {skill.name if uses[skill.name] == 1 else folder: skill for folder, skill in version.items()}
+
+
+def folder_of(place: str) -> str:
+    if os.path.exists(place) or is_address(place):
+        return place if os.path.isdir(place) else "."
+    return place.partition(":")[2] or "."
+
+
+def _read(place: str, default_folder: str) -> Version:
+    if is_address(place):
+        return {".": read_source(place).skill}
+    if os.path.exists(place):
+        return _skills_in(Path(place))
+    revision, _, folder = place.partition(":")
+    return _skills_at(revision, Path(folder or default_folder), place)
+
+
+def _skills_in(path: Path) -> Version:
+    return {os.path.relpath(found, path): load_skill(found) for found in find_skills([path])}
+
+
+def _skills_at(revision: str, folder: Path, place: str) -> Version:
+    """Check the folder out into a scratch one, so that it is read as any other. The index is not touched."""
+    folder = folder.resolve()
+    here = next(above for above in (folder, *folder.parents) if above.is_dir())
+    root = _git(here, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
+    if not root:
+        raise SkillError(f"{place} is not a folder, a zip or a git revision")
+    top = Path(_git(here, "rev-parse", "--show-toplevel") or here).resolve()
+    inner = folder.relative_to(top).as_posix()
+    tree = _git(top, "rev-parse", "--verify", f"{root}:{'' if inner == '.' else inner}")
+    if not tree:
+        return {}
+    with tempfile.TemporaryDirectory() as scratch:
+        copy, index = Path(scratch, "files", folder.name), os.path.join(scratch, "index")
+        copy.mkdir(parents=True)
+        for step in (("read-tree", tree), ("checkout-index", "--all")):
+            if _git(top, f"--work-tree={copy}", "-c", "core.sparseCheckout=false", *step, GIT_INDEX_FILE=index) is None:
+                raise SkillError(f"git can't read {inner} as a folder at {revision}")
+        return _skills_in(copy)
+
+
+def _git(folder: Path, *words: str, **environment: str) -> str | None:
+    done = subprocess.run(["git", "-C", folder, *words], capture_output=True, env=os.environ | environment, check=False)
+    return None if done.returncode else os.fsdecode(done.stdout).strip()
