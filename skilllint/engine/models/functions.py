@@ -31,9 +31,8 @@ from skilllint.engine.interpreter.functions import call_back, call_later, closur
 from skilllint.engine.interpreter.machine import Machine
 from skilllint.engine.interpreter.scopes import module_of
 from skilllint.engine.models import collections as containers
+from skilllint.engine.models import dotnet, parsers
 from skilllint.engine.models.methods import OPENED, substituted
-from skilllint.languages.csharp import models as dotnet
-from skilllint.languages.python import parsers
 from skilllint.model.facts import Channel
 from skilllint.model.holes import ARGUMENT, CHECKED, ENVIRONMENT, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known
 
