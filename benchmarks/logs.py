@@ -16,7 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 
-SAMPLES = Path(__file__).parent.parent / "tests" / "transcripts" / "samples"
+SAMPLES = Path(__file__).parent.parent / "tests" / "skillpack" / "transcripts" / "samples"
 # The sample, the lines of one call that ran, and the text of its output there.
 FORMATS = {
     "Claude Code": ("claude-code.jsonl", slice(5, 7), '"active"', "toolu_0011"),

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 
 import pytest
-from drafting_support import SAMPLES, draft, properties, snapshot, write_log
+from drafting import SAMPLES, draft, properties, snapshot, write_log
 from forked import run, run_json
 from support import ROOT, write_skill
 

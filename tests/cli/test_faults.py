@@ -33,7 +33,12 @@ job.load_skill = lambda path, ignores: 1 / 0 if path.name == "one" else real(pat
 
 
 def patched(patch, *words):
-    return [sys.executable, "-c", f"from skilllint import cli, job, lint\n{patch}\ncli.main()", *words]
+    return [
+        sys.executable,
+        "-c",
+        f"from skilllint import cli\nfrom skilllint.run import job, lint\n{patch}\ncli.main()",
+        *words,
+    ]
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import shlex
 
 import pytest
 import yaml
-from drafting_support import Stubs, draft
+from drafting import Stubs, draft
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """What is grouped, what is skipped, and at which tier."""
 
 import pytest
-from drafting_support import draft, properties
+from drafting import draft, properties
 from support import write_skill
 
 from skilllint.model.tiers import Tier

@@ -4,14 +4,15 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
+
+from support import ROOT
 
 from skilllint.skill.settings import schema_for
 from skillpack.drafts.drafting import Request, draft_calls
 from skillpack.drafts.redaction import redacted
 from skillpack.transcripts.model import Call, Outcome
 
-SAMPLES = Path(__file__).parent / "transcripts" / "samples"
+SAMPLES = ROOT / "tests" / "skillpack" / "transcripts" / "samples"
 
 
 def draft(out, *commands, folder="", **options):

@@ -2,7 +2,7 @@ import os
 
 import pytest
 import yaml
-from drafting_support import Stubs
+from drafting import Stubs
 from forked import run, run_json
 
 from skilllint.catalogue.data import Catalogue
