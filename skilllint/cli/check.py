@@ -20,7 +20,7 @@ from skilllint.report.console import ConfigOption, IsolatedOption, listed, progr
 from skilllint.report.model import Located, Results
 from skilllint.report.terminal import counted
 from skilllint.run.cache import open_cache
-from skilllint.run.job import Outcome, Plan
+from skilllint.run.job import JobResult, Plan
 from skilllint.run.rewrite import Fixing
 from skilllint.run.runner import check_skills
 from skilllint.run.selection import Overrides, select_skills
@@ -160,7 +160,7 @@ def check(
         raise typer.Exit(1)
 
 
-def _results(outcomes: Sequence[Outcome], findings: Sequence[Located]) -> Results:
+def _results(outcomes: Sequence[JobResult], findings: Sequence[Located]) -> Results:
     return Results(
         findings=tuple(findings),
         skills=sum(not outcome.unread for outcome in outcomes),

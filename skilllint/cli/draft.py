@@ -7,8 +7,8 @@ import typer
 
 from skilllint.report.console import (
     ConfigOption,
-    Format,
     FormatOption,
+    OutputFormat,
     listed,
     print_json,
     progress,
@@ -41,7 +41,7 @@ def draft_from_log(
         bool, typer.Option("--allow-irreversible", help="Also draft deletions that can't be undone.")
     ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be drafted, and write nothing.")] = False,
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
     config: ConfigOption = None,
 ) -> None:
     """Draft narrow skills from the commands that were declined, left unanswered or timed out in an assistant's chats.
@@ -68,7 +68,7 @@ def draft_from_log(
     chats = selection.select_chats(reading.chats, start, last)
     calls = [(chat.source, call) for chat in chats for call in chat.calls if call.outcome in outcomes]
     result = report.Result(request, chats, reading.passed_over, *draft_calls(calls, request))
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         print_json(report.result_json(result))
     else:
         write(report.render_result(result, colour=use_colour()))

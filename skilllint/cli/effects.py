@@ -8,9 +8,9 @@ import typer
 from skilllint.model.errors import SkillError
 from skilllint.report.console import (
     ConfigOption,
-    Format,
     FormatOption,
     IsolatedOption,
+    OutputFormat,
     print_json,
     use_colour,
     warn,
@@ -21,7 +21,7 @@ from skilllint.run.selection import Overrides
 
 def effects(
     paths: Annotated[list[Path], typer.Argument(help="Scripts, in a skill or not; or skills, zips and repositories.")],
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
     config: ConfigOption = None,
     isolated: IsolatedOption = False,
 ) -> None:
@@ -34,14 +34,14 @@ def effects(
     for part in survey(paths, Overrides(config=config, isolated=isolated)):
         if part.failure:
             warn(f"error: {part.failure}")
-        elif output is Format.JSON:
+        elif output is OutputFormat.JSON:
             rows += [script_json(script, part.root) for script in part.scripts]
         else:
             write(render_effects(part.scripts, part.root, colour=use_colour()))
         scripts += len(part.scripts)
         failures += bool(part.failure)
         faults += any(gap.internal for script in part.scripts for gap in script.gaps)
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         print_json({"scripts": rows})
     elif not scripts and not failures:
         write("No scripts.\n")

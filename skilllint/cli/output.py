@@ -13,7 +13,7 @@ from skilllint.report.model import Results
 from skilllint.report.statistics import render_statistics, statistics_json
 from skilllint.report.terminal import counted
 from skilllint.report.text import render_concise, render_findings, render_summary
-from skilllint.run.rewrite import Change
+from skilllint.run.rewrite import FixedFile
 
 
 class CheckFormat(StrEnum):
@@ -45,7 +45,7 @@ def print_results(results: Results, output: CheckFormat, *, notes: bool, statist
     write(render_summary(results, notes_shown=notes or statistics))
 
 
-def print_changes(changes: Sequence[Change], results: Results, output: CheckFormat) -> None:
+def print_changes(changes: Sequence[FixedFile], results: Results, output: CheckFormat) -> None:
     if output is CheckFormat.JSON:
         diffs = [{"path": change.path, "diff": render_diff(*change)} for change in changes]
         print_json(results_json(results) | {"diffs": diffs})

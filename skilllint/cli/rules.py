@@ -7,7 +7,7 @@ import typer
 
 from skilllint.model import rulebook
 from skilllint.model.suggestions import one_of
-from skilllint.report.console import Format, FormatOption, print_json, use_colour, write
+from skilllint.report.console import FormatOption, OutputFormat, print_json, use_colour, write
 from skilllint.report.rules import explanation_json, render_explanation, render_rules, rule_json, rules_markdown
 
 
@@ -34,11 +34,11 @@ def rules(
 
 def explain(
     rule: Annotated[str, typer.Argument(help="A rule's name, as a finding gives it in brackets.")],
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Say why a rule exists, with a bad and a good example."""
     found = rulebook.rules()[one_of("rule", rule, rulebook.rules())]
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         print_json(explanation_json(found))
     else:
         write(render_explanation(found, colour=use_colour()))

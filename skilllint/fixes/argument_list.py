@@ -47,7 +47,7 @@ class _Field(NamedTuple):
     quoted: bool = False  # it went through `shlex.quote`, which is now left out
 
 
-class _Source(NamedTuple):
+class _Script(NamedTuple):
     module: cst.Module
     positions: Positions
     ranges: Mapping[cst.CSTNode, CodeRange]
@@ -74,17 +74,17 @@ class _Source(NamedTuple):
 def argument_list(file: SkillFile, span: Span) -> tuple[Edit, ...]:
     """The edits that take the shell out of the call at `span`; none if it needs one."""
     with suppress(_Unfit, cst.ParserSyntaxError, cst.CSTValidationError, SyntaxError, ValueError, RecursionError):
-        source = _parse(file)
-        offset = source.positions.offset(span.line, span.column)
-        for call in source.ranges:  # inner nodes come first
-            here = source.start(call) <= offset < source.end(call)
-            if here and isinstance(call, cst.Call) and source.calls(call, _RUNNERS):
-                return _rewrite(source, call)
+        script = _parse(file)
+        offset = script.positions.offset(span.line, span.column)
+        for call in script.ranges:  # inner nodes come first
+            here = script.start(call) <= offset < script.end(call)
+            if here and isinstance(call, cst.Call) and script.calls(call, _RUNNERS):
+                return _rewrite(script, call)
     return ()
 
 
 @lru_cache(maxsize=1)
-def _parse(file: SkillFile) -> _Source:
+def _parse(file: SkillFile) -> _Script:
     text = file.text
     wrapper = MetadataWrapper(cst.parse_module(text), unsafe_skip_copy=True)
     if wrapper.module.code != text:  # its positions are those of the code that it would write
@@ -96,64 +96,64 @@ def _parse(file: SkillFile) -> _Source:
             assigned[node.targets[0].target] = node.value
         elif isinstance(node, cst.AugAssign):
             assigned[node.target] = node.value
-    return _Source(wrapper.module, Positions(file.path, text), ranges, wrapper.resolve(ScopeProvider), assigned)
+    return _Script(wrapper.module, Positions(file.path, text), ranges, wrapper.resolve(ScopeProvider), assigned)
 
 
-def _rewrite(source: _Source, call: cst.Call) -> tuple[Edit, ...]:
+def _rewrite(script: _Script, call: cst.Call) -> tuple[Edit, ...]:
     shell = next((index for index, arg in enumerate(call.args) if m.matches(arg, _SHELL_TRUE)), 0)
     keywords = [arg.keyword and arg.keyword.value for arg in call.args]
     if not shell or keywords[0] not in (None, "args") or "executable" in keywords or any(a.star for a in call.args):
         raise _Unfit
-    command = _definition(source, call.args[0].value)
+    command = _definition(script, call.args[0].value)
     if m.findall(command, m.Comment()):
         raise _Unfit
     fields: list[_Field] = []
-    words = _split(_template(source, command, fields), fields)
-    quote = "'" if source.module.code_for_node(command).lstrip("(fFrR \n").startswith("'") else '"'
+    words = _split(_template(script, command, fields), fields)
+    quote = "'" if script.module.code_for_node(command).lstrip("(fFrR \n").startswith("'") else '"'
     listed = "[" + ", ".join(_expression(word, fields, quote) for word in words) + "]"
     first, last = (command.lpar[0], command.rpar[-1]) if command.lpar else (command, command)
-    return Edit(source.start(first), source.end(last), listed), _removal(source, call.args, shell)
+    return Edit(script.start(first), script.end(last), listed), _removal(script, call.args, shell)
 
 
-def _definition(source: _Source, command: cst.BaseExpression) -> cst.BaseExpression:
+def _definition(script: _Script, command: cst.BaseExpression) -> cst.BaseExpression:
     """The command itself, or the value of its variable if that is set once and used nowhere else."""
     if not isinstance(command, cst.Name):
         return command
-    match source.assignments(command):
-        case [only] if len(only.references) == 1 and only.node in source.assigned:
-            return source.assigned[only.node]
+    match script.assignments(command):
+        case [only] if len(only.references) == 1 and only.node in script.assigned:
+            return script.assigned[only.node]
     raise _Unfit
 
 
-def _removal(source: _Source, args: Sequence[cst.Arg], index: int) -> Edit:
+def _removal(script: _Script, args: Sequence[cst.Arg], index: int) -> Edit:
     """Take an argument out with the comma before it, or, where a comment lies between, with the one after."""
-    before, start, end = source.end(args[index - 1]), source.start(args[index]), source.end(args[index])
-    if "#" not in source.positions.text[before:start]:
+    before, start, end = script.end(args[index - 1]), script.start(args[index]), script.end(args[index])
+    if "#" not in script.positions.text[before:start]:
         return Edit(before, end, "")
-    after = _COMMA.match(source.positions.text, end)
+    after = _COMMA.match(script.positions.text, end)
     return Edit(start, after.end() if after else end, "")
 
 
-def _template(source: _Source, node: cst.BaseExpression, fields: list[_Field]) -> str:
+def _template(script: _Script, node: cst.BaseExpression, fields: list[_Field]) -> str:
     """The text that `node` builds, with a hole for each value. The values are added to `fields`."""
     match node:
         case cst.SimpleString():
             return _literal(node.value)
         case cst.ConcatenatedString() | cst.BinaryOperation(operator=cst.Add()):
-            return _template(source, node.left, fields) + _template(source, node.right, fields)
+            return _template(script, node.left, fields) + _template(script, node.right, fields)
         case cst.FormattedString():
-            return "".join(_f_string(source, node, fields))
+            return "".join(_f_string(script, node, fields))
         case cst.BinaryOperation(operator=cst.Modulo(), left=cst.SimpleString() as form):
             values = [item.value for item in node.right.elements] if isinstance(node.right, cst.Tuple) else [node.right]
             if set(re.findall("%.?", _literal(form.value))) - {"%s", "%%"}:
                 raise _Unfit
             try:
-                return _literal(form.value) % tuple(_hole(source, value, fields) for value in values)
+                return _literal(form.value) % tuple(_hole(script, value, fields) for value in values)
             except TypeError:
                 raise _Unfit from None
         case cst.Call(func=cst.Attribute(value=cst.SimpleString() as form, attr=cst.Name(value="format"))):
-            return "".join(_format_call(source, _literal(form.value), node.args, fields))
-    return _hole(source, node, fields, is_text=True)
+            return "".join(_format_call(script, _literal(form.value), node.args, fields))
+    return _hole(script, node, fields, is_text=True)
 
 
 def _literal(code: str) -> str:
@@ -163,7 +163,7 @@ def _literal(code: str) -> str:
     return value
 
 
-def _f_string(source: _Source, node: cst.FormattedString, fields: list[_Field]) -> Iterator[str]:
+def _f_string(script: _Script, node: cst.FormattedString, fields: list[_Field]) -> Iterator[str]:
     for part in node.parts:
         match part:
             case cst.FormattedStringText():
@@ -171,13 +171,13 @@ def _f_string(source: _Source, node: cst.FormattedString, fields: list[_Field]) 
                 text = _literal(f"{node.prefix.replace('f', '')}{node.quote}{part.value} {node.quote}")[:-1]
                 yield text.replace("{{", "{").replace("}}", "}")
             case cst.FormattedStringExpression(conversion=None, equal=None):
-                spec = "".join(map(source.module.code_for_node, part.format_spec or ()))
-                yield _hole(source, part.expression, fields, spec=spec)
+                spec = "".join(map(script.module.code_for_node, part.format_spec or ()))
+                yield _hole(script, part.expression, fields, spec=spec)
             case _:
                 raise _Unfit
 
 
-def _format_call(source: _Source, form: str, args: Sequence[cst.Arg], fields: list[_Field]) -> Iterator[str]:
+def _format_call(script: _Script, form: str, args: Sequence[cst.Arg], fields: list[_Field]) -> Iterator[str]:
     values = {arg.keyword.value if arg.keyword else str(index): arg.value for index, arg in enumerate(args)}
     position = count()
     for text, name, spec, conversion in Formatter().parse(form):
@@ -186,40 +186,40 @@ def _format_call(source: _Source, form: str, args: Sequence[cst.Arg], fields: li
             value = values.get(name or str(next(position)))
             if value is None or conversion or "{" in (spec or "") or any(arg.star for arg in args):
                 raise _Unfit
-            yield _hole(source, value, fields, spec=spec or "")
+            yield _hole(script, value, fields, spec=spec or "")
 
 
 def _hole(
-    source: _Source, node: cst.BaseExpression, fields: list[_Field], is_text: bool = False, spec: str = ""
+    script: _Script, node: cst.BaseExpression, fields: list[_Field], is_text: bool = False, spec: str = ""
 ) -> str:
-    quoted = source.calls(node, _QUOTERS)
+    quoted = script.calls(node, _QUOTERS)
     if quoted and isinstance(node, cst.Call) and len(node.args) == 1:
         node = node.args[0].value
-    elif _holds_shell_text(source, node, set()):
+    elif _holds_shell_text(script, node, set()):
         raise _Unfit
     if not isinstance(node, cst.Name | cst.Attribute | cst.Subscript | cst.Call):
         raise _Unfit
-    fields.append(_Field(source.module.code_for_node(node), is_text or quoted, spec and f":{spec}", quoted))
+    fields.append(_Field(script.module.code_for_node(node), is_text or quoted, spec and f":{spec}", quoted))
     return chr(ord(FIRST_ARGUMENT) + len(fields) - 1)
 
 
-def _holds_shell_text(source: _Source, node: cst.CSTNode, seen: set[cst.CSTNode]) -> bool:
+def _holds_shell_text(script: _Script, node: cst.CSTNode, seen: set[cst.CSTNode]) -> bool:
     """Whether the value was made for a shell to read: quoted, or joined from several words."""
     if node in seen:
         return False
     seen.add(node)
     if isinstance(node, cst.Name):
-        values = (source.assigned.get(found.node) for found in source.assignments(node))
-        return any(value and _holds_shell_text(source, value, seen) for value in values)
+        values = (script.assigned.get(found.node) for found in script.assignments(node))
+        return any(value and _holds_shell_text(script, value, seen) for value in values)
     if isinstance(node, cst.SimpleString | cst.FormattedStringText):
         text = node.raw_value if isinstance(node, cst.SimpleString) else node.value
         return bool(re.search(r"[\s'\"*?~$]", text))
     if isinstance(node, cst.Call):  # what other calls are given says little about what they return
         joins = m.matches(node.func, m.Attribute(value=m.SimpleString(), attr=m.Name("join") | m.Name("format")))
-        return source.calls(node, {*_QUOTERS, "shlex.join"}) or (joins and _holds_shell_text(source, node.func, seen))
+        return script.calls(node, {*_QUOTERS, "shlex.join"}) or (joins and _holds_shell_text(script, node.func, seen))
     if isinstance(node, cst.Attribute | cst.Subscript):
-        return isinstance(node.value, cst.SimpleString) and _holds_shell_text(source, node.value, seen)
-    return any(_holds_shell_text(source, child, seen) for child in node.children)
+        return isinstance(node.value, cst.SimpleString) and _holds_shell_text(script, node.value, seen)
+    return any(_holds_shell_text(script, child, seen) for child in node.children)
 
 
 def _field(hole: str, fields: Sequence[_Field]) -> _Field:

@@ -23,12 +23,12 @@ _CHUNKS_PER_WRITE = 10_000
 _ALLOCATIONS_PER_COLLECTION = 50_000  # Python's default looks for cycles far more often than pays.
 
 
-class Format(StrEnum):
+class OutputFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
 
 
-FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+FormatOption = Annotated[OutputFormat, typer.Option("--format", help="How to print the result.")]
 ConfigOption = Annotated[
     Path | None, typer.Option("--config", metavar="FILE", help="Use this configuration, not the nearest one.")
 ]

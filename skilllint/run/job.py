@@ -14,7 +14,7 @@ from skilllint.model.findings import Finding, Severity, Span, Step
 from skilllint.report.model import Excerpt, Located
 from skilllint.report.paths import user_path
 from skilllint.run.cache import Cache
-from skilllint.run.rewrite import Change, Fixing, rewrite
+from skilllint.run.rewrite import FixedFile, Fixing, rewrite
 from skilllint.skill.discovery import ZIP_SUFFIXES
 from skilllint.skill.fingerprint import content_key
 from skilllint.skill.ignores import Ignores
@@ -36,11 +36,11 @@ class Job(NamedTuple):
     clashes: tuple[Finding, ...] = ()  # with the other skills of the run
 
 
-class Outcome(NamedTuple):
+class JobResult(NamedTuple):
     findings: tuple[Located, ...] = ()
     suppressed: int = 0
     member: Member | None = None  # None if the skill was not checked
-    changes: tuple[Change, ...] = ()
+    changes: tuple[FixedFile, ...] = ()
     fixed: int = 0
     failures: tuple[str, ...] = ()
 
@@ -53,24 +53,24 @@ def is_zip(path: Path) -> bool:
     return path.suffix.lower() in ZIP_SUFFIXES and not os.path.isdir(path)
 
 
-def run_job(plan: Plan, job: Job) -> Outcome:
+def run_job(plan: Plan, job: Job) -> JobResult:
     """Never raises: one skill's trouble must not hide the others' findings."""
     faults: list[Finding] = []
     with guarded(_place(job), faults):
         try:
             skill = load_skill(job.path, plan.ignores)
         except SkillError as error:
-            return Outcome(failures=(str(error),))
-        outcome = _check(skill, job, plan.cache)
-        if plan.fixing and any(finding.fix for finding in outcome.findings):
+            return JobResult(failures=(str(error),))
+        result = _check(skill, job, plan.cache)
+        if plan.fixing and any(finding.fix for finding in result.findings):
             with guarded(_place(job), faults):
-                return _fix(skill, job, plan, plan.fixing, outcome)
-        return outcome._replace(findings=outcome.findings + _as_located(faults))
-    return Outcome(_as_located(faults))
+                return _fix(skill, job, plan, plan.fixing, result)
+        return result._replace(findings=result.findings + _as_located(faults))
+    return JobResult(_as_located(faults))
 
 
-def crashed(job: Job) -> Outcome:
-    return Outcome(_as_located([internal_error(_place(job), "the process that was checking this skill died")]))
+def crashed(job: Job) -> JobResult:
+    return JobResult(_as_located([internal_error(_place(job), "the process that was checking this skill died")]))
 
 
 def _place(job: Job) -> Span:
@@ -81,7 +81,7 @@ def _as_located(faults: list[Finding]) -> tuple[Located, ...]:
     return tuple(Located(**vars(fault)) for fault in faults)
 
 
-def _fix(skill: Skill, job: Job, plan: Plan, fixing: Fixing, before: Outcome) -> Outcome:
+def _fix(skill: Skill, job: Job, plan: Plan, fixing: Fixing, before: JobResult) -> JobResult:
     changes, failures = rewrite(skill, job.config, fixing)
     if not fixing.write:
         return before._replace(changes=changes)
@@ -89,34 +89,34 @@ def _fix(skill: Skill, job: Job, plan: Plan, fixing: Fixing, before: Outcome) ->
     return after._replace(fixed=(_fixable(before) - _fixable(after)).total(), failures=failures)
 
 
-def _fixable(outcome: Outcome) -> Counter[tuple[str, str]]:
-    return Counter((finding.rule, finding.span.path) for finding in outcome.findings if finding.fix)
+def _fixable(result: JobResult) -> Counter[tuple[str, str]]:
+    return Counter((finding.rule, finding.span.path) for finding in result.findings if finding.fix)
 
 
-def _check(skill: Skill, job: Job, cache: Cache | None) -> Outcome:
+def _check(skill: Skill, job: Job, cache: Cache | None) -> JobResult:
     if cache is None:
         return _lint(skill, job)
     key = cache.key(content_key(skill), os.getcwd(), job)
     if stored := cache.get(key):
         return _restored(stored)
-    outcome = _lint(skill, job)
-    if all(finding.rule != INTERNAL_ERROR for finding in outcome.findings):
-        cache.put(key, ([vars(finding) for finding in outcome.findings], outcome.suppressed, outcome.member))
-    return outcome
+    result = _lint(skill, job)
+    if all(finding.rule != INTERNAL_ERROR for finding in result.findings):
+        cache.put(key, ([vars(finding) for finding in result.findings], result.suppressed, result.member))
+    return result
 
 
-def _lint(skill: Skill, job: Job) -> Outcome:
+def _lint(skill: Skill, job: Job) -> JobResult:
     from skilllint.run.lint import lint_skill, targets_for
 
     zipped = is_zip(job.path)  # then it is neither ours to trust nor to rewrite
     report = lint_skill(skill, job.config, trusted=not zipped, clashes=job.clashes)
     findings = tuple(replace(found, fix=None) for found in report.findings) if zipped else report.findings
-    return Outcome(findings, report.suppressed, member(skill, targets_for(skill, job.config)))
+    return JobResult(findings, report.suppressed, member(skill, targets_for(skill, job.config)))
 
 
-def _restored(stored: Any) -> Outcome:
+def _restored(stored: Any) -> JobResult:
     findings, suppressed, (name, root, name_span, targets) = stored
-    return Outcome(tuple(map(_finding, findings)), suppressed, Member(name, root, Span(*name_span), tuple(targets)))
+    return JobResult(tuple(map(_finding, findings)), suppressed, Member(name, root, Span(*name_span), tuple(targets)))
 
 
 def _finding(fields: dict[str, Any]) -> Located:

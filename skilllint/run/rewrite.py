@@ -14,23 +14,25 @@ class Fixing(NamedTuple):
     write: bool  # False to only work out the changes
 
 
-class Change(NamedTuple):
+class FixedFile(NamedTuple):
     path: str  # the user's
     old: bytes
     new: bytes
 
 
-def rewrite(skill: Skill, config: Config, fixing: Fixing) -> tuple[tuple[Change, ...], tuple[str, ...]]:
+def rewrite(skill: Skill, config: Config, fixing: Fixing) -> tuple[tuple[FixedFile, ...], tuple[str, ...]]:
     """The skill's changes, and why any of them could not be written."""
     from skilllint.fixes import fix_skill
     from skilllint.run.lint import judge
 
     fixed = fix_skill(skill, lambda version: judge(version, config).findings, unsafe=fixing.unsafe)
-    changes = tuple(Change(user_path(skill.root, path), skill.files[path].data, fixed[path]) for path in sorted(fixed))
+    changes = tuple(
+        FixedFile(user_path(skill.root, path), skill.files[path].data, fixed[path]) for path in sorted(fixed)
+    )
     return changes, tuple(filter(None, map(_write, changes))) if fixing.write else ()
 
 
-def _write(change: Change) -> str | None:
+def _write(change: FixedFile) -> str | None:
     file = Path(change.path)
     try:
         if file.read_bytes() != change.old:

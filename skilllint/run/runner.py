@@ -9,7 +9,7 @@ from skilllint.config.settings import Config
 from skilllint.hosts.collection import check_collection
 from skilllint.model.findings import Finding
 from skilllint.model.languages import language_of
-from skilllint.run.job import Job, Outcome, Plan, crashed, run_job
+from skilllint.run.job import Job, JobResult, Plan, crashed, run_job
 
 # Work is weighed in bytes of script. Starting processes costs about as much as analysing this many.
 _WORTH_SPREADING = 300_000
@@ -22,7 +22,7 @@ def check_skills(
     *,
     processes: int | None = None,
     advance: Callable[[int], None] = lambda _: None,
-) -> list[Outcome]:
+) -> list[JobResult]:
     """An outcome for each skill, in order. `advance` is told how many more are done."""
     jobs = [Job(path, config) for path, config in skills]
     outcomes = _run_all(jobs, plan, processes, advance)
@@ -38,7 +38,7 @@ def check_skills(
     return outcomes
 
 
-def _run_all(jobs: list[Job], plan: Plan, processes: int | None, advance: Callable[[int], None]) -> list[Outcome]:
+def _run_all(jobs: list[Job], plan: Plan, processes: int | None, advance: Callable[[int], None]) -> list[JobResult]:
     if len(jobs) > 1 and processes != 1:
         weights = [_weight(job.path) for job in jobs]
         if processes or sum(weights) - max(weights) > _WORTH_SPREADING:

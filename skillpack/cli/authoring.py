@@ -10,7 +10,7 @@ import typer
 
 from skilllint.model.errors import SkillError
 from skilllint.model.suggestions import unknown
-from skilllint.report.console import ConfigOption, Format, FormatOption, print_json, warn, write
+from skilllint.report.console import ConfigOption, FormatOption, OutputFormat, print_json, warn, write
 from skilllint.report.terminal import printable, printable_lines
 from skilllint.run.selection import Overrides, select_skills
 from skilllint.skill.ignores import Ignores
@@ -31,14 +31,14 @@ def new(
         str | None, typer.Option("--from", metavar="SKILL", help="Copy this skill: a name, a path or a built-in.")
     ] = None,
     into: IntoOption = Path("skills"),
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Start a skill from a working starter, or copy one."""
     if original and language:
         raise SkillError("a copy keeps its language, so give --from or --language, not both")
     files = list(renamed_copy(name, find_skill(original)[1]) if original else starter(name, language or Language.SHELL))
     folder = shown_path(install(files, into, name))
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         print_json({"name": name, "path": folder, "files": [file.path for file in files]})
     else:
         lines = [f"Created {folder}", *(f"  {file.path}" for file in files), f"Edit it, then: skilllint check {folder}"]
@@ -50,13 +50,13 @@ def list_skills(
     builtin: Annotated[bool, typer.Option("--builtin", help="List only the built-in skills.")] = False,
     prompt: Annotated[bool, typer.Option("--prompt", help="Print a discovery list for a model's prompt.")] = False,
     config: ConfigOption = None,
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """List skills with their tier and description.
 
     With no PATH it lists those under this folder, then the built-in ones.
     """
-    if prompt and output is Format.JSON:
+    if prompt and output is OutputFormat.JSON:
         raise SkillError("give --prompt or --format json, not both")
     if builtin and paths:
         raise SkillError("give --builtin or a PATH, not both")
@@ -72,7 +72,7 @@ def list_skills(
         except SkillError as error:
             warn(f"error: {error}")
             exit_code = error.exit_code
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         print_json({"skills": [card._asdict() for card in found]})
     else:
         write("".join(f"{printable(line)}\n" for line in (_prompt(found) if prompt else _table(found))))
@@ -105,7 +105,7 @@ def show(
     name: NameArgument,
     file: Annotated[str | None, typer.Argument(metavar="FILE", help="By default, SKILL.md.")] = None,
     within: SkillsOption = None,
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Print a skill's SKILL.md, or another of its files."""
     _, skill = find_skill(name, within)
@@ -116,7 +116,7 @@ def show(
         raise SkillError(unknown("file", path, skill.files))
     if b"\0" in skill.files[path].data:
         raise SkillError(f"{path} is not text")
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         print_json({"name": skill.name, "file": path, "text": skill.files[path].text, "files": list(skill.files)})
         return
     write(printable_lines(skill.files[path].text))

@@ -6,7 +6,16 @@ from typing import Annotated, Any
 import typer
 
 from skilllint.model.errors import SkillError
-from skilllint.report.console import ConfigOption, Format, FormatOption, listed, print_json, use_colour, warn, write
+from skilllint.report.console import (
+    ConfigOption,
+    FormatOption,
+    OutputFormat,
+    listed,
+    print_json,
+    use_colour,
+    warn,
+    write,
+)
 from skilllint.report.json import finding_json
 from skilllint.report.terminal import counted, printable
 from skilllint.run.selection import Overrides, select_skills
@@ -39,7 +48,7 @@ def build(
         bool, typer.Option("--pre-commit", help="The paths are a commit's files, which may touch no skill.")
     ] = False,
     config: ConfigOption = None,
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Check skills, and pack each as NAME-HASH.zip.
 
@@ -57,14 +66,14 @@ def build(
     for result in build_all(skills, Request(out, not no_check, single_file, dry_run)):
         if isinstance(result, Bundle):
             bundles.append(result)
-            if output is Format.TEXT:
+            if output is OutputFormat.TEXT:
                 write(_bundle_text(result, dry_run))
         else:
             failures.append(result)
-            if output is Format.TEXT and isinstance(result.error, Rejected):
+            if output is OutputFormat.TEXT and isinstance(result.error, Rejected):
                 write(findings_text(result.error.errors, use_colour()))
             warn(f"error: refused {result.name}{f' for {result.target}' if result.target else ''}: {result.error}")
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         refused = [_failure_json(failure) for failure in failures]
         print_json({"bundles": [_bundle_json(bundle) for bundle in bundles], "refused": refused, "dry_run": dry_run})
     raise typer.Exit(max((failure.error.exit_code for failure in failures), default=0))
@@ -113,7 +122,7 @@ def fingerprint(
         bool, typer.Option("--whole-folder", help="Hash the folder as it lies, as `lock` does, not the bundle.")
     ] = False,
     config: ConfigOption = None,
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Print the hash that approvals are tied to.
 
@@ -131,7 +140,7 @@ def fingerprint(
         except SkillError as error:
             warn(f"error: {error}")
             exit_code = max(exit_code, error.exit_code)
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         print_json({"skills": rows})
     else:
         write("".join(printable("{fingerprint}  {path} ({target})".format_map(row)) + "\n" for row in rows))

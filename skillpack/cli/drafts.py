@@ -9,7 +9,7 @@ import typer
 
 from skilllint.config.settings import load_config
 from skilllint.model.errors import Refusal, SkillError
-from skilllint.report.console import ConfigOption, Format, FormatOption, print_json, use_colour, warn, write
+from skilllint.report.console import ConfigOption, FormatOption, OutputFormat, print_json, use_colour, warn, write
 from skilllint.report.terminal import counted, printable
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.load import load_skill
@@ -29,7 +29,7 @@ def review(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Show this draft in full.")] = None,
     drafts: DraftsOption = DRAFTS,
     into: IntoOption = SKILLS,
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
     config: ConfigOption = None,
 ) -> None:
     """List the drafts, or show one in full. On a terminal, offer to enable, skip or discard each."""
@@ -44,7 +44,7 @@ def review(
             if name:
                 raise
             warn(f"warning: {error}")
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         print_json({"drafts": [draft_json(draft, drafts, whole=bool(name)) for draft in found]})
         return
     write("\n".join(render_draft(draft, colour=use_colour(), whole=bool(name)) for draft in found))
@@ -84,20 +84,20 @@ def enable(
     ],
     drafts: DraftsOption = DRAFTS,
     into: IntoOption = SKILLS,
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Install a draft as a skill, if it is exactly the version that you reviewed."""
     folder, found = store.enable(drafts, name, reviewed, into)
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         print_json({"enabled": {"name": name, "path": shown_path(folder), "fingerprint": found}})
     else:
         write(printable(f"Enabled {name} in {shown_path(folder)} ({found[:SHORT]}).") + "\n")
 
 
-def discard(name: DraftArgument, drafts: DraftsOption = DRAFTS, output: FormatOption = Format.TEXT) -> None:
+def discard(name: DraftArgument, drafts: DraftsOption = DRAFTS, output: FormatOption = OutputFormat.TEXT) -> None:
     """Remove a draft. It is not drafted again."""
     store.discard(drafts, name)
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         print_json({"discarded": {"name": name}})
     else:
         write(printable(f"Discarded {name}. It won't be drafted again.") + "\n")
@@ -107,7 +107,7 @@ def convert(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="An Aetheris YAML file.")],
     into: Annotated[Path, typer.Option("--into", "--out", metavar="DIR", help="Where the skills go.")] = SKILLS,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be made, and write nothing.")] = False,
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
     config: ConfigOption = None,
 ) -> None:
     """Turn an Aetheris file's entries into SKILL.md skills whose scripts check their arguments and use no shell."""
@@ -116,7 +116,7 @@ def convert(
     converted, skipped = convert_file(load_skill(file), into, load_config(Path.cwd(), config).catalogue)
     for made in () if dry_run else converted:
         install.install(made.skill.files.values(), into, made.skill.name)
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         skills = [
             {
                 "name": made.skill.name,

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from skilllint.model.errors import Refusal
-from skilllint.report.console import ConfigOption, Format, FormatOption, print_json, use_colour, warn, write
+from skilllint.report.console import ConfigOption, FormatOption, OutputFormat, print_json, use_colour, warn, write
 from skilllint.report.effects import render_effects, script_json
 from skilllint.report.json import finding_json
 from skilllint.report.terminal import counted, printable
@@ -43,7 +43,7 @@ def import_skill(
     yes: YesOption = False,
     targets: TargetsOption = None,
     config: ConfigOption = None,
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Install a skill from a zip or from GitHub.
 
@@ -60,7 +60,7 @@ def import_skill(
     settings = own_config(Path(place) if os.path.isdir(place) else folder, config, targets)
     report = judge(source, settings)
     difference = compare(skill.name, installed.skill, skill, settings) if installed else None
-    if output is Format.TEXT:
+    if output is OutputFormat.TEXT:
         write(_review_text(source, report, difference))
 
     status = "refused"
@@ -71,7 +71,7 @@ def import_skill(
             raise Refusal(f"{skill.name} has {counted(len(errors), 'error')}, and was not imported; --force overrides")
         elif installed:
             if not yes:
-                if output is Format.JSON:
+                if output is OutputFormat.JSON:
                     warn(_review_text(source, report, difference, colour=False))
                 confirm(f"replace {folder}")
             update(installed, source, reread=None if yes else place)
@@ -80,10 +80,10 @@ def import_skill(
             install(skill.files.values(), into, skill.name)
             status = "imported"
     finally:
-        if output is Format.JSON:
+        if output is OutputFormat.JSON:
             changes = difference_json(difference) if difference else None
             print_json({"status": status, "path": shown_path(folder), **_review_json(source, report), "diff": changes})
-    if output is Format.TEXT:
+    if output is OutputFormat.TEXT:
         write(printable(f"{status.capitalize()}: {shown_path(folder)}") + "\n")
 
 
@@ -92,7 +92,7 @@ def verify(
     expected: FingerprintOption = None,
     targets: TargetsOption = None,
     config: ConfigOption = None,
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Confirm that a bundle is intact, and check it.
 
@@ -101,7 +101,7 @@ def verify(
     """
     source = read_bundle(bundle)
     report = judge(source, own_config(bundle, config, targets))
-    if output is Format.TEXT:
+    if output is OutputFormat.TEXT:
         write(_review_text(source, report))
     problem = None
     try:
@@ -114,7 +114,7 @@ def verify(
             raise Refusal(f"{bundle} is intact, but has {counted(len(errors), 'error')}")
     except Refusal as refusal:
         problem = refusal
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         result = {"verified": not problem, "reason": problem and str(problem), "path": shown_path(bundle)}
         print_json({**result, **_review_json(source, report)})
     elif not problem:

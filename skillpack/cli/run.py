@@ -9,7 +9,7 @@ import typer
 
 from skilllint.hosts import target_named
 from skilllint.model.errors import Refusal, SkillError
-from skilllint.report.console import ConfigOption, Format, FormatOption, print_json
+from skilllint.report.console import ConfigOption, FormatOption, OutputFormat, print_json
 from skilllint.report.effects import render_effects
 from skilllint.run.lint import lint_skill, targets_for
 from skilllint.skill.load import load_skill
@@ -38,7 +38,7 @@ def run(
     yes: YesOption = False,
     within: SkillsOption = None,
     config: ConfigOption = None,
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Try a script on this machine, as its host would run it.
 
@@ -69,8 +69,8 @@ def run(
     if load_skill(path) != skill:
         raise Refusal(f"{path} changed after it was checked; nothing was run")
 
-    outcome = execute(launch, Path(skill.root).resolve(), sandbox=sandbox, capture=output is Format.JSON)
-    if output is Format.JSON:
+    outcome = execute(launch, Path(skill.root).resolve(), sandbox=sandbox, capture=output is OutputFormat.JSON)
+    if output is OutputFormat.JSON:
         about = {"name": skill.name, "script": call.script, "target": target.name, "time_limit": launch.seconds}
         print_json({**about, "timed_out": outcome.exit_code is None, **outcome._asdict()})
     if outcome.exit_code is None:

@@ -9,7 +9,7 @@ import typer
 from skilllint.config.lockfile import Lock, read_lock, write_lock
 from skilllint.config.settings import Config
 from skilllint.model.errors import Refusal
-from skilllint.report.console import ConfigOption, Format, FormatOption, print_json, use_colour, warn, write
+from skilllint.report.console import ConfigOption, FormatOption, OutputFormat, print_json, use_colour, warn, write
 from skilllint.report.terminal import counted, printable
 from skilllint.run.selection import Overrides, select_skills
 from skillpack.cli.options import PathsArgument, own_config, shown_path
@@ -24,7 +24,7 @@ def diff(
     new: Annotated[str, typer.Argument(metavar="NEW", help="The same. By default, the files as they are now.")] = "",
     exit_code: Annotated[bool, typer.Option("--exit-code", help="Exit 1 if anything differs.")] = False,
     config: ConfigOption = None,
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Show what a new version can newly do, then each file's diff.
 
@@ -33,7 +33,7 @@ def diff(
     new = new or ("." if os.path.exists(old) else folder_of(old))
     settings = own_config(Path(new), config)
     found = [difference for pair in pairs(old, new) if (difference := compare(*pair, settings))]
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         print_json({"skills": [difference_json(difference) for difference in found]})
     else:
         write(render_differences(found, colour=use_colour()) or "No differences.\n")
@@ -47,7 +47,7 @@ def lock(
         Path | None, typer.Option("--lock", metavar="FILE", help="Use this lock, not the repository's.")
     ] = None,
     config: ConfigOption = None,
-    output: FormatOption = Format.TEXT,
+    output: FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Approve skills as they are now, in skillpack.lock.
 
@@ -63,7 +63,7 @@ def lock(
     failed = [change for change in found if change.status != "removed" and not change.entry]
     if not check and (approved.entries or len(found) > len(failed)):
         write_lock(approve(approved, found))
-    if output is Format.JSON:
+    if output is OutputFormat.JSON:
         listed = [{"path": change.path, "status": change.status, "details": change.details} for change in found]
         print_json({"lock": shown_path(file), "skills": len(skills), "changes": listed})
     else:
@@ -74,7 +74,7 @@ def lock(
         )
     if failed:
         raise Refusal(f"{counted(len(failed), 'skill')} could not be approved: {', '.join(c.path for c in failed)}")
-    if output is Format.TEXT:
+    if output is OutputFormat.TEXT:
         write(printable(f"{file} {'now ' if found else ''}matches {counted(len(skills), 'skill')}.") + "\n")
 
 
