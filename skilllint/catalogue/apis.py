@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.roles import ACTING_API_ROLES
 from skilllint.model.data import Table
 
 CALLED = "()"
-_ACTING_ROLES = frozenset({"output", "moved", "deleted", "argv", "shell", "script", "python", "javascript"})
 
 
 class Library(NamedTuple):
@@ -60,7 +60,8 @@ def listed_member(known: Library, path: str) -> Table | None:
 
 def acts(entry: Table) -> bool:
     """Whether any call of this member changes something, or runs what it is given."""
-    return entry.get("effect") in ("write", "destroy") or not _ACTING_ROLES.isdisjoint(entry.get("args", {}).values())
+    roles = entry.get("args", {}).values()
+    return entry.get("effect") in ("write", "destroy") or not ACTING_API_ROLES.isdisjoint(roles)
 
 
 def _by_pattern(known: Library, name: str) -> Table | None:

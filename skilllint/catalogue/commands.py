@@ -6,9 +6,10 @@ from fnmatch import fnmatchcase
 
 from skilllint.catalogue.clauses import Outcome, apply_clauses
 from skilllint.catalogue.data import Catalogue
-from skilllint.catalogue.entries import CHANGING_ROLES, RUNNING_ROLES, find_entry
+from skilllint.catalogue.entries import find_entry
 from skilllint.catalogue.match import Match, Use, effect_named, with_effect
 from skilllint.catalogue.readers import READERS
+from skilllint.catalogue.roles import CHANGING_ROLES, RUNNING_ROLES
 from skilllint.catalogue.uses import in_folder, may_reach_acting_slot, operand_uses, option_uses
 from skilllint.catalogue.words import Level, split_levels
 from skilllint.model.data import Table

@@ -9,6 +9,9 @@ from functools import cache, cached_property
 from typing import Any
 
 from skilllint.model.data import RULES, Table
+from skilllint.model.languages import REGISTRY
+
+API_LANGUAGES = tuple(name for name in REGISTRY if (RULES / "apis" / name).is_dir())  # those with libraries to list
 
 _HEADER = re.compile(r"""\n\[\[?("[^"\n]+"|'[^'\n]+'|[\w-]+)(?:\.[^\n]*)?\]\]? *(?:#[^\n]*)?(?=\n)""")
 

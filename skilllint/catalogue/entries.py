@@ -7,14 +7,10 @@ from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from skilllint.catalogue.data import Catalogue, overlay
+from skilllint.catalogue.roles import ACTING_ROLES, NO_ROLE
 from skilllint.model.data import Table
 
-NO_ROLE = "_"
 MARKS = ("network", "local", "venv", "credentials", "irreversible")
-CHANGING_ROLES = frozenset({"output", "deleted", "moved"})
-CODE_ROLES = frozenset({"shell", "python", "javascript", "script", "module", "code"})
-RUNNING_ROLES = CODE_ROLES | {"command", "sql"}
-ACTING_ROLES = CHANGING_ROLES | RUNNING_ROLES | {"program", "method"}
 
 SHORT_FORM = re.compile(r"(?P<effect>\w+)(?P<marks>(?: \w+)*)(?: <(?P<operands>[^>]*)>)?(?:: (?P<does>.+))?", re.DOTALL)
 _STRUCTURE = frozenset({"like", "values", "attached", "syntax", "when", "subcommands", "examples", "dry", "help"})

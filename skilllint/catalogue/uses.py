@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
-from skilllint.catalogue.entries import ACTING_ROLES, CHANGING_ROLES, CODE_ROLES, NO_ROLE, Slot
+from skilllint.catalogue.entries import Slot
 from skilllint.catalogue.match import Use
+from skilllint.catalogue.roles import ACTING_ROLES, CHANGING_ROLES, CODE_ROLES, NO_ROLE
 from skilllint.catalogue.words import Option
 from skilllint.model.holes import HOLE, UNKNOWN_WORDS
 

@@ -4,22 +4,19 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
-from skilllint.catalogue.data import Catalogue
-from skilllint.catalogue.entries import ACTING_ROLES, MARKS, NO_ROLE, SHORT_FORM, find_table
+from skilllint.catalogue.data import API_LANGUAGES, Catalogue
+from skilllint.catalogue.entries import MARKS, SHORT_FORM, find_table
 from skilllint.catalogue.operands import operands
 from skilllint.catalogue.readers import READERS
+from skilllint.catalogue.roles import EASILY_MISSPELT_ROLES, ROLES
 from skilllint.model.suggestions import unknown
 
 Check = Callable[[Any, str], Iterator[str]]  # takes a value and its place; yields "place: cause"
 
-_LANGUAGES = ("python", "javascript", "csharp")
 _EFFECTS = ("read", "write", "destroy", "opaque")
 _SYNTAXES = ("ordered", "long", "abbreviated", "bundled", "assignments", "groups", "caseless")
 _OUTPUTS = ("input", "same", "scratch", "number", "decoded", "remote")
 _RESULTS = ("data", "input", "same", "number", "path", "joined", "scratch", "remote", "decoded", "quoted")
-_ROLES = ACTING_ROLES | {NO_ROLE, "path", "upload", "url", "host", "body", "folder"}
-_API_ROLES = {"argv", "stdin", "environment", "child"}
-_MINOR_ROLES = {"literal", "subcommand", "setting", "placeholder", "endpoint", "remote", "socket", *_API_ROLES}
 _TEST = re.compile(r"(?:\$(?:\*|[1-9]\d?)|[^$=]+)(?:=.*)?")
 _KINDS = {str: "text", bool: "true or false", int: "a number", dict: "a table", list: "a list"}
 _LONGEST_LIKE_CHAIN = 8
@@ -28,7 +25,7 @@ _LONGEST_LIKE_CHAIN = 8
 def catalogue_problems(catalogue: Catalogue) -> list[str]:
     """What is wrong with the user's own entries, each as "commands.NAME.KEY: cause"."""
     problems = list(_each(_command)(catalogue.commands, "commands"))
-    problems += _table(dict.fromkeys(_LANGUAGES, _each(_module)), "language")(catalogue.apis, "modules")
+    problems += _table(dict.fromkeys(API_LANGUAGES, _each(_module)), "language")(catalogue.apis, "modules")
     return problems or list(_like_problems(catalogue))
 
 
@@ -83,8 +80,8 @@ def _roles(value: Any, place: str) -> Iterator[str]:
     yield from _text(value, place)
     for word in value.split() if isinstance(value, str) else ():
         role = word.partition("=")[0].removesuffix("...")
-        message = unknown("role", role, sorted(_ROLES))
-        is_known = role in _ROLES or role in _MINOR_ROLES or role in operands()
+        message = unknown("role", role, sorted(EASILY_MISSPELT_ROLES))
+        is_known = role in ROLES or role in operands()
         if not is_known and ("did you mean" in message or role in _EFFECTS or not re.fullmatch(r"[\w-]+", role)):
             yield f"{place}: {message}"
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.entries import Entry
+from skilllint.catalogue.roles import LINE_STARTING_ROLES
 from skilllint.model.holes import HOLE, NUMBER, UNKNOWN_WORDS, is_known
 
 _HELP = Entry()
 _ASSIGNMENT = re.compile(rf"(?:\w|{HOLE.pattern})+=")
-_STARTS_A_LINE = frozenset({"command", "script", "shell"})  # the options after such an operand are its own
 
 
 class Option(NamedTuple):
@@ -64,7 +64,7 @@ def split_levels(name: str, entry: Entry, words: Sequence[str], catalogue: Catal
         ):
             at += 1
         else:
-            starts_line = _role_of_next_operand(level) in _STARTS_A_LINE
+            starts_line = _role_of_next_operand(level) in LINE_STARTING_ROLES
             level.unknown_options |= UNKNOWN_WORDS in word and not options_ended and not starts_line
             options_ended |= starts_line or ("ordered" in level.entry.syntax and not level.entry.subcommands)
             level.operands.append(at)
@@ -90,7 +90,7 @@ def _descend(levels: list[Level], rest: Sequence[str], catalogue: Catalogue) -> 
     """Take the first of these words as a subcommand or a group of them. False if it is an operand after all."""
     level, word = levels[-1], rest[0]
     entry, role = level.entry, _role_of_next_operand(level)
-    is_blank = HOLE.fullmatch(word.removeprefix(UNKNOWN_WORDS)) and role not in _STARTS_A_LINE
+    is_blank = HOLE.fullmatch(word.removeprefix(UNKNOWN_WORDS)) and role not in LINE_STARTING_ROLES
     if is_known(word) and (child := entry.subcommand(word, catalogue)):
         levels.append(Level(child, [word]))
     elif word == "help" or (word == "version" and all(later.startswith("-") for later in rest[1:])):

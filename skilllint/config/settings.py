@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.data import API_LANGUAGES, Catalogue
 from skilllint.config.patterns import Patterns, read_patterns
 from skilllint.hosts import TARGETS
 from skilllint.model.errors import SkillError
@@ -22,7 +22,6 @@ VERSION = 1
 FILE_NAMES = (".skilllint.toml", "skilllint.toml", "pyproject.toml")  # the first one in a folder wins
 ALL = "ALL"
 _MAX_BYTES = 1024 * 1024
-_MODULE_LANGUAGES = ("python", "javascript", "csharp")
 
 
 @dataclass(frozen=True)
@@ -197,4 +196,4 @@ def _hosts(value: object) -> tuple[str, ...]:
 
 
 def _modules(value: object) -> dict[str, dict[str, Any]]:
-    return {one_of("language", name, _MODULE_LANGUAGES): _table(table) for name, table in _table(value).items()}
+    return {one_of("language", name, API_LANGUAGES): _table(table) for name, table in _table(value).items()}

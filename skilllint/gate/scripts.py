@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
-from skilllint.catalogue.entries import CODE_ROLES, RUNNING_ROLES
 from skilllint.catalogue.match import Match
+from skilllint.catalogue.roles import CODE_ROLES, LANGUAGE_ROLES, RUNNING_ROLES
 from skilllint.gate.events import Call
 from skilllint.gate.lectic import SKILLS_PLUGIN, plugin_skills, tool_lines
 from skilllint.gate.places import Places
@@ -97,7 +97,7 @@ def _runs_unseen_code(command: Command, match: Match | None) -> bool:
         evaluates = command.texts[0] in ("eval", "source", ".") and not all(map(is_known, command.texts))
         return evaluates or bool(HOLE.fullmatch(command.texts[0][-1:]))
     code = (use for use in match.uses if use.role in CODE_ROLES)
-    unseen = (use.role in ("python", "javascript") or not is_known(use.value) for use in code)
+    unseen = (use.role in LANGUAGE_ROLES - {"shell"} or not is_known(use.value) for use in code)
     return match.stdin in CODE_ROLES or any(unseen)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.operands import operands
+from skilllint.catalogue.roles import INTERPRETED_ROLES
 from skilllint.model.errors import SkillError
 from skilllint.model.tiers import Tier
 from skilllint.report.paths import user_path
@@ -34,7 +35,6 @@ _TYPES = {
     "number": r"-?(0|[1-9][0-9]{0,11})(\.[0-9]{1,12})?",
     "boolean": "true|false",
 }
-_CODE_ROLES = ("program", "sql", "shell", "script")
 
 
 class Unconverted(NamedTuple):
@@ -139,7 +139,7 @@ def _role(name: str, place: str, plan: Plan, catalogue: Catalogue, *, limited: b
         if any(word and word.text == place for word in (stage.stdin, stage.stdout)) or stage.texts == ("cd", place):
             roles.append("path")
         for program in programs(stage.texts, catalogue):
-            in_code = any(place in use.value for use in program.uses(*_CODE_ROLES))
+            in_code = any(place in use.value for use in program.uses(*INTERPRETED_ROLES))
             if place in program.words[0] or (in_code and not limited):
                 raise Unfit(f"lets `{{{name}}}` become a command or code")
             as_flag = any(re.match(f"-+\\w?{place}", word) and not _is_value(word, program) for word in program.words)

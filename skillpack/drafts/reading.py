@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.roles import INLINE_CODE_ROLES, PATH_ROLES
 from skilllint.model.facts import ScriptFacts, Sink
 from skilllint.run.analysis import analyse_command
 from skillpack.drafts.plan import Plan, Program, Stage, Unfit, Word, programs
@@ -17,8 +18,6 @@ MAX_COMMAND = 4096  # characters
 MAX_STAGES = 12
 MAX_WRAPPERS = 4  # shells inside shells
 
-_CODE_ROLES = ("shell", "python", "javascript", "code")
-_PATH_ROLES = ("path", "folder", "output", "deleted", "moved", "upload", "script")
 _SUDO = re.compile(r"sudo (-[nEH]+ |-u [\w-]+ )*")
 _SET = re.compile(r"set( -[euxo]+| pipefail)+")
 
@@ -112,7 +111,7 @@ def _check_flow(plan: Plan) -> None:
 def _vetted(stage: Stage, catalogue: Catalogue, depth: int) -> Stage:
     """The stage with the line that it runs elsewhere, if any. No other code may be among its words or its input."""
     for program in programs(stage.texts, catalogue):
-        code = program.uses(*_CODE_ROLES)
+        code = program.uses(*INLINE_CODE_ROLES)
         if code and code[0].role == "shell" and program.match.elsewhere and len(code) == 1:
             stage = replace(stage, remote=read_plan(code[0].value, catalogue, depth + 1))
         elif code or (program.uses("program") and program.uses("command")):
@@ -137,7 +136,7 @@ def depends_on_folder(plan: Plan, catalogue: Catalogue) -> bool:
 
 
 def _looks_in_folder(program: Program) -> bool:
-    paths = [use.value for use in program.uses(*_PATH_ROLES) if use.index >= 0 and use.value != "-"]
+    paths = [use.value for use in program.uses(*PATH_ROLES) if use.index >= 0 and use.value != "-"]
     paths += [word for word in program.words if word.startswith(("./", "../")) or word == "."]
     paths += [program.words[0]] if "/" in program.words[0] else []
     anchored = any(not _is_relative(word.rpartition("=")[2]) for word in program.words[1:])
