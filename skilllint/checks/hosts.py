@@ -1,35 +1,17 @@
-"""What is particular to one host. Rules that need no Facts are in the host's own module, under targets/."""
+"""What is particular to one host. Rules that need no Facts are in the host's own module, under hosts/."""
 
 import re
 from collections.abc import Iterator
 
-from skilllint.checks.outline import Outline
 from skilllint.checks.subject import Check, Subject, only_on, skill_md_only
 from skilllint.hosts import lectic, zeno
+from skilllint.languages.outline import occurrences
 from skilllint.model.facts import EffectKind
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.skill.aetheris import entries
 from skilllint.skill.body import manifest_positions, named_paths
 from skilllint.skill.markdown import SHELL_FENCES, fences
 from skilllint.skill.model import Skill, SkillFile
-
-_JAVASCRIPT_OPTIONS = """
-    (switch_case value: (string (string_fragment) @it))
-    (binary_expression operator: ["==" "===" "!=" "!=="] (string (string_fragment) @it))
-    (call_expression (member_expression (property_identifier) @name (#match? @name "^(includes|indexOf|option)$"))
-        (arguments (string (string_fragment) @it)))"""
-# Where a script names an option of its own, as opposed to one that it passes to another program.
-_OWN_OPTIONS = {
-    "shell": """
-        (case_item value: [(word) (extglob_pattern) (raw_string) (string)] @it)
-        (binary_expression right: [(word) (extglob_pattern) (raw_string) (string) (test_operator)] @it)""",
-    "python": """
-        (comparison_operator [(string (string_content) @it) (_ (string (string_content) @it))])
-        (call (attribute attribute: (identifier) @name (#match? @name "^(add_argument|add_option|option|Option)$"))
-            (argument_list (string (string_content) @it)))""",
-    "javascript": _JAVASCRIPT_OPTIONS,
-    "typescript": _JAVASCRIPT_OPTIONS,
-}
 
 
 def host_findings(subject: Subject) -> Iterator[Finding]:
@@ -66,12 +48,12 @@ def lectic_scripts(subject: Subject) -> Iterator[Finding]:
 
 
 def _own_flags(file: SkillFile) -> dict[str, Span]:
-    if file.language not in _OWN_OPTIONS or not any(flag in file.text for flag in lectic.SWALLOWED_FLAGS):
+    """The swallowed flags that a script names as options of its own, and doesn't just pass to another program."""
+    if not any(flag in file.text for flag in lectic.SWALLOWED_FLAGS):
         return {}
-    outline = Outline(file)
-    nodes = reversed(outline.find(_OWN_OPTIONS[file.language]))
-    options = {(node.text or b"").decode(errors="replace").strip("'\"").partition(" ")[0]: node for node in nodes}
-    return {flag: outline.span(options[flag]) for flag in lectic.SWALLOWED_FLAGS if flag in options}
+    found = reversed(occurrences(file.document, "own-option"))
+    options = {text.strip("'\"").partition(" ")[0]: span for span, text in found}
+    return {flag: options[flag] for flag in lectic.SWALLOWED_FLAGS if flag in options}
 
 
 def _instructed_flags(skill: Skill, file: SkillFile) -> dict[str, Span]:

@@ -3,10 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from skilllint.checks.outline import Outline
 from skilllint.checks.subject import Check, Subject, only_on
 from skilllint.hosts import lucia
+from skilllint.languages.outline import occurrences
 from skilllint.model.facts import Command, ScriptFacts
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.skill.body import named_paths
@@ -22,40 +23,36 @@ _LISTED_DEPTH = 2
 
 _USE_THE_GLOBAL = "use the global `LUCIA_SKILL_ARGS`, which is already parsed"
 _NOT_NODE = "use the sandbox's globals, such as `fetch` and `read_file`"
-# By language: a query, the text that its capture must have, and the finding. What is only inferred is a warning.
-_SANDBOX_FAULTS = {
-    "javascript": (
-        ("(hash_bang_line) @it", "", Severity.ERROR, "a shebang is a syntax error", "remove the line"),
-        ("[(import_statement) (export_statement)] @it", "", Severity.ERROR, "modules are a syntax error", _NOT_NODE),
-        ("(call_expression function: (identifier) @it)", "require", Severity.ERROR, "there is no `require`", _NOT_NODE),
-        (
-            "(member_expression object: (identifier) @it)",
-            "process",
-            Severity.WARNING,
-            "there is no `process`",
-            _USE_THE_GLOBAL,
-        ),
+
+
+class _SandboxFault(NamedTuple):
+    construct: str  # as named under rules/outlines/
+    severity: Severity  # what is only inferred is a warning
+    what: str
+    help: str
+    text: str = ""  # that the construct must have
+
+
+_SANDBOX_FAULTS = (
+    _SandboxFault("shebang-token", Severity.ERROR, "a shebang is a syntax error", "remove the line"),
+    _SandboxFault("module-statement", Severity.ERROR, "modules are a syntax error", _NOT_NODE),
+    _SandboxFault("require-call", Severity.ERROR, "there is no `require`", _NOT_NODE),
+    _SandboxFault("process-object", Severity.WARNING, "there is no `process`", _USE_THE_GLOBAL),
+    _SandboxFault("future-import", Severity.WARNING, "`from __future__` is a syntax error", "remove it"),
+    _SandboxFault(
+        "main-guard",
+        Severity.WARNING,
+        "`__name__` is not set, so the guarded code never runs",
+        "call the function without a guard",
     ),
-    "python": (
-        ("(future_import_statement) @it", "", Severity.WARNING, "`from __future__` is a syntax error", "remove it"),
-        (
-            "(if_statement condition: (comparison_operator (identifier) @it))",
-            "__name__",
-            Severity.WARNING,
-            "`__name__` is not set, so the guarded code never runs",
-            "call the function without a guard",
-        ),
-        (
-            """((subscript value: (_) @of (string (string_content) @it)) (#match? @of "environ$"))
-            ((call function: (_) @of (argument_list . (string (string_content) @it)))
-                (#match? @of "environ|getenv"))""",
-            "LUCIA_SKILL_ARGS",
-            Severity.WARNING,
-            "`LUCIA_SKILL_ARGS` is not in the environment",
-            _USE_THE_GLOBAL,
-        ),
+    _SandboxFault(
+        "environment-variable",
+        Severity.WARNING,
+        "`LUCIA_SKILL_ARGS` is not in the environment",
+        _USE_THE_GLOBAL,
+        text="LUCIA_SKILL_ARGS",
     ),
-}
+)
 _COMPOUND_FIRST_LINE = re.compile(r"(?:@|(?:def|class|if|for|while|try|with|async)\b).*")
 
 
@@ -87,12 +84,11 @@ def _sandbox_source(file: SkillFile) -> Iterator[Finding]:
         )
         yield Finding("too-large", Severity.ERROR, Span(file.path), message, "move its data into a file")
         return
-    outline = Outline(file)
-    for query, text, severity, fault, help in _SANDBOX_FAULTS[file.language or ""]:
-        found = (node for node in outline.find(query) if not text or node.text == text.encode())
-        if node := next(found, None):
-            yield _unrunnable(severity, outline.span(node), f"in the sandbox, {fault}", help)
-    if file.language == "python" and (first := _COMPOUND_FIRST_LINE.match(file.text)):
+    for fault in _SANDBOX_FAULTS:
+        spans = (span for span, text in occurrences(file.document, fault.construct) if fault.text in ("", text))
+        if span := next(spans, None):
+            yield _unrunnable(fault.severity, span, f"in the sandbox, {fault.what}", fault.help)
+    if file.path.lower().endswith(".py") and (first := _COMPOUND_FIRST_LINE.match(file.text)):
         message = "the sandbox puts an assignment at the start of this line, which makes it a syntax error"
         span = Span(file.path, end_column=first.end() + 1)
         yield _unrunnable(Severity.WARNING, span, message, "start the script with a comment or an import")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from skilllint.config.comments import Comments, comments_of
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.model.rulebook import rules
 from skilllint.model.suggestions import unknown
+from skilllint.skill.comments import Comments, comments_of
 from skilllint.skill.model import Skill, SkillFile
 
 _DIRECTIVE = re.compile(

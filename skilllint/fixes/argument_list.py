@@ -14,7 +14,7 @@ import libcst as cst
 from libcst import matchers as m
 from libcst.metadata import Assignment, CodeRange, MetadataWrapper, PositionProvider, Scope, ScopeProvider
 
-from skilllint.fixes.edits import Edit
+from skilllint.model.edits import Edit
 from skilllint.model.findings import Span
 from skilllint.model.holes import FIRST_ARGUMENT, HOLE, is_known
 from skilllint.skill.model import SkillFile

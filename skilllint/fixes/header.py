@@ -6,8 +6,9 @@ from typing import Any
 
 from skilllint.checks.settings import domains
 from skilllint.checks.subject import Subject
-from skilllint.fixes.edits import Edit, Fix, insert, with_fix
+from skilllint.fixes.patching import with_patch
 from skilllint.hosts import default_target
+from skilllint.model.edits import Edit, Patch, insert
 from skilllint.model.facts import Facts
 from skilllint.model.findings import Finding
 from skilllint.model.tiers import Tier
@@ -19,7 +20,7 @@ from skilllint.skill.settings import DOMAIN_KEYS, TIER_KEYS, TIERS, listed_domai
 _HOST = re.compile(r"[\w.:-]+")
 
 
-def quote_value(skill: Skill, finding: Finding) -> Fix | None:
+def quote_value(skill: Skill, finding: Finding) -> Patch | None:
     if finding.help != QUOTE_HELP:
         return None
     positions = manifest_positions(skill)
@@ -36,14 +37,14 @@ def quote_value(skill: Skill, finding: Finding) -> Fix | None:
     else:
         inner = (start + offset for offset, char in enumerate(value) if char == "'")
         edits = [insert(offset, "'") for offset in (start, *inner, start + len(value))]
-    fix = Fix(skill.manifest, tuple(edits))
+    patch = Patch(skill.manifest, tuple(edits))
     # In YAML that is broken in other ways the blame can fall on a sound value, and quotes then cure nothing.
-    before, after = skill.header, with_fix(skill, fix).header
+    before, after = skill.header, with_patch(skill, patch).header
     cured = finding.rule == "truncated-value" or len(after.problems) < len(before.problems)
-    return fix if cured and after.key_spans.keys() == before.key_spans.keys() else None
+    return patch if cured and after.key_spans.keys() == before.key_spans.keys() else None
 
 
-def raise_tier(skill: Skill, finding: Finding) -> Fix | None:
+def raise_tier(skill: Skill, finding: Finding) -> Patch | None:
     needed = TIERS.get(finding.wanted)
     if needed is None:
         return None
@@ -54,20 +55,20 @@ def raise_tier(skill: Skill, finding: Finding) -> Fix | None:
         for_lucia = default_target(skill).name == "lucia" or not declared
         if not for_lucia or needed is not Tier.DESTRUCTIVE or declared.get("lucia.tier") is not None:
             return None
-    fixes = [_setting(skill, ("metadata", key), needed.label) for key in too_low or ["lucia.tier"]]
-    edits = tuple(edit for fix in fixes if fix for edit in fix.edits)
-    return Fix(skill.manifest, edits) if all(fixes) else None
+    patches = [_setting(skill, ("metadata", key), needed.label) for key in too_low or ["lucia.tier"]]
+    edits = tuple(edit for patch in patches if patch for edit in patch.edits)
+    return Patch(skill.manifest, edits) if all(patches) else None
 
 
-def list_host(skill: Skill, finding: Finding) -> Fix | None:
+def list_host(skill: Skill, finding: Finding) -> Patch | None:
     """Add the host to the first list that takes it. Lucia's has no room for an address or a name without a dot."""
     for key in _host_lists(skill, finding) if _HOST.fullmatch(finding.wanted) else ():
         listed = metadata(skill).get(key) or ""
         if not isinstance(listed, str) or finding.wanted in listed_domains(skill, key):
             return None
-        fix = _setting(skill, ("metadata", key), ", ".join(filter(None, (listed.strip(", \n"), finding.wanted))))
-        if fix and _list_faults(with_fix(skill, fix)) <= _list_faults(skill):
-            return fix
+        patch = _setting(skill, ("metadata", key), ", ".join(filter(None, (listed.strip(", \n"), finding.wanted))))
+        if patch and _list_faults(with_patch(skill, patch)) <= _list_faults(skill):
+            return patch
     return None
 
 
@@ -83,20 +84,20 @@ def _list_faults(skill: Skill) -> int:
     return sum(1 for _ in domains(Subject(skill, default_target(skill), Facts())))
 
 
-def correct_name(skill: Skill, finding: Finding) -> Fix | None:
+def correct_name(skill: Skill, finding: Finding) -> Patch | None:
     return _setting(skill, ("name",), finding.wanted) if finding.wanted else None
 
 
-def _setting(skill: Skill, keys: tuple[str, ...], value: str) -> Fix | None:
+def _setting(skill: Skill, keys: tuple[str, ...], value: str) -> Patch | None:
     """The first way to write `value` at `keys` that reads back right."""
     if skill.is_aetheris or skill.header.body_line == 1:
         return None
     expected = _with_value(dict(skill.header.fields), keys, value)
     for spelling in (value, f'"{value}"'):
         for edit in _placements(skill, keys, spelling):
-            fix = Fix(skill.manifest, (edit,))
-            if with_fix(skill, fix).header.fields == expected != skill.header.fields:
-                return fix
+            patch = Patch(skill.manifest, (edit,))
+            if with_patch(skill, patch).header.fields == expected != skill.header.fields:
+                return patch
     return None
 
 

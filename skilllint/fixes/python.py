@@ -2,7 +2,7 @@
 
 import re
 
-from skilllint.fixes.edits import Fix
+from skilllint.model.edits import Patch
 from skilllint.model.findings import Finding
 from skilllint.skill.model import Skill
 
@@ -18,11 +18,11 @@ def seems_plain(skill: Skill, finding: Finding) -> bool:
     return file.language == "python" and bool(plain)
 
 
-def drop_shell(skill: Skill, finding: Finding) -> Fix | None:
+def drop_shell(skill: Skill, finding: Finding) -> Patch | None:
     file = skill.files[finding.span.path]
     if file.language != "python" or not _SHELL_TRUE.search(file.text):
         return None
     from skilllint.fixes.argument_list import argument_list
 
     edits = argument_list(file, finding.span)
-    return Fix(file.path, edits) if edits else None
+    return Patch(file.path, edits) if edits else None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from skilllint.model.edits import Safety
 from skilllint.model.findings import Finding, Severity
 
 
@@ -20,7 +21,8 @@ class Located(Finding):
 
     excerpt: Excerpt | None = None  # None for a finding about a whole file
     anchor: str = ""  # a hash of what the finding is about, which stays the same when lines move
-    fix: str | None = None  # "safe" or "unsafe"
+    inner_path: str = ""  # the span's path inside the skill
+    fix: Safety | None = None  # of the fix on offer, whose edits `run.locate.fixes_of` works out
 
 
 @dataclass(frozen=True)
@@ -37,5 +39,5 @@ class Results:
     def count(self, severity: Severity) -> int:
         return sum(finding.severity is severity for finding in self.findings)
 
-    def fixable(self, kind: str) -> int:
-        return sum(finding.fix == kind for finding in self.findings)
+    def fixable(self, safety: str) -> int:
+        return sum(finding.fix == safety for finding in self.findings)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from skilllint.config.settings import Config
 from skilllint.hosts.collection import Member, member
+from skilllint.model.edits import Safety
 from skilllint.model.errors import SkillError
 from skilllint.model.faults import INTERNAL_ERROR, guarded, internal_error
 from skilllint.model.findings import Finding, Severity, Span, Step
@@ -124,6 +125,7 @@ def _finding(fields: dict[str, Any]) -> Located:
         "severity": Severity(fields["severity"]),
         "span": Span(*fields["span"]),
         "trace": tuple(Step(*step) for step in fields["trace"]),
+        "fix": fields["fix"] and Safety(fields["fix"]),
         "excerpt": fields["excerpt"] and Excerpt(*fields["excerpt"]),
     }
     return Located(**fields | typed)

@@ -3,8 +3,10 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 
+from skilllint.model.edits import Fix
 from skilllint.model.findings import Finding, Span
 from skilllint.report.model import Excerpt, Located
 from skilllint.report.paths import user_path
@@ -26,8 +28,15 @@ def locate(findings: Iterable[Finding], skill: Skill, secrets: Sequence[Span] = 
     return tuple(_located(finding, skill, lines_of, secrets) for finding in findings)
 
 
+def fixes_of(finding: Located, skill: Skill) -> tuple[Fix, ...]:
+    """The titled fixes of a reported finding, fresh or from the cache. The skill must be as it was when checked."""
+    from skilllint.fixes import fixes_for
+
+    return fixes_for(replace(finding, span=finding.span._replace(path=finding.inner_path)), skill)
+
+
 def _located(finding: Finding, skill: Skill, lines_of: Callable[[str], list[str]], secrets: Sequence[Span]) -> Located:
-    from skilllint.fixes import fix_kind  # a clean skill needs no fixer
+    from skilllint.fixes import offered_safety  # a clean skill needs no fixer
 
     span = finding.span
     whole_file = span == Span(span.path)
@@ -43,7 +52,8 @@ def _located(finding: Finding, skill: Skill, lines_of: Callable[[str], list[str]
         excerpt=_excerpt(_masked(lines[0], span, secrets), span) if lines else None,
         anchor=_anchor(finding, lines),
         wanted=finding.wanted,
-        fix=fix_kind(finding, skill),
+        inner_path=span.path,
+        fix=offered_safety(finding, skill),
     )
 
 

@@ -5,7 +5,8 @@ import pytest
 from support import run
 
 from skilllint.fixes.argument_list import argument_list
-from skilllint.fixes.edits import Fix, with_fix
+from skilllint.fixes.patching import with_patch
+from skilllint.model.edits import Patch
 from skilllint.model.findings import Span
 from skilllint.skill.load import skill_from_files
 from skilllint.skill.model import SkillFile
@@ -19,7 +20,7 @@ def rewritten(code):
     lines = file.text.split("\n")
     line = max(number for number, text in enumerate(lines, 1) if text.startswith(("subprocess.", "capture(", "run(")))
     edits = argument_list(file, Span("a.py", line, 1, line, 2))
-    skill = with_fix(skill_from_files([SkillFile("SKILL.md", b""), file], "demo", "demo"), Fix("a.py", edits))
+    skill = with_patch(skill_from_files([SkillFile("SKILL.md", b""), file], "demo", "demo"), Patch("a.py", edits))
     return skill.files["a.py"].text.removeprefix(IMPORTS).rstrip() if edits else None
 
 

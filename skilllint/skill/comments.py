@@ -3,19 +3,16 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
-from tree_sitter import Node
-
-from skilllint.engine.syntax import parse_or_nothing
-from skilllint.model.languages import ANALYSED
+from skilllint.engine.document import Document
+from skilllint.languages import open_document, outline
 from skilllint.skill.markdown import SHELL_FENCES
 from skilllint.skill.model import SkillFile
 
 _LINE_COMMENT = re.compile(r"\s*(#|//|--|;|'|::|REM\b|<!--|/\*)", re.IGNORECASE)
-_SHELL_COMMANDS = frozenset({"command", "variable_assignment", "declaration_command", "heredoc_redirect"})
 
 
 class Comments(NamedTuple):
@@ -24,8 +21,8 @@ class Comments(NamedTuple):
 
 
 def comments_of(file: SkillFile) -> Comments:
-    if file.language in ANALYSED:
-        return _script(file.text, "tsx" if file.path.endswith(".tsx") else file.language)
+    if file.document:
+        return _script(file.document)
     if file.path.lower().endswith(".md"):
         return _markdown(file.text)
     if file.path.lower().endswith((".yaml", ".yml")):
@@ -35,31 +32,8 @@ def comments_of(file: SkillFile) -> Comments:
     return Comments(lambda row, _: bool(_LINE_COMMENT.match(lines[row])), {})
 
 
-def _script(text: str, language: str) -> Comments:
-    root = parse_or_nothing(text, language).root_node
-    lines = text.split("\n")
-
-    def hold(row: int, column: int) -> bool:
-        offset = len(lines[row][:column].encode())
-        node = root.descendant_for_point_range((row, offset), (row, offset + 1))
-        return node is not None and node.type == "comment"
-
-    return Comments(hold, _long_commands(root) if language == "shell" else {})
-
-
-def _long_commands(root: Node) -> dict[int, int]:
-    """Continued lines, plain pipelines and heredocs, but no loop or function."""
-    blocks: dict[int, int] = {}
-    nodes = [root]
-    while nodes:
-        node = nodes.pop()
-        (first, _), (last, column) = node.start_point, node.end_point
-        if first < last:
-            parts = node.named_children
-            if node.type in _SHELL_COMMANDS or (node.type == "pipeline" and all(p.type == "command" for p in parts)):
-                blocks[first] = max(blocks.get(first, first), last - (column == 0))
-            nodes += parts
-    return blocks
+def _script(document: Document) -> Comments:
+    return Comments(partial(outline.in_comment, document), outline.unbroken_rows(document))
 
 
 def _yaml(text: str) -> Comments:
@@ -96,7 +70,7 @@ def _markdown(text: str) -> Comments:
 
     @cache
     def fenced(first: int, end: int) -> Comments:
-        return _script("\n".join(lines[first:end]), "shell")
+        return _script(open_document("", "shell", "\n".join(lines[first:end])))
 
     def hold(row: int, column: int) -> bool:
         if row not in innermost:

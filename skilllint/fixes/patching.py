@@ -5,36 +5,18 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import accumulate
-from typing import NamedTuple
 
+from skilllint.model.edits import Edit, Patch
 from skilllint.skill.model import Skill, SkillFile
 from skilllint.skill.positions import Positions
 
 
-class Edit(NamedTuple):
-    start: int  # offsets into `SkillFile.text`
-    end: int
-    text: str
-
-
-class Fix(NamedTuple):
-    """What answers one finding. Its edits are made together or not at all."""
-
-    path: str
-    edits: tuple[Edit, ...] = ()
-    to_lf: bool = False  # the text has LF already, so no edit can say this
-
-
-def insert(offset: int, text: str) -> Edit:
-    return Edit(offset, offset, text)
-
-
-def with_fix(skill: Skill, fix: Fix) -> Skill:
-    file = skill.files[fix.path]
-    data = _edited(file, fix.edits)
-    if fix.to_lf:
+def with_patch(skill: Skill, patch: Patch) -> Skill:
+    file = skill.files[patch.path]
+    data = _edited(file, patch.edits)
+    if patch.to_lf:
         data = b"\n".join(line.rstrip(b"\r") for line in data.split(b"\n"))
-    return replace(skill, files={**skill.files, fix.path: replace(file, data=data)})
+    return replace(skill, files={**skill.files, patch.path: replace(file, data=data)})
 
 
 def _edited(file: SkillFile, edits: Iterable[Edit]) -> bytes:
