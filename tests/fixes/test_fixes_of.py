@@ -49,7 +49,8 @@ def test_a_finding_from_the_cache_has_its_fix(tmp_path, monkeypatch):
     plan, job = Plan(Ignores(), open_cache()), Job(folder, Config())
     fresh = run_job(plan, job).findings
     monkeypatch.delattr(lint, "lint_skill")
-    assert (cached := run_job(plan, job).findings) == fresh
+    cached = run_job(plan, job).findings
+    assert cached == fresh
     (finding,) = (finding for finding in cached if finding.fix is Safety.SAFE)
     assert [fix.title for fix in fixes_of(finding, load_skill(folder))] == ["Quote the expansion"]
 
