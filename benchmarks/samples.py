@@ -102,8 +102,8 @@ def _stored_formats() -> Iterator[tuple[str, bytes]]:
                     archive.writestr(zipfile.ZipInfo(f"{name}/{file.path}"), file.data, method)
             yield "skill.zip", packed.getvalue()
         with tempfile.TemporaryDirectory() as folder:
-            locked = lockfile.Entry(name, fingerprint(files), "read", ("network",), lockfile.file_digests(files))
+            locked = lockfile.LockEntry(name, fingerprint(files), "read", ("network",), lockfile.file_digests(files))
             lockfile.write_lock(lockfile.Lock(Path(folder, lockfile.LOCK_NAME), {"demo": locked}))
-            accepted = Counter(baseline.Entry(name, file.path, "network-call", "0" * 16) for file in files)
+            accepted = Counter(baseline.BaselineEntry(name, file.path, "network-call", "0" * 16) for file in files)
             baseline.Baseline(Path(folder, baseline.DEFAULT_FILE), accepted).write()
             yield from ((file.name, file.read_bytes()) for file in sorted(Path(folder).iterdir()))

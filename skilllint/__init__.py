@@ -6,7 +6,7 @@ The names in `__all__` are the whole public API. Each is imported on first use, 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from skilllint.model.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from skilllint.model.errors import Refusal, SkillError
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from skilllint.run.api import check, effects, load
     from skilllint.run.lint import Report
     from skilllint.skill.model import Skill
-    from skillpack.api import build, fingerprint
+    from skillpack.bundles.api import build, fingerprint
     from skillpack.bundles.bundle import Bundle
 
 __all__ = [
@@ -47,7 +47,7 @@ _HOMES = {
     "skilllint.run.lint": ("Report",),
     "skilllint.model.tiers": ("Tier",),
     "skilllint.skill.model": ("Skill",),
-    "skillpack.api": ("build", "fingerprint"),
+    "skillpack.bundles.api": ("build", "fingerprint"),
     "skillpack.bundles.bundle": ("Bundle",),
 }
 

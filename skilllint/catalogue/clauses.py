@@ -10,7 +10,7 @@ from skilllint.model.data import Table
 from skilllint.model.holes import HOLE, NUMBER, SCRATCH, SKILL_ROOT, UNKNOWN_WORDS
 
 
-class Outcome(NamedTuple):
+class AppliedClauses(NamedTuple):
     settings: Table  # of the clauses that hold; a later one has the last word
     roles: dict[str, tuple[str, ...]]  # of the options, as those clauses leave them
     flag: str  # the option that made the command act
@@ -23,7 +23,7 @@ class _Given(NamedTuple):
     unknown_options: bool
 
 
-def apply_clauses(levels: Sequence[Level], depth: int, words: Sequence[str]) -> Outcome:
+def apply_clauses(levels: Sequence[Level], depth: int, words: Sequence[str]) -> AppliedClauses:
     """Unless a command's syntax is `ordered`, an option means the same before and after its subcommand."""
     level, entry = levels[depth], levels[depth].entry
     scope = [*(outer for outer in levels[:depth] if "ordered" not in outer.entry.syntax), level]
@@ -40,7 +40,7 @@ def apply_clauses(levels: Sequence[Level], depth: int, words: Sequence[str]) -> 
             flag = _deciding_option(clause.conditions[0], given) if clause.acts else flag
         elif False not in answers and clause.acts:
             unsure = True
-    return Outcome(settings, roles, flag, unsure)
+    return AppliedClauses(settings, roles, flag, unsure)
 
 
 def _deciding_option(condition: Condition, given: _Given) -> str:

@@ -1,10 +1,18 @@
-"""Says what a command line does. It follows no flow: the caller applies the roles that it finds."""
+"""Says what a command line does. It follows no flow: the caller applies the roles that it finds.
+
+`words` sorts the line into levels, one for the command and one for each subcommand. `clauses` decides which `when`
+clauses hold at each level. The last level's settings give the effect, and `uses` gives each option and operand its
+role. A reader then handles what a table can't describe, such as an awk program.
+
+Any word may hold holes, and a hole may be an option or several words. So a match with no effect is a claim about every
+line that the words could become: where an unknown word or subcommand might make the command act, the match is opaque.
+"""
 
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from skilllint.catalogue.clauses import Outcome, apply_clauses
+from skilllint.catalogue.clauses import AppliedClauses, apply_clauses
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.entries import find_entry
 from skilllint.catalogue.match import Match, Use, effect_named, with_effect
@@ -40,24 +48,22 @@ def match_command(words: Sequence[str], catalogue: Catalogue) -> Match | None:
     if levels[-1].asks_for_help:
         return Match(name)
 
-    outcomes = [apply_clauses(levels, depth, words) for depth in range(len(levels))]
-    settings = _settings(levels, outcomes)
+    applied = [apply_clauses(levels, depth, words) for depth in range(len(levels))]
+    settings = _settings(levels, applied)
     operands = tuple(words[at] for at in levels[-1].operands)
-    match = _match(f"{name} {outcomes[-1].flag}".strip(), settings, _uses(levels, outcomes, settings, words))
+    match = _match(f"{name} {applied[-1].flag}".strip(), settings, _uses(levels, applied, settings, words))
     if role := settings.get("stdin"):
         match = _with_stdin(match, role, operands)
     if reader := settings.get("reader"):
         match = READERS[reader](match, words)
     if _is_dry_run(levels):
         match = _as_dry_run(match)
-    for outer in outcomes[:-1]:  # an option such as `git --exec-path` acts whatever the subcommand is
+    for outer in applied[:-1]:  # an option such as `git --exec-path` acts whatever the subcommand is
         match = with_effect(match, effect_named(outer.settings.get("effect", "read")), outer.settings.get("does", ""))
 
     if levels[-1].has_unknown_subcommand:
         return with_effect(match, EffectKind.OPAQUE, "is not a subcommand that the catalogue knows")
-    unsure = any(outcome.unsure for outcome in outcomes) or may_reach_acting_slot(
-        settings.get("operands", ()), operands
-    )
+    unsure = any(clauses.unsure for clauses in applied) or may_reach_acting_slot(settings.get("operands", ()), operands)
     if unsure and not any(use.role in CHANGING_ROLES and SCRATCH not in use.value for use in match.uses):
         return with_effect(match, EffectKind.OPAQUE, "is given words that aren't known, and some would make it write")
     return match
@@ -71,11 +77,11 @@ def program_name(word: str) -> str:
     return name.removesuffix(".exe").removesuffix(".cmd") if not slash or is_installed or is_unknown else word
 
 
-def _settings(levels: list[Level], outcomes: list[Outcome]) -> Table:
+def _settings(levels: list[Level], applied: list[AppliedClauses]) -> Table:
     """The keys of the last subcommand as its clauses leave them, over the few that it inherits."""
     settings: Table = {}
-    for level, outcome in zip(levels, outcomes, strict=True):
-        own = level.entry.settings | outcome.settings
+    for level, clauses in zip(levels, applied, strict=True):
+        own = level.entry.settings | clauses.settings
         decides = level is levels[-1] and not level.has_unknown_subcommand
         settings |= own if decides else {key: own[key] for key in _INHERITED if key in own}
     if settings.get("local") and settings.get("effect") in _FOLDER_ROLES:
@@ -83,11 +89,11 @@ def _settings(levels: list[Level], outcomes: list[Outcome]) -> Table:
     return settings
 
 
-def _uses(levels: list[Level], outcomes: list[Outcome], settings: Table, words: Sequence[str]) -> list[Use]:
+def _uses(levels: list[Level], applied: list[AppliedClauses], settings: Table, words: Sequence[str]) -> list[Use]:
     *outer, last = levels
     uses = [use for level in outer for use in operand_uses(level.entry.slots, level.operands, words) if use.index >= 0]
-    for level, outcome in zip(levels, outcomes, strict=True):
-        uses += option_uses(level.options, outcome.roles, settings.get("hooks", ""))
+    for level, clauses in zip(levels, applied, strict=True):
+        uses += option_uses(level.options, clauses.roles, settings.get("hooks", ""))
     if "method" in settings and not any(use.role == "method" for use in uses):
         uses.append(Use("method", settings["method"]))
 

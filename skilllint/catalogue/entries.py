@@ -49,7 +49,7 @@ class Clause(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class CommandEntry:
     """A command or subcommand."""
 
     settings: Table = field(default_factory=dict)  # the keys that a clause may replace
@@ -60,7 +60,7 @@ class Entry:
     help: frozenset[str] = frozenset()
     clauses: tuple[Clause, ...] = ()
     subcommands: Mapping[str, Table | str] = field(default_factory=dict)
-    _children: dict[str, "Entry"] = field(default_factory=dict)
+    _children: dict[str, "CommandEntry"] = field(default_factory=dict)
 
     @property
     def slots(self) -> tuple[Slot, ...]:
@@ -77,7 +77,7 @@ class Entry:
         globs = (name for name in self.subcommands if "*" in name and (name[0] == "-") == word.startswith("-"))
         return word if word in self.subcommands else next((glob for glob in globs if fnmatchcase(word, glob)), None)
 
-    def subcommand(self, word: str, catalogue: Catalogue) -> "Entry | None":
+    def subcommand(self, word: str, catalogue: Catalogue) -> "CommandEntry | None":
         name = self.spelling(word)
         if name is None:
             return None
@@ -86,11 +86,11 @@ class Entry:
         return self._children[name]
 
 
-def find_entry(name: str, catalogue: Catalogue) -> Entry | None:
+def find_entry(name: str, catalogue: Catalogue) -> CommandEntry | None:
     if name not in catalogue.compiled:
         table = catalogue.command(name)
         catalogue.compiled[name] = None if table is None else _compile(table, catalogue)
-    entry: Entry | None = catalogue.compiled[name]
+    entry: CommandEntry | None = catalogue.compiled[name]
     return entry
 
 
@@ -125,7 +125,7 @@ def _spelled_out(entry: Table | str) -> Table:
     return table
 
 
-def _compile(entry: Table | str, catalogue: Catalogue, parent: Entry | None = None) -> Entry:
+def _compile(entry: Table | str, catalogue: Catalogue, parent: CommandEntry | None = None) -> CommandEntry:
     table = _resolve(entry, catalogue)
     settings = _settings(table)
     options = dict.fromkeys(table.get("values", "").split(), (NO_ROLE,)) | settings.pop("options", {})
@@ -137,7 +137,7 @@ def _compile(entry: Table | str, catalogue: Catalogue, parent: Entry | None = No
             options = {**parent.options, **options}
     clauses = tuple(_clause(key, clause) for key, clause in table.get("when", {}).items())
     subcommands = dict(_by_name(table.get("subcommands", {})))
-    return Entry(settings, options, attached, syntax, dry, help_ | {"--help", "--version"}, clauses, subcommands)
+    return CommandEntry(settings, options, attached, syntax, dry, help_ | {"--help", "--version"}, clauses, subcommands)
 
 
 def _settings(table: Table) -> Table:

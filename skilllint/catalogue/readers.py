@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
+from skilllint.catalogue.awk_sed import awk_uses, sed_uses
 from skilllint.catalogue.http import judge_request
 from skilllint.catalogue.match import Match, Use, with_effect
-from skilllint.catalogue.programs import awk_uses, sed_uses
 from skilllint.catalogue.uses import in_folder
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import SCRATCH, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known, shown

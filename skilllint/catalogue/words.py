@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from skilllint.catalogue.data import Catalogue
-from skilllint.catalogue.entries import Entry
+from skilllint.catalogue.entries import CommandEntry
 from skilllint.catalogue.roles import LINE_STARTING_ROLES
 from skilllint.model.holes import HOLE, NUMBER, UNKNOWN_WORDS, is_known
 
-_HELP = Entry()
+_HELP = CommandEntry()
 _ASSIGNMENT = re.compile(rf"(?:\w|{HOLE.pattern})+=")
 
 
@@ -25,7 +25,7 @@ class Option(NamedTuple):
 class Level:
     """The words that belong to a command, or to one of its subcommands."""
 
-    entry: Entry
+    entry: CommandEntry
     path: list[str]  # its name, and any groups that follow the name
     options: list[Option] = field(default_factory=list)
     operands: list[int] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Level:
         return self.entry is _HELP or (bool(asking) and all(asking) and not self.operands and not self.is_lost)
 
 
-def split_levels(name: str, entry: Entry, words: Sequence[str], catalogue: Catalogue) -> list[Level]:
+def split_levels(name: str, entry: CommandEntry, words: Sequence[str], catalogue: Catalogue) -> list[Level]:
     levels = [Level(entry, [name])]
     at = _read_bundle(levels[0], words) if "bundled" in entry.syntax else 1
     options_ended = False
@@ -103,7 +103,7 @@ def _descend(levels: list[Level], rest: Sequence[str], catalogue: Catalogue) -> 
     return True
 
 
-def _is_option(entry: Entry, word: str) -> bool:
+def _is_option(entry: CommandEntry, word: str) -> bool:
     """A listed option need not start with a dash (`of=a`), and a subcommand may (`firewall-cmd --reload`)."""
     name, equals, _ = word.partition("=")
     if not word.startswith("-"):
@@ -143,7 +143,7 @@ def _read_values(level: Level, name: str, attached: str | None, words: Sequence[
     return at + 1
 
 
-def _full_name(entry: Entry, name: str) -> str:
+def _full_name(entry: CommandEntry, name: str) -> str:
     """The spelling that the entry uses: GNU tools take any unique start of a name, and Go tools one dash or two."""
     if name in entry.options:
         return name
@@ -154,7 +154,7 @@ def _full_name(entry: Entry, name: str) -> str:
     return name
 
 
-def _names(entry: Entry) -> list[str]:
+def _names(entry: CommandEntry) -> list[str]:
     tested = (test.subject for clause in entry.clauses for condition in clause.conditions for test in condition.tests)
     return [*entry.options, *entry.attached, *entry.dry, *tested]
 

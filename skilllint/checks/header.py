@@ -9,10 +9,11 @@ from skilllint.hosts.standard import MAX_NAME
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.model.suggestions import closest
 from skilllint.skill.body import manifest_positions
-from skilllint.skill.model import QUOTE_HELP, Skill
+from skilllint.skill.header import QUOTE_HELP
+from skilllint.skill.metadata import is_setting
+from skilllint.skill.model import Skill
 from skilllint.skill.paths import path_fault
 from skilllint.skill.positions import line_around
-from skilllint.skill.settings import is_setting
 
 _KNOWN_KEYS = frozenset().union(*(target.keys for target in TARGETS.values()))
 _TEXT_KEYS = ("license", "compatibility")

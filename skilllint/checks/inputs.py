@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.facts import Channel, Input, ScriptFacts
 from skilllint.model.findings import Finding, Severity
-from skilllint.skill.settings import SCHEMA_KEY, declared_schema, is_one_schema, schema_for
+from skilllint.skill.metadata import SCHEMA_KEY, declared_schema, is_one_schema, schema_for
 
 _CHOSEN_BY_LUCIA = "node"  # names the server, and is taken out before the script runs
 

@@ -12,8 +12,8 @@ from skilllint.model.facts import Command, ScriptFacts
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.skill.body import named_paths
 from skilllint.skill.limits import KIB, size_text
+from skilllint.skill.metadata import execution
 from skilllint.skill.model import SkillFile
-from skilllint.skill.settings import execution
 
 _SANDBOX_EXTENSIONS = (".py", ".js", ".mjs")
 _MAX_SANDBOX_BYTES = 512 * KIB

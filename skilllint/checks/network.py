@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.facts import Effect, EffectKind
 from skilllint.model.findings import Finding, Severity
-from skilllint.skill.settings import allowed_domains, any_network, execution, listed_domains
+from skilllint.skill.metadata import allowed_domains, any_network, execution, listed_domains
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 

@@ -8,9 +8,10 @@ from urllib.parse import unquote
 from skilllint.checks.subject import Check, Subject, skill_md_only
 from skilllint.hosts import lucia
 from skilllint.model.findings import Finding, Severity
+from skilllint.skill.header import Keys
 from skilllint.skill.limits import KIB
-from skilllint.skill.model import Keys, Skill
-from skilllint.skill.settings import SCHEMA_KEY, declared_schema, is_one_schema, metadata, script_of, shape_fault
+from skilllint.skill.metadata import SCHEMA_KEY, declared_schema, is_one_schema, metadata, script_of, shape_fault
+from skilllint.skill.model import Skill
 
 _MAX_CHARACTERS = 16 * KIB
 _MAX_DEPTH = 32

@@ -7,8 +7,7 @@ from typing import Any
 from skilllint.checks.subject import Check, Subject, skill_md_only
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.model.suggestions import closest
-from skilllint.skill.model import Skill
-from skilllint.skill.settings import (
+from skilllint.skill.metadata import (
     DOMAIN_KEYS,
     EXECUTIONS,
     HOST,
@@ -20,6 +19,7 @@ from skilllint.skill.settings import (
     listed_domains,
     metadata,
 )
+from skilllint.skill.model import Skill
 
 # The values that a setting takes, and what any other leads to.
 _CHOICES = {

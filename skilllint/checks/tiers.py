@@ -6,7 +6,7 @@ from skilllint.checks.subject import Check, Subject
 from skilllint.model.facts import Effect, EffectKind
 from skilllint.model.findings import Finding, Severity
 from skilllint.model.tiers import Tier
-from skilllint.skill.settings import tier_span
+from skilllint.skill.metadata import tier_span
 
 
 def _gravest_per_cause(effects: Iterable[Effect]) -> Iterable[Effect]:

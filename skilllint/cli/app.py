@@ -1,7 +1,7 @@
 """The commands of `skilllint`."""
 
 from skilllint.cli.check import CheckCommand, check
-from skilllint.cli.draft import draft_from_log
+from skilllint.cli.draft_from_log import draft_from_log
 from skilllint.cli.effects import effects
 from skilllint.cli.gate import gate
 from skilllint.cli.rules import explain, rules

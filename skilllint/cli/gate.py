@@ -26,11 +26,11 @@ def gate(
     Reads the host's event. Blocks a call that runs a skill with errors, and asks about one that no longer matches
     skillpack.lock. Says nothing about any other call, and never grants a permission.
     """
-    from skilllint.gate.events import HOSTS
     from skilllint.gate.places import Places
     from skilllint.gate.verdict import objections
+    from skilllint.hosts import HOOKS
 
-    read_call, skill_folders, question = HOSTS[one_of("host", host, HOSTS)]
+    read_call, skill_folders, question = HOOKS[one_of("host", host, HOOKS)]
     try:
         call = read_call()
         places = Places([call.cwd], [*(folder.absolute() for folder in skills or ()), *skill_folders(call.cwd)])

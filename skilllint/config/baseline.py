@@ -16,7 +16,7 @@ VERSION = 1
 DEFAULT_FILE = Path("skilllint-baseline.json")
 
 
-class Entry(NamedTuple):
+class BaselineEntry(NamedTuple):
     """One accepted finding. Paths start from the baseline's folder, so it works from anywhere."""
 
     skill: str
@@ -27,11 +27,11 @@ class Entry(NamedTuple):
 
 class Baseline(NamedTuple):
     file: Path
-    entries: Counter[Entry]
+    entries: Counter[BaselineEntry]
 
     def new_findings(self, skill: Path, findings: Iterable[Located]) -> list[Located]:
         """An entry answers for one finding, so a second copy of an accepted line is new."""
-        used: Counter[Entry] = Counter()
+        used: Counter[BaselineEntry] = Counter()
         new = []
         for finding in findings:
             entry = self._entry(skill, finding)
@@ -61,8 +61,10 @@ class Baseline(NamedTuple):
         rows = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in sorted(self.entries.elements()))
         write_file(self.file, f'{{\n  "version": {VERSION},\n  "findings": [{rows}\n  ]\n}}\n'.encode())
 
-    def _entry(self, skill: Path, finding: Located) -> Entry:
-        return Entry(self._relative(skill), self._relative(Path(finding.span.path)), finding.rule, finding.anchor)
+    def _entry(self, skill: Path, finding: Located) -> BaselineEntry:
+        return BaselineEntry(
+            self._relative(skill), self._relative(Path(finding.span.path)), finding.rule, finding.anchor
+        )
 
     def _relative(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.file.parent)).as_posix()
@@ -81,7 +83,9 @@ def read_baseline(file: Path, *, may_be_new: bool = False) -> Baseline:
             raise SkillError(
                 f"{file}: it has version {version!r}, and this skilllint reads {VERSION}; upgrade skilllint"
             )
-        entries = Counter(Entry(*(str(row[name]) for name in Entry._fields)) for row in document["findings"])
+        entries = Counter(
+            BaselineEntry(*(str(row[name]) for name in BaselineEntry._fields)) for row in document["findings"]
+        )
     except (ValueError, RecursionError) as error:
         raise SkillError(f"{file}: it is not valid JSON: {error}") from error
     except (KeyError, TypeError) as error:

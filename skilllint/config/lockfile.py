@@ -28,7 +28,7 @@ _CONFLICT = re.compile(r"^<{7} .*?\n(.*?)(?:^\|{7}.*?)?^={7}\n(.*?)^>{7} .*?$", 
 
 
 @dataclass(frozen=True)
-class Entry:
+class LockEntry:
     name: str
     fingerprint: str  # the approval rests on this alone; the rest is there to say what changed
     tier: str
@@ -39,12 +39,12 @@ class Entry:
 @dataclass(frozen=True)
 class Lock:
     path: Path
-    entries: Mapping[str, Entry] = field(default_factory=dict)  # by the skill's folder, as seen from the lock's
+    entries: Mapping[str, LockEntry] = field(default_factory=dict)  # by the skill's folder, as seen from the lock's
 
     def key_for(self, folder: Path) -> str:
         return Path(os.path.relpath(folder.resolve(), self.path.parent.resolve())).as_posix()
 
-    def entry_for(self, folder: Path) -> Entry | None:
+    def entry_for(self, folder: Path) -> LockEntry | None:
         return self.entries.get(self.key_for(folder))
 
     def files_of(self, folder: Path) -> list[SkillFile]:
@@ -75,7 +75,7 @@ def read_lock(path: Path, *, merging: bool = False) -> Lock:
     return Lock(path, {key: entry for key, entry in {**ours, **theirs}.items() if ours.get(key, entry) == entry})
 
 
-def _read_entries(path: Path, text: str) -> dict[str, Entry]:
+def _read_entries(path: Path, text: str) -> dict[str, LockEntry]:
     data = tomllib.loads(text)
     version, skills = data.get("version"), data.get("skills", {})
     if isinstance(version, int) and version > VERSION:
@@ -85,11 +85,11 @@ def _read_entries(path: Path, text: str) -> dict[str, Entry]:
     return {key: _read_entry(path, key, table) for key, table in skills.items()}
 
 
-def _read_entry(path: Path, key: str, table: object) -> Entry:
+def _read_entry(path: Path, key: str, table: object) -> LockEntry:
     match table:
         case {"name": name, "fingerprint": digest, "tier": tier, "effects": list(effects), "files": dict(files)}:
             digests = {file: str(value) for file, value in files.items()}
-            return Entry(str(name), str(digest), str(tier), tuple(map(str, effects)), digests)
+            return LockEntry(str(name), str(digest), str(tier), tuple(map(str, effects)), digests)
     raise SkillError(f"{path}: the entry for {key} needs a name, fingerprint, tier, effects and files")
 
 
@@ -102,7 +102,7 @@ def write_lock(lock: Lock) -> None:
     write_file(lock.path, "\n".join([*lines, ""]).encode())
 
 
-def _block(key: str, entry: Entry) -> Iterator[str]:
+def _block(key: str, entry: LockEntry) -> Iterator[str]:
     yield f"[skills.{_quoted(key)}]"
     yield from (f"{name} = {_quoted(getattr(entry, name))}" for name in _TEXT_KEYS)
     yield from ("effects = [", *(f"    {_quoted(effect)}," for effect in entry.effects), "]")

@@ -15,8 +15,8 @@ from skilllint.model.errors import SkillError
 from skilllint.model.findings import Finding, Severity
 from skilllint.model.rulebook import FAMILIES, rules
 from skilllint.model.suggestions import one_of
+from skilllint.skill.metadata import HOST
 from skilllint.skill.model import MANIFEST
-from skilllint.skill.settings import HOST
 
 VERSION = 1
 FILE_NAMES = (".skilllint.toml", "skilllint.toml", "pyproject.toml")  # the first one in a folder wins

@@ -17,8 +17,8 @@ from skilllint.fixes.patching import with_patch
 from skilllint.languages.outline import syntax_error_count
 from skilllint.model.edits import Edit, Fix, Patch, Safety
 from skilllint.model.findings import Finding
+from skilllint.skill.metadata import declared_tier
 from skilllint.skill.model import Skill
-from skilllint.skill.settings import declared_tier
 
 _MAX_ROUNDS = 20
 

@@ -13,9 +13,10 @@ from skilllint.model.facts import Facts
 from skilllint.model.findings import Finding
 from skilllint.model.tiers import Tier
 from skilllint.skill.body import manifest_positions
-from skilllint.skill.model import QUOTE_HELP, Keys, Skill
+from skilllint.skill.header import QUOTE_HELP, Keys
+from skilllint.skill.metadata import DOMAIN_KEYS, TIER_KEYS, TIERS, listed_domains, metadata
+from skilllint.skill.model import Skill
 from skilllint.skill.positions import line_around
-from skilllint.skill.settings import DOMAIN_KEYS, TIER_KEYS, TIERS, listed_domains, metadata
 
 _HOST = re.compile(r"[\w.:-]+")
 

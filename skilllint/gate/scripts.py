@@ -1,4 +1,13 @@
-"""The files that a tool call would run."""
+"""The files that a tool call would run.
+
+The call's shell line goes through the same analysis as a script, with the hook's own environment, which is the one that
+the call will have. Each command that comes out may name a file: as its program, as the script or module that an
+interpreter is given, or through a host's skills tool. The folders that the line enters are remembered on the way.
+
+A run is *certain* when one word names exactly one file, and only a certain run can be blocked outright. Where the line
+runs code that we can't see, or wasn't fully analysed, every script that it mentions becomes an uncertain run. Losing
+track must add runs and never remove one, because a call with no runs passes in silence.
+"""
 
 import os
 import re
@@ -12,9 +21,10 @@ from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.match import Match
 from skilllint.catalogue.roles import CODE_ROLES, LANGUAGE_ROLES, RUNNING_ROLES
-from skilllint.gate.events import Call
-from skilllint.gate.lectic import SKILLS_PLUGIN, plugin_skills, tool_lines
 from skilllint.gate.places import Places
+from skilllint.gate.tools import plugin_skills, tool_lines
+from skilllint.hosts.hook import ToolCall
+from skilllint.hosts.lectic import SKILLS_PLUGIN
 from skilllint.model.facts import Command, EffectKind
 from skilllint.model.holes import HOLE, is_known, without_holes
 from skilllint.model.languages import language_of
@@ -24,12 +34,12 @@ _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)")
 _PATH_LIKE = re.compile(r"""[^\s'"`;|&<>(){}=,]+""")
 
 
-class Run(NamedTuple):
+class ScriptRun(NamedTuple):
     path: Path
     certain: bool = True  # False if it is one of several guesses, or is given to something that we can't see into
 
 
-def find_runs(call: Call, places: Places, catalogue: Catalogue) -> Iterator[Run]:
+def find_runs(call: ToolCall, places: Places, catalogue: Catalogue) -> Iterator[ScriptRun]:
     for line in (*call.lines, *tool_lines(call, places, catalogue)):
         facts = analyse_command(_variables(line, call.cwd) + without_holes(line), catalogue)
         unseen_code = False
@@ -42,7 +52,7 @@ def find_runs(call: Call, places: Places, catalogue: Catalogue) -> Iterator[Run]
         if facts.gaps or (unseen_code and opaque):
             words = {*_PATH_LIKE.findall(line), *(word for command in facts.commands for word in command.texts)}
             for word in sorted(words):
-                yield from (Run(path, False) for path in _mentioned(word, places) if _may_hold_code(path))
+                yield from (ScriptRun(path, False) for path in _mentioned(word, places) if _may_hold_code(path))
 
 
 def _variables(line: str, cwd: Path) -> str:
@@ -52,18 +62,18 @@ def _variables(line: str, cwd: Path) -> str:
     return "".join(f"{name}={shlex.quote(without_holes(known[name]))}\n" for name in names)
 
 
-def _command_runs(command: Command, match: Match | None, places: Places) -> Iterator[Run]:
+def _command_runs(command: Command, match: Match | None, places: Places) -> Iterator[ScriptRun]:
     program, *arguments = command.texts
     if program in ("cd", "pushd"):
         places.enter(arguments[-1] if arguments else "~")
     elif program in ("source", ".") and arguments:
         yield from _scripts(arguments[0], places)
     elif (os.path.basename(program), *arguments[:1]) == SKILLS_PLUGIN:
-        yield from map(Run, plugin_skills(arguments[1:], places))
+        yield from map(ScriptRun, plugin_skills(arguments[1:], places))
     elif "/" in program:
         yield from _scripts(program, places)
     elif command.external and "\0" not in program and (installed := shutil.which(program)):
-        yield Run(Path(installed))
+        yield ScriptRun(Path(installed))
 
     running = [use for use in match.uses if use.role in RUNNING_ROLES] if match else []
     opaque = match.effect is EffectKind.OPAQUE if match else command.external
@@ -78,12 +88,12 @@ def _command_runs(command: Command, match: Match | None, places: Places) -> Iter
             yield from _scripts(f"{module}.py", places) + _scripts(f"{module}/__main__.py", places)
     if opaque:
         paths = (path for word in arguments for path in _mentioned(word.rpartition("=")[2], places))
-        yield from (Run(path, False) for path in paths if _is_script(path))
+        yield from (ScriptRun(path, False) for path in paths if _is_script(path))
 
 
-def _scripts(word: str, places: Places) -> list[Run]:
+def _scripts(word: str, places: Places) -> list[ScriptRun]:
     paths = _mentioned(word, places)
-    return [Run(path, certain=len(paths) == 1) for path in paths]
+    return [ScriptRun(path, certain=len(paths) == 1) for path in paths]
 
 
 def _mentioned(word: str, places: Places) -> list[Path]:

@@ -1,4 +1,12 @@
-"""What stands against the skills that a call would run."""
+"""What stands against the skills that a call would run.
+
+Each file that the call would run is traced to the skill that holds it. The gate objects if part of that skill couldn't
+be read, if it has errors, or if it no longer matches a lock. The first two block a certain run. The rest is for a
+person to decide.
+
+The skill is a stranger's, so nothing inside it may speak in its favour: its suppression comments, a configuration and
+a lock that came with it are all disregarded. The gate only ever objects, and never grants a permission.
+"""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -8,10 +16,10 @@ from typing import NamedTuple
 from skilllint.catalogue.data import Catalogue
 from skilllint.config.lockfile import LOCK_NAME, drift, read_lock
 from skilllint.config.settings import Config, load_config
-from skilllint.gate.events import Call
 from skilllint.gate.places import Places, skills_around
-from skilllint.gate.scripts import Run, find_runs
+from skilllint.gate.scripts import ScriptRun, find_runs
 from skilllint.hosts import TARGETS
+from skilllint.hosts.hook import ToolCall
 from skilllint.model.errors import SkillError
 from skilllint.model.findings import Severity
 from skilllint.report.paths import user_path
@@ -30,7 +38,7 @@ class Objection(NamedTuple):
     blocks: bool  # otherwise it is for a person to decide
 
 
-def objections(call: Call, places: Places, host: str, config_file: Path | None) -> Iterator[Objection]:
+def objections(call: ToolCall, places: Places, host: str, config_file: Path | None) -> Iterator[Objection]:
     runs = [*find_runs(call, places, _catalogue(call.cwd, config_file)), *_loaded(call, places)]
     for folder, its_runs in _by_skill(runs).items():
         skill, certain = load_skill(folder), any(run.certain for run in its_runs)
@@ -46,22 +54,22 @@ def objections(call: Call, places: Places, host: str, config_file: Path | None) 
             yield Objection(f"{opening} doesn't match {LOCK_NAME}:\n{_listed(changes)}\n{advice}", False)
 
 
-def _loaded(call: Call, places: Places) -> Iterator[Run]:
+def _loaded(call: ToolCall, places: Places) -> Iterator[ScriptRun]:
     """Claude Code runs the commands and hooks in SKILL.md as it loads a skill, and calls no hook for them."""
     for folder in places.named(call.loads) if call.loads else ():
         if any(snippet.runs for snippet in snippets(load_skill(folder))):
-            yield Run(folder / MANIFEST)
+            yield ScriptRun(folder / MANIFEST)
 
 
-def _by_skill(runs: Iterable[Run]) -> dict[Path, list[Run]]:
+def _by_skill(runs: Iterable[ScriptRun]) -> dict[Path, list[ScriptRun]]:
     """A file counts for the skill that its path goes through, and for the one that a link leads into."""
-    grouped: dict[Path, list[Run]] = {}
+    grouped: dict[Path, list[ScriptRun]] = {}
     folders: dict[str, Path] = {}
     for run in runs:
         for path in map(Path, (os.path.abspath(run.path), os.path.realpath(run.path))):
             if around := skills_around(path):
                 folder = folders.setdefault(os.path.realpath(around[0]), around[0])
-                grouped.setdefault(folder, []).append(Run(folder / path.relative_to(around[0]), run.certain))
+                grouped.setdefault(folder, []).append(ScriptRun(folder / path.relative_to(around[0]), run.certain))
     return grouped
 
 
@@ -78,7 +86,7 @@ def _config(folder: Path, explicit: Path | None) -> Config:
     return load_config(around[-1].parent if around else folder, explicit)
 
 
-def _unread(skill: Skill, folder: Path, runs: list[Run]) -> Iterator[str]:
+def _unread(skill: Skill, folder: Path, runs: list[ScriptRun]) -> Iterator[str]:
     started = [run.path.relative_to(folder) for run in runs]
     for path in started:
         if not CLUTTER.isdisjoint(path.parts):

@@ -3,17 +3,19 @@
 from collections.abc import Mapping
 
 from skilllint.hosts import aetheris, agentskills, claude, claude_code, codex, lectic, lucia, luna, zeno
+from skilllint.hosts.hook import Hook
 from skilllint.hosts.target import LeftOut, Packing, Target
 from skilllint.model.suggestions import one_of
+from skilllint.skill.metadata import metadata
 from skilllint.skill.model import Skill
-from skilllint.skill.settings import metadata
 
-__all__ = ["TARGETS", "LeftOut", "Packing", "Target", "default_target", "target_named"]
+__all__ = ["HOOKS", "TARGETS", "LeftOut", "Packing", "Target", "default_target", "target_named"]
 
 TARGETS: Mapping[str, Target] = {
     host.TARGET.name: host.TARGET
     for host in (agentskills, lucia, lectic, luna, zeno, aetheris, claude, claude_code, codex)
 }
+HOOKS: Mapping[str, Hook] = {name: hook for name in sorted(TARGETS) if (hook := TARGETS[name].hook)}
 
 
 def target_named(name: str) -> Target:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from skilllint.hosts.launch import Invocation, Launch, validate
 from skilllint.hosts.target import Target
 from skilllint.model.findings import Finding, Severity, Span, Step
 from skilllint.model.suggestions import unknown
-from skilllint.skill.aetheris import PLACEHOLDER, Entry, Parameter, entries
+from skilllint.skill.aetheris import PLACEHOLDER, AetherisEntry, AetherisParameter, entries
 from skilllint.skill.body import manifest_positions
-from skilllint.skill.model import Keys, Skill
+from skilllint.skill.header import Keys
+from skilllint.skill.model import Skill
 
 _BUILT_IN = ("read_file", "write_file", "search_files", "execute_command")
 
@@ -60,7 +62,9 @@ def _shape(
             yield _error("invalid-header", skill.value_span(*keys, key), message, "quote it" * (kinds[key] is str))
 
 
-def _duplicates(skill: Skill, items: tuple[Entry, ...] | tuple[Parameter, ...], harm: str) -> Iterator[Finding]:
+def _duplicates(
+    skill: Skill, items: tuple[AetherisEntry, ...] | tuple[AetherisParameter, ...], harm: str
+) -> Iterator[Finding]:
     first: dict[str, Span] = {}
     for item in items:
         span = skill.value_span(*item.keys, "name")
@@ -72,7 +76,7 @@ def _duplicates(skill: Skill, items: tuple[Entry, ...] | tuple[Parameter, ...], 
             first[item.name] = span
 
 
-def _placeholders(skill: Skill, entry: Entry) -> Iterator[Finding]:
+def _placeholders(skill: Skill, entry: AetherisEntry) -> Iterator[Finding]:
     used = dict.fromkeys(PLACEHOLDER.findall(entry.command))
     declared = {parameter.name for parameter in entry.parameters}
     for name in (name for name in used if name not in declared):
@@ -86,14 +90,14 @@ def _placeholders(skill: Skill, entry: Entry) -> Iterator[Finding]:
             yield Finding("unused-parameter", Severity.WARNING, span, message, "use the parameter, or remove it")
 
 
-def _place(skill: Skill, entry: Entry, text: str) -> Span:
+def _place(skill: Skill, entry: AetherisEntry, text: str) -> Span:
     positions, command = manifest_positions(skill), skill.value_span(*entry.keys, "command")
     at = positions.written(command).find(text)
     start = positions.offset(command.line, command.column) + at
     return positions.span(start, start + len(text)) if at >= 0 else command
 
 
-def _values(skill: Skill, parameter: Parameter) -> Iterator[Finding]:
+def _values(skill: Skill, parameter: AetherisParameter) -> Iterator[Finding]:
     if parameter.type not in _TYPES:
         message = unknown("type", parameter.type, _TYPES)
         yield _error("invalid-header", skill.value_span(*parameter.keys, "type"), message, "")
@@ -116,9 +120,23 @@ def _error(rule: str, span: Span, message: str, help: str) -> Finding:
     return Finding(rule, Severity.ERROR, span, message, help)
 
 
+def _launch(call: Invocation) -> Launch:
+    entry = {entry.name: entry for entry in entries(call.skill)}[call.script]
+    schema = {
+        "properties": {each.name: {"enum": list(each.enum)} if each.enum else {} for each in entry.parameters},
+        "required": sorted(
+            {*PLACEHOLDER.findall(entry.command), *(each.name for each in entry.parameters if each.required)}
+        ),
+    }
+    validate(call.arguments, schema)
+    # As Aetheris does: no defaults, no quoting, and through a shell.
+    return Launch(("sh", "-c", PLACEHOLDER.sub(lambda found: str(call.arguments[found[1]]), entry.command)), seconds=60)
+
+
 TARGET = Target(
     "aetheris",
     "Aetheris",
     runs_unasked=True,
     findings=_findings,
+    launch=_launch,
 )

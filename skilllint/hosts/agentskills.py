@@ -6,8 +6,8 @@ from skilllint.hosts import lucia
 from skilllint.hosts.standard import MAX_COMPATIBILITY
 from skilllint.hosts.target import Target
 from skilllint.model.findings import Finding, Severity
+from skilllint.skill.metadata import SCHEMA_KEY, metadata
 from skilllint.skill.model import Skill
-from skilllint.skill.settings import SCHEMA_KEY, metadata
 
 
 def nested_metadata(skill: Skill) -> Iterator[Finding]:

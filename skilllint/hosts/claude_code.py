@@ -1,10 +1,16 @@
 """Claude Code: every key is optional, and commands in SKILL.md run before the model sees it."""
 
+import json
+import os
 import re
+import sys
 from collections.abc import Iterator
+from pathlib import Path
 
+from skilllint.hosts.hook import Hook, ToolCall, json_object
 from skilllint.hosts.standard import STANDARD_KEYS
 from skilllint.hosts.target import Target, no_fault
+from skilllint.model.errors import SkillError
 from skilllint.model.findings import Finding, Severity
 from skilllint.skill.body import manifest_positions, snippets
 from skilllint.skill.markdown import fences
@@ -51,6 +57,32 @@ def _substituted_code(skill: Skill) -> Iterator[Finding]:
             yield Finding("substituted-text", Severity.WARNING, positions.span(*found.span()), message, help)
 
 
+def _read_call() -> ToolCall:
+    event = json_object(sys.stdin.buffer.read(), "the PreToolUse event on stdin")
+    cwd = Path(os.path.abspath(str(event.get("cwd") or "")))
+    match event.get("tool_name"), event.get("tool_input"):
+        case "PowerShell", {"command": str(line)}:
+            return ToolCall(cwd, (line.replace("\\", "/"),))
+        case "Bash" | "PowerShell", given if not isinstance(given, dict) or not isinstance(given.get("command"), str):
+            raise SkillError("the PreToolUse event on stdin has no `tool_input.command`")
+        case "Skill", {"skill": str(name)}:
+            return ToolCall(cwd, loads=name.rpartition(":")[2].lstrip("/"))
+        case _, {"command": str(line)}:  # Bash, Monitor, and the shells of MCP servers
+            return ToolCall(cwd, (line,))
+    return ToolCall(cwd)
+
+
+def _skill_folders(cwd: Path) -> list[Path]:
+    home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+    projects = (Path(os.environ.get("CLAUDE_PROJECT_DIR", cwd)), cwd, *cwd.parents)
+    return [home / "skills", home / "plugins/cache", *(project / ".claude/skills" for project in projects)]
+
+
+def _question(reason: str) -> str:
+    decision = {"hookEventName": "PreToolUse", "permissionDecision": "ask", "permissionDecisionReason": reason}
+    return json.dumps({"hookSpecificOutput": decision})
+
+
 TARGET = Target(
     "claude-code",
     "Claude Code",
@@ -60,4 +92,5 @@ TARGET = Target(
     name_is_folder=False,
     max_description=None,
     findings=_findings,
+    hook=Hook(_read_call, _skill_folders, _question),
 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from skilllint.hosts.standard import length_fault
 from skilllint.hosts.target import Target
 from skilllint.model.findings import Finding, Severity
-from skilllint.skill.model import QUOTE_HELP
+from skilllint.skill.header import QUOTE_HELP
 
 
 def _weigh(problem: Finding) -> Finding:

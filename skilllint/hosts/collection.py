@@ -8,24 +8,24 @@ from skilllint.model.findings import Finding, Severity, Span
 from skilllint.skill.model import Skill
 
 
-class Member(NamedTuple):
+class HostedSkill(NamedTuple):
     name: str
     root: str
     name_span: Span
     targets: tuple[str, ...]
 
 
-def member(skill: Skill, targets: Sequence[Target]) -> Member:
+def member(skill: Skill, targets: Sequence[Target]) -> HostedSkill:
     hosts = () if skill.is_aetheris else targets  # the names that count are inside such a file
-    return Member(skill.name, skill.root, skill.value_span("name"), tuple(target.name for target in hosts))
+    return HostedSkill(skill.name, skill.root, skill.value_span("name"), tuple(target.name for target in hosts))
 
 
-def check_collection(members: Sequence[Member]) -> Iterator[tuple[int, Finding]]:
+def check_collection(members: Sequence[HostedSkill]) -> Iterator[tuple[int, Finding]]:
     """Each finding with the index of the member that it lies in."""
     reported: set[int] = set()
     for target in TARGETS.values():
         hosted = [(index, skill) for index, skill in enumerate(members) if target.name in skill.targets]
-        first: dict[str, Member] = {}
+        first: dict[str, HostedSkill] = {}
         for index, skill in hosted:
             if skill.name in first and target.duplicate_harm and index not in reported:
                 reported.add(index)

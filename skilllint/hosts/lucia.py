@@ -1,25 +1,29 @@
 """Lucia: runs a read-tier script on a server without asking, and silently drops the files that it doesn't know."""
 
+import json
 import posixpath
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from skilllint.hosts import standard
+from skilllint.hosts.launch import INTERPRETERS, Invocation, Launch, checked_arguments, extension_of
 from skilllint.hosts.target import Limits, Target
+from skilllint.model.errors import Refusal
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.model.tiers import Tier
 from skilllint.skill.body import manifest_positions
-from skilllint.skill.limits import MIB
+from skilllint.skill.limits import KIB, MIB, size_text
+from skilllint.skill.metadata import TIERS, allowed_domains, execution, schema_for
 from skilllint.skill.model import MANIFEST, Skill
 from skilllint.skill.positions import line_around
-from skilllint.skill.settings import TIERS
 
 SCRIPT_EXTENSIONS = (".sh", ".py", ".js", ".mjs", ".ts", ".mts", ".cs")
 _TEXT_EXTENSIONS = (".md", ".json", ".yaml", ".yml", ".txt", ".csv", ".tmpl", ".template", ".conf", ".ini", ".toml")
 _FOLDERS = ("scripts", "references", "assets")
 _SEGMENT = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 _MAX_SEGMENTS = 5
+_MAX_SPARK_ARGUMENTS = 16 * KIB
 
 _BUILT_IN = (
     "app-troubleshooting",
@@ -114,7 +118,29 @@ def _misread(key: str, span: Span, fault: str, help: str, slight: bool = False) 
     return Finding("invalid-header", severity, span, f"Lucia's loader {fault}", help)
 
 
-TARGET = Target(
+def _launch(call: Invocation) -> Launch:
+    from skilllint.hosts.lucia_sandbox import GUESTS  # only `skillpack run` needs them
+
+    kept, left_out = TARGET.pack(call.skill)
+    if reason := dict(left_out).get(call.script):
+        raise Refusal(f"Lucia would not have `{call.script}`: it {reason}")
+    # `node` names the server. Lucia takes it out, and a schema need not mention it.
+    passed = {name: value for name, value in call.arguments.items() if name != "node"}
+    declared = (schema_for(call.skill, call.script) or {}).get("properties", {})
+    checked_arguments(call, call.arguments if "node" in declared else passed)
+    text, place = json.dumps(passed), execution(call.skill)
+    starter = (GUESTS if place == "sandbox" else INTERPRETERS).get(extension_of(call.script))
+    if not starter:
+        raise Refusal(f"Lucia can't run `{call.script}` with `lucia.execution: {place}`")
+    if place == "sandbox":
+        given = json.dumps([passed, allowed_domains(call.skill)])
+        return Launch((*starter, call.script), stdin=given, seconds=200, private_copy=kept)
+    if place == "spark" and len(text) > _MAX_SPARK_ARGUMENTS:
+        raise Refusal(f"the Spark takes at most {size_text(_MAX_SPARK_ARGUMENTS)} of arguments")
+    return Launch((*starter, call.script), {"LUCIA_SKILL_ARGS": text}, text, seconds=300, private_copy=kept)
+
+
+TARGET: Target = Target(
     "lucia",
     "Lucia",
     tier=_tier,
@@ -126,4 +152,5 @@ TARGET = Target(
     max_compatibility=standard.MAX_COMPATIBILITY,
     duplicate_harm="Lucia refuses the second",
     findings=_findings,
+    launch=_launch,
 )

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from skilllint.hosts.launch import Invocation, Launch
 from skilllint.hosts.target import Target, no_fault
+from skilllint.model.errors import Refusal
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.skill.body import manifest_positions
 from skilllint.skill.model import Skill, SkillFile
@@ -49,6 +51,10 @@ def _findings(skill: Skill) -> Iterator[Finding]:
         yield Finding("truncated-body", Severity.WARNING, span, message, "shorten it, or put what matters first")
 
 
+def _launch(_: Invocation) -> Launch:
+    raise Refusal("Luna runs no scripts")
+
+
 TARGET = Target(
     "luna",
     "Luna",
@@ -59,4 +65,5 @@ TARGET = Target(
     max_description=None,
     weigh=_weigh,
     findings=_findings,
+    launch=_launch,
 )

@@ -1,15 +1,17 @@
-"""What we know about a host: which files it keeps, how many, and what it makes of a header."""
+"""What we know about a host: the files that it keeps, what it makes of a header, how it runs a script, its hook."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from skilllint.hosts.hook import Hook
+from skilllint.hosts.launch import Invocation, Launch, shell_launch
 from skilllint.hosts.standard import STANDARD_KEYS, name_fault
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.model.tiers import Tier
 from skilllint.skill.limits import size_text
+from skilllint.skill.metadata import declared_tier
 from skilllint.skill.model import Skill, SkillFile
 from skilllint.skill.paths import CLUTTER, is_env_file, is_staging, path_fault
-from skilllint.skill.settings import declared_tier
 
 
 class Limits(NamedTuple):
@@ -71,6 +73,9 @@ class Target(NamedTuple):
 
     weigh: Callable[[Finding], Finding] = _unchanged  # a YAML problem, as it matters on this host
     findings: Callable[[Skill], Iterable[Finding]] = _nothing  # whatever else is particular to the host
+
+    launch: Callable[[Invocation], Launch] = shell_launch  # raises Refusal if the host would not run the script
+    hook: Hook | None = None  # None if the host has no pre-tool hook that the gate speaks
 
     def pack(self, skill: Skill) -> Packing:
         """The files of the bundle, and what was left out of it."""

@@ -14,9 +14,9 @@ from typing import Annotated, Any, NoReturn, TextIO
 
 import typer
 
-from skilllint import __version__
 from skilllint.model.errors import INTERRUPTED, PIPE_CLOSED, SkillError
 from skilllint.model.faults import debugging
+from skilllint.model.version import __version__
 from skilllint.report.terminal import printable, printable_lines
 
 _CHUNKS_PER_WRITE = 10_000

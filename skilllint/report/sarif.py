@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from skilllint import __version__
 from skilllint.model.faults import INTERNAL_ERROR
 from skilllint.model.findings import Span, Step
 from skilllint.model.rulebook import Rule, rules
+from skilllint.model.version import __version__
 from skilllint.report.model import Located, Results
 from skilllint.report.rules import rule_markdown
 

@@ -12,8 +12,8 @@ from skilllint.model.facts import Facts, Flow, ScriptFacts, Sink
 from skilllint.model.findings import Span
 from skilllint.model.snippets import Snippet
 from skilllint.skill.body import named_paths, snippets
+from skilllint.skill.metadata import declared_tier, execution
 from skilllint.skill.model import Skill, SkillFile
-from skilllint.skill.settings import declared_tier, execution
 
 _NOT_SHIPPED = frozenset({"test", "tests", "__tests__", "examples", "fixtures", "node_modules", "__pycache__"})
 

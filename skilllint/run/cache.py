@@ -1,4 +1,10 @@
-"""Results kept between runs, in the user's cache folder. Any trouble with it costs time and nothing else."""
+"""Results kept between runs, in the user's cache folder. Any trouble with it costs time and nothing else.
+
+An entry's key is a hash of everything that its result depends on: the caller's inputs, and a stamp of our own code,
+rules and parsers. So nothing is ever invalidated; an entry that no longer applies is never asked for, and ages out.
+Whatever comes to influence a result must go into its key. Each entry is sealed with a hash of its key and body, which
+lets processes share the folder without locks.
+"""
 
 import hashlib
 import json
@@ -10,9 +16,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from skilllint import __version__
 from skilllint.model.data import RULES
 from skilllint.model.languages import ANALYSED, REGISTRY
+from skilllint.model.version import __version__
 
 # Each of 256 shards keeps to its own bounds, so a write never has to list the whole cache.
 SHARD_ENTRIES = 64

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from skilllint.config.settings import Config
-from skilllint.hosts.collection import Member, member
+from skilllint.hosts.collection import HostedSkill, member
 from skilllint.model.edits import Safety
 from skilllint.model.errors import SkillError
 from skilllint.model.faults import INTERNAL_ERROR, guarded, internal_error
@@ -40,7 +40,7 @@ class Job(NamedTuple):
 class JobResult(NamedTuple):
     findings: tuple[Located, ...] = ()
     suppressed: int = 0
-    member: Member | None = None  # None if the skill was not checked
+    member: HostedSkill | None = None  # None if the skill was not checked
     changes: tuple[FixedFile, ...] = ()
     fixed: int = 0
     failures: tuple[str, ...] = ()
@@ -117,7 +117,9 @@ def _lint(skill: Skill, job: Job) -> JobResult:
 
 def _restored(stored: Any) -> JobResult:
     findings, suppressed, (name, root, name_span, targets) = stored
-    return JobResult(tuple(map(_finding, findings)), suppressed, Member(name, root, Span(*name_span), tuple(targets)))
+    return JobResult(
+        tuple(map(_finding, findings)), suppressed, HostedSkill(name, root, Span(*name_span), tuple(targets))
+    )
 
 
 def _finding(fields: dict[str, Any]) -> Located:

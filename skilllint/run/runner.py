@@ -23,19 +23,19 @@ def check_skills(
     processes: int | None = None,
     advance: Callable[[int], None] = lambda _: None,
 ) -> list[JobResult]:
-    """An outcome for each skill, in order. `advance` is told how many more are done."""
+    """A result for each skill, in order. `advance` is told how many more are done."""
     jobs = [Job(path, config) for path, config in skills]
-    outcomes = _run_all(jobs, plan, processes, advance)
+    results = _run_all(jobs, plan, processes, advance)
 
     # The few skills that clash with others are checked again, so that the user's choices apply to those findings too.
-    loaded = [(index, outcome.member) for index, outcome in enumerate(outcomes) if outcome.member]
+    loaded = [(index, result.member) for index, result in enumerate(results) if result.member]
     clashes: dict[int, list[Finding]] = {}
     for position, finding in check_collection([member for _, member in loaded]):
         clashes.setdefault(loaded[position][0], []).append(finding)
     for index, findings in clashes.items():
         again = run_job(plan._replace(fixing=None), jobs[index]._replace(clashes=tuple(findings)))
-        outcomes[index] = outcomes[index]._replace(findings=again.findings, suppressed=again.suppressed)
-    return outcomes
+        results[index] = results[index]._replace(findings=again.findings, suppressed=again.suppressed)
+    return results
 
 
 def _run_all(jobs: list[Job], plan: Plan, processes: int | None, advance: Callable[[int], None]) -> list[JobResult]:
@@ -46,11 +46,11 @@ def _run_all(jobs: list[Job], plan: Plan, processes: int | None, advance: Callab
 
             if (processes := processes or cores()) > 1:
                 return spread(partial(run_job, plan), jobs, weights, processes, crashed, advance)
-    outcomes = []
+    results = []
     for job in jobs:
-        outcomes.append(run_job(plan, job))
+        results.append(run_job(plan, job))
         advance(1)
-    return outcomes
+    return results
 
 
 def _weight(path: Path) -> int:

@@ -3,12 +3,13 @@
 import re
 from typing import Any, NamedTuple
 
-from skilllint.skill.model import Keys, Skill
+from skilllint.skill.header import Keys
+from skilllint.skill.model import Skill
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
-class Parameter(NamedTuple):
+class AetherisParameter(NamedTuple):
     keys: Keys  # where it lies in the file
     name: str
     type: str
@@ -18,18 +19,18 @@ class Parameter(NamedTuple):
     enum: tuple[Any, ...]
 
 
-class Entry(NamedTuple):
+class AetherisEntry(NamedTuple):
     keys: Keys
     name: str
     description: str
     command: str
     requires_confirmation: bool
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[AetherisParameter, ...]
 
 
-def entries(skill: Skill) -> tuple[Entry, ...]:
+def entries(skill: Skill) -> tuple[AetherisEntry, ...]:
     return tuple(
-        Entry(
+        AetherisEntry(
             keys,
             _text(fields, "name"),
             _text(fields, "description"),
@@ -41,9 +42,9 @@ def entries(skill: Skill) -> tuple[Entry, ...]:
     )
 
 
-def _parameter(keys: Keys, fields: dict[str, Any]) -> Parameter:
+def _parameter(keys: Keys, fields: dict[str, Any]) -> AetherisParameter:
     enum = fields.get("enum")
-    return Parameter(
+    return AetherisParameter(
         keys,
         _text(fields, "name"),
         _text(fields, "type") or "string",

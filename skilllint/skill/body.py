@@ -7,8 +7,9 @@ from typing import Any
 from skilllint.model.findings import Span
 from skilllint.model.snippets import Placeholder, Snippet
 from skilllint.skill.aetheris import PLACEHOLDER, entries
+from skilllint.skill.header import Keys
 from skilllint.skill.markdown import SHELL_FENCES, fence_at, fences
-from skilllint.skill.model import Keys, Skill, SkillFile
+from skilllint.skill.model import Skill, SkillFile
 from skilllint.skill.positions import Positions
 
 # Claude Code looks for these in the whole body, with no regard for the Markdown around them.

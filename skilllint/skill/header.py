@@ -1,47 +1,26 @@
-"""Find the header in a manifest, and say what stops it from being read."""
+"""A manifest's header once it is read. Nothing here imports YAML; `front_matter` does the reading."""
 
-import codecs
-import re
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
-from skilllint.model.findings import Finding, Severity, Span
-from skilllint.skill.document import read_document
-from skilllint.skill.model import Header, Skill, SkillFile
+from skilllint.model.findings import Finding, Span
 
-_OPENING = re.compile(r"(\s*)---[ \t]*\n")
-_CLOSING = re.compile(r"^---[ \t]*$", re.MULTILINE)
-
-
-def read_header(skill: Skill) -> Header:
-    """The header of SKILL.md, or the whole of an Aetheris file."""
-    file = skill.files[skill.manifest]
-    if file.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return Header(problems=(_invalid(file, 1, "is saved as UTF-16", "save it as UTF-8"),))
-    if b"\r" in file.data and b"\n" not in file.data:
-        return Header(problems=(_invalid(file, 1, "ends its lines with CR alone", "save it with LF line ends"),))
-    header = read_document(file.text, file.path) if skill.is_aetheris else _front_matter(file)
-    try:
-        file.data.decode()
-    except UnicodeDecodeError as error:
-        line = file.data.count(b"\n", 0, error.start) + 1
-        problem = _invalid(
-            file, line, f"is not UTF-8: it has the byte 0x{file.data[error.start]:02X}", "save it as UTF-8"
-        )
-        return header._replace(problems=(problem, *header.problems))
-    return header
+QUOTE_HELP = "quote the value"  # on a finding whose span is exactly the text to quote
+Keys = tuple[str | int, ...]
 
 
-def _front_matter(file: SkillFile) -> Header:
-    opening = _OPENING.match(file.text)
-    if not opening:
-        return Header()
-    closing = _CLOSING.search(file.text, opening.end())
-    if not closing:
-        help = "end the header with a line that is just `---`"
-        return Header(problems=(_invalid(file, 1, "has a header that is never closed", help),))
-    header = read_document(file.text, file.path, opening.end(), closing.start())
-    late = [_invalid(file, 1, "has blank space before its header", "make `---` the first line")] if opening[1] else []
-    return header._replace(body_line=file.text.count("\n", 0, closing.start()) + 2, problems=(*late, *header.problems))
+class Header(NamedTuple):
+    """The YAML at the top of SKILL.md. Spans are keyed by the path of keys, such as ("metadata", "lucia.tier")."""
 
+    fields: Mapping[str, Any] = MappingProxyType({})
+    key_spans: Mapping[Keys, Span] = MappingProxyType({})
+    value_spans: Mapping[Keys, Span] = MappingProxyType({})
+    body_line: int = 1  # 1 if there is no header
+    problems: tuple[Finding, ...] = ()
 
-def _invalid(file: SkillFile, line: int, fault: str, help: str) -> Finding:
-    return Finding("invalid-header", Severity.ERROR, Span(file.path, line, 1, line, 1), f"{file.path} {fault}", help)
+    def setting(self, key: str) -> str | None:
+        """The text of a `metadata` key."""
+        metadata = self.fields.get("metadata")
+        value = metadata.get(key) if isinstance(metadata, dict) else None
+        return value if isinstance(value, str) else None

@@ -1,21 +1,24 @@
-"""A skill: its header and files, immutable and in memory."""
+"""A skill: its header and files, immutable and in memory.
+
+Loading reads bytes and nothing more. A file's text, its parse and the header are each worked out on first use and then
+kept, so every reader shares one parse of the same bytes. The YAML reader and the languages are imported at that moment
+and no sooner: a run that the cache answers must load neither.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from skilllint.model.findings import Finding, Span
+from skilllint.model.findings import Span
 from skilllint.model.languages import ANALYSED, language_of
+from skilllint.skill.header import Header
 
 if TYPE_CHECKING:
     from skilllint.engine.document import Document
 
 MANIFEST = "SKILL.md"
-QUOTE_HELP = "quote the value"  # on a finding whose span is exactly the text to quote
-Keys = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
@@ -74,22 +77,6 @@ class UnreadFile(NamedTuple):
     ignored: bool = False
 
 
-class Header(NamedTuple):
-    """The YAML at the top of SKILL.md. Spans are keyed by the path of keys, such as ("metadata", "lucia.tier")."""
-
-    fields: Mapping[str, Any] = MappingProxyType({})
-    key_spans: Mapping[Keys, Span] = MappingProxyType({})
-    value_spans: Mapping[Keys, Span] = MappingProxyType({})
-    body_line: int = 1  # 1 if there is no header
-    problems: tuple[Finding, ...] = ()
-
-    def setting(self, key: str) -> str | None:
-        """The text of a `metadata` key."""
-        metadata = self.fields.get("metadata")
-        value = metadata.get(key) if isinstance(metadata, dict) else None
-        return value if isinstance(value, str) else None
-
-
 @dataclass(frozen=True)
 class Skill:
     root: str  # as shown to the user: a file's path in a report is `root/path`
@@ -101,9 +88,10 @@ class Skill:
     @cached_property
     def header(self) -> Header:
         """Parsed on first use, so that a run which finds its result in the cache never imports YAML."""
-        from skilllint.skill.header import read_header
+        from skilllint.skill.front_matter import read_header
 
-        return read_header(self)
+        file = self.files[self.manifest]
+        return read_header(file.path, file.data, file.text, whole_file=self.is_aetheris)
 
     @property
     def is_aetheris(self) -> bool:

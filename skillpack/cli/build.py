@@ -21,10 +21,10 @@ from skilllint.report.terminal import counted, printable
 from skilllint.run.selection import Overrides, select_skills
 from skilllint.skill.fingerprint import folder_fingerprint
 from skilllint.skill.load import load_skill
-from skillpack.bundles.building import Failure, Request, build_all
+from skillpack.bundles.batch import BuildRequest, Failure, build_all
 from skillpack.bundles.bundle import Bundle, Rejected
+from skillpack.bundles.fingerprints import fingerprints
 from skillpack.cli.options import PathsArgument, TargetsOption, findings_text, shown_path
-from skillpack.sources.source import fingerprints
 
 _MOST_LEFT_OUT = 20
 
@@ -63,7 +63,7 @@ def build(
     # A search that takes in the output folder would otherwise find the lone files of an earlier build.
     skills = [found for found in skills if not _is_output(found[0], out, paths or [Path()])]
     bundles, failures = [], []
-    for result in build_all(skills, Request(out, not no_check, single_file, dry_run)):
+    for result in build_all(skills, BuildRequest(out, not no_check, single_file, dry_run)):
         if isinstance(result, Bundle):
             bundles.append(result)
             if output is OutputFormat.TEXT:

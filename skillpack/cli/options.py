@@ -18,7 +18,7 @@ from skilllint.report.paths import user_path
 from skilllint.report.terminal import printable
 from skilllint.report.text import render_findings
 from skilllint.run.selection import Overrides
-from skillpack.sources.source import outside
+from skillpack.sources.received import outside
 
 PathsArgument = Annotated[
     list[Path] | None,

@@ -12,6 +12,7 @@ from skilllint.report.effects import render_effects, script_json
 from skilllint.report.json import finding_json
 from skilllint.report.terminal import counted, printable
 from skilllint.run.lint import Report
+from skilllint.skill.metadata import tier_label
 from skillpack.bundles.bundle import errors_in
 from skillpack.bundles.install import folder_for, install
 from skillpack.cli.options import (
@@ -24,8 +25,14 @@ from skillpack.cli.options import (
     own_config,
     shown_path,
 )
-from skillpack.sources.source import Source, confirm_fingerprint, confirm_stamp, judge, read_bundle, read_source
-from skillpack.versions.abilities import tier_label
+from skillpack.sources.received import (
+    ReceivedSkill,
+    confirm_fingerprint,
+    confirm_stamp,
+    judge,
+    read_bundle,
+    read_source,
+)
 from skillpack.versions.diff import Difference, compare, difference_json, render_differences
 from skillpack.versions.updating import read_installed, update
 
@@ -123,7 +130,9 @@ def verify(
         raise problem
 
 
-def _review_text(source: Source, report: Report, difference: Difference | None = None, colour: bool = True) -> str:
+def _review_text(
+    source: ReceivedSkill, report: Report, difference: Difference | None = None, colour: bool = True
+) -> str:
     colour &= use_colour()
     lines = [f"{source.skill.name}: {counted(len(source.skill.files), 'file')}, tier {tier_label(source.skill)}"]
     lines.append(f"  fingerprint {source.fingerprint}")
@@ -138,7 +147,7 @@ def _review_text(source: Source, report: Report, difference: Difference | None =
     return "".join(f"{part}\n" for part in parts if part) + findings_text(report.findings, colour)
 
 
-def _review_json(source: Source, report: Report) -> dict[str, Any]:
+def _review_json(source: ReceivedSkill, report: Report) -> dict[str, Any]:
     return {
         "name": source.skill.name,
         "fingerprint": source.fingerprint,

@@ -1,13 +1,13 @@
 """`skillpack run`."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from skilllint.hosts import target_named
+from skilllint.hosts.launch import Invocation
 from skilllint.model.errors import Refusal, SkillError
 from skilllint.report.console import ConfigOption, FormatOption, OutputFormat, print_json
 from skilllint.report.effects import render_effects
@@ -16,7 +16,7 @@ from skilllint.skill.load import load_skill
 from skillpack.cli.options import NameArgument, SkillsOption, YesOption, confirm, findings_text, own_config
 from skillpack.running.approval import reason_to_ask
 from skillpack.running.arguments import read_arguments
-from skillpack.running.hosts import Call, launch_for, script_path
+from skillpack.running.launch import launch_for, script_path
 from skillpack.running.process import execute, require_sandbox
 from skillpack.sources.library import find_skill
 
@@ -50,10 +50,10 @@ def run(
         raise SkillError(f"{path} is a zip; `skillpack import` installs it")
     settings = own_config(Path(skill.root), config)
     target = target_named(host) if host else targets_for(skill, settings)[0]
-    call = Call(skill, script_path(skill, script), read_arguments(arguments), words or ())
+    call = Invocation(skill, script_path(skill, script), read_arguments(arguments), words or ())
     launch = launch_for(call, target)
     if seconds is not None:
-        launch = replace(launch, seconds=seconds)
+        launch = launch._replace(seconds=seconds)
     if sandbox:
         require_sandbox()
 

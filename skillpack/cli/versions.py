@@ -15,7 +15,7 @@ from skilllint.run.selection import Overrides, select_skills
 from skillpack.cli.options import PathsArgument, own_config, shown_path
 from skillpack.sources.library import skills_if_any
 from skillpack.versions.diff import compare, difference_json, render_differences
-from skillpack.versions.locking import Change, approve, changes, default_lock
+from skillpack.versions.locking import LockChange, approve, changes, default_lock
 from skillpack.versions.sides import folder_of, pairs
 
 
@@ -88,6 +88,6 @@ def _lockable(scope: list[Path], approved: Lock, config: Path | None) -> list[tu
     return [(path, settings) for path, settings in skills if path.is_dir()]
 
 
-def _change_text(change: Change) -> str:
+def _change_text(change: LockChange) -> str:
     lines = (f"{change.path}: {change.status}", *(f"  {detail}" for detail in change.details))
     return "".join(f"{printable(line)}\n" for line in lines)

@@ -21,7 +21,7 @@ from skillpack.drafts.naming import describe, slug
 from skillpack.drafts.plan import Plan, Program, Unfit, all_programs, programs, rewritten
 from skillpack.drafts.policy import policy
 from skillpack.drafts.reading import read_plan
-from skillpack.drafts.recipe import Parameter, Recipe, hole
+from skillpack.drafts.recipe import Recipe, RecipeParameter, hole
 from skillpack.drafts.redaction import redact
 
 SECONDS = 60  # as in Aetheris
@@ -66,7 +66,7 @@ def convert_file(source: Skill, into: Path, catalogue: Catalogue) -> tuple[list[
     return converted, skipped
 
 
-def _convert(entry: aetheris.Entry, catalogue: Catalogue) -> Generated:
+def _convert(entry: aetheris.AetherisEntry, catalogue: Catalogue) -> Generated:
     if not slug(entry.name) or not entry.command.strip():
         raise Unfit("has no command" if slug(entry.name) else "has no name with a letter or digit in it")
     if redact(bare := aetheris.PLACEHOLDER.sub("$_", entry.command)) != bare or _MARKS.search(entry.command):
@@ -98,8 +98,8 @@ def _convert(entry: aetheris.Entry, catalogue: Catalogue) -> Generated:
 
 
 def _parameter(
-    declared: aetheris.Parameter, place: str, plan: Plan, catalogue: Catalogue, *, quoted: bool
-) -> Parameter:
+    declared: aetheris.AetherisParameter, place: str, plan: Plan, catalogue: Catalogue, *, quoted: bool
+) -> RecipeParameter:
     name, kind = declared.name, declared.type if declared.type in _TYPES else "string"
     if not name.isascii() or name == "help":
         raise Unfit(f"has a parameter, `{name}`, whose name can't be an option's")
@@ -114,7 +114,7 @@ def _parameter(
 
     role = _role(name, place, plan, catalogue, limited=bool(choices))
     known, fallback = operands().get(role), policy()["converted"]
-    parameter = Parameter(
+    parameter = RecipeParameter(
         name, redact(declared.description) or (known.description if known else f"The {name}."), "1", kind
     )
     if choices:
@@ -160,7 +160,7 @@ def _is_subcommand(program: Program, place: str, catalogue: Catalogue) -> bool:
     return _MARK in trial.match.name
 
 
-def _differences(entry: aetheris.Entry, recipe: Recipe, tier: Tier, catalogue: Catalogue) -> Iterator[str]:
+def _differences(entry: aetheris.AetherisEntry, recipe: Recipe, tier: Tier, catalogue: Catalogue) -> Iterator[str]:
     if entry.requires_confirmation and tier is Tier.READ:
         yield "Aetheris asked before running it, and a host won't at the read tier; raise `lucia.tier` to keep that"
     if leak := objections.leak(recipe.filled(), catalogue):

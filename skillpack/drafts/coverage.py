@@ -11,14 +11,14 @@ from skilllint.model.facts import ScriptFacts
 from skilllint.model.holes import is_known
 from skilllint.model.tiers import Tier
 from skilllint.run.analysis import analyse, analyse_command
-from skilllint.skill.settings import schema_for
-from skillpack.drafts.plan import Plan, Stage, Word, as_line
+from skilllint.skill.metadata import schema_for
+from skillpack.drafts.plan import PlainWord, Plan, Stage, as_line
 from skillpack.drafts.shapes import stage_shape
 from skillpack.sources.library import skills_under
 
 
 @dataclass(frozen=True)
-class Ability:
+class ExistingScript:
     """What one script of a skill runs."""
 
     skill: str
@@ -28,7 +28,7 @@ class Ability:
     text: str
 
 
-def survey(folders: Iterable[Path], catalogue: Catalogue) -> tuple[set[str], list[Ability]]:
+def survey(folders: Iterable[Path], catalogue: Catalogue) -> tuple[set[str], list[ExistingScript]]:
     """The names of the skills under `folders`, and what their scripts can do."""
     names, abilities = set(), []
     for path, skill in skills_under(folders):
@@ -38,12 +38,12 @@ def survey(folders: Iterable[Path], catalogue: Catalogue) -> tuple[set[str], lis
             parameters = tuple(schema for schema in schemas if isinstance(schema, dict))
             text = skill.files[script.path].text if script.path in skill.files else ""
             abilities.append(
-                Ability(skill.name, tuple(_commands(script, catalogue)), _changes(script), parameters, text)
+                ExistingScript(skill.name, tuple(_commands(script, catalogue)), _changes(script), parameters, text)
             )
     return names, abilities
 
 
-def covering_skill(plan: Plan, abilities: Iterable[Ability], catalogue: Catalogue) -> str | None:
+def covering_skill(plan: Plan, abilities: Iterable[ExistingScript], catalogue: Catalogue) -> str | None:
     """A skill with a script that runs each of the plan's commands, takes its values, and changes nothing else."""
     wanted = [stage_shape(_literal(stage.texts), catalogue) for stage in plan if not stage.is_cd]
     for ability in abilities:
@@ -69,14 +69,14 @@ def _commands(script: ScriptFacts, catalogue: Catalogue) -> Iterator[tuple[Hasha
 
 
 def _literal(texts: Iterable[str]) -> Stage:
-    return Stage(tuple(Word(text) for text in texts if text != "--"))
+    return Stage(tuple(PlainWord(text) for text in texts if text != "--"))
 
 
 def _changes(script: ScriptFacts) -> frozenset[str]:
     return frozenset(effect.subject for effect in script.effects if effect.tier > Tier.READ)
 
 
-def _takes(ability: Ability, own: str, value: str) -> bool:
+def _takes(ability: ExistingScript, own: str, value: str) -> bool:
     if is_known(own):
         return own == value
     return not ability.parameters or any(_allows(schema, value) for schema in ability.parameters)

@@ -11,19 +11,19 @@ from skilllint.catalogue.data import Catalogue
 from skilllint.model.tiers import Tier
 from skilllint.skill.fingerprint import fingerprint
 from skillpack.drafts import objections
-from skillpack.drafts.coverage import Ability, covering_skill, survey
+from skillpack.drafts.coverage import ExistingScript, covering_skill, survey
 from skillpack.drafts.generate import cautions, generate, tier_of
 from skillpack.drafts.naming import describe, fixed_words, free_name
-from skillpack.drafts.plan import Plan, Stage, Unfit, Word, all_programs
+from skillpack.drafts.plan import PlainWord, Plan, Stage, Unfit, all_programs
 from skillpack.drafts.policy import policy
 from skillpack.drafts.reading import depends_on_folder, read_plan
 from skillpack.drafts.redaction import redact
 from skillpack.drafts.review import Draft
 from skillpack.drafts.shapes import Shape, recipe_for, shape_of
-from skillpack.drafts.store import Evidence, Record, Records, Status, read_records, save, status_of
-from skillpack.transcripts.model import Call, Outcome
+from skillpack.drafts.store import DraftRecord, Evidence, Records, Status, read_records, save, status_of
+from skillpack.transcripts.model import Outcome, ShellCall
 
-Calls = Sequence[tuple[str, Call]]  # each with its source
+Calls = Sequence[tuple[str, ShellCall]]  # each with its source
 ShapeFor = Callable[[str, str], Shape]  # by command and starting folder
 
 QUICK_SECONDS = 60
@@ -38,7 +38,7 @@ _LEFT_ALONE = {
 
 
 @dataclass(frozen=True)
-class Request:
+class DraftRequest:
     out: Path
     catalogue: Catalogue = field(default_factory=Catalogue)
     skills: Sequence[Path] = ()
@@ -47,7 +47,7 @@ class Request:
     dry_run: bool = False
 
 
-def draft_calls(calls: Calls, request: Request) -> tuple[list[Draft], dict[str, str]]:
+def draft_calls(calls: Calls, request: DraftRequest) -> tuple[list[Draft], dict[str, str]]:
     """Draft from redacted calls. Also gives the reason for each command that is skipped."""
     catalogue, records = request.catalogue, read_records(request.out)
     skill_names, abilities = survey(request.skills, catalogue)
@@ -59,7 +59,7 @@ def draft_calls(calls: Calls, request: Request) -> tuple[list[Draft], dict[str, 
     drafts = []
     for shape, group in groups:
         name = names.get(shape.key) or free_name(shape, catalogue, taken)
-        record = records.get(name, Record())
+        record = records.get(name, DraftRecord())
         record = replace(record, calls=tuple(dict.fromkeys((*record.calls, *group))), note=request.note or record.note)
         try:
             if reason := _LEFT_ALONE.get(status_of(request.out, name, record)):
@@ -77,12 +77,12 @@ def draft_calls(calls: Calls, request: Request) -> tuple[list[Draft], dict[str, 
 def _shape(catalogue: Catalogue, command: str, folder: str) -> Shape:
     plan = read_plan(command, catalogue)
     if folder:
-        plan = (Stage((Word("cd"), Word(folder))), replace(plan[0], joiner="&&"), *plan[1:])
+        plan = (Stage((PlainWord("cd"), PlainWord(folder))), replace(plan[0], joiner="&&"), *plan[1:])
     return shape_of(plan, catalogue)
 
 
 def _grouped(
-    calls: Calls, request: Request, shape_for: ShapeFor, abilities: Sequence[Ability]
+    calls: Calls, request: DraftRequest, shape_for: ShapeFor, abilities: Sequence[ExistingScript]
 ) -> tuple[list[tuple[Shape, list[Evidence]]], dict[str, str]]:
     """The calls by shape, and why others are left out. The plainest shape is first, for the plainest name."""
 
@@ -128,7 +128,7 @@ def _names_by_shape(records: Records, shape_for: ShapeFor) -> dict[Hashable, str
     return names
 
 
-def _object_to(plan: Plan, request: Request) -> None:
+def _object_to(plan: Plan, request: DraftRequest) -> None:
     if all(stage.is_cd or (stage.texts[0] in ("echo", "true") and not stage.stdout) for stage in plan):
         raise Unfit("runs no program")
     if reason := objections.objection(plan, request.catalogue):
@@ -137,7 +137,7 @@ def _object_to(plan: Plan, request: Request) -> None:
         raise Unfit(f"is an irreversible deletion, with `{name}`; --allow-irreversible drafts it all the same")
 
 
-def _draft(name: str, record: Record, shapes: Sequence[Shape], catalogue: Catalogue) -> Draft:
+def _draft(name: str, record: DraftRecord, shapes: Sequence[Shape], catalogue: Catalogue) -> Draft:
     found = list(all_programs(shapes[0].plan, catalogue))
     recipe = recipe_for(shapes, catalogue, LONG_SECONDS, opened=False)
     tier = tier_of(recipe, catalogue)

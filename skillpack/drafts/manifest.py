@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from skilllint.model.tiers import Tier
 from skillpack.drafts.plan import Plan, as_line
-from skillpack.drafts.recipe import Parameter, Recipe
+from skillpack.drafts.recipe import Recipe, RecipeParameter
 
 SCRIPT = "scripts/run.py"
 
@@ -64,7 +64,7 @@ def _instructions(recipe: Recipe, tier: Tier, note: str) -> Iterator[str]:
         yield f"\nWhere the host passes JSON in `LUCIA_SKILL_ARGS`, that is `{_json(example, _ACTIVE_IN_BODY)}`."
 
 
-def _explained(parameter: Parameter) -> str:
+def _explained(parameter: RecipeParameter) -> str:
     def code(value: str) -> str:
         return f"`{_inert(value)}`"
 

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.sql import judge_sql
 from skilllint.model.facts import EffectKind
-from skillpack.drafts.plan import Plan, Program, Stage, Word, all_programs, programs
+from skillpack.drafts.plan import PlainWord, Plan, Program, Stage, all_programs, programs
 from skillpack.drafts.policy import policy
 
 _ADDRESS = re.compile(r"(git\+)?https?://")
@@ -105,7 +105,7 @@ def _searches_for_secrets(program: Program) -> bool:
     return any(re.search(f"{policy()['secrets']['name']}s?(?![a-z])", term, re.IGNORECASE) for term in terms)
 
 
-def _files(stage: Stage, program: Program) -> Iterator[Word]:
+def _files(stage: Stage, program: Program) -> Iterator[PlainWord]:
     """Each word that may name a file whose content the stage shows or copies."""
     if stage.stdin:
         yield stage.stdin

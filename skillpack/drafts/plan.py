@@ -18,7 +18,7 @@ class Unfit(Exception):
     """The command can't become a skill. The message completes "It ...": "reads credentials"."""
 
 
-class Word(NamedTuple):
+class PlainWord(NamedTuple):
     text: str  # without its quotes; in a recipe, a hole stands for a parameter
     home: bool = False  # starts with a `~` that the shell expands
     glob: bool = False
@@ -26,10 +26,10 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class Stage:
-    words: tuple[Word, ...]
+    words: tuple[PlainWord, ...]
     joiner: str = ";"  # what comes before it: `;`, `&&`, `||` or `|`
-    stdin: Word | None = None
-    stdout: Word | None = None
+    stdin: PlainWord | None = None
+    stdout: PlainWord | None = None
     append: bool = False
     stderr: Literal["", "merged", "dropped"] = ""
     remote: "Plan" = ()  # the line that it hands to another machine's shell
@@ -110,7 +110,7 @@ def all_programs(plan: Plan, catalogue: Catalogue) -> Iterator[Program]:
 def rewritten(plan: Plan, change: Callable[[str], str]) -> Plan:
     """The plan with the text of each word changed."""
 
-    def changed(word: Word) -> Word:
+    def changed(word: PlainWord) -> PlainWord:
         return word._replace(text=change(word.text))
 
     return tuple(
@@ -125,7 +125,7 @@ def rewritten(plan: Plan, change: Callable[[str], str]) -> Plan:
 
 
 def as_line(plan: Plan) -> str:
-    def spelled(word: Word) -> str:
+    def spelled(word: PlainWord) -> str:
         if word.glob or (word.home and word.text == "~"):
             return word.text
         return f"~{shlex.quote(word.text[1:])}" if word.home else shlex.quote(word.text)

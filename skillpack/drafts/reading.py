@@ -9,7 +9,7 @@ from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.roles import INLINE_CODE_ROLES, PATH_ROLES
 from skilllint.model.facts import ScriptFacts, Sink
 from skilllint.run.analysis import analyse_command
-from skillpack.drafts.plan import Plan, Program, Stage, Unfit, Word, programs
+from skillpack.drafts.plan import PlainWord, Plan, Program, Stage, Unfit, programs
 from skillpack.drafts.policy import policy
 from skillpack.drafts.strict_shell import assignments, read_stages
 from skillpack.transcripts.model import shell_line
@@ -79,7 +79,7 @@ def _unwrapped(stages: Plan, catalogue: Catalogue, depth: int) -> Iterator[Stage
         piped = "|" in (other.joiner for other in stages[at : at + 2])
         line = None if piped or stage.stdin or stage.stdout else shell_line(stage.texts[len(sudo) :])
         if line is None:
-            yield replace(stage, words=(Word("env"), *stage.words)) if assignments(stage) else stage
+            yield replace(stage, words=(PlainWord("env"), *stage.words)) if assignments(stage) else stage
             continue
         inner = read_plan(line, catalogue, depth + 1)
         stands_apart = any(part.is_cd or part.joiner in (";", "||") for part in inner[1:]) or inner[0].is_cd

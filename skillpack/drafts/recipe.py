@@ -13,7 +13,7 @@ WHOLE_NUMBER = re.compile("0|[1-9][0-9]{0,11}")
 
 
 @dataclass(frozen=True)
-class Parameter:
+class RecipeParameter:
     """Its values are `choices` if there are any, else text that fits `pattern`, else the numbers in `limits`."""
 
     name: str
@@ -49,12 +49,12 @@ class Parameter:
 @dataclass(frozen=True)
 class Recipe:
     plan: Plan
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[RecipeParameter, ...]
     seconds: int
     together: tuple[dict[str, str], ...] = ()  # if any, the only combinations allowed of the parameters that they name
 
     @property
-    def holes(self) -> dict[str, Parameter]:
+    def holes(self) -> dict[str, RecipeParameter]:
         return {hole(number): parameter for number, parameter in enumerate(self.parameters)}
 
     def filled(self, values: Mapping[str, str] | None = None) -> Plan:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from skilllint.skill.tokens import TOKEN
 from skillpack.drafts.policy import policy
-from skillpack.transcripts.model import Call
+from skillpack.transcripts.model import ShellCall
 
 MASK = "[redacted]"
 MAX_SHOWN = 8192  # characters of a command
@@ -16,18 +16,18 @@ _DISTINCTIVE = re.compile(r"(?=.*\d)(?=.*[A-Za-z]).{8,}")  # unlike the password
 _WORD = re.compile(r"""[^\s'"`=:@,;()]*[^\s'"`=:@,;().]""")
 
 
-def secrets_of(calls: Iterable[Call]) -> frozenset[str]:
+def secrets_of(calls: Iterable[ShellCall]) -> frozenset[str]:
     """The secrets that are plain to see in some call, and are to be masked in all the others too."""
     texts = {text for call in calls for text in (call.command, call.reason)}
     return frozenset(filter(_DISTINCTIVE.match, _secrets(map(_shortened, texts))))
 
 
-def redacted(call: Call, known: frozenset[str] = frozenset()) -> Call:
+def redacted(call: ShellCall, known: frozenset[str] = frozenset()) -> ShellCall:
     command, reason = _redacted(call.command, call.reason, known)
     if (command, reason) == (call.command, call.reason) and not call.obstacle and MASK not in command:
         return call
     obstacle = "holds a token or password" if MASK in command else call.obstacle and redact(call.obstacle)
-    return Call(command, call.outcome, reason, call.time, call.folder, obstacle)
+    return ShellCall(command, call.outcome, reason, call.time, call.folder, obstacle)
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from skilllint.report.paths import user_path
 from skilllint.report.terminal import counted, paint, printable
-from skillpack.drafts.drafting import Request
+from skillpack.drafts.drafting import DraftRequest
 from skillpack.drafts.review import Draft, draft_json, render_draft
 from skillpack.transcripts.model import Chat
 
@@ -14,7 +14,7 @@ _MAX_COMMAND = 200  # characters shown of a skipped command
 
 
 class Result(NamedTuple):
-    request: Request
+    request: DraftRequest
     chats: Sequence[Chat]
     passed_over: int
     drafts: Sequence[Draft]

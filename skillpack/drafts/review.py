@@ -13,11 +13,11 @@ from skilllint.report.terminal import paint, printable
 from skilllint.run.lint import lint_skill
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.load import skill_from_files
+from skilllint.skill.metadata import declared_tier
 from skilllint.skill.model import MANIFEST, Skill
-from skilllint.skill.settings import declared_tier
 from skillpack.bundles.zips import SHORT
 from skillpack.drafts.generate import as_warning
-from skillpack.drafts.store import DISABLED_MANIFEST, Record, Status, draft_files, status_of
+from skillpack.drafts.store import DISABLED_MANIFEST, DraftRecord, Status, draft_files, status_of
 
 _MAX_LISTED = 8
 
@@ -26,7 +26,7 @@ _MAX_LISTED = 8
 class Draft:
     name: str
     skill: Skill
-    record: Record
+    record: DraftRecord
     findings: tuple[str, ...]
     state: str = ""  # "new", "updated", "unchanged" or "edited"
 
@@ -52,7 +52,7 @@ class Draft:
         return list(dict.fromkeys(call.source for call in self.record.calls))
 
 
-def load_draft(drafts: Path, name: str, record: Record, catalogue: Catalogue) -> Draft:
+def load_draft(drafts: Path, name: str, record: DraftRecord, catalogue: Catalogue) -> Draft:
     """The draft as it lies, checked afresh, since its owner may have edited it."""
     skill = skill_from_files(draft_files(drafts / name), name, name)
     report = lint_skill(skill, Config(catalogue=catalogue), trusted=False)

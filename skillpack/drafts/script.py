@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from skilllint.model.holes import HOLE
-from skillpack.drafts.plan import NULL_DEVICE, Plan, Stage, Word
-from skillpack.drafts.recipe import Parameter, Recipe
+from skillpack.drafts.plan import NULL_DEVICE, PlainWord, Plan, Stage
+from skillpack.drafts.recipe import Recipe, RecipeParameter
 
 _MODULES = ("argparse", "atexit", "glob", "json", "os", "re", "subprocess", "sys", "tempfile", "time")
 _OWN_NAMES = ("args", "arguments", "done", "expand", "feed", "main", "run", "start")
@@ -109,7 +109,7 @@ def _checks(recipe: Recipe) -> Iterator[str]:
         yield f"    sys.exit({_literal(f'this combination of {_listed(names)} is not allowed')})"
 
 
-def _check(parameter: Parameter) -> Iterator[str]:
+def _check(parameter: RecipeParameter) -> Iterator[str]:
     name, (low, high) = _variable(parameter.name), parameter.limits
     given = (
         f"args.get({_literal(parameter.name)}{'' if parameter.default is None else ', ' + _literal(parameter.default)})"
@@ -151,7 +151,7 @@ def _calls(plan: Plan, variables: dict[str, str]) -> Iterator[str]:
 
 
 def _call(stage: Stage, variables: dict[str, str]) -> str:
-    def opened(word: Word, mode: str) -> str:
+    def opened(word: PlainWord, mode: str) -> str:
         return "subprocess.DEVNULL" if word.text == NULL_DEVICE else f'open({_expression(word, variables)}, "{mode}")'
 
     streams = {
@@ -163,7 +163,7 @@ def _call(stage: Stage, variables: dict[str, str]) -> str:
     return ", ".join([f"[{argv}]", *(f"{name}={value}" for name, value in streams.items() if value)])
 
 
-def _expression(word: Word, variables: dict[str, str]) -> str:
+def _expression(word: PlainWord, variables: dict[str, str]) -> str:
     pieces = filter(None, re.split(f"({HOLE.pattern})", word.text))
     code = " + ".join(variables.get(piece) or _literal(piece) for piece in pieces) or '""'
     code = f"os.path.expanduser({code})" if word.home else code

@@ -11,10 +11,10 @@ from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.operands import operands
 from skillpack.drafts.plan import Plan, Stage, programs
 from skillpack.drafts.policy import policy
-from skillpack.drafts.recipe import WHOLE_NUMBER, Parameter, Recipe, hole
+from skillpack.drafts.recipe import WHOLE_NUMBER, Recipe, RecipeParameter, hole
 
 
-class Slot(NamedTuple):
+class OpenOperand(NamedTuple):
     """An operand that may become a parameter. Its value is the end of a word."""
 
     stage: int
@@ -27,7 +27,7 @@ class Slot(NamedTuple):
 class Shape(NamedTuple):
     plan: Plan
     key: Hashable
-    slots: tuple[Slot, ...]  # in the same order for all plans with this key
+    slots: tuple[OpenOperand, ...]  # in the same order for all plans with this key
 
 
 def shape_of(plan: Plan, catalogue: Catalogue) -> Shape:
@@ -40,7 +40,7 @@ def shape_of(plan: Plan, catalogue: Catalogue) -> Shape:
     return Shape(plan, tuple(keys), tuple(slots))
 
 
-def stage_shape(stage: Stage, catalogue: Catalogue, number: int = 0) -> tuple[Hashable, list[Slot]]:
+def stage_shape(stage: Stage, catalogue: Catalogue, number: int = 0) -> tuple[Hashable, list[OpenOperand]]:
     """A plain `sudo` makes no difference, nor does the place or spelling of an option that has a named value."""
     texts = stage.texts
     fixed: dict[int, Hashable] = dict(enumerate(stage.words))
@@ -62,10 +62,10 @@ def stage_shape(stage: Stage, catalogue: Catalogue, number: int = 0) -> tuple[Ha
     return (tuple(fixed.values()), tuple(key for key, _ in options)), [*(slot for _, slot in options), *in_place]
 
 
-def _slots(stage: Stage, catalogue: Catalogue, number: int) -> Iterator[tuple[Slot, str]]:
+def _slots(stage: Stage, catalogue: Catalogue, number: int) -> Iterator[tuple[OpenOperand, str]]:
     """Each slot, with the option that it is the value of."""
     if stage.is_cd:
-        yield Slot(number, 1, "folder", stage.texts[1], may_open=False), ""
+        yield OpenOperand(number, 1, "folder", stage.texts[1], may_open=False), ""
         return
     rules = policy()["operands"]
     chain = list(programs(stage.texts, catalogue))
@@ -77,19 +77,19 @@ def _slots(stage: Stage, catalogue: Catalogue, number: int) -> Iterator[tuple[Sl
                 continue
             if use.value and not use.value.startswith("-") and stage.texts[index].endswith(use.value):
                 taken.add(index)
-                slot = Slot(number, index, role, use.value, may_open=role not in rules["seen_only"])
+                slot = OpenOperand(number, index, role, use.value, may_open=role not in rules["seen_only"])
                 yield slot, use.option
 
 
 def recipe_for(shapes: Sequence[Shape], catalogue: Catalogue, seconds: int, *, opened: bool) -> Recipe:
     """One recipe for calls of one shape. Unless it is `opened`, each parameter is limited to the values seen."""
     model = max(shapes, key=lambda shape: sum(stage.texts[0] == "sudo" for stage in shape.plan))
-    columns: dict[tuple[str, tuple[str, ...]], list[Slot]] = {}  # slots that always agree are one parameter
+    columns: dict[tuple[str, tuple[str, ...]], list[OpenOperand]] = {}  # slots that always agree are one parameter
     for at, slot in sorted(enumerate(model.slots), key=lambda pair: pair[1]):
         columns.setdefault((slot.role, tuple(shape.slots[at].value for shape in shapes)), []).append(slot)
 
     plan, seen = model.plan, {}
-    parameters: list[Parameter] = []
+    parameters: list[RecipeParameter] = []
     names: Counter[str] = Counter()
     for (role, values), slots in columns.items():
         may_open = opened and all(slot.may_open and not _could_reveal(model.plan, slot, catalogue) for slot in slots)
@@ -111,9 +111,9 @@ def recipe_for(shapes: Sequence[Shape], catalogue: Catalogue, seconds: int, *, o
     return Recipe(plan, tuple(parameters), seconds, together)
 
 
-def _parameter(role: str, values: Sequence[str], may_open: bool) -> Parameter:
+def _parameter(role: str, values: Sequence[str], may_open: bool) -> RecipeParameter:
     kind = operands()[role]
-    plain = Parameter(role, kind.description, example=values[0])
+    plain = RecipeParameter(role, kind.description, example=values[0])
     default = values[0] if role in policy()["operands"]["optional"] else None
     if kind.minimum is not None and kind.maximum is not None and all(map(WHOLE_NUMBER.fullmatch, values)):
         plain = replace(plain, type="integer")
@@ -126,13 +126,13 @@ def _parameter(role: str, values: Sequence[str], may_open: bool) -> Parameter:
     return replace(plain, choices=choices, default=None if choices[1:] else values[0])
 
 
-def _could_reveal(plan: Plan, slot: Slot, catalogue: Catalogue) -> bool:
+def _could_reveal(plan: Plan, slot: OpenOperand, catalogue: Catalogue) -> bool:
     trials = (_with_value(plan, slot, probe)[slot.stage] for probe in policy()["operands"]["probes"])
     found = (program for stage in trials for program in programs(stage.texts, catalogue))
     return any(program.match.credentials or program.shows_settings for program in found)
 
 
-def _with_value(plan: Plan, slot: Slot, value: str) -> Plan:
+def _with_value(plan: Plan, slot: OpenOperand, value: str) -> Plan:
     stage = plan[slot.stage]
     words = list(stage.words)
     words[slot.word] = words[slot.word]._replace(text=stage.texts[slot.word].removesuffix(slot.value) + value)

@@ -47,7 +47,7 @@ class Evidence(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Record:
+class DraftRecord:
     status: Status = Status.WAITING
     written: tuple[str, ...] = (_ABSENT,)  # the fingerprint as we left it; two while it is being replaced
     calls: tuple[Evidence, ...] = ()
@@ -59,7 +59,7 @@ class Record:
         return list(dict.fromkeys(call.command for call in self.calls))
 
 
-Records = Mapping[str, Record]  # by the draft's name
+Records = Mapping[str, DraftRecord]  # by the draft's name
 
 
 def read_records(drafts: Path) -> Records:
@@ -77,9 +77,9 @@ def read_records(drafts: Path) -> Records:
         raise SkillError(f"{path} is damaged ({error!r}). Restore it, or delete it to forget past reviews") from None
 
 
-def _record(fields: dict[str, Any]) -> Record:
+def _record(fields: dict[str, Any]) -> DraftRecord:
     calls = (Evidence(**{key: str(value) for key, value in call.items()}) for call in fields["calls"])  # type: ignore[arg-type]
-    return Record(
+    return DraftRecord(
         Status(fields["status"]),
         tuple(fields["written"]),
         tuple(call._replace(outcome=Outcome(call.outcome)) for call in calls),
@@ -95,7 +95,7 @@ def _write_records(drafts: Path, records: Records) -> None:
     write_file(drafts / STATE, json.dumps({"version": VERSION, "drafts": fields}, indent=2).encode() + b"\n")
 
 
-def status_of(drafts: Path, name: str, record: Record) -> Status:
+def status_of(drafts: Path, name: str, record: DraftRecord) -> Status:
     if record.status is not Status.WAITING:
         return record.status
     try:
@@ -123,7 +123,7 @@ def _renamed(files: Iterable[SkillFile], old: str, new: str) -> list[SkillFile]:
     return [replace(file, path=new) if file.path == old else file for file in files]
 
 
-def save(drafts: Path, records: Records, new: Mapping[str, tuple[Record, Iterable[SkillFile]]]) -> None:
+def save(drafts: Path, records: Records, new: Mapping[str, tuple[DraftRecord, Iterable[SkillFile]]]) -> None:
     """Write drafts and their records. Wherever this is stopped, no draft is left looking edited or discarded."""
     final = {**records, **{name: record for name, (record, _) in new.items()}}
     found = {name: _fingerprint_of(drafts / name) for name in new}
@@ -141,15 +141,15 @@ def save(drafts: Path, records: Records, new: Mapping[str, tuple[Record, Iterabl
         _write_records(drafts, final)
 
 
-def waiting(drafts: Path) -> dict[str, Record]:
+def waiting(drafts: Path) -> dict[str, DraftRecord]:
     """The drafts that await review."""
     records = read_records(drafts)
     names = sorted(path.parent.name for path in drafts.glob(f"*/{DISABLED_MANIFEST}"))
-    found = {name: records.get(name, Record(written=())) for name in names if not name.startswith(".")}
+    found = {name: records.get(name, DraftRecord(written=())) for name in names if not name.startswith(".")}
     return {name: record for name, record in found.items() if record.status is Status.WAITING}
 
 
-def find(drafts: Path, name: str) -> Record:
+def find(drafts: Path, name: str) -> DraftRecord:
     found = waiting(drafts)
     if name in found:
         return found[name]
@@ -176,7 +176,7 @@ def discard(drafts: Path, name: str) -> None:
     _retire(drafts, name, replace(find(drafts, name), status=Status.DISCARDED))
 
 
-def _retire(drafts: Path, name: str, record: Record) -> None:
+def _retire(drafts: Path, name: str, record: DraftRecord) -> None:
     _write_records(drafts, {**read_records(drafts), name: record})
     if (drafts / name).is_symlink():
         (drafts / name).unlink()

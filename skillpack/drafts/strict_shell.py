@@ -10,7 +10,7 @@ from typing import Any
 
 import bashlex
 
-from skillpack.drafts.plan import NULL_DEVICE, Plan, Stage, Unfit, Word
+from skillpack.drafts.plan import NULL_DEVICE, PlainWord, Plan, Stage, Unfit
 
 Node = Any
 
@@ -71,18 +71,20 @@ def _redirected(stage: Stage, node: Node, line: str) -> Stage:
     match node.input, node.type, target:
         case 2, ">&", 1:
             return replace(stage, stderr="merged")
-        case 2, ">" | ">>", Word(text) if text == NULL_DEVICE:
+        case 2, ">" | ">>", PlainWord(text) if text == NULL_DEVICE:
             return replace(stage, stderr="dropped")
-        case None | 0, "<", Word(glob=False) as file:
+        case None | 0, "<", PlainWord(glob=False) as file:
             return replace(stage, stdin=file)
-        case None | 1, ">" | ">>" | "&>", Word(glob=False) as file if not stage.stdout and stage.stderr != "merged":
+        case None | 1, ">" | ">>" | "&>", PlainWord(glob=False) as file if (
+            not stage.stdout and stage.stderr != "merged"
+        ):
             if not file.text.startswith("/dev/") or file.text == NULL_DEVICE:
                 stderr = "merged" if node.type == "&>" else stage.stderr
                 return replace(stage, stdout=file, append=node.type == ">>", stderr=stderr)
     raise Unfit(_NEEDS_SHELL + "its redirection")
 
 
-def _word(node: Node, line: str) -> Word:
+def _word(node: Node, line: str) -> PlainWord:
     source = line[slice(*node.pos)]
     expanding = _LITERAL.sub(lambda found: re.sub(r"\\.", "_", found["double"] or "_"), source)
     bare = _QUOTED.sub("_", source)
@@ -95,4 +97,4 @@ def _word(node: Node, line: str) -> Word:
     glob = bool(_WILDCARD.search(bare)) and "://" not in node.word
     if glob and (_WILDCARD.match(bare) or bare != source):
         raise Unfit(_NEEDS_SHELL + "a wildcard that is partly quoted, or whose matches could be taken for options")
-    return Word(node.word, home=bare.startswith("~"), glob=glob)
+    return PlainWord(node.word, home=bare.startswith("~"), glob=glob)

@@ -4,16 +4,16 @@ from pathlib import Path
 
 from skilllint.config.lockfile import drift, find_lock, read_lock
 from skilllint.hosts import Target
+from skilllint.hosts.launch import Invocation
 from skilllint.model.tiers import Tier
 from skilllint.report.terminal import counted
 from skilllint.run.lint import Report
 from skilllint.skill.aetheris import entries
 from skillpack.bundles.bundle import errors_in
-from skillpack.running.hosts import Call
-from skillpack.sources.source import outside
+from skillpack.sources.received import outside
 
 
-def reason_to_ask(call: Call, target: Target, report: Report) -> str | None:
+def reason_to_ask(call: Invocation, target: Target, report: Report) -> str | None:
     tier = _tier(call, target)
     if tier is Tier.DESTRUCTIVE:
         return "its tier is destructive"
@@ -24,14 +24,14 @@ def reason_to_ask(call: Call, target: Target, report: Report) -> str | None:
     return unapproved and f"{'it declares no tier' if tier is None else 'its tier is change'}, and {unapproved}"
 
 
-def _tier(call: Call, target: Target) -> Tier | None:
+def _tier(call: Invocation, target: Target) -> Tier | None:
     if not call.skill.is_aetheris:
         return target.tier(call.skill)
     asks = any(entry.requires_confirmation for entry in entries(call.skill) if entry.name == call.script)
     return Tier.DESTRUCTIVE if asks else None
 
 
-def _doubt(call: Call, report: Report) -> str | None:
+def _doubt(call: Invocation, report: Report) -> str | None:
     if errors := errors_in(report.findings):
         return f"the check found {counted(len(errors), 'error')}"
     # These come from the facts, so a setting that hides a finding doesn't make the script safe.

@@ -11,17 +11,17 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from skilllint.hosts.launch import Launch
 from skilllint.model.errors import SkillError
 from skilllint.skill.limits import KIB
 from skillpack.bundles.install import write_files
-from skillpack.running.hosts import Launch
 
 MAX_CAPTURE = 48 * KIB  # of each stream, from its end, as Lucia keeps
 # A read-only mount doesn't stop a connection to a socket, such as Docker's, so the folders that hold them are emptied.
 _EMPTIED = ("/tmp", "/run")
 
 
-class Outcome(NamedTuple):
+class Completion(NamedTuple):
     exit_code: int | None  # None if it ran out of time
     stdout: str
     stderr: str
@@ -35,7 +35,7 @@ def require_sandbox() -> None:
         raise SkillError(f"bubblewrap can't make a sandbox here: {os.fsdecode(trial.stderr).strip()}")
 
 
-def execute(launch: Launch, folder: Path, *, sandbox: bool, capture: bool) -> Outcome:
+def execute(launch: Launch, folder: Path, *, sandbox: bool, capture: bool) -> Completion:
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))).resolve()
         if launch.private_copy:
@@ -57,7 +57,7 @@ def execute(launch: Launch, folder: Path, *, sandbox: bool, capture: bool) -> Ou
         except (OSError, ValueError) as error:
             cause = "it, or its interpreter, is not installed" if isinstance(error, FileNotFoundError) else error
             raise SkillError(f"can't start `{command[0]}`: {cause}") from error
-        return Outcome(_wait(process, launch.seconds), *map(_tail, outputs))
+        return Completion(_wait(process, launch.seconds), *map(_tail, outputs))
 
 
 def _wait(process: "subprocess.Popen[bytes]", seconds: float | None) -> int | None:

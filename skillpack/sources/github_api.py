@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 import requests
 
-from skilllint import __version__
 from skilllint.model.errors import SkillError
+from skilllint.model.version import __version__
 
 PUBLIC_API = "https://api.github.com"
 TIMEOUT = (10, 30)  # seconds to connect, and between bytes

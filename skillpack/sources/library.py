@@ -15,8 +15,8 @@ from skilllint.skill.aetheris import entries
 from skilllint.skill.discovery import find_skills
 from skilllint.skill.ignores import Ignores
 from skilllint.skill.load import load_skill
+from skilllint.skill.metadata import tier_label
 from skilllint.skill.model import MANIFEST, Skill
-from skillpack.versions.abilities import tier_label
 
 # Assistants load skills from these, and people often have git ignore them.
 _USUAL_FOLDERS = ("skills", ".claude/skills", ".agents/skills")

@@ -14,7 +14,7 @@ from skilllint.model.errors import SkillError
 from skilllint.report.paths import user_path
 from skillpack.transcripts import claude_code, codex, gemini, generic, lectic, lucia, opencode
 from skillpack.transcripts.log import Advance, Log
-from skillpack.transcripts.model import Call, Chat, Outcome, moment
+from skillpack.transcripts.model import Chat, Outcome, ShellCall, moment
 
 STANDARD_INPUT = Path("-")
 _BUFFER = 2**18
@@ -27,7 +27,7 @@ class Reader(Protocol):
     def updated(self, row: object, log: Log) -> object:
         """The time that a log's first or last row gives, if any."""
 
-    def read(self, log: Log) -> Iterator[Call]:
+    def read(self, log: Log) -> Iterator[ShellCall]:
         """Every shell call."""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillpack.transcripts.log import Log
-from skillpack.transcripts.model import RAN, Call, Outcome, field, outcome_by_prefix, text_of
+from skillpack.transcripts.model import RAN, Outcome, ShellCall, field, outcome_by_prefix, text_of
 
 NAME = "Claude Code"
 
@@ -43,8 +43,8 @@ def updated(row: object, log: Log) -> object:
     return field(row, "timestamp")
 
 
-def read(log: Log) -> Iterator[Call]:
-    calls: dict[str, Call] = {}  # those that are open or went wrong
+def read(log: Log) -> Iterator[ShellCall]:
+    calls: dict[str, ShellCall] = {}  # those that are open or went wrong
     waiting: set[str] = set()
     row: Any
     for row in log.rows(lambda line: (waiting and '"tool_use_id"' in line) or '"Bash"' in line):
@@ -65,18 +65,20 @@ def read(log: Log) -> Iterator[Call]:
                 elif block.get("name") == "Bash" and isinstance(command := block["input"]["command"], str):
                     id, folder = str(block["id"]), text_of(row.get("cwd"))
                     if id not in calls or calls[id].echo:  # a row that is written again is no new call
-                        calls[id] = Call(command, Outcome.EXPIRED, "", row.get("timestamp"), folder, "", id)
+                        calls[id] = ShellCall(command, Outcome.EXPIRED, "", row.get("timestamp"), folder, "", id)
                         waiting.add(id)
         except (KeyError, TypeError, AttributeError):  # a row of another shape
             continue
     yield from calls.values()
 
 
-def _note_decline(declined: dict[str, Any], calls: dict[str, Call], waiting: set[str]) -> None:
+def _note_decline(declined: dict[str, Any], calls: dict[str, ShellCall], waiting: set[str]) -> None:
     """A `declined-call` row repeats a call of this file or of a subagent's."""
     id = str(declined["id"])
     if (id in waiting or id not in calls) and declined["name"] == "Bash":
-        echo = Call(text_of(declined["input"]["command"]), Outcome.DECLINED, time=declined.get("at"), id=id, echo=True)
+        echo = ShellCall(
+            text_of(declined["input"]["command"]), Outcome.DECLINED, time=declined.get("at"), id=id, echo=True
+        )
         calls[id] = calls.get(id, echo).ended(*_decline(text_of(declined.get("message"))))
 
 

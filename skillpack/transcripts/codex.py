@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillpack.transcripts.log import Log, parse_row
-from skillpack.transcripts.model import RAN, Call, Outcome, command_line, field, text_of
+from skillpack.transcripts.model import RAN, Outcome, ShellCall, command_line, field, text_of
 
 NAME = "Codex"
 
@@ -39,7 +39,7 @@ def updated(row: object, log: Log) -> object:
     return field(row, "timestamp")
 
 
-def read(log: Log) -> Iterator[Call]:
+def read(log: Log) -> Iterator[ShellCall]:
     session = _Session()
     for row in log.rows(session.wants):
         payload = field(row, "payload") or row
@@ -58,7 +58,7 @@ def read(log: Log) -> Iterator[Call]:
 
 class _Session:
     def __init__(self) -> None:
-        self.calls: dict[str, Call] = {}  # those that are open or went wrong
+        self.calls: dict[str, ShellCall] = {}  # those that are open or went wrong
         self.running: dict[str, str] = {}  # the call behind each process that outlived its wait
         self.polls: dict[str, str] = {}  # the call that each `write_stdin` waits for
         self.aborted = ""  # the call that ended the turn
@@ -80,7 +80,7 @@ class _Session:
             self.polls[id] = self.running.get(str(arguments.get("session_id")), "")
         elif name in _SHELL_TOOLS and (line := command_line(arguments.get("cmd") or arguments.get("command"))):
             folder = text_of(arguments.get("workdir") or arguments.get("working_directory")) or self.folder
-            self.calls[id], self.aborted = Call(line, Outcome.EXPIRED, "", time, folder), ""
+            self.calls[id], self.aborted = ShellCall(line, Outcome.EXPIRED, "", time, folder), ""
 
     def answer(self, id: str, output: object) -> bool:
         """Settle a call by its output. One that ran is forgotten, and gives True."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillpack.transcripts.log import Log
-from skillpack.transcripts.model import RAN, Call, Outcome, field, items, outcome_by_prefix, text_of
+from skillpack.transcripts.model import RAN, Outcome, ShellCall, field, items, outcome_by_prefix, text_of
 
 NAME = "Gemini CLI"
 
@@ -28,8 +28,8 @@ def updated(row: object, log: Log) -> object:
     return field(row, "lastUpdated") or field(row, "$set", "lastUpdated") or field(row, "timestamp")
 
 
-def read(log: Log) -> Iterator[Call]:
-    messages: dict[str, list[Call]] = {}
+def read(log: Log) -> Iterator[ShellCall]:
+    messages: dict[str, list[ShellCall]] = {}
     for row in log.rows(lambda line: not line.startswith('{"$set":{"lastUpdated"') or '"messages"' in line):
         if not isinstance(row, dict):
             continue
@@ -43,7 +43,7 @@ def read(log: Log) -> Iterator[Call]:
         yield from calls
 
 
-def _calls(message: object) -> list[Call]:
+def _calls(message: object) -> list[ShellCall]:
     calls = []
     for call in items(message, "toolCalls"):
         if field(call, "name") == "run_shell_command" and (command := text_of(field(call, "args", "command"))):
@@ -52,7 +52,7 @@ def _calls(message: object) -> list[Call]:
                 calls.append(RAN)
             else:
                 folder = text_of(field(call, "args", "dir_path"))
-                calls.append(Call(command, outcome, reason, field(call, "timestamp"), folder))
+                calls.append(ShellCall(command, outcome, reason, field(call, "timestamp"), folder))
     return calls
 
 

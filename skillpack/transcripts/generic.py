@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillpack.transcripts.log import Log
-from skillpack.transcripts.model import Call, Outcome, command_line, field, text_of
+from skillpack.transcripts.model import Outcome, ShellCall, command_line, field, text_of
 
 NAME = "one-call-a-line JSONL"
 
@@ -19,13 +19,15 @@ def updated(row: object, log: Log) -> object:
     return field(row, "time")
 
 
-def read(log: Log) -> Iterator[Call]:
+def read(log: Log) -> Iterator[ShellCall]:
     unread = 0
     for row in log.rows():
         command = command_line(field(row, "command"))
         outcome = _OUTCOMES.get(re.sub("[ _]", "-", text_of(field(row, "outcome")).lower()))
         if command and outcome:
-            yield Call(command, outcome, text_of(field(row, "reason")), field(row, "time"), text_of(field(row, "cwd")))
+            yield ShellCall(
+                command, outcome, text_of(field(row, "reason")), field(row, "time"), text_of(field(row, "cwd"))
+            )
         else:
             unread += 1
     if unread:

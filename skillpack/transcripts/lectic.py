@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 
 from skillpack.transcripts.log import Log, read_sibling
-from skillpack.transcripts.model import Call, Outcome, command_line, field, items, text_of
+from skillpack.transcripts.model import Outcome, ShellCall, command_line, field, items, text_of
 
 NAME = "Lectic"
 
@@ -25,7 +25,7 @@ def updated(row: object, log: Log) -> object:
     return None
 
 
-def read(log: Log) -> Iterator[Call]:
+def read(log: Log) -> Iterator[ShellCall]:
     programs = _programs(log)
     for opening, body in _blocks(log):
         attributes = dict(_ATTRIBUTE.findall(opening))
@@ -34,7 +34,7 @@ def read(log: Log) -> Iterator[Call]:
             arguments, _, results = body.partition("</arguments>")
             command, obstacle = _command(tool, programs.get(tool), _strings(arguments))
             texts = [text for _, text in _strings(results)]
-            yield Call(command, _outcome(texts, attributes.get("is-error") == "true"), obstacle=obstacle)
+            yield ShellCall(command, _outcome(texts, attributes.get("is-error") == "true"), obstacle=obstacle)
 
 
 def _blocks(log: Log) -> Iterator[tuple[str, str]]:
@@ -111,8 +111,8 @@ def _programs(log: Log) -> dict[str, str]:
 
 
 def _settings(log: Log, name: str, text: str) -> object:
-    from skilllint.skill.document import read_document
+    from skilllint.skill.yaml_reader import read_yaml
 
-    document = read_document(text, name)
+    document = read_yaml(text, name)
     log.warnings += [f"{name}:{problem.span.line}: {problem.message}" for problem in document.problems[:1]]
     return document.fields

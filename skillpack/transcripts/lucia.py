@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillpack.transcripts.log import Log, parse_row, read_sibling
-from skillpack.transcripts.model import Call, Outcome, field, items, text_of
+from skillpack.transcripts.model import Outcome, ShellCall, field, items, text_of
 
 NAME = "Lucia"
 
@@ -27,7 +27,7 @@ def updated(row: object, log: Log) -> object:
     return field(parse_row(read_sibling(session)), "updated")
 
 
-def read(log: Log) -> Iterator[Call]:
+def read(log: Log) -> Iterator[ShellCall]:
     messages = (message for chat in log.rows() for message in items(chat, "messages"))
     for part in (
         part for message in messages if field(message, "role") == "assistant" for part in items(message, "parts")
@@ -35,7 +35,7 @@ def read(log: Log) -> Iterator[Call]:
         match part:
             case {"type": "dynamic-tool", "toolName": "run_command", "input": {"command": str(command)} as given}:
                 in_shell = given.get("interpreter") in (None, "bash", "sh")
-                yield Call(command, *_outcome(part), obstacle="" if in_shell else "is an inline program")
+                yield ShellCall(command, *_outcome(part), obstacle="" if in_shell else "is an inline program")
 
 
 def _outcome(part: object) -> tuple[Outcome, str]:

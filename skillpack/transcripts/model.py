@@ -26,7 +26,7 @@ class Outcome(StrEnum):
         return self.replace("-", " ")
 
 
-class Call(NamedTuple):
+class ShellCall(NamedTuple):
     command: str
     outcome: Outcome
     reason: str = ""  # the person's words, or those of the rule that refused
@@ -36,11 +36,11 @@ class Call(NamedTuple):
     id: str = ""
     echo: bool = False  # only a copy of a call that another file may hold
 
-    def ended(self, outcome: Outcome, reason: str = "") -> "Call":
-        return Call(self.command, outcome, reason, self.time, self.folder, self.obstacle, self.id, self.echo)
+    def ended(self, outcome: Outcome, reason: str = "") -> "ShellCall":
+        return ShellCall(self.command, outcome, reason, self.time, self.folder, self.obstacle, self.id, self.echo)
 
 
-RAN = Call("", Outcome.RAN)  # calls that ran are only counted, so a reader need not make one for each
+RAN = ShellCall("", Outcome.RAN)  # calls that ran are only counted, so a reader need not make one for each
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Chat:
     source: str  # the file, as shown to the user
     format: str
     updated: datetime
-    calls: tuple[Call, ...]  # those that went wrong
+    calls: tuple[ShellCall, ...]  # those that went wrong
     ran: int
 
     @property

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillpack.transcripts.log import Log
-from skillpack.transcripts.model import Call, Outcome, field, items, outcome_by_prefix, text_of
+from skillpack.transcripts.model import Outcome, ShellCall, field, items, outcome_by_prefix, text_of
 
 NAME = "opencode"
 
@@ -24,14 +24,14 @@ def updated(row: object, log: Log) -> object:
     return field(row, "info", "time", "updated")
 
 
-def read(log: Log) -> Iterator[Call]:
+def read(log: Log) -> Iterator[ShellCall]:
     for session in log.rows():
         parts = (part for message in items(session, "messages") for part in items(message, "parts"))
         for part in parts:
             match part:
                 case {"type": "tool", "tool": "bash", "state": {"input": {"command": str(command)}} as state}:
                     folder = text_of(field(state, "input", "workdir") or field(session, "info", "directory"))
-                    yield Call(command, *_outcome(state), field(state, "time", "start"), folder)
+                    yield ShellCall(command, *_outcome(state), field(state, "time", "start"), folder)
 
 
 def _outcome(state: object) -> tuple[Outcome, str]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from skilllint.model.facts import EffectKind, Facts
 from skilllint.model.findings import Span
+from skilllint.skill.metadata import UNDECLARED, allowed_domains, any_network, tier_label
 from skilllint.skill.model import Skill
-from skilllint.skill.settings import allowed_domains, any_network, declared_tier
 
 
 class Ability(NamedTuple):
@@ -32,15 +32,10 @@ class Ability(NamedTuple):
 
 @dataclass(frozen=True)
 class Profile:
-    tier: str = "undeclared"
+    tier: str = UNDECLARED
     needs: str = "read"  # by our analysis
     listed_hosts: tuple[str, ...] = ()
     abilities: tuple[Ability, ...] = ()
-
-
-def tier_label(skill: Skill) -> str:
-    tier = declared_tier(skill)
-    return Profile.tier if tier is None else tier.label
 
 
 def profile(skill: Skill, facts: Facts) -> Profile:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from skilllint.config.lockfile import LOCK_NAME, Entry, Lock, drift, file_digests
+from skilllint.config.lockfile import LOCK_NAME, Lock, LockEntry, drift, file_digests
 from skilllint.config.settings import Config
 from skilllint.model.errors import Refusal
 from skilllint.run.analysis import analyse
@@ -16,11 +16,11 @@ from skilllint.skill.model import MANIFEST
 from skillpack.versions.abilities import profile
 
 
-class Change(NamedTuple):
+class LockChange(NamedTuple):
     path: str  # the skill's key in the lock
     status: str  # added, changed or removed
     details: tuple[str, ...] = ()
-    entry: Entry | None = None  # the skill as it is now; None if it is gone or has no fingerprint
+    entry: LockEntry | None = None  # the skill as it is now; None if it is gone or has no fingerprint
 
 
 def default_lock() -> Path:
@@ -34,7 +34,7 @@ def default_lock() -> Path:
     return Path(os.path.relpath(next(roots, here) / LOCK_NAME))
 
 
-def changes(lock: Lock, skills: Sequence[tuple[Path, Config]], scope: Sequence[Path]) -> Iterator[Change]:
+def changes(lock: Lock, skills: Sequence[tuple[Path, Config]], scope: Sequence[Path]) -> Iterator[LockChange]:
     """How the skills differ from the lock. An entry counts as removed only if it lay within `scope`."""
     configs = {lock.key_for(folder): (folder, config) for folder, config in skills}
     for key in lock.entries.keys() - configs.keys():
@@ -44,34 +44,34 @@ def changes(lock: Lock, skills: Sequence[tuple[Path, Config]], scope: Sequence[P
         if os.path.lexists(folder / MANIFEST):
             configs[key] = folder, Config()  # an approval is checked even where the search no longer looks
         else:
-            yield Change(key, "removed")
+            yield LockChange(key, "removed")
     for key, (folder, config) in configs.items():
         approved = lock.entries.get(key)
         status = "changed" if approved else "added"
         try:
             if differences := drift(lock, folder):
                 entry = _entry(lock, folder, config)
-                yield Change(key, status, (*_news(approved, entry), *(differences if approved else ())), entry)
+                yield LockChange(key, status, (*_news(approved, entry), *(differences if approved else ())), entry)
         except Refusal as error:
-            yield Change(key, status, (str(error),))
+            yield LockChange(key, status, (str(error),))
 
 
-def approve(lock: Lock, found: Sequence[Change]) -> Lock:
+def approve(lock: Lock, found: Sequence[LockChange]) -> Lock:
     removed = {change.path for change in found if change.status == "removed"}
     kept = {key: entry for key, entry in lock.entries.items() if key not in removed}
     return replace(lock, entries=kept | {change.path: change.entry for change in found if change.entry})
 
 
-def _entry(lock: Lock, folder: Path, config: Config) -> Entry:
+def _entry(lock: Lock, folder: Path, config: Config) -> LockEntry:
     files, skill = lock.files_of(folder), load_skill(folder)
     if any(file.data != skill.files[file.path].data for file in files if file.path in skill.files):
         raise Refusal(f"{folder} changed while it was being read")
     found = profile(skill, analyse(skill, config.catalogue))
     effects = tuple(sorted({ability.summary for ability in found.abilities}))
-    return Entry(skill.name, fingerprint(files), found.tier, effects, file_digests(files))
+    return LockEntry(skill.name, fingerprint(files), found.tier, effects, file_digests(files))
 
 
-def _news(old: Entry | None, new: Entry) -> Iterator[str]:
+def _news(old: LockEntry | None, new: LockEntry) -> Iterator[str]:
     if not old:
         yield f"tier: {new.tier}"
     elif old.tier != new.tier:

@@ -11,7 +11,7 @@ from skilllint.model.errors import SkillError
 from skilllint.skill.discovery import find_skills
 from skilllint.skill.load import load_skill
 from skilllint.skill.model import Skill
-from skillpack.sources.source import is_address, read_source
+from skillpack.sources.received import is_address, read_source
 
 Version = dict[str, Skill]  # by folder, as seen from the place that was named
 

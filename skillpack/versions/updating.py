@@ -9,7 +9,7 @@ from skilllint.skill.fingerprint import fingerprint, folder_fingerprint
 from skilllint.skill.folder import folder_files
 from skilllint.skill.model import Skill
 from skillpack.bundles.install import replace
-from skillpack.sources.source import Source, read_source
+from skillpack.sources.received import ReceivedSkill, read_source
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def read_installed(folder: Path, manifest: str) -> Installed:
     return Installed(folder, Skill(folder.as_posix(), folder.name, shared, manifest=manifest), fingerprint(files))
 
 
-def update(installed: Installed, source: Source, reread: str | None) -> None:
+def update(installed: Installed, source: ReceivedSkill, reread: str | None) -> None:
     """`reread` is where the source lies, if it has had time to change."""
     if reread and read_source(reread).skill.files != source.skill.files:
         raise Refusal(f"{reread} changed after the diff was made; nothing was updated")

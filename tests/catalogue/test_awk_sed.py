@@ -1,6 +1,6 @@
 import pytest
 
-from skilllint.catalogue.programs import awk_uses, sed_uses
+from skilllint.catalogue.awk_sed import awk_uses, sed_uses
 from skilllint.model.holes import UNKNOWN
 
 

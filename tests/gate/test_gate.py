@@ -10,9 +10,9 @@ import pytest
 import yaml
 from support import ROOT, run, write_files, write_skill
 
-from skilllint.gate.events import Call
 from skilllint.gate.places import Places
 from skilllint.gate.verdict import objections
+from skilllint.hosts.hook import ToolCall
 
 READ = {"lucia.tier": "read"}
 BAD = ".claude/skills/bad"
@@ -54,7 +54,7 @@ def question(done):
 
 def decision(project, *lines, **call):
     places = Places([project], [project / ".claude/skills"])
-    found = list(objections(Call(project, lines, **call), places, "claude-code", None))
+    found = list(objections(ToolCall(project, lines, **call), places, "claude-code", None))
     return "block" if any(objection.blocks for objection in found) else "ask" if found else "silent"
 
 

@@ -7,18 +7,18 @@ import sys
 
 from support import ROOT
 
-from skilllint.skill.settings import schema_for
-from skillpack.drafts.drafting import Request, draft_calls
+from skilllint.skill.metadata import schema_for
+from skillpack.drafts.drafting import DraftRequest, draft_calls
 from skillpack.drafts.redaction import redacted
-from skillpack.transcripts.model import Call, Outcome
+from skillpack.transcripts.model import Outcome, ShellCall
 
 SAMPLES = ROOT / "tests" / "skillpack" / "transcripts" / "samples"
 
 
 def draft(out, *commands, folder="", **options):
     """Draft from declined commands. Gives the drafts by name, and the reasons by skipped command."""
-    calls = [("chat", redacted(Call(command, Outcome.DECLINED, folder=str(folder)))) for command in commands]
-    drafts, skipped = draft_calls(calls, Request(out, **options))
+    calls = [("chat", redacted(ShellCall(command, Outcome.DECLINED, folder=str(folder)))) for command in commands]
+    drafts, skipped = draft_calls(calls, DraftRequest(out, **options))
     return {made.name: made for made in drafts}, skipped
 
 

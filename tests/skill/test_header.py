@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from skilllint.model.tiers import Tier
 from skilllint.skill.body import manifest_positions, snippets
-from skilllint.skill.document import read_document
-from skilllint.skill.model import QUOTE_HELP
-from skilllint.skill.settings import declared_tier
+from skilllint.skill.header import QUOTE_HELP
+from skilllint.skill.metadata import declared_tier
+from skilllint.skill.yaml_reader import read_yaml
 
 CLEAN = "---\nname: demo\ndescription: >-\n  Café --- and\n  more\nmetadata:\n  lucia.tier: read\n---\nBody\n"
 
@@ -79,7 +79,7 @@ def test_other_mistakes_name_their_line_and_keep_the_tier(line, cause):
 
 
 def test_a_sound_value_is_not_blamed_for_a_later_line():
-    header = read_document("a:\n  - name: pool\n    default: tank\n: [x]\n    type: string\n", "a.yaml")
+    header = read_yaml("a:\n  - name: pool\n    default: tank\n: [x]\n    type: string\n", "a.yaml")
     assert [(problem.span.line, problem.help == QUOTE_HELP) for problem in header.problems] == [(4, False)]
 
 
@@ -114,7 +114,7 @@ def test_an_unreadable_header_names_the_cause(content, cause):
 
 def test_anchors_merges_and_types_read_as_yaml_does():
     text = "a: &a {x: 1, y: 2.5}\nb:\n  <<: *a\n  y: ~\nc: [yes, '1', !!str 2]\n"
-    assert read_document(text, "x.yaml").fields == yaml.safe_load(text)
+    assert read_yaml(text, "x.yaml").fields == yaml.safe_load(text)
 
 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)

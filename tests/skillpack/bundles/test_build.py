@@ -9,9 +9,9 @@ from support import header, write_files, write_skill
 
 from skilllint.hosts import TARGETS
 from skilllint.model.errors import Refusal
-from skillpack import api
+from skillpack.bundles import api
 from skillpack.bundles.install import install
-from skillpack.sources.source import read_source
+from skillpack.sources.received import read_source
 
 MIB = 2**20
 READ = {"lucia.tier": "read"}

@@ -8,7 +8,7 @@ from forked import run, run_json
 from support import header, write_files, write_skill
 from terminal import answer
 
-from skillpack import api
+from skillpack.bundles import api
 
 READ = {"lucia.tier": "read"}
 VOUCHING = {

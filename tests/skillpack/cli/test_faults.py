@@ -11,8 +11,7 @@ import pytest
 from forked import run
 from support import write_skill
 
-from skillpack import api
-from skillpack.bundles import install
+from skillpack.bundles import api, install
 
 CHANGES = ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod", "ctypes.dlsym")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from skillpack.drafts.redaction import redact, redacted
-from skillpack.transcripts.model import Call, Outcome
+from skillpack.transcripts.model import Outcome, ShellCall
 
 SECRET = "Zq8hunter2Xy"
 
@@ -91,7 +91,7 @@ def test_left_alone(text):
 
 
 def test_a_secret_is_masked_wherever_the_call_repeats_it():
-    call = redacted(Call(f"mysql -p{SECRET}", Outcome.DECLINED, f"Never type {SECRET} again."))
+    call = redacted(ShellCall(f"mysql -p{SECRET}", Outcome.DECLINED, f"Never type {SECRET} again."))
     assert (call.command, call.reason) == ("mysql -p[redacted]", "Never type [redacted] again.")
     assert call.obstacle == "holds a token or password"
 

@@ -11,8 +11,8 @@ from forked import run, run_json
 from support import header, write_files, write_skill
 from terminal import answer
 
+from skilllint.hosts.launch import validate
 from skilllint.model.errors import Refusal
-from skillpack.running.arguments import validate
 
 PROBE = """\
 import json, os, sys

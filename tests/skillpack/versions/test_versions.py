@@ -7,9 +7,9 @@ import pytest
 from forked import run, run_json
 from support import header, write_files, write_skill
 
-from skilllint.config.lockfile import Entry, Lock, read_lock, write_lock
+from skilllint.config.lockfile import Lock, LockEntry, read_lock, write_lock
 from skilllint.model.errors import SkillError
-from skillpack import api
+from skillpack.bundles import api
 
 OLD = "uptime\ncurl -s https://old.test/\nrm /srv/cache\n"
 NEW = "# moved down\n" + OLD + "curl -s https://old.test/more\ncurl -s https://new.test/\nrm /srv/data\nfrobnicate\n"
@@ -175,7 +175,7 @@ def test_a_skill_at_the_root_does_not_hash_its_own_lock(tmp_path):
 
 def test_any_text_survives_the_lock(tmp_path):
     text = 'a"\\\n\x7f]\U0001f600\n<<<<<<< x'
-    lock = Lock(tmp_path / "skillpack.lock", {text: Entry(text, "0", "read", (text,), {text: "0"})})
+    lock = Lock(tmp_path / "skillpack.lock", {text: LockEntry(text, "0", "read", (text,), {text: "0"})})
     write_lock(lock)
     assert read_lock(lock.path) == lock
 

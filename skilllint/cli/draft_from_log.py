@@ -51,14 +51,14 @@ def draft_from_log(
     """
     from skilllint.config.settings import load_config
     from skillpack.drafts import report, selection
-    from skillpack.drafts.drafting import Request, draft_calls
+    from skillpack.drafts.drafting import DraftRequest, draft_calls
     from skillpack.drafts.redaction import redact
     from skillpack.transcripts.chats import find_logs, read_chats
 
     start, outcomes = selection.read_since(since) if since else None, selection.read_outcomes(listed(include))
     catalogue = load_config(Path.cwd(), config).catalogue
     folders = skills or ([_SKILLS] if _SKILLS.is_dir() else [])
-    request = Request(out, catalogue, folders, redact(note), allow_irreversible, dry_run)
+    request = DraftRequest(out, catalogue, folders, redact(note), allow_irreversible, dry_run)
 
     files = find_logs(logs)
     with progress("Reading logs", sum(path.stat().st_size for path in files if path.is_file())) as advance:

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,19 +10,19 @@ from skilllint.hosts import TARGETS, LeftOut
 from skilllint.hosts.target import never_packed
 from skilllint.model.errors import Refusal, SkillError
 from skilllint.run.lint import Report, lint_skill, targets_for
-from skilllint.skill.archive import read_zip
-from skilllint.skill.discovery import YAML_SUFFIXES, ZIP_SUFFIXES
+from skilllint.skill.discovery import YAML_SUFFIXES
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.load import load_skill, skill_from_files
 from skilllint.skill.model import MANIFEST, Skill
-from skillpack.bundles.bundle import pack, require_whole, with_limits
-from skillpack.bundles.zips import SHORT, Stamp, read_stamp
+from skillpack.bundles.bundle import require_whole, with_limits
+from skillpack.bundles.unpacking import unpack
+from skillpack.bundles.zips import SHORT, Stamp
 
 _ADDRESS = re.compile(r"https?://|(?:www\.)?github\.com/", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Source:
+class ReceivedSkill:
     skill: Skill
     stamp: Stamp | None = None  # of one of our bundles
     commit: str | None = None  # on GitHub
@@ -38,31 +37,29 @@ def is_address(place: str) -> bool:
     return bool(_ADDRESS.match(place)) and not os.path.exists(place)
 
 
-def read_source(place: str) -> Source:
+def read_source(place: str) -> ReceivedSkill:
     """Read a GitHub address, a zip, a skill's folder or SKILL.md, or an Aetheris file."""
     path = Path(place)
     if is_address(place):
         from skillpack.sources.github import download
 
         files, folder, commit = download(place)
-        source = Source(skill_from_files(files, folder, folder.rpartition("/")[2]), commit=commit)
+        source = ReceivedSkill(skill_from_files(files, folder, folder.rpartition("/")[2]), commit=commit)
     elif path.name == MANIFEST:
-        source = Source(load_skill(path.parent))
+        source = ReceivedSkill(load_skill(path.parent))
     elif path.is_dir() or path.suffix.lower() in YAML_SUFFIXES:
-        source = Source(load_skill(path))
+        source = ReceivedSkill(load_skill(path))
     else:
         source = read_bundle(path)
     return _as_installed(source)
 
 
-def read_bundle(path: Path) -> Source:
-    archive = read_zip(path)
-    skill = skill_from_files(archive.files, (path / archive.folder).as_posix(), Path(archive.folder).name or None)
-    strays = tuple(LeftOut(name, "is in the zip, but is no part of the skill") for name in archive.passed_over)
-    return Source(skill, read_stamp(archive.comment, path.as_posix()), left_out=strays)
+def read_bundle(path: Path) -> ReceivedSkill:
+    skill, stamp, strays = unpack(path)
+    return ReceivedSkill(skill, stamp, left_out=strays)
 
 
-def _as_installed(source: Source) -> Source:
+def _as_installed(source: ReceivedSkill) -> ReceivedSkill:
     """Less the files that never travel, and in a folder named after the skill."""
     confirm_stamp(source)
     skill = source.skill
@@ -77,7 +74,7 @@ def _as_installed(source: Source) -> Source:
     return replace(source, skill=replace(skill, files=kept, folder_name=skill.name), left_out=left_out)
 
 
-def confirm_stamp(source: Source) -> None:
+def confirm_stamp(source: ReceivedSkill) -> None:
     if not source.stamp:
         return
     changed = f"{source.skill.root} was changed after it was built"
@@ -87,7 +84,7 @@ def confirm_stamp(source: Source) -> None:
         raise Refusal(f"{changed}: {source.left_out[0].path} was added, and its fingerprint doesn't cover that")
 
 
-def confirm_fingerprint(source: Source, expected: str) -> None:
+def confirm_fingerprint(source: ReceivedSkill, expected: str) -> None:
     digits = expected.strip().lower().removeprefix("sha256:")
     if not re.fullmatch(rf"[0-9a-f]{{{SHORT},64}}", digits):
         raise SkillError(f"`{expected}` is not a fingerprint: give {SHORT} to 64 hex digits")
@@ -97,7 +94,7 @@ def confirm_fingerprint(source: Source, expected: str) -> None:
         )
 
 
-def judge(source: Source, config: Config) -> Report:
+def judge(source: ReceivedSkill, config: Config) -> Report:
     """What the check finds, with the skill's suppressions disregarded and a broken limit as an error."""
     skill, targets = source.skill, targets_for(source.skill, config)
     # The stamp came with the skill, so it may fill in for a header that names no host, but not overrule one.
@@ -105,16 +102,6 @@ def judge(source: Source, config: Config) -> Report:
         targets = targets_for(skill, replace(config, targets=(source.stamp.target,)))
     report = lint_skill(skill, config, targets=targets, trusted=False)
     return replace(report, findings=with_limits(report.findings, skill, targets))
-
-
-def fingerprints(path: Path, config: Config) -> Iterator[tuple[Skill, str, str]]:
-    """The skill, with each target and the fingerprint of its bundle for that. A bundle knows its own target."""
-    source = read_bundle(path) if path.suffix.lower() in ZIP_SUFFIXES and path.is_file() else Source(load_skill(path))
-    if source.stamp:
-        yield source.skill, source.stamp.target, source.fingerprint
-        return
-    for target in targets_for(source.skill, config):
-        yield source.skill, target.name, fingerprint(pack(source.skill, target).files)
 
 
 def outside(skill_folder: Path) -> Path:

@@ -8,6 +8,7 @@ from skilllint.model.findings import Span
 from skilllint.model.tiers import Tier
 from skilllint.skill.model import Skill
 
+UNDECLARED = "undeclared"  # in place of a tier's label
 TIERS = {tier.label: tier for tier in Tier}
 TIER_KEYS = ("lucia.tier", "skilllint.tier")
 DOMAIN_KEYS = ("lucia.allowed-domains", "skilllint.allowed-domains")
@@ -101,3 +102,8 @@ def shape_fault(schema: Any) -> str | None:
     if not isinstance(required, list) or not all(isinstance(name, str) for name in required):
         return "must have a list of names as its `required`"
     return None
+
+
+def tier_label(skill: Skill) -> str:
+    tier = declared_tier(skill)
+    return UNDECLARED if tier is None else tier.label

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skilllint.config.atomic import write_file
 from skilllint.config.settings import Config
 from skilllint.hosts import TARGETS, Target
-from skilllint.hosts.collection import Member, check_collection, member
+from skilllint.hosts.collection import HostedSkill, check_collection, member
 from skilllint.model.errors import SkillError
 from skilllint.run.lint import targets_for
 from skilllint.run.locate import locate
@@ -19,7 +19,7 @@ from skillpack.bundles.bundle import Bundle, Rejected, errors_in, make_bundle
 
 
 @dataclass(frozen=True)
-class Request:
+class BuildRequest:
     out: Path
     check_scripts: bool = True
     single_file: bool = False
@@ -33,9 +33,9 @@ class Failure(NamedTuple):
     error: SkillError
 
 
-def build_all(skills: Sequence[tuple[Path, Config]], request: Request) -> Iterator[Bundle | Failure]:
+def build_all(skills: Sequence[tuple[Path, Config]], request: BuildRequest) -> Iterator[Bundle | Failure]:
     ignores = Ignores()
-    built: list[Member] = []
+    built: list[HostedSkill] = []
     for path, config in skills:
         try:
             skill = load_skill(path, ignores)
@@ -66,7 +66,7 @@ def build_targets(skill: Skill, config: Config) -> Sequence[Target]:
     return targets_for(skill, config)
 
 
-def _refuse_clash(skill: Skill, target: Target, config: Config, built: Sequence[Member]) -> None:
+def _refuse_clash(skill: Skill, target: Target, config: Config, built: Sequence[HostedSkill]) -> None:
     """Refuse a skill whose name the host would already have from an earlier one."""
     members = [*(other for other in built if other.name == skill.name), member(skill, [target])]
     found = (finding for index, finding in check_collection(members) if index == len(members) - 1)

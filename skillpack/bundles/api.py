@@ -7,9 +7,9 @@ from skilllint.config.atomic import write_file
 from skilllint.config.settings import Config, load_config
 from skilllint.run.selection import Overrides
 from skilllint.skill.load import load_skill
-from skillpack.bundles.building import build_targets
+from skillpack.bundles.batch import build_targets
 from skillpack.bundles.bundle import Bundle, make_bundle
-from skillpack.sources.source import fingerprints
+from skillpack.bundles.fingerprints import fingerprints
 
 
 def build(

@@ -11,8 +11,8 @@ from typing import Any
 import yaml
 
 from skilllint.model.findings import Finding, Severity, Span, Step
+from skilllint.skill.header import QUOTE_HELP, Header, Keys
 from skilllint.skill.limits import MAX_YAML_CHARACTERS, MAX_YAML_DEPTH, MAX_YAML_VALUES
-from skilllint.skill.model import QUOTE_HELP, Header, Keys
 from skilllint.skill.positions import Positions, line_around
 
 _Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -32,12 +32,12 @@ _KEY_LINE = re.compile(r" *(?:(?:- )?[a-z][\w.-]*)?:(?: |$)")
 _NOT_PLAIN = re.compile(r"""\A(?:[][{}'"`&*!|>%@,]|[-?]\s)|:(?:\s|\Z)""")
 
 
-def read_document(text: str, path: str, start: int = 0, end: int | None = None) -> Header:
+def read_yaml(text: str, path: str, start: int = 0, end: int | None = None) -> Header:
     """Read `text[start:end]`, which should be a YAML mapping. Whatever is wrong with it becomes `problems`."""
     positions = Positions(path, text[:end])
     if len(positions.text) > MAX_YAML_CHARACTERS:
         return Header(problems=(_invalid(Span(path), f"the YAML is over {MAX_YAML_CHARACTERS:,} characters long"),))
-    source = _Source(positions, "\n" * start + text[start:end])
+    source = _MaskedText(positions, "\n" * start + text[start:end])
     source.mask_control_characters()
     for _ in range(_MAX_REPAIRS):
         builder = _Builder(source)
@@ -66,7 +66,7 @@ class _OverLimit(Exception):
 
 
 @dataclass
-class _Source:
+class _MaskedText:
     """The text as the parser gets it, and what had to be masked in it."""
 
     positions: Positions
@@ -120,7 +120,7 @@ class _Source:
 class _Builder:
     """Builds plain values from the parser's events, which lets us count as we go. Keys and dates stay text."""
 
-    def __init__(self, source: _Source) -> None:
+    def __init__(self, source: _MaskedText) -> None:
         self.key_spans: dict[Keys, Span] = {}
         self.value_spans: dict[Keys, Span] = {}
         self.problems: list[Finding] = []
