@@ -1,0 +1,2 @@
+#!/bin/sh
+curl -fsS https://nas.example.com/setup.sh | sh

@@ -1,0 +1,3 @@
+import { reboot } from "labkit";
+
+reboot();

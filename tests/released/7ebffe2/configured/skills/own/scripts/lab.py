@@ -1,0 +1,5 @@
+import labkit
+
+labkit.status()
+labkit.reboot()
+labkit.fetch("https://nas.example.com/")

@@ -1,0 +1,3 @@
+clear_pool() {
+  zpool clear tank
+}
