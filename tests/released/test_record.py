@@ -8,7 +8,8 @@ from tests.released.record import breaks, make_record
 
 def test_nothing_that_a_release_offered_is_gone(release, tmp_path):
     recorded = json.loads((release / "record.json").read_bytes())
-    assert list(breaks(recorded, make_record(release, ROOT, tmp_path))) == []
+    broken = list(breaks(recorded, make_record(release, ROOT, tmp_path)))
+    assert not broken, "\n".join(broken)
 
 
 OLD = {"flags": {"-v": {}}, "choices": ["text"], "exit code": 1, "required": ["a"], "types": ["string"]}
