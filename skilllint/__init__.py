@@ -6,13 +6,12 @@ The names in `__all__` are the whole public API. Each is imported on first use, 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from skilllint.model.version import __version__ as __version__
-
 if TYPE_CHECKING:
     from skilllint.model.errors import Refusal, SkillError
     from skilllint.model.facts import Effect, EffectKind, Facts, ScriptFacts
     from skilllint.model.findings import Finding, Severity
     from skilllint.model.tiers import Tier
+    from skilllint.model.version import __version__ as __version__
     from skilllint.run.api import check, effects, load
     from skilllint.run.lint import Report
     from skilllint.skill.model import Skill
@@ -46,6 +45,7 @@ _HOMES = {
     "skilllint.model.findings": ("Finding", "Severity"),
     "skilllint.run.lint": ("Report",),
     "skilllint.model.tiers": ("Tier",),
+    "skilllint.model.version": ("__version__",),
     "skilllint.skill.model": ("Skill",),
     "skillpack.bundles.api": ("build", "fingerprint"),
     "skillpack.bundles.bundle": ("Bundle",),

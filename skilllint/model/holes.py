@@ -2,7 +2,7 @@
 
 A string that a script builds is held as a plain `str` in which each part that we don't know is one private-use
 character, a *hole*. So `--output=$1` can be joined, sliced, matched and parsed again like any other text, and the hole
-keeps its identity throughout. `flow/arguments.py` remembers which argument a hole stands for.
+keeps its identity throughout. The engine remembers which argument a hole stands for.
 """
 
 import re
