@@ -67,3 +67,8 @@ def test_the_entry_in_the_manual_does_what_it_lists():
     for listed, lines in commands["vaultctl"]["examples"].items():
         for line in lines:
             assert ([effect.kind for effect in analyse_command(line, catalogue).effects] or ["read"]) == [listed], line
+
+
+def test_an_operand_named_nearly_like_a_language_is_no_slip():
+    assert not catalogue_problems(Catalogue({"labctl": "read <share>"}))
+    assert catalogue_problems(Catalogue({"labctl": "read <shel>"}))
