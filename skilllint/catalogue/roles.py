@@ -34,7 +34,7 @@ _MINOR_ROLES = frozenset({"literal", "subcommand", "setting", "placeholder", "en
 ROLES = ACTING_ROLES | PATH_ROLES | NETWORK_ROLES | LAUNCHING_ROLES | _MINOR_ROLES | {NO_ROLE}
 
 # A word that is nearly one of these is refused as a slip. The set must not grow with the registry: a configuration
-# that names an operand `share` would stop loading because `csharp` is close to it.
+# that names an operand `sharp` would stop loading because `csharp` is close to it.
 EASILY_MISSPELT_ROLES = (
     (ACTING_ROLES - LANGUAGE_ROLES) | PATH_ROLES | NETWORK_ROLES | {NO_ROLE, "shell", "python", "javascript"}
 )

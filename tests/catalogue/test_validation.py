@@ -70,5 +70,5 @@ def test_the_entry_in_the_manual_does_what_it_lists():
 
 
 def test_an_operand_named_nearly_like_a_language_is_no_slip():
-    assert not catalogue_problems(Catalogue({"labctl": "read <share>"}))
+    assert not catalogue_problems(Catalogue({"labctl": "read <sharp>"}))
     assert catalogue_problems(Catalogue({"labctl": "read <shel>"}))
