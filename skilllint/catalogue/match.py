@@ -49,3 +49,7 @@ def gravity(effect: EffectKind | None) -> int:
 def with_effect(match: Match, effect: EffectKind | None, does: str) -> Match:
     """The match with this effect, unless it has one as grave already."""
     return match._replace(effect=effect, does=does) if gravity(effect) > gravity(match.effect) else match
+
+
+def values_of(match: Match, *roles: str) -> list[str]:
+    return [use.value for use in match.uses if use.role in roles]

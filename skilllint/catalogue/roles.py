@@ -13,6 +13,7 @@ CHANGING_ROLES = frozenset({"output", "deleted", "moved"})
 PATH_ROLES = CHANGING_ROLES | {"path", "folder", "upload", "script"}
 
 # Code. The role `code` is for a language that we don't read, and `program` for a tool's own small one, such as awk.
+SHELL = "shell"  # for a library call, a command line that the system's shell is started for
 LANGUAGE_ROLES = ANALYSED
 INLINE_CODE_ROLES = LANGUAGE_ROLES | {"code"}  # the value is the code itself
 CODE_ROLES = INLINE_CODE_ROLES | {"script", "module"}  # or it names the code

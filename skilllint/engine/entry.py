@@ -2,36 +2,32 @@
 
 import sys
 from collections.abc import Callable
-from importlib import import_module
 
+from skilllint.catalogue.roles import SHELL
 from skilllint.engine import ir, limits
-from skilllint.engine.domain.values import Cell, Closure, Record, Run, Value
+from skilllint.engine.document import Document
+from skilllint.engine.domain.values import Cell, Closure, Record, Stretch, Value
 from skilllint.engine.effects.programs import finish, lowered_file, new_module, record_errors, run_top_level
-from skilllint.engine.effects.recorder import Recorder
+from skilllint.engine.interpreter.dispatch import Interpreter
 from skilllint.engine.interpreter.functions import bound, call_later, closures_in
-from skilllint.engine.interpreter.machine import Frame, FrontEnd, Machine, Process, World
+from skilllint.engine.ir import NOWHERE
+from skilllint.engine.machine.frames import Frame, Process
+from skilllint.engine.machine.machine import Machine
+from skilllint.engine.machine.recorder import Recorder
+from skilllint.engine.machine.world import World
 from skilllint.engine.source import Origin, Source
-from skilllint.engine.syntax import parse
 from skilllint.model.facts import Channel, Gap, ScriptFacts
 from skilllint.model.faults import debugging
 from skilllint.model.findings import Span
 from skilllint.model.holes import SKILL_ROOT, UNKNOWN, without_holes
 from skilllint.model.snippets import Snippet
 
-_PACKAGES = {"typescript": "javascript"}
-_SET_BY_HOSTS: dict[str, Value] = {"SKILL_ROOT": SKILL_ROOT, "CLAUDE_SKILL_DIR": SKILL_ROOT}
-
-
-def front_end(language: str) -> FrontEnd:
-    found: FrontEnd = import_module(f"skilllint.languages.{_PACKAGES.get(language, language)}").FRONT_END
-    return found
-
 
 def follow_file(world: World, path: str, *, is_test: bool = False) -> ScriptFacts:
     def follow(m: Machine) -> None:
         if lowered := lowered_file(m, path):
             _run(m, *lowered)
-            if m.acted or _is_program(lowered[1], calls_own=bool(m.called)):
+            if m.found.acted or _is_program(lowered[1], calls_own=bool(m.functions.called)):
                 finish(m)
             elif not is_test:  # a host that starts a file of test functions calls none of them
                 _call_everything(m)
@@ -52,17 +48,17 @@ def follow_snippet(world: World, snippet: Snippet, lines: list[str]) -> ScriptFa
             if placeholder.choices:
                 m.state.assume({hole: frozenset(map(without_holes, placeholder.choices))})
             text = text[: placeholder.start] + hole + text[placeholder.end :]
-        source = Source(path, "shell", text, Origin(snippet.span, snippet.span.line, lines))
-        program, errors = front_end("shell").lower(source)
+        source = Source(path, SHELL, text, Origin(snippet.span, snippet.span.line, lines))
+        program, errors = world.program_of(Document(source, world.language(SHELL)))
         record_errors(m, source, errors)
         _run(m, source, program, has_arguments=False)
         finish(m)
 
-    return _followed(world, path, follow, snippet.span).facts(path, "shell", snippet)
+    return _followed(world, path, follow, snippet.span).facts(path, SHELL, snippet)
 
 
 def _followed(world: World, path: str, follow: Callable[[Machine], None], whole: Span | None = None) -> Recorder:
-    m = Machine(world)
+    m = Interpreter(world)
     whole = whole or Span(path)
     recursion = sys.getrecursionlimit()
     sys.setrecursionlimit(max(recursion, limits.RECURSION))
@@ -89,26 +85,28 @@ _followed.__code__ = _followed.__code__.replace(co_stacksize=1 << 16)
 
 
 def _run(m: Machine, source: Source, program: ir.Expr, *, has_arguments: bool = True) -> None:
-    arguments = m.arguments
-    given = arguments.root(Channel.ARGV, "$@" if source.language == "shell" else "an argument")
-    argv = m.state.row((Run(((given,),), repeats=True, first=1),) if has_arguments else ())
-    env = {**_SET_BY_HOSTS, Channel.VARIABLE.value: arguments.root(Channel.VARIABLE, Channel.VARIABLE.value)}
-    if m.world.tmp_is_scratch:
+    arguments, provisions = m.arguments, m.world.provisions
+    m.speak(source.language)
+    given = arguments.root(Channel.ARGV, m.language.semantics.all_arguments)
+    argv = m.state.new_list((Stretch(((given,),), repeats=True, first=1),) if has_arguments else ())
+    env: dict[str, Value] = dict.fromkeys(provisions.root_variables, SKILL_ROOT)
+    if name := provisions.argument_variable:
+        env[name] = arguments.root(Channel.VARIABLE, name)
+    if provisions.tmp_is_scratch:
         env["TMPDIR"] = "/tmp"
     stdin = arguments.root(Channel.STDIN, "standard input") if has_arguments else UNKNOWN
-    outside = Record("module", 0)
-    m.process = Process(source.path, argv, stdin, Cell("", 0), outside, m.state.record({}), env)
+    outside = Record("module", m.state)
+    m.process = Process(source.path, argv, stdin, Cell("", m.state), outside, m.state.record({}), env)
     m.frame = Frame(source, outside, argv)
-    m.speak(front_end(source.language))
-    m.at = parse("", source.language).root_node  # stands for "nowhere in particular"
-    m.frame.scope = m.process.scope = new_module(m, source, "__main__")
+    m.at = NOWHERE
+    m.frame.scope = m.process.scope = new_module(m, source, ir.MAIN)
     run_top_level(m, source, program, m.process.scope)
 
 
 def _is_program(node: ir.Expr, *, calls_own: bool) -> bool:
     """Whether the top level has a main guard, or a statement that sets its own functions going."""
     if isinstance(node, ir.Compare):
-        return any(isinstance(side, ir.Name) and side.name == "__name__" for side in (node.left, node.right))
+        return any(isinstance(side, ir.Name) and side.name == ir.MODULE_NAME for side in (node.left, node.right))
     if isinstance(node, ir.Block):
         inner = node.statements
     elif isinstance(node, ir.If):

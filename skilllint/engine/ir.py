@@ -1,18 +1,25 @@
-"""The small language that every front end lowers to. Statements are expressions too.
+"""The small language that every language is lowered to. Statements are expressions too.
 
-A front end may add nodes of its own, as the shell does for words and pipelines.
+`Expr` is a closed union, and mypy checks that the interpreter handles each of its members. `Untranslated` marks syntax
+that has no rule: what lies inside it still runs, and its value is unknown. `Extension` is the base of the nodes that
+only one language has, such as a shell's pipeline. That language runs them, from a closed union of its own.
+
+A node holds no part of a syntax tree, only a position in its source.
 """
 
 from collections.abc import Callable
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
-from tree_sitter import Node
+Position: TypeAlias = tuple[int, int]  # the first byte in the source, and one past the last
 
-if TYPE_CHECKING:
-    from skilllint.engine.domain.values import Value
-
-Expr: TypeAlias = tuple[Any, ...]
+NOWHERE: Position = (0, 0)
+MODULE_NAME, MAIN = (
+    "__name__",
+    "__main__",
+)  # the variable that says whether a file is the program, and its value then
+CONSTRUCTOR = "__init__"  # a method whose name starts with two underscores is one that the language calls by itself
+OWN_CLASS = "\0class"  # inside a class's body, the variable that holds the class
 
 
 class Binding(Enum):
@@ -24,152 +31,171 @@ class Binding(Enum):
 
 
 class Const(NamedTuple):
-    value: "Value"
+    value: str | int | None  # text may hold holes
+
+
+class Undecided(NamedTuple):
+    """A truth value that may go either way."""
+
+
+class Regex(NamedTuple):
+    text: str
+    everywhere: bool  # whether a replacement takes every match
+
+
+class Library(NamedTuple):
+    """A library, whatever the script has called by the same name."""
+
+    module: str
+
+
+class Super(NamedTuple):
+    """The method's own object, with members looked up from its base classes."""
 
 
 class Name(NamedTuple):
     name: str
-    at: Node
+    at: Position
     binding: Binding = Binding.LOCAL
 
 
 class Format(NamedTuple):
-    parts: list[Expr]
+    parts: list["Expr"]
 
 
 class Operation(NamedTuple):
     operator: str
-    operands: list[Expr]
+    operands: list["Expr"]
 
 
 class Spread(NamedTuple):
-    value: Expr
+    value: "Expr"
 
 
 class ListOf(NamedTuple):
-    items: list[Expr]
+    items: list["Expr"]
 
 
 class RecordOf(NamedTuple):
     """A dict or object. As a target it takes a record apart. A key of None spreads the value, or takes the rest."""
 
-    fields: list[tuple[Expr | None, Expr]]
+    fields: list[tuple["Expr | None", "Expr"]]
 
 
 class Member(NamedTuple):
-    owner: Expr
+    owner: "Expr"
     name: str
-    at: Node
+    at: Position
 
 
 class Index(NamedTuple):
-    owner: Expr
-    key: Expr
-    at: Node
+    owner: "Expr"
+    key: "Expr"
+    at: Position
 
 
 class Slice(NamedTuple):
-    owner: Expr
-    start: Expr
-    stop: Expr
+    owner: "Expr"
+    start: "Expr"
+    stop: "Expr"
 
 
 class Call(NamedTuple):
-    callee: Expr
-    arguments: list[Expr]
-    keywords: list[tuple[str | None, Expr]]
-    at: Node
+    callee: "Expr"
+    arguments: list["Expr"]
+    keywords: list[tuple[str | None, "Expr"]]
+    at: Position
 
 
 class Assign(NamedTuple):
-    target: Expr
-    value: Expr
+    target: "Expr"
+    value: "Expr"
 
 
 class Update(NamedTuple):
     """`target += value` and its kin."""
 
-    target: Expr
+    target: "Expr"
     operator: str
-    value: Expr
+    value: "Expr"
 
 
 class Default(NamedTuple):
     """A target that takes `value` when nothing is given."""
 
-    target: Expr
-    value: Expr
+    target: "Expr"
+    value: "Expr"
 
 
 class Not(NamedTuple):
-    operand: Expr
+    operand: "Expr"
 
 
 class And(NamedTuple):
-    left: Expr
-    right: Expr
+    left: "Expr"
+    right: "Expr"
 
 
 class Or(NamedTuple):
-    left: Expr
-    right: Expr
+    left: "Expr"
+    right: "Expr"
 
 
 class Compare(NamedTuple):
-    operator: str  # "==" or "in"
-    left: Expr
-    right: Expr
+    operator: Literal["==", "in"]
+    left: "Expr"
+    right: "Expr"
 
 
 class If(NamedTuple):
-    arms: list[tuple[Expr, Expr]]
-    otherwise: Expr
+    arms: list[tuple["Expr", "Expr"]]
+    otherwise: "Expr"
 
 
 class Loop(NamedTuple):
-    test: Expr
-    body: Expr
+    test: "Expr"
+    body: "Expr"
 
 
 class ForEach(NamedTuple):
-    target: Expr
-    source: Expr
-    body: Expr
+    target: "Expr"
+    source: "Expr"
+    body: "Expr"
 
 
 class Breakable(NamedTuple):
     """A switch: `break` leaves it, but `continue` goes to the loop around it."""
 
-    body: Expr
+    body: "Expr"
 
 
 class Try(NamedTuple):
-    body: Expr
-    handlers: list[Expr]
-    final: Expr | None
+    body: "Expr"
+    handlers: list["Expr"]
+    final: "Expr | None"
 
 
 class Jump(NamedTuple):
-    kind: str  # "return", "break", "continue" or "throw"
-    value: Expr
+    kind: "JumpKind"
+    value: "Expr"
 
 
 class Yield(NamedTuple):
-    value: Expr
+    value: "Expr"
 
 
 class Block(NamedTuple):
-    statements: list[Expr]
+    statements: list["Expr"]
 
 
 class Scoped(NamedTuple):
-    body: Expr
+    body: "Expr"
 
 
 class Parameter(NamedTuple):
-    target: Expr
+    target: "Expr"
     name: str = ""
-    default: Expr | None = None
+    default: "Expr | None" = None
     gathers: str = ""  # "*" or "**"
     annotation: str = ""
 
@@ -177,35 +203,96 @@ class Parameter(NamedTuple):
 class Function(NamedTuple):
     name: str
     parameters: list[Parameter]
-    body: Callable[[], Expr]  # lowered when it is first called
-    at: Node
+    body: Callable[[], "Expr"]  # lowered when it is first called
+    at: Position
     receiver: str = ""  # the name that a method's object gets; "first" or "class" for the first parameter
     getter: bool = False
 
 
 class Decorated(NamedTuple):
-    decorators: list[Expr]
-    definition: Expr
-    at: Node
+    decorators: list["Expr"]
+    definition: "Expr"
+    at: Position
 
 
 class Class(NamedTuple):
     name: str
-    bases: list[Expr]
-    body: Expr
+    bases: list["Expr"]
+    body: "Expr"
     fields: list[str]  # what a generated constructor takes, in order
-    at: Node
+    at: Position
 
 
 class Import(NamedTuple):
     module: str
-    at: Node
+    at: Position
 
 
 class ImportAll(NamedTuple):
     """Makes the members of a module visible as plain names."""
 
-    module: Expr
+    module: "Expr"
+
+
+class Untranslated(NamedTuple):
+    kind: str  # the grammar's name for it
+    parts: list["Expr"]
+    at: Position
+
+
+class Extension:
+    """A node that only its own language can run."""
+
+    __slots__ = ()
+
+
+JumpKind: TypeAlias = Literal["return", "break", "continue", "throw"]
+Expr: TypeAlias = (
+    Const
+    | Undecided
+    | Regex
+    | Library
+    | Super
+    | Name
+    | Format
+    | Operation
+    | Spread
+    | ListOf
+    | RecordOf
+    | Member
+    | Index
+    | Slice
+    | Call
+    | Assign
+    | Update
+    | Default
+    | Not
+    | And
+    | Or
+    | Compare
+    | If
+    | Loop
+    | ForEach
+    | Breakable
+    | Try
+    | Jump
+    | Yield
+    | Block
+    | Scoped
+    | Function
+    | Decorated
+    | Class
+    | Import
+    | ImportAll
+    | Untranslated
+    | Extension
+)
+
+
+class Program(NamedTuple):
+    body: Expr
+    errors: list[Position]  # what didn't parse
 
 
 NOTHING = Const(None)
+UNDECIDED = Undecided()

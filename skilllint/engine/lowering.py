@@ -1,4 +1,4 @@
-"""What the front ends share in turning a syntax tree into `ir`."""
+"""What the languages share in turning a syntax tree into `ir`."""
 
 import codecs
 import re
@@ -8,15 +8,11 @@ from functools import cache
 from tree_sitter import Node
 
 from skilllint.engine import ir, limits
-from skilllint.engine.domain.values import MAYBE
 from skilllint.engine.source import Source
-from skilllint.model.holes import NUMBER, UNKNOWN, is_known, without_holes
+from skilllint.model.holes import NUMBER, is_known, without_holes
 
 Rule = Callable[["Lowering", Node], ir.Expr]
 
-UNDECIDED = ir.Const(MAYBE)
-
-_APPENDING = ("append", "push", "Add")
 _LONGEST_FALL = 200  # statements that a case falls through
 _ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|.)", re.S)
 
@@ -37,7 +33,7 @@ class Lowering:
         self.depth += 1
         if self.depth > limits.NESTING:
             raise limits.LimitError(f"it nests more than {limits.NESTING} deep")
-        lowered = self.rules.get(node.type, unknown)(self, node)
+        lowered = self.rules.get(node.type, untranslated)(self, node)
         self.depth -= 1
         return lowered
 
@@ -51,9 +47,12 @@ class Lowering:
     def all(self, nodes: Iterable[Node]) -> list[ir.Expr]:
         return [self(node) for node in nodes if node.type != "comment"]
 
+    def afresh(self) -> "Lowering":
+        return Lowering(self.source, self.rules)
+
     def later(self, lower: Callable[["Lowering"], ir.Expr]) -> Callable[[], ir.Expr]:
         """A function's body, which is lowered only if something calls it."""
-        return cache(lambda: lower(Lowering(self.source, self.rules)))
+        return cache(lambda: lower(self.afresh()))
 
 
 def parts(node: Node) -> list[Node]:
@@ -73,9 +72,8 @@ def rule_table(rules: Mapping[str, Rule]) -> dict[str, Rule]:
     return {kind: rule for kinds, rule in rules.items() for kind in kinds.split()}
 
 
-def unknown(low: Lowering, node: Node) -> ir.Expr:
-    """Syntax that has no rule still runs the calls inside it, and its value carries theirs."""
-    return ir.Operation(node.type, [*low.all(node.named_children), ir.Const(UNKNOWN), ir.Const(UNKNOWN)])
+def untranslated(low: Lowering, node: Node) -> ir.Expr:
+    return ir.Untranslated(node.type, low.all(node.named_children), node.byte_range)
 
 
 def nothing(low: Lowering, node: Node) -> ir.Expr:
@@ -100,10 +98,10 @@ def spread(low: Lowering, node: Node) -> ir.Expr:
     return ir.Spread(inner(low, node))
 
 
-def for_each(target: ir.Expr, source: ir.Expr, body: ir.Expr) -> ir.Expr:
+def for_each(target: ir.Expr, source: ir.Expr, body: ir.Expr, appending: str) -> ir.Expr:
     """A loop that only copies one list to another is made a single call, so that a command line keeps its order."""
     only = body.statements[0] if isinstance(body, ir.Block) and len(body.statements) == 1 else body
-    if isinstance(only, ir.Call) and isinstance(only.callee, ir.Member) and only.callee.name in _APPENDING:
+    if isinstance(only, ir.Call) and isinstance(only.callee, ir.Member) and only.callee.name == appending:
         added = [each.name if isinstance(each, ir.Name) else None for each in only.arguments]
         if isinstance(target, ir.Name) and added == [target.name] and _is_fixed(only.callee.owner, target.name):
             return only._replace(arguments=[ir.Spread(source)])
@@ -117,7 +115,7 @@ def _is_fixed(place: ir.Expr, variable: str) -> bool:
 
 
 def do_while(low: Lowering, node: Node) -> ir.Expr:
-    return ir.Loop(UNDECIDED, ir.Block([low.field(node, "body"), low.field(node, "condition")]))
+    return ir.Loop(ir.UNDECIDED, ir.Block([low.field(node, "body"), low.field(node, "condition")]))
 
 
 def signed(operator: str, operand: ir.Expr) -> ir.Expr:
@@ -140,7 +138,7 @@ def identifier(binding: ir.Binding) -> Rule:
         name = low.text(node)
         if not is_known(name):
             return ir.Const(name)
-        return ir.Name(name, node, ir.Binding.NEAREST if name in low.outer_names else binding)
+        return ir.Name(name, node.byte_range, ir.Binding.NEAREST if name in low.outer_names else binding)
 
     return lower
 
@@ -150,7 +148,7 @@ def integer(low: Lowering, node: Node) -> ir.Expr:
     return ir.Const(int(text) if text.isdecimal() and len(text) < 20 else NUMBER)
 
 
-def jump(kind: str) -> Rule:
+def jump(kind: ir.JumpKind) -> Rule:
     return lambda low, node: ir.Jump(kind, inner(low, node) if kind in ("return", "throw") else ir.NOTHING)
 
 
@@ -194,7 +192,7 @@ def switch(subject: ir.Expr, at: Node, cases: list[tuple[list[ir.Expr] | None, l
 
 def switched(at: Node) -> ir.Name:
     """The variable that holds the subject of a switch."""
-    return ir.Name(f"\0switch{at.start_byte}", at)
+    return ir.Name(f"\0switch{at.start_byte}", at.byte_range)
 
 
 def _leaves(statements: list[ir.Expr]) -> bool:
@@ -231,3 +229,7 @@ def syntax_errors(root: Node) -> list[Node]:
         else:
             waiting += reversed(broken)
     return found
+
+
+def program(body: ir.Expr, root: Node) -> ir.Program:
+    return ir.Program(body, [error.byte_range for error in syntax_errors(root)])

@@ -1,20 +1,19 @@
-"""A piece of code, and where its nodes lie in the files that the user sees."""
+"""A piece of code, and where its positions lie in the files that the user sees."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from skilllint.engine.ir import Position
 from skilllint.model.findings import Span
 from skilllint.model.holes import HOLE
 
 # No grammar takes a hole for part of a name, so holes are parsed in this spelling.
 _SPELT_HOLE = re.compile(r"__hole([0-9a-f]{6})__")
-_LITERALS = frozenset(
-    {"heredoc_body", "string", "raw_string", "template_string", "raw_string_literal", "verbatim_string_literal"}
-)
 
 
 class Origin(NamedTuple):
@@ -32,8 +31,7 @@ class Source:
         spelt = text if self._is_ascii else HOLE.sub(lambda hole: f"__hole{ord(hole[0]):06x}__", text)
         self.data = spelt.encode(errors="replace")
         self._holes = set(HOLE.findall(text)) if spelt != text else set()
-        self.parents: dict[int, Node] = {}  # by node id, for a front end that often looks outwards
-        self._spans: dict[tuple[int, int], Span] = {}
+        self._spans: dict[Position, Span] = {}
 
     @cached_property
     def lines(self) -> list[str]:
@@ -52,25 +50,36 @@ class Source:
     def of(self, node: Node) -> str:
         return self.text[node.start_byte : node.end_byte] if self._is_ascii else self.between(*node.byte_range)
 
-    def span(self, node: Node) -> Span:
-        key = node.byte_range
-        if key not in self._spans:
-            self._spans[key] = self._outer_span(self.origin, node) if self.origin else self._own_span(node)
-        return self._spans[key]
+    def at(self, position: Position) -> str:
+        return self.between(*position)
 
-    def _own_span(self, node: Node) -> Span:
-        (row, start), (end_row, end) = node.start_point, node.end_point
-        column = len(self.between(node.start_byte - start, node.start_byte))
-        end_column = len(self.between(node.end_byte - end, node.end_byte))
-        return Span(self.path, row + 1, column + 1, end_row + 1, end_column + 1)
+    def span(self, at: Position) -> Span:
+        if at not in self._spans:
+            self._spans[at] = self._outer_span(self.origin, at) if self.origin else self._own_span(at)
+        return self._spans[at]
 
-    def _outer_span(self, origin: Origin, node: Node) -> Span:
-        row = node.start_point[0]
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.data.split(b"\n")[:-1])]
+
+    def _row(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset) - 1
+
+    def _line_before(self, offset: int) -> str:
+        return self.between(self._line_starts[self._row(offset)], offset)
+
+    def _own_span(self, at: Position) -> Span:
+        start, end = at
+        column, end_column = len(self._line_before(start)), len(self._line_before(end))
+        return Span(self.path, self._row(start) + 1, column + 1, self._row(end) + 1, end_column + 1)
+
+    def _outer_span(self, origin: Origin, at: Position) -> Span:
+        row = self._row(at[0])
         number = min(origin.first_line + row, origin.span.end_line) if origin.first_line else origin.span.line
-        line, written = origin.lines[number - 1], self.of(node).partition("\n")[0]
+        line, written = origin.lines[number - 1], self.at(at).partition("\n")[0]
         floor = origin.span.column - 1 if number == origin.span.line else 0
         # The same text may stand earlier on the line, so count how often it does in the code itself.
-        before = self.between(node.start_byte - node.start_point[1], node.start_byte)
+        before = self._line_before(at[0])
         start = line.find(written, floor) if written else -1
         if start >= 0:
             for _ in range(before.count(written)):
@@ -80,32 +89,22 @@ class Source:
             return origin.span
         return Span(self.path, number, len(line) - len(line.lstrip()) + 1, number, len(line) + 1)
 
-    def embed(self, text: str, language: str, call: Node) -> "Source":
-        """The code `text`, which `call` runs. Its lines follow those of a long literal in the call, if there is one."""
+    def embed(self, text: str, language: str, call: Position, literal: Position | None) -> "Source":
+        """The code `text`, which `call` runs. Its lines follow those of the literal that holds it, if any."""
         span, first_line = self.span(call), 0
-        literal = max(_literals(call), key=lambda node: node.end_byte - node.start_byte, default=None)
         if literal is not None:
             where = self.span(literal)
-            continued = self.of(literal).partition("\n")[0].endswith(("'\\", '"\\', "`\\"))
-            last_line = where.line + literal.end_point[0] - literal.start_point[0]
+            continued = self.at(literal).partition("\n")[0].endswith(("'\\", '"\\', "`\\"))
+            last_line = where.line + self._row(literal[1]) - self._row(literal[0])
             first_line = where.line + continued
             span = span._replace(end_line=min(max(span.end_line, last_line), len(self.lines)))
         return Source(self.path, language, text, Origin(span, first_line, self.lines))
 
 
-def _literals(node: Node) -> Iterator[Node]:
-    if node.type in _LITERALS:
-        yield node
-    elif node.start_point[0] != node.end_point[0]:
-        for child in node.named_children:
-            if child.start_point[0] != child.end_point[0] or child.type == "heredoc_body":
-                yield from _literals(child)
-
-
 class Place(NamedTuple):
     source: Source
-    node: Node
+    at: Position
 
     @property
     def span(self) -> Span:
-        return self.source.span(self.node)
+        return self.source.span(self.at)

@@ -1,4 +1,4 @@
-"""Parsers, each loaded when its language is first met."""
+"""Parsing, within a limit."""
 
 import math
 import time
@@ -8,28 +8,20 @@ from importlib import import_module
 from tree_sitter import Language, Parser, Point, Range, Tree
 
 from skilllint.engine import limits
+from skilllint.model.languages import REGISTRY
 
-_GRAMMARS = {
-    "shell": ("tree_sitter_bash", "language"),
-    "python": ("tree_sitter_python", "language"),
-    "javascript": ("tree_sitter_javascript", "language"),
-    "typescript": ("tree_sitter_typescript", "language_typescript"),
-    "tsx": ("tree_sitter_typescript", "language_tsx"),
-    "csharp": ("tree_sitter_c_sharp", "language"),
-}
 _CHUNK = 1024
 
 
 @cache
-def _grammar(language: str) -> Language:
-    module, function = _GRAMMARS[language]
-    return Language(getattr(import_module(module), function)())
+def grammar_of(language: str, function: str = "language") -> Language:
+    """The grammar that the registry names. A module with several has a function for each."""
+    return Language(getattr(import_module(REGISTRY[language].grammar), function)())
 
 
-def parse(text: str | bytes, language: str, ranges: list[Range] | None = None) -> Tree:
+def parse(data: bytes, grammar: Language, ranges: list[Range] | None = None) -> Tree:
     """Raises a LimitError where the parser would hang: it recovers from some repeated errors in quadratic time."""
-    data = text.encode() if isinstance(text, str) else text
-    parser = Parser(_grammar(language))
+    parser = Parser(grammar)
     if ranges:
         parser.included_ranges = ranges
     if len(data) <= _CHUNK:
@@ -44,11 +36,3 @@ def parse(text: str | bytes, language: str, ranges: list[Range] | None = None) -
         raise limits.LimitError("it takes too long to parse")
     deadline = math.inf  # a node's `text` also reads
     return tree
-
-
-def parse_or_nothing(text: str, language: str) -> Tree:
-    """For a second look at a script. The analysis has already reported one that is beyond the limit."""
-    try:
-        return parse(text, language)
-    except limits.LimitError:
-        return parse("", language)

@@ -26,7 +26,6 @@ from tree_sitter import Node, Query, QueryCursor
 
 from skilllint.engine.document import Document
 from skilllint.engine.source import Source
-from skilllint.engine.syntax import _grammar
 from skilllint.model.data import RULES, Table, read_table
 from skilllint.model.findings import Span
 from skilllint.model.languages import REGISTRY
@@ -52,7 +51,7 @@ def occurrences(document: Document | None, construct: str) -> list[Occurrence]:
     if not spellings or (root := document.root) is None:
         return []
     nodes = (node for spelling in spellings for node in _matches(document, root, spelling))
-    return sorted({Occurrence(source.span(node), source.of(node)) for node in nodes})
+    return sorted({Occurrence(source.span(node.byte_range), source.of(node)) for node in nodes})
 
 
 def in_comment(document: Document, row: int, column: int) -> bool:
@@ -92,13 +91,9 @@ def _line_starts(source: Source) -> list[int]:
 
 def _matches(document: Document, root: Node, spelling: Table) -> Iterator[Node]:
     source, conditions = document.source, spelling.get("where", {}).items()
-    for _, captured in QueryCursor(_query(_grammar_of(document), spelling["query"])).matches(root):
+    for _, captured in QueryCursor(_query(document.grammar, spelling["query"])).matches(root):
         if all(re.fullmatch(pattern, source.of(captured[name][0]), re.DOTALL) for name, pattern in conditions):
             yield from captured.get("it", ())
-
-
-def _grammar_of(document: Document) -> Grammar:
-    return _grammar("tsx" if document.source.path.endswith(".tsx") else document.source.language)
 
 
 @cache

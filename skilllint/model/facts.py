@@ -70,7 +70,7 @@ class Load(NamedTuple):
 class Channel(StrEnum):
     ARGV = "argv"
     STDIN = "stdin"
-    VARIABLE = "LUCIA_SKILL_ARGS"
+    VARIABLE = "variable"  # of the environment, which the host fills with JSON
     TEMPLATE = "template"
 
 

@@ -21,7 +21,7 @@ FIRST_ARGUMENT = "\U000f0010"
 
 HOLE = re.compile("[\U000f0000-\U0010ffff]")
 ARGUMENT = re.compile(f"[{FIRST_ARGUMENT}-\U0010ffff]")
-MARK = re.compile(f"[{REMOTE}{DECODED}{FIRST_ARGUMENT}-\U0010ffff]")  # what a computed value inherits
+TAINT = re.compile(f"[{REMOTE}{DECODED}{FIRST_ARGUMENT}-\U0010ffff]")  # what a computed value inherits
 UNTRUSTED = re.compile(f"[{UNKNOWN}{ENVIRONMENT}{REMOTE}{DECODED}]")  # could be any text, but is no argument
 
 

@@ -42,3 +42,8 @@ def interpreter_of(data: bytes) -> str | None:
     names = (posixpath.basename(word) for word in shebang[1].decode(errors="replace").split())
     programs = (name for name in names if name not in ("env", "npx") and name[:1].isalpha() and "=" not in name)
     return next(programs, "").rstrip("0123456789.") or None
+
+
+def suffix_of(language: str) -> str:
+    """The usual ending of the language's files."""
+    return REGISTRY[language].suffixes.split()[0] if language in REGISTRY else ""

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.engine import limits
-from skilllint.engine.entry import follow_file, follow_snippet, front_end
-from skilllint.engine.interpreter.machine import World
+from skilllint.engine.entry import follow_file, follow_snippet
+from skilllint.engine.machine.world import Provisions, World
+from skilllint.languages import load_language
 from skilllint.model.facts import Facts, Flow, ScriptFacts, Sink
 from skilllint.model.findings import Span
 from skilllint.model.snippets import Snippet
@@ -15,11 +16,19 @@ from skilllint.skill.body import named_paths, snippets
 from skilllint.skill.metadata import declared_tier, execution
 from skilllint.skill.model import Skill, SkillFile
 
+# A skill may be copied to any host, so it is analysed with what all of them provide.
+_PROVISIONS = Provisions(("SKILL_ROOT", "CLAUDE_SKILL_DIR"), "LUCIA_SKILL_ARGS")
 _NOT_SHIPPED = frozenset({"test", "tests", "__tests__", "examples", "fixtures", "node_modules", "__pycache__"})
 
 
 def analyse(skill: Skill, catalogue: Catalogue) -> Facts:
-    world = World(skill.files, catalogue, front_end, skill.name, tmp_is_scratch=execution(skill) == "spark")
+    world = World(
+        skill.files,
+        catalogue,
+        load_language,
+        replace(_PROVISIONS, tmp_is_scratch=execution(skill) == "spark"),
+        skill.name,
+    )
     lines = skill.files[skill.manifest].text.split("\n") if skill.manifest in skill.files else []
     scripts = _entry_points(skill, world)
     advice: list[Flow] = []
@@ -29,20 +38,19 @@ def analyse(skill: Skill, catalogue: Catalogue) -> Facts:
         else:
             facts = follow_snippet(replace(world, files={}), snippet, lines)
             advice += [flow for flow in facts.flows if flow.sink is Sink.REMOTE_CODE]
-    world.lowered.clear()  # frees the syntax trees now
     return Facts(tuple(scripts), tuple(advice))
 
 
 def analyse_script(path: str, files: Mapping[str, SkillFile], catalogue: Catalogue) -> ScriptFacts:
     """One script by itself. `files` holds it and whatever it may load."""
-    return follow_file(World(files, catalogue, front_end), path)
+    return follow_file(World(files, catalogue, load_language, _PROVISIONS), path)
 
 
 def analyse_command(text: str, catalogue: Catalogue) -> ScriptFacts:
     """A command line that belongs to no file."""
     lines = text.split("\n")
     snippet = Snippet(text, Span("command", 1, 1, len(lines), len(lines[-1]) + 1), runs=True)
-    return follow_snippet(World({}, catalogue, front_end), snippet, lines)
+    return follow_snippet(World({}, catalogue, load_language, _PROVISIONS), snippet, lines)
 
 
 def _entry_points(skill: Skill, world: World) -> list[ScriptFacts]:

@@ -9,7 +9,7 @@ from support import ROOT
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.validation import catalogue_problems
-from skilllint.engine.models.functions import MODELS
+from skilllint.engine.interpreter.models.functions import MODELS
 from skilllint.run.analysis import analyse_script
 from skilllint.skill.model import SkillFile
 

@@ -6,8 +6,8 @@ checks all that descends from it; checking a part says nothing of the whole.
 
 from typing import NamedTuple
 
-from skilllint.engine.domain.spelling import joined, texts
-from skilllint.engine.domain.values import Checks, Value, either, marks
+from skilllint.engine.domain.spelling import concatenated, texts
+from skilllint.engine.domain.values import Checks, Value, join, taint
 from skilllint.engine.limits import LimitError
 from skilllint.engine.source import Place
 from skilllint.model.facts import Channel
@@ -82,7 +82,7 @@ class ArgumentTable:
 
     def derived(self, step: str, origin: Place, *values: Value, quoted: bool = False) -> str:
         """What an operation that we don't work out exactly makes of these values."""
-        if carried := marks(*values):
+        if carried := taint(*values):
             carried = ARGUMENT.sub(lambda hole: self.child(hole[0], step, origin, quoted=quoted), carried)
         plain = [value for value in values if isinstance(value, str)]
         if plain and plain[0].startswith(SCRATCH):
@@ -112,15 +112,15 @@ class ArgumentTable:
 
     def settled(self, value: Value, checks: Checks) -> Value:
         """Text with each checked argument replaced by what it can still be."""
-        if not checks or all(self.allowed(hole, checks) is None for hole in ARGUMENT.findall(marks(value))):
+        if not checks or all(self.allowed(hole, checks) is None for hole in ARGUMENT.findall(taint(value))):
             return value
-        return either([self._settled_text(text, checks) for text in texts(value)])
+        return join([self._settled_text(text, checks) for text in texts(value)])
 
     def _settled_text(self, text: str, checks: Checks) -> Value:
         parts: list[Value] = []
         done = 0
         for hole in HOLE.finditer(text):
             if hole[0] in self._arguments and (allowed := self.allowed(hole[0], checks)) is not None:
-                parts += (text[done : hole.start()], either(sorted(allowed)))
+                parts += (text[done : hole.start()], join(sorted(allowed)))
                 done = hole.end()
-        return joined((*parts, text[done:]))
+        return concatenated((*parts, text[done:]))

@@ -10,14 +10,14 @@ from skilllint.engine.domain.values import (
     REST,
     Api,
     Checks,
+    List,
     Record,
-    Row,
-    Test,
     Text,
+    Truth,
     Value,
     elements,
-    marks,
     options,
+    taint,
 )
 from skilllint.model.holes import ARGUMENT, CHECKED, HOLE, SKILL_ROOT, UNKNOWN, is_known
 
@@ -37,50 +37,50 @@ def checks_on(value: Value, allowed: frozenset[str] = ANY_CHECKED) -> Checks:
     found: dict[str, frozenset[str]] = {}
     for option in options(value):
         if isinstance(option, str | Text):
-            for hole in ARGUMENT.findall(marks(option)):
+            for hole in ARGUMENT.findall(taint(option)):
                 found[hole] = allowed if option == hole else ANY_CHECKED
     return found
 
 
 def _allowed(values: list[Value]) -> frozenset[str] | None:
     """The texts that a list of values permits. None if the arguments have a say in the list."""
-    if ARGUMENT.search(marks(*values)):
+    if ARGUMENT.search(taint(*values)):
         return None
     return frozenset(text if is_known(text) else CHECKED for value in values for text in texts(value)) or ANY_CHECKED
 
 
-def equality(left: Value, right: Value) -> Test:
+def equality(left: Value, right: Value) -> Truth:
     constants = [_constants(left), _constants(right)]
     if constants[0] is not None and constants[1] is not None:
         return _decided(constants[0], constants[1], certain=len(constants[1]) == 1)
     for subject, other in ((left, right), (right, left)):
         if checks_on(subject) and (allowed := _allowed([other])):
-            return Test(checks_on(subject, allowed), NO_CHECKS)
-    return Test(NO_CHECKS, NO_CHECKS)
+            return Truth(checks_on(subject, allowed), NO_CHECKS)
+    return Truth(NO_CHECKS, NO_CHECKS)
 
 
-def membership(item: Value, container: Value) -> Test:
+def membership(item: Value, container: Value) -> Truth:
     permitted: list[Value] = []
     for option in options(container):
-        if isinstance(option, Row):
+        if isinstance(option, List):
             permitted += elements(option.items)
         elif isinstance(option, Record):
-            permitted += [marks(option.get(REST)) + UNKNOWN if key == REST else key for key in option.cells]
+            permitted += [taint(option.get(REST)) + UNKNOWN if key == REST else key for key in option.cells]
         elif isinstance(option, Api) or (isinstance(option, str) and len(option) == 1 and HOLE.match(option)):
             permitted.append(option)  # a list that was computed, such as the pools that exist
         elif option is not None:
-            return Test(NO_CHECKS, NO_CHECKS)  # a search in text
+            return Truth(NO_CHECKS, NO_CHECKS)  # a search in text
     allowed = _allowed(permitted)
-    return Test(checks_on(item, allowed) if allowed else NO_CHECKS, NO_CHECKS)
+    return Truth(checks_on(item, allowed) if allowed else NO_CHECKS, NO_CHECKS)
 
 
-def listed(item: Value, permitted: list[Value]) -> Test:
+def one_of(item: Value, permitted: list[Value]) -> Truth:
     """Membership in a list that is written out in the test itself, and so can be decided."""
     subjects, constants = _constants(item), [_constants(value) for value in permitted]
     if subjects is not None and all(found is not None and len(found) == 1 for found in constants):
         return _decided(subjects, {value for found in constants for value in found or ()}, certain=True)
     allowed = _allowed(permitted)
-    return Test(checks_on(item, allowed) if allowed else NO_CHECKS, NO_CHECKS)
+    return Truth(checks_on(item, allowed) if allowed else NO_CHECKS, NO_CHECKS)
 
 
 def _constants(value: Value) -> set[Value] | None:
@@ -94,26 +94,26 @@ def _is_constant(value: Value) -> bool:
     )
 
 
-def _decided(subjects: set[Value], others: set[Value], *, certain: bool) -> Test:
+def _decided(subjects: set[Value], others: set[Value], *, certain: bool) -> Truth:
     """A test of constants. `certain` says that all of `others` are there at once, and are not alternatives."""
-    return Test(NO_CHECKS if subjects & others else None, None if certain and subjects <= others else NO_CHECKS)
+    return Truth(NO_CHECKS if subjects & others else None, None if certain and subjects <= others else NO_CHECKS)
 
 
-def pattern_test(pattern: Value, subject: Value, *, start: bool = False, end: bool = False) -> Test:
+def pattern_test(pattern: Value, subject: Value, *, start: bool = False, end: bool = False) -> Truth:
     """A match against a regular expression. `start` and `end` say that the call itself anchors it there."""
     patterns, checks = texts(pattern), checks_on(subject)
-    groups = CHECKED if all(map(_is_narrow, patterns)) and checks else marks(subject) or UNKNOWN
-    if not checks or ARGUMENT.search(marks(pattern)):
-        return Test(NO_CHECKS, NO_CHECKS, marks(subject) or UNKNOWN)
+    groups = CHECKED if all(map(_is_narrow, patterns)) and checks else taint(subject) or UNKNOWN
+    if not checks or ARGUMENT.search(taint(pattern)):
+        return Truth(NO_CHECKS, NO_CHECKS, taint(subject) or UNKNOWN)
     if all(_is_narrow(text) and _is_anchored(text, start, end) for text in patterns):
-        return Test(checks, NO_CHECKS, groups)
-    return Test(NO_CHECKS, checks if not start and all(map(finds_strays, patterns)) else NO_CHECKS, groups)
+        return Truth(checks, NO_CHECKS, groups)
+    return Truth(NO_CHECKS, checks if not start and all(map(finds_strays, patterns)) else NO_CHECKS, groups)
 
 
 def fixes_host(prefixes: list[Value]) -> bool:
     """Whether a URL that starts with one of these can go to no other host."""
     spellings = [text for prefix in prefixes for text in texts(prefix)]
-    return bool(spellings) and all(_FIXES_HOST.match(text) and not marks(text) for text in spellings)
+    return bool(spellings) and all(_FIXES_HOST.match(text) and not taint(text) for text in spellings)
 
 
 def finds_strays(pattern: str) -> bool:

@@ -9,13 +9,13 @@ from skilllint.engine.domain.values import (
     Choice,
     Items,
     Pattern,
-    Run,
-    Test,
+    Stretch,
     Text,
+    Truth,
     Value,
-    either,
-    marks,
+    join,
     options,
+    taint,
 )
 from skilllint.model.holes import UNKNOWN, UNKNOWN_WORDS
 
@@ -33,17 +33,17 @@ def as_text(value: Value) -> Value:
     if isinstance(value, str | Text):
         return value
     if isinstance(value, Choice):
-        return either([as_text(option) for option in value.options if option is not None])
+        return join([as_text(option) for option in value.options if option is not None])
     if isinstance(value, int):
         return str(value)
     if isinstance(value, Api) and value.kept is not None:
         return as_text(value.kept)
-    if isinstance(value, Pattern | Test):
+    if isinstance(value, Pattern | Truth):
         return value.text
-    return "" if value is None else UNKNOWN + marks(value)
+    return "" if value is None else UNKNOWN + taint(value)
 
 
-def joined(parts: Iterable[Value], deepest: int = _DEEPEST) -> Value:
+def concatenated(parts: Iterable[Value], deepest: int = _DEEPEST) -> Value:
     """Text that was added to in more than `deepest` branches is a report, not a command, and is not kept exactly."""
     pieces: list[Value] = []
     depth = 0
@@ -59,11 +59,11 @@ def joined(parts: Iterable[Value], deepest: int = _DEEPEST) -> Value:
     if len(pieces) <= 1:
         return pieces[0] if pieces else ""
     text = Text(tuple(pieces), depth + 1)
-    return text if depth < deepest else UNKNOWN + marks(text)
+    return text if depth < deepest else UNKNOWN + taint(text)
 
 
 def _capped(text: str) -> str:
-    return text if len(text) <= _LONGEST else text[: _LONGEST // 100] + UNKNOWN + marks(text)
+    return text if len(text) <= _LONGEST else text[: _LONGEST // 100] + UNKNOWN + taint(text)
 
 
 def texts(value: Value) -> list[str]:
@@ -87,14 +87,14 @@ def texts(value: Value) -> list[str]:
 
 
 def reworded(value: Value, change: Callable[[str], Value]) -> Value:
-    return either([change(text) for text in texts(value)])
+    return join([change(text) for text in texts(value)])
 
 
 def lines(items: Items, spell: Callable[[Value], list[str]] = texts) -> list[Line]:
     """The command lines that a list may be."""
     found: list[Line] = [()]
     for item in items:
-        if not isinstance(item, Run):
+        if not isinstance(item, Stretch):
             tails: list[Line] = [(text,) for text in spell(item)]
         else:
             tails = [line for option in item.options for line in lines(option, spell)]
@@ -143,10 +143,10 @@ def _thinned(
 
 
 def _some_text(spellings: list[str]) -> str:
-    return UNKNOWN + marks(*spellings)
+    return UNKNOWN + taint(*spellings)
 
 
 def _some_words(spellings: list[Line]) -> Line:
     first = spellings[0]
     shared = next((i for i, word in enumerate(first) if any(s[i : i + 1] != (word,) for s in spellings)), len(first))
-    return (*first[:shared], UNKNOWN_WORDS + UNKNOWN + marks(*(word for s in spellings for word in s[shared:])))
+    return (*first[:shared], UNKNOWN_WORDS + UNKNOWN + taint(*(word for s in spellings for word in s[shared:])))

@@ -5,7 +5,8 @@ are merged. So a branch costs what it does, however much lies around it. A cell 
 needs no trail, so the lists and locals of finished calls don't pile up.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from types import NoneType
 from typing import Any, NamedTuple
 
@@ -18,14 +19,15 @@ from skilllint.engine.domain.values import (
     Held,
     Item,
     Items,
+    Journal,
+    List,
     Record,
-    Row,
-    Run,
-    Test,
+    Stretch,
     Text,
+    Truth,
     Value,
-    either,
-    either_items,
+    join,
+    join_items,
     options,
 )
 from skilllint.model.holes import UNKNOWN
@@ -36,90 +38,102 @@ _UNCHANGED: dict[Cell[Any], Any] = {}
 _SHALLOW = 3  # a depth at which only plain text is settled
 
 
-class Mark(NamedTuple):
+class Checkpoint(NamedTuple):
     trail: int
     clock: int
     checks: Checks
-    depth: int  # how many marks were open before it
+    depth: int  # how many checkpoints were open before it
 
 
 class Path(NamedTuple):
-    """One way through the code since a mark."""
+    """One way through the code since a checkpoint."""
 
     changes: dict[Cell[Any], Item]
     checks: Checks
     value: Value
     stopped: bool
-    start: int  # cells that were born between the mark and this time belong to another path
+    start: int  # cells that were born between the checkpoint and this time belong to another path
     end: int
 
 
-class State:
+class State(Journal):
     def __init__(self, arguments: ArgumentTable) -> None:
+        super().__init__()
         self.arguments = arguments
         self.checks = NO_CHECKS
         self.stopped = False  # nothing further runs on this path
-        self.clock = 0
         self._trail: list[tuple[Cell[Any], Any]] = []
-        self._horizons = [0]  # for each open mark, the time before which a cell must be born to need a trail
+        self._horizons = [0]  # for each open checkpoint, the time before which a cell must be born to need a trail
 
     def set(self, cell: Cell[Held], value: Held) -> None:
         if cell.born < self._horizons[-1]:
-            self._trail.append((cell, cell.value))
-        cell.value = value
+            self._trail.append((cell, cell.held))
+        cell.held = value
 
-    def row(self, items: Items) -> Row:
-        return Row(Run((items,)), self.clock)
+    def new_list(self, items: Items) -> List:
+        return List(Stretch((items,)), self)
 
     def record(self, fields: dict[str, Value], kind: str = "data") -> Record:
-        record = Record(kind, self.clock)
-        record.cells = {name: Cell(value, self.clock) for name, value in fields.items()}
+        record = Record(kind, self)
+        record.cells = {name: Cell(value, self) for name, value in fields.items()}
         return record
 
     def assume(self, checks: Checks | None) -> None:
         if checks:
             self.checks = both(self.checks, checks)
 
-    def mark(self) -> Mark:
+    @contextmanager
+    def watching(self, checkpoint: Checkpoint) -> Iterator[list[tuple[Cell[Any], Any]]]:
+        """Log the reads of cells that are older than the checkpoint. An outer watcher gets its share afterwards."""
+        outer, since = self.reads, self.since
+        reads = self.reads = []
+        self.since = checkpoint.clock
+        yield reads
+        self.reads, self.since = outer, since
+        outer += {(id(cell), id(value)): (cell, value) for cell, value in reads if cell.born < since}.values()
+
+    def checkpoint(self) -> Checkpoint:
         self.clock += 1
         self._horizons.append(self.clock)
-        return Mark(len(self._trail), self.clock, self.checks, len(self._horizons) - 1)
+        return Checkpoint(len(self._trail), self.clock, self.checks, len(self._horizons) - 1)
 
-    def close(self, mark: Mark) -> None:
-        """Nothing will go back to this mark any more."""
-        del self._horizons[mark.depth :]
-        if len(self._trail) > mark.trail:
+    def close(self, checkpoint: Checkpoint) -> None:
+        """Nothing will go back to this checkpoint any more."""
+        del self._horizons[checkpoint.depth :]
+        if len(self._trail) > checkpoint.trail:
             horizon = self._horizons[-1]
-            self._trail[mark.trail :] = [entry for entry in self._trail[mark.trail :] if GONE < entry[0].born < horizon]
+            self._trail[checkpoint.trail :] = [
+                entry for entry in self._trail[checkpoint.trail :] if GONE < entry[0].born < horizon
+            ]
 
-    def leave(self, mark: Mark, value: Value = None) -> Path:
+    def leave(self, checkpoint: Checkpoint, value: Value = None) -> Path:
         """The path of a jump. It will be merged later, so all that exists now must be restorable until then."""
-        path = self.path(mark, value)
+        path = self.path(checkpoint, value)
         self.clock += 1
-        self._horizons[mark.depth :] = [self.clock] * (len(self._horizons) - mark.depth)
+        self._horizons[checkpoint.depth :] = [self.clock] * (len(self._horizons) - checkpoint.depth)
         return path
 
-    def earlier(self, mark: Mark) -> dict[Cell[Any], Item]:
-        """What each cell that has changed since the mark held then."""
-        return dict(reversed(self._trail[mark.trail :]))
+    def earlier(self, checkpoint: Checkpoint) -> dict[Cell[Any], Item]:
+        """What each cell that has changed since the checkpoint held then."""
+        return dict(reversed(self._trail[checkpoint.trail :]))
 
-    def path(self, mark: Mark, value: Value = None, start: Mark | None = None) -> Path:
-        trail = self._trail[mark.trail :]
-        changes = {cell: cell.value for cell, _ in trail} if trail else _UNCHANGED
-        return Path(changes, self.checks, value, self.stopped, (start or mark).clock, self.clock)
+    def path(self, checkpoint: Checkpoint, value: Value = None, start: Checkpoint | None = None) -> Path:
+        trail = self._trail[checkpoint.trail :]
+        changes = {cell: cell.held for cell, _ in trail} if trail else _UNCHANGED
+        return Path(changes, self.checks, value, self.stopped, (start or checkpoint).clock, self.clock)
 
-    def undo(self, mark: Mark) -> None:
+    def undo(self, checkpoint: Checkpoint) -> None:
         trail = self._trail
-        while len(trail) > mark.trail:
+        while len(trail) > checkpoint.trail:
             cell, old = trail.pop()
-            cell.value = old
-        del self._horizons[mark.depth + 1 :]
-        self.checks = mark.checks
+            cell.held = old
+        del self._horizons[checkpoint.depth + 1 :]
+        self.checks = checkpoint.checks
         self.stopped = False
 
-    def merge(self, mark: Mark, paths: Sequence[Path]) -> Value:
+    def merge(self, checkpoint: Checkpoint, paths: Sequence[Path]) -> Value:
         """Go on from the end of all these paths, and return their value."""
-        self.undo(mark)
+        self.undo(checkpoint)
         alive = [path for path in paths if not path.stopped]
         self.stopped = not alive
         paths = alive or paths
@@ -128,48 +142,49 @@ class State:
             for cell, value in paths[0].changes.items():
                 self.set(cell, value)
             return paths[0].value
-        if all(path.checks is mark.checks for path in paths):
+        if all(path.checks is checkpoint.checks for path in paths):
             own = [NO_CHECKS] * len(paths)
         else:
             self.checks = common([path.checks for path in paths]) or NO_CHECKS
             own = [self._beyond_common(path.checks) for path in paths]
         ways = list(zip(paths, own, strict=True))
         for cell in {cell: None for path in paths for cell in path.changes}:
-            born, before = cell.born, cell.value
+            born, before = cell.born, cell.held
             if born != GONE:
                 held = [
                     (path.changes.get(cell, before), checks)
                     for path, checks in ways
-                    if born <= mark.clock or cell in path.changes or path.start <= born <= path.end
+                    if born <= checkpoint.clock or cell in path.changes or path.start <= born <= path.end
                 ]
-                self.set(cell, self._merged_rows(cell, held) if type(cell) is Row else self._merged(held, before))
+                self.set(cell, self._merged_lists(cell, held) if type(cell) is List else self._merged(held, before))
         return self._merged([(path.value, checks) for path, checks in ways], None)
 
     def _beyond_common(self, checks: Checks) -> Checks:
         shared = self.checks
         return NO_CHECKS if checks is shared else {k: v for k, v in checks.items() if shared.get(k) != v}
 
-    def _merged_rows(self, row: Row, held: list[tuple[Any, Checks]]) -> Run:
+    def _merged_lists(self, array: List, held: list[tuple[Any, Checks]]) -> Stretch:
         sequences: dict[int, Items] = {}
         for run, checks in held:
             items = run.options[0]
-            if run is not row.value and _narrows(checks):
-                old = len(row.items) if items[: len(row.items)] == row.items else 0
+            if run is not array.held and _narrows(checks):
+                (before,) = array.held.options
+                old = len(before) if items[: len(before)] == before else 0
                 items = (*items[:old], *self._settled_items(items[old:], checks, 1))
             sequences[id(items)] = items
-        return Run((either_items(list(sequences.values())),))
+        return Stretch((join_items(list(sequences.values())),))
 
     def _merged(self, held: list[tuple[Any, Checks]], before: Item) -> Value:
         """Checks that hold on one path alone are about to be forgotten, so they go into that path's value."""
-        if not [value for value, checks in held if checks or type(value) is Test]:
-            return either([value for value, _ in held])
+        if not [value for value, checks in held if checks or type(value) is Truth]:
+            return join([value for value, _ in held])
         if _are_truths(held):
             return _merged_truth(held)
         values = []
         for value, checks in held:
             depth = 0 if value is not before and _narrows(checks) else _SHALLOW
             values.append(self.settled(value, checks, depth) if checks else value)
-        return either(values)
+        return join(values)
 
     def settled(self, value: Value, checks: Checks, depth: int = 0) -> Value:
         """The value with its checked arguments replaced. A list or dict that holds any is copied."""
@@ -177,10 +192,10 @@ class State:
             return self.arguments.settled(value, checks)
         if isinstance(value, Choice):
             settled = tuple(self.settled(option, checks, depth) for option in value.options)
-            return value if settled == value.options else either(settled)
-        if depth < 2 and isinstance(value, Row):
+            return value if settled == value.options else join(settled)
+        if depth < 2 and isinstance(value, List):
             items = self._settled_items(value.items, checks, depth + 1)
-            return value if items == value.items else self.row(items)
+            return value if items == value.items else self.new_list(items)
         if depth < 2 and isinstance(value, Record) and value.kind == "data":
             fields = {name: self.settled(value.get(name), checks, depth + 1) for name in value.cells}
             return value if list(fields.values()) == value.values() else self.record(fields)
@@ -191,7 +206,7 @@ class State:
             return items
         return tuple(
             item._replace(options=tuple(self._settled_items(option, checks, depth) for option in item.options))
-            if isinstance(item, Run)
+            if isinstance(item, Stretch)
             else self.settled(item, checks, depth)
             for item in items
         )
@@ -204,16 +219,16 @@ def _narrows(checks: Checks) -> bool:
 
 def _are_truths(values: list[tuple[Value, Checks]]) -> bool:
     kinds = {type(option) for value, _ in values for option in options(value)}
-    return kinds <= {bool, Test, NoneType} and kinds != {NoneType}
+    return kinds <= {bool, Truth, NoneType} and kinds != {NoneType}
 
 
-def _merged_truth(held: list[tuple[Value, Checks]]) -> Test:
+def _merged_truth(held: list[tuple[Value, Checks]]) -> Truth:
     """A flag that was set where a check passed stands for that check when it is tested later."""
     tests = [(truth_of(value), checks) for value, checks in held]
-    return Test(
+    return Truth(
         common([both(checks, test.true) for test, checks in tests if test.true is not None]),
         common([both(checks, test.false) for test, checks in tests if test.false is not None]),
-        next((value.text for value, _ in held if isinstance(value, Test)), UNKNOWN),
+        next((value.text for value, _ in held if isinstance(value, Truth)), UNKNOWN),
     )
 
 
@@ -232,17 +247,17 @@ def common(alternatives: list[Checks]) -> Checks | None:
     return shared
 
 
-_TRUE, _FALSE, _EITHER = Test(NO_CHECKS, None), Test(None, NO_CHECKS), Test(NO_CHECKS, NO_CHECKS)
+_TRUE, _FALSE, _EITHER = Truth(NO_CHECKS, None), Truth(None, NO_CHECKS), Truth(NO_CHECKS, NO_CHECKS)
 
 
-def truth_of(value: Value) -> Test:
+def truth_of(value: Value) -> Truth:
     """What it says about the arguments if a value is true, and if it is false."""
-    if isinstance(value, Test):
+    if isinstance(value, Truth):
         return value
     if isinstance(value, Choice):
         tests = [truth_of(option) for option in value.options]
         true, false = [t.true for t in tests if t.true is not None], [t.false for t in tests if t.false is not None]
-        return Test(common(true), common(false))
+        return Truth(common(true), common(false))
     if value is None or isinstance(value, int) or (isinstance(value, str) and value.isascii()):
         return _TRUE if value else _FALSE
     return _EITHER

@@ -1,17 +1,14 @@
-"""What an expression may be worth. All plain data is text with holes; see `text.py`."""
+"""What an expression may be worth. All plain data is text with holes; see `model/holes.py`."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from skilllint.engine import ir
 from skilllint.engine.source import Source
-from skilllint.model.holes import MARK, UNKNOWN
+from skilllint.model.holes import TAINT, UNKNOWN
 
-if TYPE_CHECKING:
-    from skilllint.engine.interpreter.machine import Machine
-
-Value: TypeAlias = "str | int | Choice | Text | Test | Row | Record | Closure | Api | Native | Pattern | None"
-Item: TypeAlias = "Value | Run"
+Value: TypeAlias = "str | int | Choice | Text | Truth | List | Record | Closure | Api | Native | Pattern | None"
+Item: TypeAlias = "Value | Stretch"
 Items: TypeAlias = tuple[Item, ...]
 Checks: TypeAlias = Mapping[str, frozenset[str]]  # an argument's hole -> what it can still be
 Held = TypeVar("Held")
@@ -21,15 +18,37 @@ MOST_OPTIONS = 64
 REST = "\0rest"  # in a record, stands for every key that isn't known
 
 
+class Journal:
+    """The clock that dates cells, and the log of those that are read while someone watches."""
+
+    __slots__ = ("clock", "reads", "since")
+
+    def __init__(self) -> None:
+        self.clock = 0
+        self.since = 0  # a read is logged if the cell is older than this
+        self.reads: list[tuple[Cell[Any], Any]] = []
+
+
 class Cell(Generic[Held]):
-    """A place that holds a value. Only `State.set` may change it, so that a branch can be undone."""
+    """A place that holds a value. Only `State.set` may change it, so that a branch can be undone.
 
-    __slots__ = ("born", "value", "writes")
+    Reading `value` logs the read, so a loop or a summary learns what it depends on without anyone's help. `held` is the
+    same value unlogged, for the state's own book-keeping.
+    """
 
-    def __init__(self, value: Held, born: int) -> None:
-        self.value = value
-        self.born = born
+    __slots__ = ("born", "held", "journal", "writes")
+
+    def __init__(self, value: Held, journal: Journal, born: int | None = None) -> None:
+        self.held = value
+        self.journal = journal
+        self.born = journal.clock if born is None else born
         self.writes = 0
+
+    @property
+    def value(self) -> Held:
+        if self.born < self.journal.since:
+            self.journal.reads.append((self, self.held))
+        return self.held
 
 
 class Choice:
@@ -44,16 +63,16 @@ class Choice:
 class Text:
     """Joined text with choices in it. Most is only printed, so it is not spelt out until that is needed."""
 
-    __slots__ = ("depth", "marks", "parts", "spellings")
+    __slots__ = ("depth", "parts", "spellings", "taint")
 
     def __init__(self, parts: tuple[Value, ...], depth: int) -> None:
         self.parts = parts
         self.depth = depth
-        self.marks: str | None = None
+        self.taint: str | None = None
         self.spellings: list[str] | None = None
 
 
-class Test:
+class Truth:
     """A truth value, with the arguments that count as checked on each side. None marks a side that can't be."""
 
     __slots__ = ("false", "text", "true")
@@ -64,7 +83,7 @@ class Test:
         self.text = text  # what the groups of a match hold
 
 
-class Run(NamedTuple):
+class Stretch(NamedTuple):
     """A stretch of a list: one of several sequences, or any number of them."""
 
     options: tuple[Items, ...]
@@ -74,8 +93,8 @@ class Run(NamedTuple):
     skipped: int = 0  # how many elements of a stretch that repeats have been dropped
 
 
-class Row(Cell[Run]):
-    """A list, tuple, set or array. Its value is a `Run` with one option."""
+class List(Cell[Stretch]):
+    """A list, tuple, set or array. Its value is a `Stretch` with one option."""
 
     __slots__ = ()
 
@@ -87,11 +106,12 @@ class Row(Cell[Run]):
 class Record:
     """Values by name: a dict, an object, a class, a module or a scope."""
 
-    __slots__ = ("born", "cells", "definition", "kind", "parents")
+    __slots__ = ("born", "cells", "definition", "journal", "kind", "parents")
 
-    def __init__(self, kind: str, born: int, parents: tuple[Value, ...] = ()) -> None:
+    def __init__(self, kind: str, journal: Journal, parents: tuple[Value, ...] = ()) -> None:
         self.kind = kind  # "data", "instance", "class", "module", "function" or "block"
-        self.born = born
+        self.journal = journal
+        self.born = journal.clock
         self.parents = parents  # where a name is looked for next
         self.cells: dict[str, Cell[Value]] = {}
         self.definition: ir.Class | None = None
@@ -99,7 +119,7 @@ class Record:
     def cell(self, name: str, initial: Value = None) -> Cell[Value]:
         found = self.cells.get(name)
         if found is None:
-            found = self.cells[name] = Cell(initial, self.born)
+            found = self.cells[name] = Cell(initial, self.journal, self.born)
         return found
 
     def get(self, name: str) -> Value:
@@ -122,13 +142,20 @@ class Closure:
         self.receiver = receiver
         self.owner = owner  # the class that it is a method of
 
+    @property
+    def key(self) -> "FunctionKey":
+        return self.source, self.function.at
+
+
+FunctionKey: TypeAlias = tuple[Source, ir.Position]  # the same for every closure of one definition
+
 
 class Api(NamedTuple):
     """A library's module, or anything that was got from it."""
 
     module: str
     path: str = ""
-    marks: str = ""  # of the values that it was made from
+    taint: str = ""  # of the values that it was made from
     made: Record | None = None  # the arguments of its constructor, and what was assigned to it since
     keeps: str = ""  # which of those it stands for: a client's address, a file's path
     called: bool = False  # it is what a call gave, and so is not the function itself
@@ -149,24 +176,24 @@ class Arguments(NamedTuple):
 class Native(NamedTuple):
     """A function that the analysis implements itself."""
 
-    call: Callable[["Machine", Arguments], Value]
+    call: Callable[[Arguments], Value]
 
 
 class Pattern(NamedTuple):
     """A regular expression."""
 
     text: str
-    everywhere: bool = True  # in JavaScript, a replacement needs the `g` flag for that
+    everywhere: bool = True  # whether a replacement takes every match
 
 
-MAYBE = Test(NO_CHECKS, NO_CHECKS)
+MAYBE = Truth(NO_CHECKS, NO_CHECKS)
 
 
 def options(value: Value) -> tuple[Value, ...]:
     return value.options if type(value) is Choice else (value,)
 
 
-def either(values: Iterable[Value]) -> Value:
+def join(values: Iterable[Value]) -> Value:
     """The value that may be any of these."""
     found: dict[Value, None] = {}
     value = None
@@ -178,10 +205,10 @@ def either(values: Iterable[Value]) -> Value:
             found[value] = None
     if len(found) <= 1 or (type(value) is Choice and len(value.options) == len(found)):
         return value
-    return Choice(tuple(found) if len(found) <= MOST_OPTIONS else _widened(list(found)))
+    return Choice(tuple(found) if len(found) <= MOST_OPTIONS else widen(list(found)))
 
 
-def _widened(values: list[Value]) -> tuple[Value, ...]:
+def widen(values: list[Value]) -> tuple[Value, ...]:
     """Keep some of each kind of value. The rest becomes unknown, so no effect is lost silently."""
     kept: dict[Value, None] = {}
     seen: dict[object, int] = {}
@@ -193,10 +220,10 @@ def _widened(values: list[Value]) -> tuple[Value, ...]:
             kept[value] = None
         else:
             dropped.append(value)
-    return (*kept, UNKNOWN + marks(*dropped)) if dropped else tuple(kept)
+    return (*kept, UNKNOWN + taint(*dropped)) if dropped else tuple(kept)
 
 
-def marks(*values: Item) -> str:
+def taint(*values: Item) -> str:
     """The holes worth following in these values and all that they contain: arguments, and downloaded text."""
     text = ""
     waiting = list(values)
@@ -206,27 +233,27 @@ def marks(*values: Item) -> str:
             if value != UNKNOWN and not value.isascii():
                 text += value
         elif type(value) is Text:
-            if value.marks is None:
-                value.marks = marks(*value.parts)
-            text += value.marks
+            if value.taint is None:
+                value.taint = taint(*value.parts)
+            text += value.taint
         elif value is not None and id(value) not in seen:
             seen.add(id(value))
             waiting += _contents(value)
-    return text and "".join(dict.fromkeys(MARK.findall(text)))
+    return text and "".join(dict.fromkeys(TAINT.findall(text)))
 
 
 def _contents(value: Item) -> Iterable[Item]:
     if isinstance(value, Choice):
         return value.options
-    if isinstance(value, Row):
+    if isinstance(value, List):
         return value.items
-    if isinstance(value, Run):
+    if isinstance(value, Stretch):
         return [item for option in value.options for item in option]
     if isinstance(value, Record):
         return value.values() if value.kind == "data" else ()
     if isinstance(value, Api):
-        return (value.marks,)
-    return (value.text,) if isinstance(value, Test) else ()
+        return (value.taint,)
+    return (value.text,) if isinstance(value, Truth) else ()
 
 
 def pick(value: Value, ways: str) -> Value:
@@ -234,7 +261,7 @@ def pick(value: Value, ways: str) -> Value:
     for way in ways.split():
         found = value
         for key in way.split("."):
-            found = either([_part(option, key) for option in options(found)])
+            found = join([_part(option, key) for option in options(found)])
         if found is not None:
             return found
     return None
@@ -245,18 +272,18 @@ def _part(value: Value, key: str) -> Value:
         value = value.made
     if isinstance(value, Record):
         return value.get(key if key in value.cells else REST)
-    return item_at(value.items, int(key)) if isinstance(value, Row) and key.isdigit() else None
+    return item_at(value.items, int(key)) if isinstance(value, List) and key.isdigit() else None
 
 
-def many(value: Value) -> Run:
-    return Run(((value,),), repeats=True)
+def many(value: Value) -> Stretch:
+    return Stretch(((value,),), repeats=True)
 
 
 def elements(items: Items) -> list[Value]:
     """Every value that a list may hold."""
     found: list[Value] = []
     for item in items:
-        if isinstance(item, Run):
+        if isinstance(item, Stretch):
             for option in item.options:
                 found += elements(option)
         else:
@@ -268,14 +295,14 @@ def item_at(items: Items, position: int) -> Value:
     """The value at a position from the start, or from the end if it is negative. None if there is none."""
     ordered, wanted = (items, position) if position >= 0 else (items[::-1], -position - 1)
     for index, item in enumerate(ordered[: wanted + 1]):
-        if isinstance(item, Run):
-            return either(elements(ordered[index : index + 1 + wanted + sum(isinstance(i, Run) for i in ordered)]))
+        if isinstance(item, Stretch):
+            return join(elements(ordered[index : index + 1 + wanted + sum(isinstance(i, Stretch) for i in ordered)]))
         if index == wanted:
             return item
     return None
 
 
-def either_items(sequences: list[Items]) -> Items:
+def join_items(sequences: list[Items]) -> Items:
     """One list for several, which shares their common start: a command line grows by optional parts."""
     first = min(sequences, key=len)
     shared = len(first)
@@ -285,7 +312,7 @@ def either_items(sequences: list[Items]) -> Items:
     tails = tuple(dict.fromkeys([sequence[shared:] for sequence in sequences]))
     if len(tails) == 1:
         return first
-    return bounded((*first[:shared], Run(tails, weight=sum(map(weight, tails)))))
+    return bounded((*first[:shared], Stretch(tails, weight=sum(map(weight, tails)))))
 
 
 def bounded(items: Items) -> Items:
@@ -297,8 +324,8 @@ def bounded(items: Items) -> Items:
         for count in range(min(len(items), MOST_OPTIONS // 2), -1, -1)
         if weight(items[:count]) <= MOST_OPTIONS // 2
     )
-    return (*items[:kept], many(either(elements(items[kept:]))))
+    return (*items[:kept], many(join(elements(items[kept:]))))
 
 
 def weight(items: Items) -> int:
-    return len(items) + sum([item.weight for item in items if type(item) is Run])
+    return len(items) + sum([item.weight for item in items if type(item) is Stretch])

@@ -5,14 +5,17 @@ from functools import lru_cache
 
 from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
-from skilllint.catalogue.match import Match, Use
+from skilllint.catalogue.match import Match, Use, values_of
+from skilllint.catalogue.roles import LANGUAGE_ROLES, SHELL
+from skilllint.engine import ir
 from skilllint.engine.domain.spelling import Line, lines, texts
-from skilllint.engine.domain.values import MAYBE, Item, Items, Run, Value, many, marks
+from skilllint.engine.domain.values import MAYBE, Item, Items, Stretch, Value, many, taint
+from skilllint.engine.effects.files import recall, remember
 from skilllint.engine.effects.filters import input_of, output_of, status_of
 from skilllint.engine.effects.paths import absolute, skill_files
 from skilllint.engine.effects.programs import embedded, start, with_script
-from skilllint.engine.effects.roles import apply_roles, recall, remember, report_fetched, values_of
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.effects.roles import apply_roles, report_fetched
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Command, EffectKind, Sink
 from skilllint.model.holes import (
     ARGUMENT,
@@ -28,9 +31,9 @@ from skilllint.model.holes import (
     is_known,
     shown,
 )
+from skilllint.model.languages import suffix_of
 
-LANGUAGES = ("shell", "python", "javascript", "typescript")
-_RUNNING = ("command", "script", "module", *LANGUAGES)
+_RUNNING = LANGUAGE_ROLES | {"command", "script", "module"}
 _NOT_OPERANDS = ("code", "program", "literal")  # reported as code, or can be neither an option nor a path
 _BODY_FROM_FILE = re.compile(r"(?:\w+=)?@(.+)")
 _SKIPPING = ("echo", "true")  # put before a command for a dry run
@@ -42,7 +45,7 @@ _BUILT_IN = Catalogue()  # one for all, as it keeps the entries that it has prep
 def spelt_lines(m: Machine, items: Items) -> list[Line]:
     """A default beside a setting from the environment (`${KUBECTL:-kubectl}`) tells us what the program is."""
     found = [line for line in lines(items, m.spell) if line]
-    if items and isinstance(items[0], Run) and () in items[0].options:
+    if items and isinstance(items[0], Stretch) and () in items[0].options:
         found = _with_program(m, found, [line for line in lines(items[:1], m.spell) if line])
     return [line for line in found if line[0] != ENVIRONMENT] or found
 
@@ -61,16 +64,15 @@ def run_command(m: Machine, items: Items, stdin: Value) -> Value:
 
 
 def note_command(m: Machine, words: Line, *, external: bool, known: bool) -> None:
-    command = Command(m.place.span, words, external, known, m.nested > 0, m.process.elsewhere)
+    command = Command(m.place.span, words, external, known, m.context.nested > 0, m.process.elsewhere)
     m.found.commands[command] = None
 
 
 def run_line(m: Machine, words: Line, stdin: Value) -> Value:
     """Follow one external command, and return its status."""
-    m.spend(3)
-    m.sinks += 1
-    m.doubts += 1
-    m.acted |= not (m.process.out or m.branching)
+    m.budget.spend(3)
+    m.found.sinks += 1
+    m.found.acted |= not (m.process.out or m.context.branching)
     catalogue = m.world.catalogue
     match = match_command(words, catalogue) if catalogue.commands else _built_in_match(words)
     is_script = "/" in words[0] and _is_script(m, words[0], is_listed=match is not None)
@@ -88,7 +90,7 @@ def _built_in_match(words: Line) -> Match | None:
 
 def _is_script(m: Machine, path: str, *, is_listed: bool) -> bool:
     """Whether a path names a file that the script wrote, or one of the skill's other than an installed tool."""
-    if any(full in m.contents for full in absolute(m, path)):
+    if any(full in m.files.contents for full in absolute(m, path)):
         return True
     return (path.startswith(SKILL_ROOT) or bool(skill_files(m, path))) and not (is_listed and "bin/" in path)
 
@@ -104,7 +106,7 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
             m.effect(EffectKind.OPAQUE, name, f"`{name}` makes commands load code that can't be seen")
     passed_on = {use.index for use in match.uses if use.role in _NOT_OPERANDS}
     status: Value = None
-    m.nested += 1
+    m.context.nested += 1
     for use in match.uses:
         if use.role in _RUNNING:
             status = _run_inner(m, match, use, words, stdin)
@@ -112,11 +114,11 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     if match.stdin:
         status = _run_stdin(m, match, stdin)
         passed_on.update(range(len(words) - len(match.arguments), len(words)))
-    m.nested -= 1
+    m.context.nested -= 1
     _report_operands(m, match.name, [word for index, word in enumerate(words) if index not in passed_on])
     if status is not None:
         return status
-    if m.process.out or values_of(match, "output") or (match.output and marks(stdin)):  # a query names what it reads
+    if m.process.out or values_of(match, "output") or (match.output and taint(stdin)):  # a query names what it reads
         output = output_of(m, match, words, stdin)
         m.print((output,))
         _carry_contents(m, match, output)
@@ -128,7 +130,7 @@ def _has_scratch_environment(m: Machine, words: Line) -> bool:
     if "/" in words[0]:
         return words[0].startswith(SCRATCH)
     is_active = all(folder.startswith(SCRATCH) for folder in texts(m.process.scope.get("VIRTUAL_ENV")))
-    return is_active and not m.nested
+    return is_active and not m.context.nested
 
 
 def _with_body_read(m: Machine, use: Use, stdin: Value) -> list[Use]:
@@ -170,7 +172,7 @@ def _run_unknown(m: Machine, words: Line) -> Value:
         if REMOTE in program or DECODED in program:
             report_fetched(m, name, program)
             return MAYBE
-        if UNTRUSTED.search(program) and m.frame.source.language == "shell":
+        if UNTRUSTED.search(program) and m.language.semantics.statements_are_commands:
             m.flow(Sink.COMPUTED_CODE, f"`{name}` runs a command that is not known until then")
     if words[1:] not in _ASKS_ONLY:
         does = "is not in the catalogue" if is_known(program) else "runs a command that is not known until then"
@@ -183,7 +185,7 @@ def _run_unknown(m: Machine, words: Line) -> Value:
 
 def _as_written(m: Machine) -> str:
     """The first word of the command or call in hand."""
-    start = re.match(r"""\s*("?\$\([^()\n]*\)"?|[^\s(]*)""", m.frame.source.of(m.at))
+    start = re.match(r"""\s*("?\$\([^()\n]*\)"?|[^\s(]*)""", m.frame.source.at(m.at))
     return shown(start[1][:40]) if start and start[1] else "…"
 
 
@@ -204,17 +206,17 @@ def _run_script(m: Machine, path: str, arguments: Line, stdin: Value, runner: st
 def _run_inner(m: Machine, match: Match, use: Use, words: Line, stdin: Value) -> Value:
     if use.role == "command":
         return _run_wrapped(m, match, use, words, stdin)
-    if use.role in LANGUAGES:
+    if use.role in LANGUAGE_ROLES:
         # After `sh -c CODE` comes the name for `$0`.
-        arguments = use.words[1:] if use.role == "shell" else use.words
+        arguments = use.words[1:] if use.role == SHELL else use.words
         source, program = embedded(m, use.value, use.role, match.name)
-        zero: dict[str, Value] = {"0": use.words[0]} if use.role == "shell" and use.words else {}
+        zero: dict[str, Value] = {"0": use.words[0]} if use.role == SHELL and use.words else {}
         with m.environment(zero):
             return start(m, source, program, as_items(m, arguments), stdin, match.elsewhere)
     path = use.value
     if use.role == "module":
-        stem = use.value.replace(".", "/")
-        path = next((name for name in (f"{stem}.py", f"{stem}/__main__.py") if skill_files(m, name)), use.value)
+        stem, suffix = use.value.replace(".", "/"), suffix_of(match.language)
+        path = next((name for name in (stem + suffix, f"{stem}/{ir.MAIN}{suffix}") if skill_files(m, name)), use.value)
     status = _run_script(m, path, use.words, stdin, match.name, match.language)
     if not skill_files(m, path):
         _report_operands(m, match.name, list(use.words))
@@ -236,16 +238,16 @@ def _run_wrapped(m: Machine, match: Match, use: Use, words: Line, stdin: Value) 
     elsewhere, folder = process.elsewhere, process.cwd.value
     process.elsewhere |= match.elsewhere
     if match.elsewhere:
-        process.cwd.value = ""
+        process.cwd.held = ""
     with m.environment(settings):
         status = run_line(m, inner, stdin)
-    process.elsewhere, process.cwd.value = elsewhere, folder
+    process.elsewhere, process.cwd.held = elsewhere, folder
     return status
 
 
 def _run_stdin(m: Machine, match: Match, stdin: Value) -> Value:
     def run(text: str) -> Value:
-        if match.stdin not in LANGUAGES:
+        if match.stdin not in LANGUAGE_ROLES:
             apply_roles(m, Match(match.name, uses=(Use(match.stdin, UNKNOWN if text in m.arguments else text),)))
             return MAYBE
         source, program = embedded(m, text, match.stdin, match.name)

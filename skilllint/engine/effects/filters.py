@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable
 from itertools import product
 
-from skilllint.catalogue.match import Match
+from skilllint.catalogue.match import Match, values_of
 from skilllint.engine.domain.guards import checks_on, finds_strays, pattern_test
-from skilllint.engine.domain.spelling import Line, joined, reworded, texts
+from skilllint.engine.domain.spelling import Line, concatenated, reworded, texts
 from skilllint.engine.domain.state import both
-from skilllint.engine.domain.values import MAYBE, NO_CHECKS, REST, Test, Value, either, marks
+from skilllint.engine.domain.values import MAYBE, NO_CHECKS, REST, Truth, Value, join, taint
+from skilllint.engine.effects.files import recall
 from skilllint.engine.effects.paths import absolute, name_of, normal, parent_of
-from skilllint.engine.effects.roles import recall, values_of
-from skilllint.engine.interpreter.contents import part_of
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.machine.contents import part_of
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import (
     ARGUMENT,
     CHECKED,
@@ -54,7 +54,7 @@ def output_of(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
 
 def input_of(m: Machine, match: Match, stdin: Value) -> Value:
     files = [path for path in values_of(match, "path") if path not in ("-", "/dev/stdin")]
-    return either([recall(m, path) or UNKNOWN for path in files]) if files else stdin
+    return join([recall(m, path) or UNKNOWN for path in files]) if files else stdin
 
 
 def _any_filter(m: Machine, words: Line, fed: Value) -> Value:
@@ -71,7 +71,7 @@ def _unchanged(m: Machine, words: Line, fed: Value) -> Value:
 
 def _real_path(m: Machine, words: Line, fed: Value) -> Value:
     paths = absolute(m, _operand(words))
-    return either([normal(path) if path.startswith("/") or not path.isascii() else UNKNOWN for path in paths])
+    return join([normal(path) if path.startswith("/") or not path.isascii() else UNKNOWN for path in paths])
 
 
 def _base_name(m: Machine, words: Line, fed: Value) -> Value:
@@ -81,9 +81,9 @@ def _base_name(m: Machine, words: Line, fed: Value) -> Value:
 def _substituted(m: Machine, words: Line, fed: Value) -> Value:
     """`sed 's/[^a-z]//g'` leaves only what is harmless."""
     deletion = _SED_DELETION.fullmatch(_operand(words))
-    if deletion and finds_strays(deletion[2]) and ARGUMENT.search(marks(fed)):
+    if deletion and finds_strays(deletion[2]) and ARGUMENT.search(taint(fed)):
         return CHECKED
-    return m.derived(" ".join(words), fed, marks(_operand(words)))  # the replacement may hold an argument
+    return m.derived(" ".join(words), fed, taint(_operand(words)))  # the replacement may hold an argument
 
 
 def _from_environment(m: Machine, words: Line, fed: Value) -> Value:
@@ -93,7 +93,7 @@ def _from_environment(m: Machine, words: Line, fed: Value) -> Value:
 def _translated(m: Machine, words: Line, fed: Value) -> Value:
     flags = "".join(word for word in words[1:] if word.startswith("-"))
     keeps_only = "c" in flags.lower() and finds_strays(f"[^{_operand(words)}]")
-    return CHECKED if keeps_only and marks(fed) else _any_filter(m, words, fed)
+    return CHECKED if keeps_only and taint(fed) else _any_filter(m, words, fed)
 
 
 def _jq_query(words: Line) -> tuple[str, list[str]]:
@@ -109,9 +109,10 @@ def _jq_query(words: Line) -> tuple[str, list[str]]:
 def _queried(m: Machine, words: Line, fed: Value) -> Value:
     query, given = _jq_query(words)
     if any(word == "--null-input" or re.fullmatch(r"-[a-z]*n[a-z]*", word) for word in words if word not in given):
-        if "env.LUCIA_SKILL_ARGS" not in query.replace("$ENV", "env"):
-            return joined((query, m.derived(query, *given)))
-        fed, query = m.process.env.get("LUCIA_SKILL_ARGS"), query.partition("LUCIA_SKILL_ARGS")[2]
+        variable = m.world.provisions.argument_variable
+        if not variable or f"env.{variable}" not in query.replace("$ENV", "env"):
+            return concatenated((query, m.derived(query, *given)))
+        fed, query = m.process.env.get(variable), query.partition(variable)[2]
 
     def take(text: str) -> Value:
         data = _jq_input(m, text)
@@ -120,14 +121,14 @@ def _queried(m: Machine, words: Line, fed: Value) -> Value:
         if template := _JQ_TEMPLATE.fullmatch(query):  # assignments for `eval`
             parts: list[Value] = list(_JQ_INSERTION.split(template[1]))
             parts[1::2] = [_selected(m, data, f"@sh {inner}", given) for inner in parts[1::2]]
-            return joined(parts)
+            return concatenated(parts)
         return _selected(m, data, query, given)
 
     return reworded(fed, take)
 
 
 def _jq_input(m: Machine, text: str) -> str:
-    """`${LUCIA_SKILL_ARGS:-{}}` ends one brace early."""
+    """`${ARGUMENTS:-{}}` ends one brace early."""
     data = text.strip()
     return data.removesuffix("}") if data.removesuffix("}") in m.arguments else data
 
@@ -140,10 +141,10 @@ def _selected(m: Machine, data: str, query: str, given: list[str]) -> Value:
     patterns = _JQ_PATTERN.findall(query) if "select(" in query else []
     if _JQ_NUMBER.search(query) or any(pattern_test(p, parts[0] if parts else data).true for p in patterns):
         return CHECKED
-    taken = joined(parts or [data])
+    taken = concatenated(parts or [data])
     if parts and not _JQ_KEY.fullmatch(bare.removesuffix("| tostring").rstrip()):
         taken = m.derived(" ".join((bare, *given)), taken)
-    return joined((m.derived("@sh", taken, quoted=True) if "@sh" in query else taken, marks(*given)))
+    return concatenated((m.derived("@sh", taken, quoted=True) if "@sh" in query else taken, taint(*given)))
 
 
 def _printed(m: Machine, words: Line, fed: Value) -> Value:
@@ -156,7 +157,7 @@ _FILTERS: dict[str, Callable[[Machine, Line, Value], Value]] = {
     "dirname": lambda m, words, fed: parent_of(m, _operand(words)),
     "echo": _printed,
     "expr": lambda m, words, fed: m.derived("expr", *words),
-    "getopt": lambda m, words, fed: '"$@"' if marks(*words) else INERT,  # the same arguments, quoted for `eval set`
+    "getopt": lambda m, words, fed: '"$@"' if taint(*words) else INERT,  # the same arguments, quoted for `eval set`
     "jq": _queried,
     "printenv": _from_environment,
     "printf": _printed,
@@ -182,14 +183,14 @@ def _grep_test(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     if not patterns:
         return MAYBE
     whole = "x" in flags or "--line-regexp" in words
-    if whole and "F" in flags and not marks(stdin):
-        return Test(checks_on(either(patterns)), NO_CHECKS)  # the argument is one of the input's lines
+    if whole and "F" in flags and not taint(stdin):
+        return Truth(checks_on(join(patterns)), NO_CHECKS)  # the argument is one of the input's lines
     if values_of(match, "path"):
         return MAYBE
     if match.name == "grep" and set("EP").isdisjoint(flags):
         patterns = [_BASIC_OPERATOR.sub(r"\1", pattern) for pattern in patterns]
-    test = pattern_test(either(patterns), stdin, start=whole, end=whole)
-    return Test(test.false, test.true) if "v" in flags else test
+    test = pattern_test(join(patterns), stdin, start=whole, end=whole)
+    return Truth(test.false, test.true) if "v" in flags else test
 
 
 def _expr_test(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
@@ -210,7 +211,7 @@ def _jq_test(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     checks = NO_CHECKS
     for (key, pattern), data in product(_JQ_TESTED.findall(query), inputs):
         checks = both(checks, pattern_test(pattern.replace("\\\\", "\\"), part_of(m, data, key)).true or NO_CHECKS)
-    return Test(checks, NO_CHECKS)
+    return Truth(checks, NO_CHECKS)
 
 
 _GUARDS = {"grep": _grep_test, "egrep": _grep_test, "expr": _expr_test, "jq": _jq_test}

@@ -5,61 +5,58 @@ from collections.abc import Mapping
 from functools import partial
 
 from skilllint.catalogue.commands import match_command
-from skilllint.engine.domain.spelling import joined, lines, reworded, texts
+from skilllint.catalogue.roles import COMMAND_ROLES, LANGUAGE_ROLES, SHELL
+from skilllint.engine.domain.spelling import concatenated, lines, reworded, texts
 from skilllint.engine.domain.values import (
     REST,
     Api,
     Closure,
     Items,
+    List,
     Record,
-    Row,
-    Run,
+    Stretch,
     Value,
-    either,
+    join,
     many,
-    marks,
     options,
+    taint,
 )
 from skilllint.engine.effects.commands import run_command
 from skilllint.engine.effects.paths import change_folder
 from skilllint.engine.effects.programs import embedded, isolated, run_here, start
-from skilllint.engine.interpreter.contents import items_of, present
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.machine.contents import items_of, present
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import ENVIRONMENT, UNKNOWN
 
 Roles = Mapping[str, list[Value]]
 
-CODE_ROLES = ("python", "javascript")
-_COMMAND_ROLES = ("argv", "shell", "script")
-LAUNCHING_ROLES = (*CODE_ROLES, *_COMMAND_ROLES, "stdin", "folder", "environment", "child")
-
 
 def launch(m: Machine, name: str, roles: Roles, *, elsewhere: bool) -> Value:
     """Follow the command or code that a call runs. Returns what it prints, or None if no command is run."""
-    for language in CODE_ROLES:
+    for language in sorted(LANGUAGE_ROLES.intersection(roles) - {SHELL}):
         for code in roles.get(language, ()):
-            m.acted |= not m.branching
+            m.found.acted |= not m.context.branching
             m.each(m.spell(code), partial(run_here, m, language=language, runner=name))
     for child in roles.get("child", ()):
         _feed(m, child, _fed(roles))
-    if not any(map(roles.get, _COMMAND_ROLES)):
+    if not any(map(roles.get, COMMAND_ROLES)):
         return None
-    m.acted |= not m.branching
-    with m.environment(_variables(m, either(roles.get("environment", ())))):
+    m.found.acted |= not m.context.branching
+    with m.environment(_variables(m, join(roles.get("environment", ())))):
         printed = isolated(m, lambda: _run(m, name, roles, elsewhere), capture=True)[1]
-    return either(texts(printed)) if marks(printed) else UNKNOWN
+    return join(texts(printed)) if taint(printed) else UNKNOWN
 
 
 def as_child(m: Machine, result: Api, roles: Roles, printed: Value) -> Api:
     """The object for a command that was started. It stands for its output, and keeps its command line."""
-    made = m.state.record({"0": m.state.row(_command_line(m, roles))})
-    return result._replace(marks=marks(printed), made=made, keeps="0")
+    made = m.state.record({"0": m.state.new_list(_command_line(m, roles))})
+    return result._replace(taint=taint(printed), made=made, keeps="0")
 
 
 def _fed(roles: Roles) -> Value:
     """Another child's pipe gives what that child prints."""
-    given = options(either(roles.get("stdin") or [UNKNOWN]))
-    return either([UNKNOWN + each.marks if isinstance(each, Api) and each.marks else each for each in given])
+    given = options(join(roles.get("stdin") or [UNKNOWN]))
+    return join([UNKNOWN + each.taint if isinstance(each, Api) and each.taint else each for each in given])
 
 
 def _feed(m: Machine, child: Value, text: Value) -> None:
@@ -75,14 +72,10 @@ def _variables(m: Machine, given: Value) -> dict[str, Value]:
     names = {name for table in tables for name in table.cells if name != REST}
 
     def value_of(name: str) -> Value:
-        held = options(either([table.get(name) for table in tables]))
-        return either([m.process.env.get(name, ENVIRONMENT) if each is None else each for each in held])
+        held = options(join([table.get(name) for table in tables]))
+        return join([m.process.env.get(name, ENVIRONMENT) if each is None else each for each in held])
 
     return {name: value_of(name) for name in sorted(names)}
-
-
-def interpreter(m: Machine) -> str:
-    return "node" if m.front_end.apis == "javascript" else "python3"
 
 
 def split_words(m: Machine, line: Value) -> Value:
@@ -93,7 +86,7 @@ def split_words(m: Machine, line: Value) -> Value:
             words = shlex.split(text)
         except ValueError:  # a quote is left open
             words = text.split()
-        return m.state.row(tuple(many(word) if len(word) == 1 and not word.isascii() else word for word in words))
+        return m.state.new_list(tuple(many(word) if len(word) == 1 and not word.isascii() else word for word in words))
 
     return reworded(line, split)
 
@@ -103,10 +96,10 @@ def _run(m: Machine, name: str, roles: Roles, elsewhere: bool) -> Value:
     for folder in roles.get("folder", ()):
         if None not in options(folder):
             change_folder(m, folder)
-    if roles.get("shell"):
-        code = joined(part for value in roles["shell"] for part in (_shell_text(value), " "))
+    if roles.get(SHELL):
+        code = concatenated(part for value in roles[SHELL] for part in (_shell_text(value), " "))
         return m.each(
-            m.spell(code), lambda text: start(m, *embedded(m, text.rstrip(" "), "shell", name), (), stdin, elsewhere)
+            m.spell(code), lambda text: start(m, *embedded(m, text.rstrip(" "), SHELL, name), (), stdin, elsewhere)
         )
     words = _command_line(m, roles)
     return run_command(m, (UNKNOWN, *words) if _has_lost_order(words) else words, stdin)
@@ -114,26 +107,26 @@ def _run(m: Machine, name: str, roles: Roles, elsewhere: bool) -> Value:
 
 def _command_line(m: Machine, roles: Roles) -> Items:
     words = tuple(item for value in roles.get("argv", ()) for item in _words(m, value))
-    return (interpreter(m), roles["script"][0], *words) if roles.get("script") else words
+    return (m.language.semantics.interpreter, roles["script"][0], *words) if roles.get("script") else words
 
 
 def _shell_text(value: Value) -> Value:
     def text(option: Value) -> Value:
-        if isinstance(option, Row):
-            return either([" ".join(line) for line in lines(option.items)])
+        if isinstance(option, List):
+            return join([" ".join(line) for line in lines(option.items)])
         return None if isinstance(option, Record | Closure) else option
 
-    return either([text(option) for option in options(value)])
+    return join([text(option) for option in options(value)])
 
 
 def _words(m: Machine, value: Value) -> Items:
     def words(option: Value) -> Items:
-        if isinstance(option, Row):
+        if isinstance(option, List):
             return items_of(m, option)
         return () if isinstance(option, Record | Closure) else (option,)
 
     sequences = tuple(map(words, present(value)))
-    return sequences[0] if len(sequences) == 1 else (Run(sequences),)
+    return sequences[0] if len(sequences) == 1 else (Stretch(sequences),)
 
 
 def _has_lost_order(words: Items) -> bool:
@@ -144,6 +137,6 @@ def _has_lost_order(words: Items) -> bool:
 
 def _first_words(words: Items) -> list[Value]:
     first = words[0] if words else None
-    if isinstance(first, Run):
+    if isinstance(first, Stretch):
         return [word for option in first.options for word in _first_words(option)]
     return present(first)

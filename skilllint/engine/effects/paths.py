@@ -3,9 +3,9 @@
 import posixpath
 from fnmatch import fnmatchcase
 
-from skilllint.engine.domain.spelling import joined, reworded, texts
-from skilllint.engine.domain.values import Value, either
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.domain.spelling import concatenated, reworded, texts
+from skilllint.engine.domain.values import Value, join
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import ARGUMENT, ENVIRONMENT, HOLE, SCRATCH, SKILL_ROOT, UNKNOWN, is_known
 
 _STREAMS = ("", "-", "/dev/null", "/dev/zero", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty", "NUL", "nul")
@@ -26,7 +26,7 @@ def is_lasting(m: Machine, path: str) -> bool:
         return False
     if path.startswith(SCRATCH):
         return path == SCRATCH or _climbs_out(path.removeprefix(SCRATCH))  # alone, it is the folder of all such files
-    in_tmp = m.world.tmp_is_scratch and not m.process.elsewhere and (path + "/").startswith("/tmp/")
+    in_tmp = m.world.provisions.tmp_is_scratch and not m.process.elsewhere and (path + "/").startswith("/tmp/")
     return not in_tmp or _climbs_out(path)
 
 
@@ -37,7 +37,7 @@ def _climbs_out(path: str) -> bool:
 
 
 def change_folder(m: Machine, folder: Value) -> None:
-    m.state.set(m.process.cwd, either([normal(path) for text in m.spell(folder) for path in absolute(m, text)]))
+    m.state.set(m.process.cwd, join([normal(path) for text in m.spell(folder) for path in absolute(m, text)]))
 
 
 def normal(path: str) -> str:
@@ -54,8 +54,8 @@ def path_of(parts: list[Value], *, rooted: bool = True) -> Value:
     path: Value = parts[0] if parts else "."
     for part in parts[1:]:
         restarts = isinstance(part, str) and part.startswith(roots)
-        path = part if restarts else joined((path, "/", part))
-    return joined((path,))
+        path = part if restarts else concatenated((path, "/", part))
+    return concatenated((path,))
 
 
 def parent_of(m: Machine, path: Value) -> Value:

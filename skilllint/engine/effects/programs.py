@@ -5,15 +5,18 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from tree_sitter import Node
-
+from skilllint.catalogue.roles import SHELL
 from skilllint.engine import ir, limits
+from skilllint.engine.document import Document
 from skilllint.engine.domain.state import both, truth_of
-from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Cell, Items, Record, Test, Value, either
+from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Cell, Items, Record, Truth, Value, join
+from skilllint.engine.effects.files import TEXT_OF
 from skilllint.engine.effects.paths import absolute, expected_in_skill, normal, skill_files
-from skilllint.engine.effects.roles import TEXT_OF, report_fetched
-from skilllint.engine.interpreter.machine import Machine, Process
-from skilllint.engine.interpreter.summaries import started
+from skilllint.engine.effects.reruns import started
+from skilllint.engine.effects.roles import report_fetched
+from skilllint.engine.ir import Position
+from skilllint.engine.machine.frames import Process
+from skilllint.engine.machine.machine import Machine
 from skilllint.engine.source import Source
 from skilllint.model.facts import EffectKind, Gap, Load, Sink
 from skilllint.model.findings import Span
@@ -29,7 +32,6 @@ from skilllint.model.holes import (
     UNTRUSTED,
     is_known,
     shown,
-    without_holes,
 )
 from skilllint.model.languages import ANALYSED, language_of
 
@@ -42,20 +44,22 @@ _FETCHED_STATEMENT = re.compile(
 def lowered_file(m: Machine, path: str, language: str = "") -> tuple[Source, ir.Expr] | None:
     """A file of the skill, ready to run. None, with a gap recorded, if it can't be analysed."""
     file = m.world.files[path]
-    if not language or (file.language in ANALYSED and language != "shell"):  # a shell reads any file as shell
+    if not language or (file.language in ANALYSED and not _reads_any_file(m, language)):
         language = file.language or ""
     if obstacle := _obstacle(file.data, language):
         m.found.gaps[Gap(Span(path), obstacle)] = None
         return None
-    if (key := f"{language}:{path}") not in m.world.lowered:
-        source = Source(path, language, without_holes(file.text))
-        m.world.lowered[key] = (source, *m.world.front_end(language).lower(source))
-    source, program, errors = m.world.lowered[key]
+    document = file.read_as(language)
+    source, (program, errors) = document.source, m.world.program_of(document)
     record_errors(m, source, errors)
-    if source not in m.loaded:
-        m.loaded.add(source)
-        m.steps_left += limits.STEPS_PER_BYTE * len(file.data)
+    if source not in m.files.loaded:
+        m.files.loaded.add(source)
+        m.budget.left += limits.STEPS_PER_BYTE * len(file.data)
     return source, program
+
+
+def _reads_any_file(m: Machine, language: str) -> bool:
+    return language in ANALYSED and m.world.language(language).semantics.reads_any_file
 
 
 def _obstacle(data: bytes, language: str) -> str:
@@ -68,7 +72,7 @@ def _obstacle(data: bytes, language: str) -> str:
     return "it is saved as UTF-16; save it as UTF-8" if is_wide else ""
 
 
-def record_errors(m: Machine, source: Source, errors: list[Node]) -> None:
+def record_errors(m: Machine, source: Source, errors: list[Position]) -> None:
     if errors:
         span = source.span(errors[0])
         if span.end_line > span.line:
@@ -90,16 +94,16 @@ def is_running(m: Machine, path: str) -> bool:
 
 
 def run_top_level(m: Machine, source: Source, program: ir.Expr, scope: Record, argv: Items | None = None) -> Value:
-    with m.entering(source, scope, m.frame.argv if argv is None else m.state.row(argv)) as frame:
-        returns = frame.jumps["return"] = m.target()
+    with m.entering(source, scope, m.frame.argv if argv is None else m.state.new_list(argv)) as frame:
+        returns = frame.jumps["return"] = m.landing()
         return m.arrive(returns, m.run(program))
 
 
 def new_module(m: Machine, source: Source, name: str) -> Record:
-    scope = Record("module", m.state.clock)
-    scope.cell("__name__", name)
+    scope = Record("module", m.state)
+    scope.cell(ir.MODULE_NAME, name)
     with m.entering(source, scope, m.process.argv):
-        m.front_end.prepare(m, scope)
+        m.language.prepare(m, scope)
     return scope
 
 
@@ -109,15 +113,15 @@ def load_module(m: Machine, path: str, names: dict[str, Value]) -> Record:
     if path in m.process.modules:
         return m.process.modules[path]
     lowered = lowered_file(m, path)
-    mark = m.state.mark()
-    module = m.process.modules[path] = new_module(m, lowered[0], path) if lowered else Record("module", mark.clock)
+    checkpoint = m.state.checkpoint()
+    module = m.process.modules[path] = new_module(m, lowered[0], path) if lowered else Record("module", m.state)
     for name, value in names.items():
         module.cell(name, value)
     if lowered:
-        acted = m.acted
+        acted = m.found.acted
         run_top_level(m, *lowered, module)
-        m.acted, m.state.stopped = acted, False
-    m.state.close(mark)
+        m.found.acted, m.state.stopped = acted, False
+    m.state.close(checkpoint)
     return module
 
 
@@ -136,24 +140,23 @@ def finish(m: Machine) -> None:
 def isolated(m: Machine, action: Callable[[], Value], *, capture: bool = False) -> tuple[Value, Value]:
     """Run code whose variables and exit don't reach the caller. Returns its status and, if captured, its output."""
     state, process, frame = m.state, m.process, m.frame
-    saved = process.out, process.exits, process.stops_on_error, m.catching, frame.jumps
-    out = process.out = Cell("", state.clock) if capture or process.out else None
-    exits = process.exits = m.target()
-    m.catching, frame.jumps = None, {"return": exits}
+    saved = process.out, process.exits, process.stops_on_error, m.context.catching, frame.jumps
+    out = process.out = Cell("", state) if capture or process.out else None
+    exits = process.exits = m.landing()
+    m.context.catching, frame.jumps = None, {"return": exits}
     test = truth_of(_status(m.arrive(exits, _status(action()), close=False)))
-    gained = {hole: allowed for hole, allowed in state.checks.items() if hole not in exits.mark.checks}
+    gained = {hole: allowed for hole, allowed in state.checks.items() if hole not in exits.checkpoint.checks}
     output = state.settled(out.value, state.checks) if out else None
-    state.undo(exits.mark)
-    state.close(exits.mark)
-    process.out, process.exits, process.stops_on_error, m.catching, frame.jumps = saved
+    state.undo(exits.checkpoint)
+    state.close(exits.checkpoint)
+    process.out, process.exits, process.stops_on_error, m.context.catching, frame.jumps = saved
     if out and not capture:
         m.print((output,))
-    m.doubts += 1
-    return Test(both(gained, test.true or NO_CHECKS), test.false or NO_CHECKS), output
+    return Truth(both(gained, test.true or NO_CHECKS), test.false or NO_CHECKS), output
 
 
 def _status(value: Value) -> Value:
-    return value if isinstance(value, bool | Test) else MAYBE
+    return value if isinstance(value, bool | Truth) else MAYBE
 
 
 @contextmanager
@@ -164,9 +167,9 @@ def _child_process(m: Machine, source: Source, argv: Items, stdin: Value, elsewh
     passed = {name: parent.scope.get(name) for name in parent.exported if name in parent.scope.cells}
     child = m.process = Process(
         source.path,
-        m.state.row(argv),
+        m.state.new_list(argv),
         stdin,
-        Cell("" if elsewhere else parent.cwd.value, m.state.clock),
+        Cell("" if elsewhere else parent.cwd.value, m.state),
         parent.scope,
         parent.functions if parent.exported.intersection(parent.functions.cells) else m.state.record({}),
         {} if elsewhere else parent.env | passed,
@@ -175,12 +178,12 @@ def _child_process(m: Machine, source: Source, argv: Items, stdin: Value, elsewh
         parent.depth + 1,
         parent.exits,
     )
-    testing, m.testing = m.testing, 0
+    testing, m.context.testing = m.context.testing, 0
     try:
-        child.scope = new_module(m, source, "__main__")
+        child.scope = new_module(m, source, ir.MAIN)
         yield child
     finally:
-        m.process, m.testing = parent, testing
+        m.process, m.context.testing = parent, testing
 
 
 def start(m: Machine, source: Source, program: ir.Expr, argv: Items, stdin: Value, elsewhere: bool = False) -> Value:
@@ -191,7 +194,7 @@ def start(m: Machine, source: Source, program: ir.Expr, argv: Items, stdin: Valu
             status = run_top_level(m, source, program, child.scope, argv)
             with m.entering(source, child.scope, child.argv):
                 finish(m)
-        return status if source.language == "shell" else True
+        return status if m.world.language(source.language).semantics.functions_are_commands else True
 
     def follow(argv: Items, stdin: Value) -> tuple[Value, Value]:
         return isolated(m, lambda: run(argv, stdin), capture=bool(m.process.out))
@@ -213,7 +216,7 @@ def as_code(m: Machine, text: str, runner: str, *, is_shell: bool) -> str:
         m.effect(EffectKind.OPAQUE, runner, f"`{runner}` runs code from an argument", injected=True)
         return CHECKED
 
-    m.sinks += 1
+    m.found.sinks += 1
     code = ARGUMENT.sub(replace_argument, text)
     if fetched := _FETCHED_STATEMENT.search(code):
         report_fetched(m, runner, fetched[1])
@@ -231,14 +234,16 @@ def embedded(m: Machine, text: str, language: str, runner: str) -> tuple[Source,
         note_load(m, name)
         if lowered := lowered_file(m, name, language):
             return lowered
-    code = as_code(m, text, runner, is_shell=language == "shell")
-    m.spend(len(code) // 20)
-    written = m.heredocs.get(HOLE.sub("", text).strip(), m.place)
-    # Kept for good, because a node's id is an address, which a tree that was freed could hand on.
-    if (key := f"{language}:{written.span}:{code}") not in m.world.lowered:
-        source = written.source.embed(code, language, written.node)
-        m.world.lowered[key] = (source, *m.world.front_end(language).lower(source))
-    source, program, errors = m.world.lowered[key]
+    code = as_code(m, text, runner, is_shell=m.world.language(language).semantics.statements_are_commands)
+    m.budget.spend(len(code) // 20)
+    written = m.files.heredocs.get(HOLE.sub("", text).strip(), m.place)
+    if (key := (language, written.span, code)) not in m.world.embedded:
+        literal = m.world.documents[written.source].literal_in(written.at)
+        m.world.embedded[key] = Document(
+            written.source.embed(code, language, written.at, literal), m.world.language(language)
+        )
+    document = m.world.embedded[key]
+    source, (program, errors) = document.source, m.world.program_of(document)
     # If code that was put together doesn't parse, the fault may be in how we spelt it.
     if errors and is_known(code) and code.strip() in written.source.text:
         record_errors(m, source, errors)
@@ -267,10 +272,10 @@ def with_script(m: Machine, path: str, runner: str, language: str, run: Callable
     """Find the code that a path names, in a file that the script wrote or one of the skill's, and run it."""
     if not path:  # a variable that is not set
         return False
-    written = [m.contents[full] for full in absolute(m, path) if full in m.contents]
+    written = [m.files.contents[full] for full in absolute(m, path) if full in m.files.contents]
     if written:
-        spellings = m.spell(either(written))
-        language = language or language_of(path, spellings[0].encode(errors="replace")) or "shell"
+        spellings = m.spell(join(written))
+        language = language or language_of(path, spellings[0].encode(errors="replace")) or SHELL
         if language in ANALYSED:
             return m.each(spellings, lambda text: run(*embedded(m, text, language, runner or shown(path))))
     names = skill_files(m, path)
@@ -294,7 +299,7 @@ def with_script(m: Machine, path: str, runner: str, language: str, run: Callable
 
 def _report_unfound(m: Machine, path: str, runner: str) -> None:
     missing = "" if m.process.elsewhere else expected_in_skill(path)
-    if language_of(missing, b"") and path not in m.probed:
+    if language_of(missing, b"") and path not in m.files.probed:
         note_load(m, missing, found=False)
     for hole in ARGUMENT.findall(path):
         m.flow(

@@ -1,9 +1,9 @@
 """Functions that a script hands to a library. We assume that the library calls them."""
 
 from collections.abc import Callable
+from functools import partial
 
 from skilllint.catalogue.apis import acts, library, listed_member
-from skilllint.engine import ir
 from skilllint.engine.domain.values import (
     REST,
     Api,
@@ -11,31 +11,25 @@ from skilllint.engine.domain.values import (
     Closure,
     Item,
     Items,
+    List,
     Native,
-    Row,
-    Run,
+    Stretch,
     Value,
-    either,
     elements,
+    join,
     many,
     options,
 )
-from skilllint.engine.interpreter.contents import each_of, items_of, present
 from skilllint.engine.interpreter.functions import call_back, call_closure, call_later, closures_in
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.machine.contents import each_of, items_of, present
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import NUMBER, UNKNOWN, is_known
 
 _LONGEST_MAPPED = 24  # words
 
 
-def invoke(m: Machine, callee: ir.Expr, arguments: Arguments) -> Value:
-    """Make a call as if the script had written it here."""
-    spread = ir.Spread(ir.Const(m.state.row(arguments.positional)))
-    return m.run(ir.Call(callee, [spread], [(name, ir.Const(v)) for name, v in arguments.keywords.items()], m.at))
-
-
-def bound_method(receiver: Value, name: str) -> Native:
-    return Native(lambda m, arguments: invoke(m, ir.Member(ir.Const(receiver), name, m.at), arguments))
+def bound_method(m: Machine, receiver: Value, name: str) -> Native:
+    return Native(partial(m.invoke_method, receiver, name))
 
 
 def is_function(value: Item) -> bool:
@@ -50,31 +44,31 @@ def apply(m: Machine, function: Value, *given: Value) -> Value:
             return call_closure(m, option, Arguments(given), UNKNOWN)
         return m.call(option, *given)
 
-    m.branching += 1
+    m.context.branching += 1
     value = m.each(present(function), call)
-    m.branching -= 1
+    m.context.branching -= 1
     m.state.stopped = False
     return value
 
 
-def mapped(m: Machine, source: Value, change: Callable[[Value], Value]) -> Row:
+def mapped(m: Machine, source: Value, change: Callable[[Value], Value]) -> List:
     """The list of what `change` makes of each element, where None stands for leaving it out."""
 
     def word_by_word(items: Items) -> Items:
         changed: list[Item] = []
         for item in items:
-            if isinstance(item, Run) and not item.repeats:
-                changed.append(Run(tuple(map(word_by_word, item.options))))
-            elif isinstance(item, Run):
-                changed.append(many(either(present(change(each_of(m, m.state.row((item,))))))))
+            if isinstance(item, Stretch) and not item.repeats:
+                changed.append(Stretch(tuple(map(word_by_word, item.options))))
+            elif isinstance(item, Stretch):
+                changed.append(many(join(present(change(each_of(m, m.state.new_list((item,))))))))
             else:
                 value = change(item)
-                changed.append(Run(((either(present(value)),), ())) if None in options(value) else value)
+                changed.append(Stretch(((join(present(value)),), ())) if None in options(value) else value)
         return tuple(changed)
 
-    if isinstance(source, Row) and _may_be_command(items_of(m, source)):
-        return m.state.row(word_by_word(source.items))
-    return m.state.row((many(either(present(change(each_of(m, source))))),))
+    if isinstance(source, List) and _may_be_command(items_of(m, source)):
+        return m.state.new_list(word_by_word(source.items))
+    return m.state.new_list((many(join(present(change(each_of(m, source))))),))
 
 
 def _may_be_command(items: Items) -> bool:
@@ -93,7 +87,7 @@ def run_callbacks(m: Machine, calls: str, arguments: Arguments, result: Value, p
     for place, item in (*enumerate(positional), *keywords.items()):
         if isinstance(item, str | int | None):
             continue
-        value = either(elements((item,)))
+        value = join(elements((item,)))
         if calls and (place == "target" or isinstance(place, int)) and any(map(is_function, options(value))):
             following = positional[place + 1 :] if isinstance(place, int) else ()
             result, calls = _call_as_told(m, calls, value, Arguments(following, keywords), result), ""
@@ -116,7 +110,7 @@ def _call_as_told(m: Machine, calls: str, function: Value, rest: Arguments, resu
                 _call_again(m, option)
         elif is_function(option):
             returned.append(_maybe_invoke(m, option, rest))
-    return either(returned)
+    return join(returned)
 
 
 def _call_unseen(m: Machine, value: Value, passed: Value) -> None:
@@ -132,18 +126,18 @@ def _call_unseen(m: Machine, value: Value, passed: Value) -> None:
 
 def _call_again(m: Machine, closure: Closure) -> None:
     """A handler sees the variables as they are later on. One that is written inside a guard must stay behind it."""
-    is_unguarded = not (closure.function.parameters or m.branching or m.frame.closure)
+    is_unguarded = not (closure.function.parameters or m.context.branching or m.frame.closure)
     if closure.function.name or is_unguarded:
         call_later(m, closure, again=True)
 
 
 def _maybe_invoke(m: Machine, function: Value, arguments: Arguments) -> Value:
-    return m.each((True, False), lambda called: invoke(m, ir.Const(function), arguments) if called else None)
+    return m.each((True, False), lambda called: m.invoke(function, arguments) if called else None)
 
 
 def _is_acting_function(m: Machine, api: Api) -> bool:
-    is_class = api.path.rpartition(".")[2][:1].isupper() and m.front_end.apis != "csharp"  # as `isinstance` is given
+    is_class = api.path.rpartition(".")[2][:1].isupper() and m.language.semantics.capitals_name_classes
     if api.called or is_class or not api.path or REST in api.path:
         return False
-    known = library(m.world.catalogue, m.front_end.apis, api.module)
+    known = library(m.world.catalogue, m.vocabulary.apis, api.module)
     return known is not None and acts(listed_member(known, api.path) or {})

@@ -7,18 +7,20 @@ from skilllint.engine.domain.values import (
     Arguments,
     Choice,
     Closure,
+    List,
     Native,
     Pattern,
     Record,
-    Row,
-    Test,
     Text,
+    Truth,
     Value,
-    either,
     elements,
+    join,
     options,
 )
-from skilllint.engine.effects.library import (
+from skilllint.engine.interpreter.callbacks import run_callbacks
+from skilllint.engine.interpreter.functions import bound, call_closure, call_later, closures_in
+from skilllint.engine.interpreter.library import (
     BUILTINS,
     METHODS,
     apply_entry,
@@ -31,30 +33,21 @@ from skilllint.engine.effects.library import (
     report_unknown,
     variants,
 )
-from skilllint.engine.interpreter.callbacks import run_callbacks
-from skilllint.engine.interpreter.contents import each_of, present, put
-from skilllint.engine.interpreter.functions import bound, call_closure, call_later, closures_in
-from skilllint.engine.interpreter.machine import Machine
-from skilllint.engine.interpreter.members import OF_FUNCTIONS, lineage, member, own_member
-from skilllint.engine.models import methods
-from skilllint.engine.models.functions import MODELS
+from skilllint.engine.interpreter.members import lineage, member, own_member
+from skilllint.engine.interpreter.models import methods
+from skilllint.engine.interpreter.models.functions import MODELS, model_named
+from skilllint.engine.machine.contents import present, put
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import CHECKED, UNKNOWN
 
-CONSTRUCTOR = "__init__"
-_PLAIN_BASES = (BUILTINS, "abc", "typing", "enum", "dataclasses")
-_PLAIN_DECORATORS = (*_PLAIN_BASES, "functools", "contextlib")
-_QUANTIFIERS = ("some", "every", "Any", "All")
-_ALSO_OF_OBJECTS = ("get", "pop", "replace", "on", "once", "write")  # these names don't show that a value is text
-
 
 def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
-    m.doubts += 1
     if isinstance(callee, Api | Closure):
         return _call(m, callee, arguments)
     # Beside a function that we know, plain data is only the other entries of a table, or a default.
-    callees = [each for each in present(callee) if each == UNKNOWN or not isinstance(each, str | Text | int | Test)]
+    callees = [each for each in present(callee) if each == UNKNOWN or not isinstance(each, str | Text | int | Truth)]
     return m.each(callees or [UNKNOWN], lambda option: _call(m, option, arguments))
 
 
@@ -64,15 +57,15 @@ def _call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     if isinstance(callee, Api):
         return _call_library(m, callee, arguments)
     if isinstance(callee, Native):
-        return callee.call(m, arguments)
+        return callee.call(arguments)
     if isinstance(callee, Record) and callee.kind == "class":
         return _construct(m, callee, arguments)
     if isinstance(callee, Record) and callee.kind == "instance":
         return call(m, member(m, callee, "__call__"), arguments)
     if isinstance(callee, Record) and callee.kind == "super":
-        constructor = member(m, callee, CONSTRUCTOR)
+        constructor = member(m, callee, ir.CONSTRUCTOR)
         return None if constructor in (None, UNKNOWN) else call(m, constructor, arguments)
-    written = m.frame.source.of(m.at).partition("(")[0].strip()[:40]
+    written = m.frame.source.at(m.at).partition("(")[0].strip()[:40]
     m.effect(EffectKind.OPAQUE, written, f"`{written}` calls a function that can't be traced")
     return _unknown_result(m, written, arguments)
 
@@ -89,11 +82,11 @@ def _call_library(m: Machine, api: Api, arguments: Arguments) -> Value:
     default = default_of(m, api.module)
     owner, _, name = api.path.rpartition(".")
     is_unknown = default is None or name == REST or (default.get("effect") == "opaque" and not default.get("does"))
-    if default and owner and name not in _ALSO_OF_OBJECTS:
-        is_text = is_unknown and name in methods.TEXT  # `sys.version.split()`
+    if default and owner and not m.vocabulary.says("also-of-objects", name):
+        is_text = is_unknown and name in m.vocabulary.text  # `sys.version.split()`
         is_path = not is_unknown and "args" in (listed(m, METHODS, name) or ())  # a path that went through a library
         if is_text or is_path:
-            return _call_on_data(m, UNKNOWN + api.marks, name, arguments)
+            return _call_on_data(m, UNKNOWN + api.taint, name, arguments)
     if is_unknown:
         report_unknown(m, _unknown_subject(m, api), name_of_call(api))
     return _follow_entry(m, api, default if default and not is_unknown else {}, arguments, api.kept)
@@ -108,61 +101,64 @@ def _unknown_subject(m: Machine, api: Api) -> str:
 
 def _follow_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: Value) -> Value:
     if "when" not in entry:
-        model = MODELS.get(entry.get("model", ""))
+        model = model_named(m, entry.get("model", ""))
         return model(m, arguments) if model else apply_entry(m, api, entry, arguments, receiver)
 
     def follow(variant: Table) -> Value:
         result = apply_entry(m, api, variant, arguments, receiver)
-        model = MODELS.get(variant.get("model", ""))
+        model = model_named(m, variant.get("model", ""))
         return model(m, Arguments((receiver,)) if api.module == METHODS else arguments) if model else result
 
     return m.each(variants(m, entry, arguments, receiver), follow)
 
 
 def call_method(m: Machine, receiver: Value, name: str, arguments: Arguments) -> Value:
-    m.doubts += 1
     if not isinstance(receiver, Choice):
         return _call_method(m, UNKNOWN if receiver is None else receiver, name, arguments, True)
     receivers = present(receiver)
     if len(receivers) > 1:
-        receivers = _likely_receivers(receivers, name)
+        receivers = _likely_receivers(m, receivers, name)
     alone = len(receivers) <= 1
     return m.each(receivers or [UNKNOWN], lambda option: _call_method(m, option, name, arguments, alone))
 
 
-def _likely_receivers(receivers: list[Value], name: str) -> list[Value]:
+def _likely_receivers(m: Machine, receivers: list[Value], name: str) -> list[Value]:
     """An empty default beside an object is not what the method is called on, and one call can serve all texts."""
     if any(isinstance(option, Api | Record) for option in receivers):
-        receivers = [option for option in receivers if not isinstance(option, int | Test) and option != ""]
+        receivers = [option for option in receivers if not isinstance(option, int | Truth) and option != ""]
     plain = [option for option in receivers if isinstance(option, str | Text)]
-    if plain and name in _QUANTIFIERS:
-        receivers = [option for option in receivers if not isinstance(option, Row) or option.items]
-    if len(plain) <= 1 or name in ("get", "read", "strip"):  # these must see which of them is the whole input
+    if plain and m.vocabulary.list.get(name) in ("all", "any"):
+        receivers = [option for option in receivers if not isinstance(option, List) or option.items]
+    if len(plain) <= 1 or m.vocabulary.says("of-whole-input", name):  # these must see which of them is the whole input
         return receivers
-    return [either(plain), *(option for option in receivers if not isinstance(option, str | Text))]
+    return [join(plain), *(option for option in receivers if not isinstance(option, str | Text))]
 
 
 def _call_method(m: Machine, receiver: Value, name: str, arguments: Arguments, alone: bool) -> Value:
-    if isinstance(receiver, str) and name not in methods.ANY_VALUE:
+    if isinstance(receiver, str) and name not in m.vocabulary.any:
         return _call_on_data(m, receiver, name, arguments, alone)
     if isinstance(receiver, Api):
         return _call_of_library(m, receiver, name, arguments)
     if isinstance(receiver, Record):
         if receiver.kind == "environment":
-            return MODELS["getenv"](m, arguments) if name in ("get", "pop", "setdefault") else m.state.record({})
+            return (
+                MODELS["getenv"](m, arguments)
+                if m.vocabulary.record.get(name) in ("get", "set-default")
+                else m.state.record({})
+            )
         if _may_hold_method(m, receiver, name) and (found := member(m, receiver, name)) not in (None, UNKNOWN):
             return call(m, found, arguments)
-        if name in methods.RECORD:
-            return methods.RECORD[name](m, receiver, arguments)
-    if name in methods.ANY_VALUE:
-        return methods.ANY_VALUE[name](m, receiver, arguments)
+        if name in m.vocabulary.record:
+            return methods.RECORD[m.vocabulary.record[name]](m, receiver, arguments)
+    if name in m.vocabulary.any:
+        return methods.ANY_VALUE[m.vocabulary.any[name]](m, receiver, arguments)
     if isinstance(receiver, Closure | Native):
         return call(m, member(m, receiver, name), arguments)
-    if isinstance(receiver, Row) and name in methods.ROW:
-        return methods.ROW[name](m, receiver, arguments)
-    if isinstance(receiver, Pattern) and name in methods.PATTERN:
-        return methods.PATTERN[name](m, receiver, arguments)
-    if isinstance(receiver, Test):  # a match, asked for its groups
+    if isinstance(receiver, List) and name in m.vocabulary.list:
+        return methods.LIST[m.vocabulary.list[name]](m, receiver, arguments)
+    if isinstance(receiver, Pattern) and name in m.vocabulary.pattern:
+        return methods.PATTERN[m.vocabulary.pattern[name]](m, receiver, arguments)
+    if isinstance(receiver, Truth):  # a match, asked for its groups
         return CHECKED if receiver.text == CHECKED else m.derived(name, receiver.text)
     return _call_on_data(m, receiver, name, arguments, alone)
 
@@ -170,32 +166,32 @@ def _call_method(m: Machine, receiver: Value, name: str, arguments: Arguments, a
 def _call_of_library(m: Machine, api: Api, name: str, arguments: Arguments) -> Value:
     method = below(api, name)
     entry = listed(m, method.module, method.path)
-    if entry is not None and name not in OF_FUNCTIONS and not (api.made and name in api.made.cells):
+    if entry is not None and not m.vocabulary.says("of-functions", name) and not (api.made and name in api.made.cells):
         return _follow_entry(m, method, entry, arguments, method.kept)
-    if name in methods.ANY_VALUE:
-        return methods.ANY_VALUE[name](m, api, arguments)
+    if name in m.vocabulary.any:
+        return methods.ANY_VALUE[m.vocabulary.any[name]](m, api, arguments)
     return call(m, member(m, api, name), arguments)
 
 
 def _may_hold_method(m: Machine, record: Record, name: str) -> bool:
-    """A Python dict's keys don't hide its methods, as an object's fields do."""
-    if record.kind != "data" or (m.front_end.apis != "python" and name in record.cells):
+    """A dictionary's keys don't hide its methods, as an object's fields do."""
+    if record.kind != "data" or (not m.language.semantics.missing_key_throws and name in record.cells):
         return True
-    return name not in methods.RECORD and any(closures_in(record.get(name), 0))
+    return name not in m.vocabulary.record and any(closures_in(record.get(name), 0))
 
 
 def _call_on_data(m: Machine, data: Value, name: str, arguments: Arguments, alone: bool = True) -> Value:
     """`alone` is false if the receiver may also be something else, which then accounts for the method."""
     if isinstance(options(data)[0], str | Text):
-        is_rename = name == "replace" and len(arguments.positional) == 1  # of a path
-        if name in methods.TEXT and not is_rename:
-            return methods.TEXT[name](m, data, arguments)
-        if name in methods.WRITING:
+        is_rename = m.vocabulary.text.get(name) == "replace" and len(arguments.positional) == 1  # of a path
+        if name in m.vocabulary.text and not is_rename:
+            return methods.TEXT[m.vocabulary.text[name]](m, data, arguments)
+        if m.vocabulary.says("writing", name):
             methods.note_written(m, data, arguments.at(0))
     if (entry := listed(m, METHODS, name)) is not None:
         return _follow_entry(m, Api(METHODS, name), entry, arguments, data)
-    if name in m.methods:  # we have lost track of the object, but only so many methods have this name
-        own = m.methods[name].values() if alone else ()
+    if name in m.functions.methods:  # we have lost track of the object, but only so many methods have this name
+        own = m.functions.methods[name].values() if alone else ()
         candidates = [bound(each, each.owner if each.function.receiver == "class" else data) for each in own]
         return m.each(candidates, lambda method: call_closure(m, method, arguments))
     if alone or data == UNKNOWN:
@@ -204,19 +200,19 @@ def _call_on_data(m: Machine, data: Value, name: str, arguments: Arguments, alon
 
 
 def _construct(m: Machine, kind: Record, arguments: Arguments) -> Value:
-    instance = Record("instance", m.state.clock, (kind,))
+    instance = Record("instance", m.state, (kind,))
     ancestors = list(lineage(kind))
     own = [ancestor for ancestor in ancestors if isinstance(ancestor, Record)]
     libraries = {ancestor.module for ancestor in ancestors if isinstance(ancestor, Api)}
-    if "enum" in libraries:
+    if any(m.vocabulary.says("enumerations", module) for module in libraries):
         instance.cell("value", CHECKED)  # any other value raises an error
         return instance
     _initialise(m, instance, own, arguments)
     # The language calls special methods, and a library's base class may call any.
-    is_framework = not libraries.issubset(_PLAIN_BASES)
+    is_framework = not all(m.vocabulary.says("plain-bases", module) for module in libraries)
     for ancestor in own:
         for name in ancestor.cells:
-            if name != CONSTRUCTOR and (is_framework or name.startswith("__")):
+            if name != ir.CONSTRUCTOR and (is_framework or name.startswith("__")):
                 for closure in closures_in(ancestor.get(name), 0):
                     call_later(m, bound(closure, instance))
     return instance
@@ -224,12 +220,12 @@ def _construct(m: Machine, kind: Record, arguments: Arguments) -> Value:
 
 def _initialise(m: Machine, instance: Record, classes: list[Record], arguments: Arguments) -> None:
     """Run the class's constructor, or fill its fields as a generated one does."""
-    shares_fields = m.front_end.apis == "csharp"  # its methods name fields bare, so they find them in the class
+    shares_fields = m.language.semantics.bare_members
     if shares_fields:
         instance.cells = classes[0].cells
-    constructors = [bound(closure, instance) for closure in closures_in(own_member(m, instance, CONSTRUCTOR), 0)]
+    constructors = [bound(closure, instance) for closure in closures_in(own_member(m, instance, ir.CONSTRUCTOR), 0)]
     if constructors:
-        call(m, either(constructors), arguments)
+        call(m, join(constructors), arguments)
     if constructors and not shares_fields:
         return
     names = [name for each in reversed(classes) if each.definition for name in each.definition.fields]
@@ -241,21 +237,6 @@ def _initialise(m: Machine, instance: Record, classes: list[Record], arguments: 
         call_method(m, instance, "__post_init__", Arguments())
 
 
-def entered(m: Machine, arguments: Arguments) -> Value:
-    """What `with` binds."""
-
-    def enter(manager: Value) -> Value:
-        if isinstance(manager, Row):  # a generator made into a context manager
-            return each_of(m, manager)
-        if isinstance(manager, Record) and manager.kind == "instance":
-            for name in ("__enter__", "__aenter__"):
-                if own_member(m, manager, name) is not None:
-                    return call_method(m, manager, name, Arguments())
-        return manager
-
-    return either([enter(option) for option in options(arguments.at(0))])
-
-
 def decorate(m: Machine, node: ir.Decorated) -> Value:
     value = m.run(node.definition)
     for decorator in reversed(node.decorators):
@@ -265,7 +246,7 @@ def decorate(m: Machine, node: ir.Decorated) -> Value:
             value = call(m, wrapper, Arguments((value,))) or value
         elif model_of(m, wrapper) == "cli-command":
             call(m, wrapper, Arguments((value,)))
-        elif not (isinstance(wrapper, Api) and wrapper.module in _PLAIN_DECORATORS):
+        elif not (isinstance(wrapper, Api) and m.vocabulary.says("plain-decorators", wrapper.module)):
             for closure in closures_in(value, 0):  # a library now holds it, and may call it
                 call_later(m, closure)
     return value

@@ -5,20 +5,21 @@ from collections.abc import Callable
 from skilllint.engine import ir
 from skilllint.engine.domain.guards import checks_on
 from skilllint.engine.domain.state import EMPTY, Path, both, truth_of
-from skilllint.engine.domain.values import NO_CHECKS, Choice, Record, Test, Value, either, options
-from skilllint.engine.interpreter.machine import Handlers, Machine
+from skilllint.engine.domain.values import NO_CHECKS, Choice, Record, Truth, Value, join, options
+from skilllint.engine.interpreter.stability import is_stable
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import UNKNOWN
 
 
 def block(m: Machine, node: ir.Block) -> Value:
-    m.spend(len(node.statements))
+    m.budget.spend(len(node.statements))
     value: Value = None
     state = m.state
     for statement in node.statements:
         if type(statement) is ir.If and statement is not node.statements[-1]:
             value = branch(m, statement, valued=False)
         else:
-            value = m.handlers[type(statement)](m, statement)
+            value = m.run(statement)
         if state.stopped:
             break
     return value
@@ -26,49 +27,50 @@ def block(m: Machine, node: ir.Block) -> Value:
 
 def scoped(m: Machine, node: ir.Scoped) -> Value:
     frame, outer = m.frame, m.frame.scope
-    frame.scope = Record("block", m.state.clock, (outer,))
+    frame.scope = Record("block", m.state, (outer,))
     value = m.run(node.body)
     frame.scope = outer
     return value
 
 
-def condition(m: Machine, node: ir.Expr, *, as_test: bool = True) -> tuple[Value, Test]:
+def condition(m: Machine, node: ir.Expr, *, as_test: bool = True) -> tuple[Value, Truth]:
     """A value and its truth. A side is ruled out only if the test reads nothing that may have changed unseen."""
-    doubts = m.doubts
-    m.testing += 1
+    m.context.testing += 1
     if as_test and isinstance(node, ir.And):
         value = conjunction(m, node, as_test=True)
     elif as_test and isinstance(node, ir.Or):
         value = disjunction(m, node, as_test=True)
     else:
         value = m.run(node)
-    m.testing -= 1
+    m.context.testing -= 1
     test = truth_of(value)
     true, false = test.true, test.false
     if isinstance(value, str | Choice) and value != UNKNOWN:
         empty = {hole: EMPTY for hole, allowed in checks_on(value, EMPTY).items() if allowed is EMPTY}
         false = both(false, empty) if false is not None else None
-    if m.doubts != doubts:
-        return value, Test(true or NO_CHECKS, false or NO_CHECKS)
-    m.decided += (true is None or false is None) and not isinstance(node, ir.Const)
-    return value, Test(true, false)
+    # `and`, `or` and `not` have put their operands to this same test.
+    is_composed = isinstance(node, ir.Not) or (as_test and isinstance(node, ir.And | ir.Or))
+    if (true is None or false is None) and not is_composed and not is_stable(m, node):
+        return value, Truth(true or NO_CHECKS, false or NO_CHECKS)
+    m.found.decided += (true is None or false is None) and not isinstance(node, ir.Const)
+    return value, Truth(true, false)
 
 
 def negation(m: Machine, node: ir.Not) -> Value:
     test = condition(m, node.operand)[1]
-    return Test(test.false, test.true)
+    return Truth(test.false, test.true)
 
 
-def _fork(m: Machine, test: Test, if_true: Callable[[], Value], if_false: Callable[[], Value]) -> Value:
+def _fork(m: Machine, test: Truth, if_true: Callable[[], Value], if_false: Callable[[], Value]) -> Value:
     def take(side: bool) -> Value:
         m.state.assume(test.true if side else test.false)
         return if_true() if side else if_false()
 
     if m.state.stopped:
         return None
-    m.branching += 1
+    m.context.branching += 1
     value = m.each([side for side, checks in ((True, test.true), (False, test.false)) if checks is not None], take)
-    m.branching -= 1
+    m.context.branching -= 1
     return value
 
 
@@ -83,41 +85,41 @@ def disjunction(m: Machine, node: ir.Or, *, as_test: bool = False) -> Value:
     if as_test:
         return _fork(m, condition(m, node.left)[1], lambda: True, lambda: condition(m, node.right)[1])
     left, test = condition(m, node.left, as_test=False)
-    kept = True if isinstance(left, Test) else either([option for option in options(left) if option] or [True])
+    kept = True if isinstance(left, Truth) else join([option for option in options(left) if option] or [True])
     return _fork(m, test, lambda: kept, lambda: m.run(node.right))
 
 
 def branch(m: Machine, node: ir.If, *, valued: bool = True) -> Value:
     state = m.state
-    mark = state.mark()
+    checkpoint = state.checkpoint()
     paths: list[Path] = []
-    m.branching += 1
+    m.context.branching += 1
     for guard, body in node.arms:
         test = condition(m, guard)[1]
         if state.stopped:
-            paths.append(state.path(mark))
+            paths.append(state.path(checkpoint))
             break
         if test.true is not None:
-            start = state.mark()
+            start = state.checkpoint()
             state.assume(test.true)
             value = m.run(body)
-            paths.append(state.path(mark, value if valued else None, start))
+            paths.append(state.path(checkpoint, value if valued else None, start))
             state.undo(start)
         if test.false is None:
             break
         state.assume(test.false)
     else:
-        start = state.mark()
+        start = state.checkpoint()
         value = m.run(node.otherwise)
-        paths.append(state.path(mark, value if valued else None, start))
-    m.branching -= 1
-    value = state.merge(mark, paths) if paths else None
-    state.close(mark)
+        paths.append(state.path(checkpoint, value if valued else None, start))
+    m.context.branching -= 1
+    value = state.merge(checkpoint, paths) if paths else None
+    state.close(checkpoint)
     return value
 
 
 def breakable(m: Machine, node: ir.Breakable) -> Value:
-    frame, outer, leaving = m.frame, m.frame.jumps, m.target()
+    frame, outer, leaving = m.frame, m.frame.jumps, m.landing()
     frame.jumps = {**outer, "break": leaving}
     m.run(node.body)
     frame.jumps = outer
@@ -125,28 +127,28 @@ def breakable(m: Machine, node: ir.Breakable) -> Value:
 
 
 def attempt(m: Machine, node: ir.Try) -> Value:
-    state, outer = m.state, m.catching
-    inside = m.target()
-    m.catching, mark = inside, inside.mark
-    untouched = state.path(mark)
+    state, outer = m.state, m.context.catching
+    inside = m.landing()
+    m.context.catching, checkpoint = inside, inside.checkpoint
+    untouched = state.path(checkpoint)
     m.run(node.body)
-    ends = [state.path(mark)]
+    ends = [state.path(checkpoint)]
     if node.handlers:
         # The body may fail anywhere, so a handler sees any of its writes and none of its checks.
-        state.merge(mark, [untouched, *(path._replace(stopped=False) for path in (ends[0], *inside.paths))])
-    m.branching += 1
+        state.merge(checkpoint, [untouched, *(path._replace(stopped=False) for path in (ends[0], *inside.paths))])
+    m.context.branching += 1
     for handler in node.handlers:
-        start = state.mark()
+        start = state.checkpoint()
         m.run(handler)
-        ends.append(state.path(mark))
+        ends.append(state.path(checkpoint))
         state.undo(start)
-    m.branching -= 1
-    m.catching = outer
+    m.context.branching -= 1
+    m.context.catching = outer
     if node.final and (inside.paths or all(end.stopped for end in ends)):
-        state.merge(mark, [path._replace(stopped=False) for path in (*ends, *inside.paths)])
+        state.merge(checkpoint, [path._replace(stopped=False) for path in (*ends, *inside.paths)])
         m.run(node.final)
-    state.merge(mark, ends)
-    state.close(mark)
+    state.merge(checkpoint, ends)
+    state.close(checkpoint)
     if node.final and not state.stopped:
         m.run(node.final)
     return None
@@ -164,17 +166,3 @@ def yielding(m: Machine, node: ir.Yield) -> Value:
     value = m.state.settled(m.run(node.value), m.state.checks)
     m.frame.yielded = [*(m.frame.yielded or ()), value]
     return UNKNOWN
-
-
-HANDLERS: Handlers = {
-    ir.Block: block,
-    ir.Scoped: scoped,
-    ir.Not: negation,
-    ir.And: conjunction,
-    ir.Or: disjunction,
-    ir.If: branch,
-    ir.Breakable: breakable,
-    ir.Try: attempt,
-    ir.Jump: jump,
-    ir.Yield: yielding,
-}

@@ -5,25 +5,25 @@ from typing import Any
 
 from skilllint.engine import ir
 from skilllint.engine.domain.guards import checks_on
-from skilllint.engine.domain.state import Mark
+from skilllint.engine.domain.state import Checkpoint
 from skilllint.engine.domain.values import (
     MAYBE,
     NO_CHECKS,
     Cell,
     Checks,
     Item,
-    Row,
-    Run,
-    Test,
+    List,
+    Stretch,
+    Truth,
     Value,
     elements,
-    marks,
     options,
+    taint,
     weight,
 )
-from skilllint.engine.interpreter.contents import each_of, replace_items
 from skilllint.engine.interpreter.control import condition
-from skilllint.engine.interpreter.machine import Handlers, Machine
+from skilllint.engine.machine.contents import each_of, replace_items
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import NUMBER
 
 _MOST_TURNS = 5
@@ -38,9 +38,8 @@ def loop(m: Machine, node: ir.Loop) -> Value:
 def for_each(m: Machine, node: ir.ForEach) -> Value:
     element = each_of(m, m.run(node.source))
 
-    def enter() -> Test:
-        m.run(ir.Assign(node.target, ir.Const(element)))
-        m.doubts += 1
+    def enter() -> Truth:
+        m.assign(node.target, element)
         return MAYBE
 
     passed = _repeat(m, enter, node.body)
@@ -50,69 +49,71 @@ def for_each(m: Machine, node: ir.ForEach) -> Value:
     return True
 
 
-def _repeat(m: Machine, enter: Callable[[], Test], body: ir.Expr) -> Checks:
+def _repeat(m: Machine, enter: Callable[[], Truth], body: ir.Expr) -> Checks:
     """Returns the checks that hold after a turn, if no turn leaves the loop early."""
     state, frame = m.state, m.frame
-    outer_jumps, outer_reads, repeating = frame.jumps, m.reads, m.repeating
-    reads = m.reads = [] if outer_reads is None else outer_reads
-    leaving = m.target()
+    outer_jumps, repeating = frame.jumps, m.context.repeating
+    leaving = m.landing()
     frame.looping += 1
-    m.branching += 1
+    m.context.branching += 1
     finished = 0  # how many of the paths that leave do so at the loop's test
     for turn in range(_MOST_TURNS):
-        first_read, sinks, decided = len(reads), m.sinks, m.decided
-        this_turn = m.target()
-        untouched = state.path(this_turn.mark)
+        sinks, decided = m.found.sinks, m.found.decided
+        this_turn = m.landing()
+        untouched = state.path(this_turn.checkpoint)
         frame.jumps = {**outer_jumps, "break": leaving, "continue": this_turn}
-        test = enter()
-        if test.false is not None:
-            finished += 1
-            way_out = state.leave(leaving.mark)
-            leaving.paths.append(way_out._replace(checks={**way_out.checks, **test.false}) if test.false else way_out)
-        state.assume(test.true)
-        m.run(body)
+        with state.watching(this_turn.checkpoint) as reads:
+            test = enter()
+            if test.false is not None:
+                finished += 1
+                way_out = state.leave(leaving.checkpoint)
+                leaving.paths.append(
+                    way_out._replace(checks={**way_out.checks, **test.false}) if test.false else way_out
+                )
+            state.assume(test.true)
+            m.run(body)
         m.arrive(this_turn, None, close=False)
         # After the first turn, only an argument that has got further is worth another.
-        has_sinks, has_decided = not turn and m.sinks != sinks, not turn and m.decided != decided
+        has_sinks, has_decided = not turn and m.found.sinks != sinks, not turn and m.found.decided != decided
         is_last = state.stopped or repeating >= _MOST_REPEATING or turn + 1 == _MOST_TURNS
-        if is_last or not _carries_over(m, this_turn.mark, reads[first_read:], has_sinks, has_decided):
+        if is_last or not _carries_over(m, this_turn.checkpoint, reads, has_sinks, has_decided):
             break
-        state.merge(this_turn.mark, [state.path(this_turn.mark), untouched])
-        state.close(this_turn.mark)
-        m.repeating = repeating + 1
-    frame.jumps, m.reads, m.repeating = outer_jumps, outer_reads, repeating
+        state.merge(this_turn.checkpoint, [state.path(this_turn.checkpoint), untouched])
+        state.close(this_turn.checkpoint)
+        m.context.repeating = repeating + 1
+    frame.jumps, m.context.repeating = outer_jumps, repeating
     frame.looping -= 1
-    m.branching -= 1
+    m.context.branching -= 1
     passed = state.checks if len(leaving.paths) == finished and not state.stopped else NO_CHECKS
     if test.false is None and leaving.paths:  # `while True` is left only by `break`
         state.stopped = True
     m.arrive(leaving, None, close=False)
-    _repeat_additions(m, leaving.mark)
-    state.close(leaving.mark)
+    _repeat_additions(m, leaving.checkpoint)
+    state.close(leaving.checkpoint)
     return passed
 
 
-def _repeat_additions(m: Machine, mark: Mark) -> None:
+def _repeat_additions(m: Machine, checkpoint: Checkpoint) -> None:
     """We follow a few turns, but a list that collects arguments can get any number of them."""
-    for cell, before in m.state.earlier(mark).items():
-        if isinstance(cell, Row) and isinstance(before, Run) and cell.born < mark.clock:
+    for cell, before in m.state.earlier(checkpoint).items():
+        if isinstance(cell, List) and isinstance(before, Stretch) and cell.born < checkpoint.clock:
             (old,) = before.options
             added = cell.items[len(old) :]
-            if marks(*added) and cell.items[: len(old)] == old:
-                replace_items(m, cell, (*old, Run((added,), repeats=True, weight=weight(added))))
+            if taint(*added) and cell.items[: len(old)] == old:
+                replace_items(m, cell, (*old, Stretch((added,), repeats=True, weight=weight(added))))
 
 
 def _carries_over(
-    m: Machine, mark: Mark, reads: list[tuple[Cell[Any], Item]], has_sinks: bool, has_decided: bool
+    m: Machine, checkpoint: Checkpoint, reads: list[tuple[Cell[Any], Item]], has_sinks: bool, has_decided: bool
 ) -> bool:
     """Whether the turn read a value that it went on to change, in a way that another turn could show."""
-    earlier = m.state.earlier(mark)
-    for cell in {cell for cell, value in reads if earlier.get(cell, cell) is value and cell.born < mark.clock}:
+    earlier = m.state.earlier(checkpoint)
+    for cell in {cell for cell, value in reads if earlier.get(cell, cell) is value and cell.born < checkpoint.clock}:
         old = _alternatives(earlier[cell])
-        news = _alternatives(cell.value) - old
+        news = _alternatives(cell.held) - old
         if (news and has_decided) or not _sources(m, news) <= _sources(m, old):
             return True
-        if has_sinks and any(not isinstance(value, int | Test | None) and value != NUMBER for value in news):
+        if has_sinks and any(not isinstance(value, int | Truth | None) and value != NUMBER for value in news):
             return True
     return False
 
@@ -122,7 +123,4 @@ def _alternatives(held: Item) -> set[Value]:
 
 
 def _sources(m: Machine, values: set[Value]) -> set[str]:
-    return {m.arguments[mark].label if mark in m.arguments else mark for mark in marks(*values)}
-
-
-HANDLERS: Handlers = {ir.Loop: loop, ir.ForEach: for_each}
+    return {m.arguments[hole].label if hole in m.arguments else hole for hole in taint(*values)}

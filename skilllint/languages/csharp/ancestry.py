@@ -1,10 +1,13 @@
 """What lies around a node. tree-sitter finds a parent by walking down from the root, which a long sum makes slow."""
 
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 from tree_sitter import Node
 
 from skilllint.engine.source import Source
+
+_PARENTS: WeakKeyDictionary[Source, dict[int, Node]] = WeakKeyDictionary()  # by node id
 
 
 def ancestors(source: Source, node: Node) -> Iterator[Node]:
@@ -14,13 +17,14 @@ def ancestors(source: Source, node: Node) -> Iterator[Node]:
 
 
 def parent_of(source: Source, node: Node) -> Node | None:
-    return source.parents.get(node.id)
+    return _PARENTS[source].get(node.id)
 
 
 def note_parents(source: Source, root: Node) -> None:
+    parents = _PARENTS[source] = {}
     waiting = [(root, root)]
     while waiting:
         node, holder = waiting.pop()
         for child in node.named_children:
-            source.parents[child.id] = holder
+            parents[child.id] = holder
             waiting.append((child, holder if child.type == node.type == "binary_expression" else child))

@@ -5,11 +5,7 @@ from functools import lru_cache, partial
 from tree_sitter import Node
 
 from skilllint.engine import ir
-from skilllint.engine.domain.values import Api
-from skilllint.engine.interpreter.calls import CONSTRUCTOR
-from skilllint.engine.interpreter.expressions import OWN_CLASS
 from skilllint.engine.lowering import Lowering, has_token, parts, parts_of_field
-from skilllint.engine.models.functions import super_at
 from skilllint.engine.source import Source
 from skilllint.languages.csharp.ancestry import parent_of
 
@@ -43,14 +39,14 @@ def last_name(low: Lowering, node: Node | None) -> str:
 def call(low: Lowering, callee: ir.Expr, written: list[Node], at: Node) -> ir.Call:
     given = [(low.field_text(each, "name"), low(each)) for each in written]
     keywords: list[tuple[str | None, ir.Expr]] = [(name, value) for name, value in given if name]
-    return ir.Call(callee, [value for name, value in given if not name], keywords, at)
+    return ir.Call(callee, [value for name, value in given if not name], keywords, at.byte_range)
 
 
 def using(low: Lowering, node: Node) -> ir.Expr:
-    named = ir.Name(last_name(low, (parts(node) or [node])[-1]), node)
+    named = ir.Name(last_name(low, (parts(node) or [node])[-1]), node.byte_range)
     if has_token(node, "static"):
         return ir.ImportAll(named)
-    return ir.Assign(ir.Name(alias, node), named) if (alias := low.field_text(node, "name")) else ir.NOTHING
+    return ir.Assign(ir.Name(alias, node.byte_range), named) if (alias := low.field_text(node, "name")) else ir.NOTHING
 
 
 def variables(low: Lowering, node: Node) -> ir.Expr:
@@ -62,7 +58,11 @@ def local(low: Lowering, node: Node) -> ir.Expr:
     """A new variable, or a tuple of them."""
     if node.type == "declaration_expression":
         return local(low, parts(node)[-1])
-    return ir.ListOf([local(low, child) for child in parts(node)]) if parts(node) else ir.Name(low.text(node), node)
+    return (
+        ir.ListOf([local(low, child) for child in parts(node)])
+        if parts(node)
+        else ir.Name(low.text(node), node.byte_range)
+    )
 
 
 def function(low: Lowering, node: Node) -> ir.Function:
@@ -71,7 +71,9 @@ def function(low: Lowering, node: Node) -> ir.Function:
     parameters = [_parameter(low, each) for each in written if each.type.endswith(("parameter", "identifier"))]
     is_extension = bool(written) and "this" in _modifiers(low, written[0])
     body = low.later(lambda low: _body(low, node))
-    return ir.Function(low.field_text(node, "name"), parameters, body, node, "first" if is_extension else "this")
+    return ir.Function(
+        low.field_text(node, "name"), parameters, body, node.byte_range, "first" if is_extension else "this"
+    )
 
 
 def _parameter(low: Lowering, node: Node) -> ir.Parameter:
@@ -92,8 +94,10 @@ def _chained(low: Lowering, node: Node) -> ir.Expr:
     """The `: base(...)` or `: this(...)` of a constructor."""
     written = [each for child in parts(node) for each in parts(child)]
     if has_token(node, "this"):
-        return call(low, ir.Member(ir.Name(OWN_CLASS, node), CONSTRUCTOR, node), written, node)
-    return call(low, super_at(node), written, node)
+        return call(
+            low, ir.Member(ir.Name(ir.OWN_CLASS, node.byte_range), ir.CONSTRUCTOR, node.byte_range), written, node
+        )
+    return call(low, ir.Super(), written, node)
 
 
 def _modifiers(low: Lowering, node: Node) -> list[str]:
@@ -107,25 +111,25 @@ def functions_in(source: Source, scope: Node) -> dict[str, list[Node]]:
     for child in parts(scope):
         for node in parts(child) if child.type == "global_statement" else [child]:
             if node.type in _FUNCTIONS and (name := node.child_by_field_name("name")):
-                found.setdefault(CONSTRUCTOR if node.type == "constructor_declaration" else source.of(name), []).append(
-                    node
-                )
+                found.setdefault(
+                    ir.CONSTRUCTOR if node.type == "constructor_declaration" else source.of(name), []
+                ).append(node)
     return found
 
 
 def method(low: Lowering, node: Node) -> ir.Expr:
     """A name stands for all its overloads, and is declared at the first of them."""
-    name = CONSTRUCTOR if node.type == "constructor_declaration" else low.field_text(node, "name")
+    name = ir.CONSTRUCTOR if node.type == "constructor_declaration" else low.field_text(node, "name")
     overloads = functions_in(low.source, parent_of(low.source, node) or node).get(name, [node])
     if node != overloads[0]:
         return ir.NOTHING
     # The code of an `extern` one is in a native library.
-    native: ir.Expr = ir.Const(Api(name))
+    native: ir.Expr = ir.Library(name)
     bodies = [native if "extern" in _modifiers(low, each) else function(low, each) for each in overloads]
-    declared = ir.Assign(ir.Name(name, node), ir.Operation("either", bodies))
+    declared = ir.Assign(ir.Name(name, node.byte_range), ir.Operation("either", bodies))
     # A base class or a `using` may call these unseen, so they are also kept as special methods.
     if name.startswith("Dispose") or any("override" in _modifiers(low, each) for each in overloads):
-        return ir.Assign(ir.Name("__" + name, node), declared)
+        return ir.Assign(ir.Name("__" + name, node.byte_range), declared)
     return declared
 
 
@@ -134,15 +138,15 @@ def property_of(low: Lowering, node: Node) -> ir.Expr:
     name, value = low.field_text(node, "name"), node.child_by_field_name("value")
     held = low(value)
     if value and value.type == "arrow_expression_clause":
-        held = ir.Function(name, [], partial(ir.Jump, "return", held), node, "this", getter=True)
+        held = ir.Function(name, [], partial(ir.Jump, "return", held), node.byte_range, "this", getter=True)
     setters: list[ir.Expr] = []
     for accessor in parts_of_field(node, "accessors"):
         if accessor.child_by_field_name("body") and has_token(accessor, "get"):
             held = function(low, accessor)._replace(getter=True)
         elif accessor.child_by_field_name("body"):
             setter = function(low, accessor)._replace(parameters=[ir.Parameter(ir.NOTHING, "value")])
-            setters.append(ir.Assign(ir.Name("__set " + name, node), setter))
-    return ir.Block([ir.Assign(ir.Name(name, node), held), *setters])
+            setters.append(ir.Assign(ir.Name("__set " + name, node.byte_range), setter))
+    return ir.Block([ir.Assign(ir.Name(name, node.byte_range), held), *setters])
 
 
 def class_of(low: Lowering, node: Node) -> ir.Expr:
@@ -150,12 +154,16 @@ def class_of(low: Lowering, node: Node) -> ir.Expr:
     listed = {child.type: parts(child) for child in parts(node)}
     fields = [low.field_text(each, "name") for each in listed.get("parameter_list", ())]
     named = [last_name(low, each).partition("(")[0] for each in listed.get("base_list", ())]
-    bases: list[ir.Expr] = [ir.Name(base, node) for base in named if base.isidentifier() and base not in _DISPOSAL]
-    unset = [ir.Assign(ir.Name(field, node), ir.NOTHING) for field in fields]
+    bases: list[ir.Expr] = [
+        ir.Name(base, node.byte_range) for base in named if base.isidentifier() and base not in _DISPOSAL
+    ]
+    unset = [ir.Assign(ir.Name(field, node.byte_range), ir.NOTHING) for field in fields]
     body = ir.Block([*unset, hoisted(low, parts_of_field(node, "body"))])
-    return ir.Assign(ir.Name(name, node), ir.Class(name, bases, body, fields, node))
+    return ir.Assign(ir.Name(name, node.byte_range), ir.Class(name, bases, body, fields, node.byte_range))
 
 
 def enum(low: Lowering, node: Node) -> ir.Expr:
     names = [ir.Const(low.field_text(each, "name")) for each in parts_of_field(node, "body")]
-    return ir.Assign(ir.Name(low.field_text(node, "name"), node), ir.RecordOf([(name, name) for name in names]))
+    return ir.Assign(
+        ir.Name(low.field_text(node, "name"), node.byte_range), ir.RecordOf([(name, name) for name in names])
+    )

@@ -3,7 +3,6 @@
 from tree_sitter import Node
 
 from skilllint.engine import ir
-from skilllint.engine.domain.values import Api
 from skilllint.engine.lowering import Lowering, parts
 from skilllint.languages.csharp.ancestry import ancestors, parent_of
 from skilllint.languages.csharp.declarations import functions_in, last_name
@@ -20,7 +19,7 @@ def created_type(low: Lowering, node: Node) -> ir.Expr:
     name = last_name(low, _expected(low, node)) or "new"
     # A method called `List` doesn't hide the type.
     is_hidden = any(name in functions_in(low.source, scope) for scope in ancestors(low.source, node))
-    return ir.Const(Api(name)) if is_hidden else ir.Name(name, node)
+    return ir.Library(name) if is_hidden else ir.Name(name, node.byte_range)
 
 
 def _expected(low: Lowering, node: Node) -> Node | None:

@@ -5,11 +5,9 @@ import re
 from tree_sitter import Node
 
 from skilllint.engine import ir, lowering
-from skilllint.engine.interpreter.expressions import OWN_CLASS
+from skilllint.engine.ir import NOWHERE
 from skilllint.engine.lowering import Lowering, has_token, parts, parts_of_field, text_of, unescaped
-from skilllint.engine.models.functions import super_at
 from skilllint.engine.source import Source
-from skilllint.engine.syntax import parse
 from skilllint.languages.csharp import declarations, patterns
 from skilllint.languages.csharp.ancestry import ancestors, note_parents
 from skilllint.languages.csharp.declarations import TYPES, hoisted, last_name, local
@@ -23,17 +21,21 @@ _NAMESPACES = re.compile(
 _ACCESSED = "\0accessed"  # the variable that holds the value before `?.`
 
 
-def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
-    root = parse(source.data, "csharp").root_node
+def lower(source: Source, root: Node) -> ir.Program:
     note_parents(source, root)
     low = Lowering(source, RULES)
     members = _flattened(root)
     mains = [
-        ir.Call(ir.Member(ir.Name(low.field_text(kind, "name"), kind), "Main", kind), [ir.Name("args", kind)], [], root)
+        ir.Call(
+            ir.Member(ir.Name(low.field_text(kind, "name"), kind.byte_range), "Main", kind.byte_range),
+            [ir.Name("args", kind.byte_range)],
+            [],
+            NOWHERE,
+        )
         for kind in members
         if declarations.holds_main(low, kind)
     ]
-    return ir.Block([hoisted(low, members), *mains]), lowering.syntax_errors(root)
+    return lowering.program(ir.Block([hoisted(low, members), *mains]), root)
 
 
 def _flattened(node: Node) -> list[Node]:
@@ -60,21 +62,23 @@ def _content(text: str, opening: str) -> str:
 
 
 def _type_name(low: Lowering, node: Node) -> ir.Expr:
-    return ir.Name(last_name(low, node), node)
+    return ir.Name(last_name(low, node), node.byte_range)
 
 
 def _access(low: Lowering, node: Node) -> ir.Expr:
     name = last_name(low, node.child_by_field_name("name"))
     if node.type == "member_binding_expression":
-        return ir.Member(ir.Name(_ACCESSED, node), name, node)
+        return ir.Member(ir.Name(_ACCESSED, node.byte_range), name, node.byte_range)
     owner = low.field(node, "expression")
     if isinstance(owner, ir.Name) and _NAMESPACES.fullmatch(owner.name):
-        return ir.Name(name, node, ir.Binding.NEAREST)
-    return ir.Member(owner, name, node)
+        return ir.Name(name, node.byte_range, ir.Binding.NEAREST)
+    return ir.Member(owner, name, node.byte_range)
 
 
 def _conditional_access(low: Lowering, node: Node) -> ir.Expr:
-    return ir.Block([ir.Assign(ir.Name(_ACCESSED, node), low.field(node, "condition")), low(parts(node)[-1])])
+    return ir.Block(
+        [ir.Assign(ir.Name(_ACCESSED, node.byte_range), low.field(node, "condition")), low(parts(node)[-1])]
+    )
 
 
 def _invocation(low: Lowering, node: Node) -> ir.Expr:
@@ -87,7 +91,7 @@ def _invocation(low: Lowering, node: Node) -> ir.Expr:
     call, target = declarations.call(low, callee, written[:-1], node), low(written[-1])
     if callee.name.startswith("TryGet") and call.arguments:
         key, owner = call.arguments[0], callee.owner
-        return ir.Block([ir.Assign(target, ir.Index(owner, key, node)), ir.Compare("in", key, owner)])
+        return ir.Block([ir.Assign(target, ir.Index(owner, key, node.byte_range)), ir.Compare("in", key, owner)])
     return ir.Assign(target, call)
 
 
@@ -130,17 +134,21 @@ def _query(low: Lowering, node: Node) -> ir.Expr:
     for clause in parts(node):
         value, name = lowering.last(low, clause), clause.child_by_field_name("name")
         if clause.type == "from_clause":
-            value = ir.Index(value, ir.Const(NUMBER), clause)
+            value = ir.Index(value, ir.Const(NUMBER), clause.byte_range)
         steps.append(ir.Assign(local(low, name), value) if name else value)
     return ir.ListOf([ir.Scoped(ir.Block(steps))])
 
 
 def _element(low: Lowering, node: Node) -> ir.Expr:
-    owner = low.field(node, "expression") if node.type == "element_access_expression" else ir.Name(_ACCESSED, node)
+    owner = (
+        low.field(node, "expression")
+        if node.type == "element_access_expression"
+        else ir.Name(_ACCESSED, node.byte_range)
+    )
     key = next((parts(each)[-1] for each in parts_of_field(node, "subscript") if parts(each)), None)
     if key and key.type == "range_expression":
         return ir.Slice(owner, low(key.children[0]) if key.children[0].is_named else ir.NOTHING, ir.NOTHING)
-    return ir.Index(owner, low(key), node)
+    return ir.Index(owner, low(key), node.byte_range)
 
 
 def _assignment(low: Lowering, node: Node) -> ir.Expr:
@@ -177,14 +185,14 @@ def _loop(low: Lowering, node: Node) -> ir.Expr:
 
 def _for_each(low: Lowering, node: Node) -> ir.Expr:
     target = local(low, node.child_by_field_name("left") or node)
-    return lowering.for_each(target, low.field(node, "right"), low.field(node, "body"))
+    return lowering.for_each(target, low.field(node, "right"), low.field(node, "body"), "Add")
 
 
 def _try(low: Lowering, node: Node) -> ir.Expr:
     handlers: list[ir.Expr] = []
     for clause in parts(node):
         if clause.type == "catch_clause":
-            caught = ir.Name(low.field_text(parts(clause)[0], "name"), clause)
+            caught = ir.Name(low.field_text(parts(clause)[0], "name"), clause.byte_range)
             handlers.append(ir.Block([ir.Assign(caught, ir.Const(UNKNOWN)), low.field(clause, "body")]))
     final = next((lowering.inner(low, clause) for clause in parts(node) if clause.type == "finally_clause"), None)
     return ir.Try(low.field(node, "body"), handlers, final)
@@ -201,8 +209,8 @@ RULES = lowering.rule_table(
         "attribute_list global_attribute delegate_declaration array_type empty_statement modifier": lowering.nothing,
         "using_directive": declarations.using,
         "identifier": lowering.identifier(ir.Binding.NEAREST),
-        "this": lambda low, node: ir.Name(OWN_CLASS, node),
-        "base": lambda low, node: super_at(node),
+        "this": lambda low, node: ir.Name(ir.OWN_CLASS, node.byte_range),
+        "base": lambda low, node: ir.Super(),
         "predefined_type alias_qualified_name generic_name qualified_name": _type_name,
         "string_literal verbatim_string_literal raw_string_literal": _string,
         "interpolated_string_expression character_literal": _string,

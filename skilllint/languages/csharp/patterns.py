@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from skilllint.engine import ir, lowering
-from skilllint.engine.lowering import UNDECIDED, Lowering, parts, parts_of_field, switched
+from skilllint.engine.lowering import Lowering, parts, parts_of_field, switched
 from skilllint.languages.csharp.declarations import local
 
 
@@ -46,4 +46,4 @@ def _pattern(low: Lowering, node: Node, subject: ir.Expr) -> ir.Expr:
         if tests:
             return ir.Not(tests[0]) if kind == "negated" else tests[0]
     name = node.child_by_field_name("name")
-    return ir.Block([ir.Assign(local(low, name), subject), UNDECIDED]) if name else UNDECIDED
+    return ir.Block([ir.Assign(local(low, name), subject), ir.UNDECIDED]) if name else ir.UNDECIDED

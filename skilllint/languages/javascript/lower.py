@@ -3,12 +3,8 @@
 from tree_sitter import Node
 
 from skilllint.engine import ir, lowering
-from skilllint.engine.domain.values import Pattern
-from skilllint.engine.interpreter.calls import CONSTRUCTOR
 from skilllint.engine.lowering import Lowering, has_token, parts, parts_of_field, switched, text_of, unescaped
-from skilllint.engine.models.functions import super_at
 from skilllint.engine.source import Source
-from skilllint.engine.syntax import parse
 from skilllint.languages.javascript import modules
 from skilllint.model.holes import NUMBER, UNKNOWN
 
@@ -16,9 +12,8 @@ _DECLARING = ("lexical_declaration", "class_declaration", "function_declaration"
 _HOISTED = ("function_declaration", "generator_function_declaration", "import_statement")
 
 
-def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
-    root = parse(source.data, "tsx" if source.path.endswith(".tsx") else source.language).root_node
-    return _statements(Lowering(source, RULES), root), lowering.syntax_errors(root)
+def lower(source: Source, root: Node) -> ir.Program:
+    return lowering.program(_statements(Lowering(source, RULES), root), root)
 
 
 def _statements(low: Lowering, node: Node) -> ir.Expr:
@@ -49,7 +44,7 @@ def _pieces(low: Lowering, node: Node) -> list[ir.Expr]:
 
 def _regex(low: Lowering, node: Node) -> ir.Expr:
     flags = low.field_text(node, "flags")
-    return ir.Const(Pattern("(?m)" * ("m" in flags) + low.field_text(node, "pattern"), "g" in flags))
+    return ir.Regex("(?m)" * ("m" in flags) + low.field_text(node, "pattern"), "g" in flags)
 
 
 def _key(low: Lowering, node: Node | None) -> ir.Expr:
@@ -78,7 +73,7 @@ def _target(low: Lowering, node: Node | None, binding: ir.Binding) -> ir.Expr:
         return ir.NOTHING
     kind = node.type
     if kind in ("identifier", "shorthand_property_identifier_pattern"):
-        return ir.Name(low.text(node), node, binding)
+        return ir.Name(low.text(node), node.byte_range, binding)
     if kind in ("assignment_pattern", "object_assignment_pattern"):
         return ir.Default(_target(low, node.child_by_field_name("left"), binding), low.field(node, "right"))
     if kind == "rest_pattern":
@@ -123,25 +118,25 @@ def _call(low: Lowering, node: Node) -> ir.Expr:
     callee = low(node.child_by_field_name("function") or node.child_by_field_name("constructor"))
     given = node.child_by_field_name("arguments")
     if given and given.type == "template_string":
-        return modules.Tagged(callee, _pieces(low, given), node)
+        return modules.Tagged(callee, _pieces(low, given), node.byte_range)
     arguments = low.all(parts(given)) if given else []
     if isinstance(callee, ir.Name) and callee.name == "await":  # the grammar misreads `await (...).name()`
         return ir.Block(arguments)
-    return ir.Call(callee, arguments, [], node)
+    return ir.Call(callee, arguments, [], node.byte_range)
 
 
 def _member(low: Lowering, node: Node) -> ir.Expr:
     if low.field_text(node, "property") == "main" and low.field_text(node, "object") == "import.meta":
         return _is_main(node)
-    return ir.Member(low.field(node, "object"), low.field_text(node, "property"), node)
+    return ir.Member(low.field(node, "object"), low.field_text(node, "property"), node.byte_range)
 
 
 def _is_main(at: Node) -> ir.Expr:
-    return ir.Compare("==", ir.Name("__name__", at), ir.Const("__main__"))
+    return ir.Compare("==", ir.Name(ir.MODULE_NAME, at.byte_range), ir.Const(ir.MAIN))
 
 
 def _binary(low: Lowering, node: Node) -> ir.Expr:
-    """The ways to ask whether this file is the program become the test that Python has for it."""
+    """The ways to ask whether this file is the program all become one test."""
     operator = low.field_text(node, "operator")
     if operator in ("==", "===", "!=", "!==") and node.end_byte - node.start_byte < 200:
         written = low.text(node)
@@ -177,7 +172,7 @@ def _for(low: Lowering, node: Node) -> ir.Expr:
 def _for_each(low: Lowering, node: Node) -> ir.Expr:
     binding = ir.Binding.LOCAL if node.child_by_field_name("kind") else ir.Binding.NEAREST
     target = _target(low, node.child_by_field_name("left"), binding)
-    return ir.Scoped(lowering.for_each(target, low.field(node, "right"), low.field(node, "body")))
+    return ir.Scoped(lowering.for_each(target, low.field(node, "right"), low.field(node, "body"), "push"))
 
 
 def _switch(low: Lowering, node: Node) -> ir.Expr:
@@ -217,7 +212,7 @@ def _function(low: Lowering, node: Node) -> ir.Function:
         parameters = [ir.Parameter(ir.NOTHING, "arguments", None, "*")]
     body = low.later(lambda low: _body(low, node, written))
     name = low.field_text(node, "name")
-    return ir.Function(name, parameters, body, node, "" if is_arrow else "this", has_token(node, "get"))
+    return ir.Function(name, parameters, body, node.byte_range, "" if is_arrow else "this", has_token(node, "get"))
 
 
 def _body(low: Lowering, function: Node, parameters: list[Node]) -> ir.Expr:
@@ -226,8 +221,8 @@ def _body(low: Lowering, function: Node, parameters: list[Node]) -> ir.Expr:
         return ir.Jump("return", low(body))
     # In TypeScript, `constructor(private name)` also sets a field.
     fields = [each for each in parameters if has_token(each, "accessibility_modifier", "readonly")]
-    this, names = ir.Name("this", body), [low.field_text(field, "pattern") for field in fields]
-    sets = [ir.Assign(ir.Member(this, name, body), ir.Name(name, body)) for name in names]
+    this, names = ir.Name("this", body.byte_range), [low.field_text(field, "pattern") for field in fields]
+    sets = [ir.Assign(ir.Member(this, name, body.byte_range), ir.Name(name, body.byte_range)) for name in names]
     return ir.Block([*sets, _statements(low, body)])
 
 
@@ -243,14 +238,16 @@ def _class(low: Lowering, node: Node) -> ir.Expr:
         if child.type == "class_static_block":
             members.append(low.field(child, "body"))
         elif has_token(child, "set"):  # kept beside the getter, as a special method
-            members.append(ir.Assign(ir.Name(f"__set {name}", child), value))
+            members.append(ir.Assign(ir.Name(f"__set {name}", child.byte_range), value))
         else:
-            members.append(ir.Assign(ir.Name(CONSTRUCTOR if name == "constructor" else name, child), value))
-    return ir.Class(low.field_text(node, "name"), bases, ir.Block(members), [], node)
+            members.append(
+                ir.Assign(ir.Name(ir.CONSTRUCTOR if name == "constructor" else name, child.byte_range), value)
+            )
+    return ir.Class(low.field_text(node, "name"), bases, ir.Block(members), [], node.byte_range)
 
 
 def _declared(lower: lowering.Rule) -> lowering.Rule:
-    return lambda low, node: ir.Assign(ir.Name(low.field_text(node, "name"), node), lower(low, node))
+    return lambda low, node: ir.Assign(ir.Name(low.field_text(node, "name"), node.byte_range), lower(low, node))
 
 
 def _enum(low: Lowering, node: Node) -> ir.Expr:
@@ -262,7 +259,7 @@ def _enum(low: Lowering, node: Node) -> ir.Expr:
 
 def _namespace(low: Lowering, node: Node) -> ir.Expr:
     """It is worth what it exports."""
-    exports = ir.Name("exports", node)
+    exports = ir.Name("exports", node.byte_range)
     return ir.Scoped(ir.Block([ir.Assign(exports, ir.RecordOf([])), low.field(node, "body"), exports]))
 
 
@@ -278,9 +275,9 @@ RULES = lowering.rule_table(
         "empty_statement comment hash_bang_line interface_declaration type_alias_declaration": lowering.nothing,
         "ambient_declaration function_signature debugger_statement import_alias null undefined": lowering.nothing,
         "identifier shorthand_property_identifier this": lowering.identifier(ir.Binding.NEAREST),
-        "super": lambda low, node: super_at(node),
-        "import": lambda low, node: ir.Name("require", node),
-        "meta_property": lambda low, node: ir.Name("import.meta", node),
+        "super": lambda low, node: ir.Super(),
+        "import": lambda low, node: ir.Name("require", node.byte_range),
+        "meta_property": lambda low, node: ir.Name("import.meta", node.byte_range),
         "string template_string": _string,
         "regex": _regex,
         "number": lowering.integer,
@@ -290,7 +287,9 @@ RULES = lowering.rule_table(
         "spread_element": lowering.spread,
         "object": _object,
         "member_expression": _member,
-        "subscript_expression": lambda low, node: ir.Index(low.field(node, "object"), low.field(node, "index"), node),
+        "subscript_expression": lambda low, node: ir.Index(
+            low.field(node, "object"), low.field(node, "index"), node.byte_range
+        ),
         "call_expression new_expression": _call,
         "binary_expression": _binary,
         "unary_expression": _unary,

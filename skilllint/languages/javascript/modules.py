@@ -1,42 +1,52 @@
 """JavaScript's two module systems, both treated as CommonJS."""
 
 import posixpath
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from tree_sitter import Node
 
 from skilllint.engine import ir
-from skilllint.engine.domain.spelling import joined
-from skilllint.engine.domain.values import Api, Native, Record, Row, Value, either, elements, marks, options
-from skilllint.engine.effects.library import is_library, model_of, quoted
+from skilllint.engine.domain.spelling import concatenated
+from skilllint.engine.domain.values import Api, Arguments, List, Record, Value, elements, join, options, taint
 from skilllint.engine.effects.paths import normal, parent_of
 from skilllint.engine.effects.programs import as_code, load_module, note_load
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.effects.quoting import quoted
+from skilllint.engine.interpreter.library import is_library, model_of
 from skilllint.engine.interpreter.members import member
+from skilllint.engine.interpreter.models.collections import assign_fields
+from skilllint.engine.ir import Position
 from skilllint.engine.lowering import Lowering, has_token, last, parts
-from skilllint.engine.models.collections import assign_fields
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import REMOTE, SKILL_ROOT, UNKNOWN, is_known, shown
 
 _ENDINGS = ("", ".js", ".mjs", ".cjs", ".ts", ".mts", ".json", "/index.js", "/index.mjs", "/index.ts")
 
 
-class Tagged(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Tagged(ir.Extension):
     """A tagged template: tag`text ${value}`."""
 
     tag: ir.Expr
     pieces: list[ir.Expr]
-    at: Node
+    at: Position
 
 
-class DefaultOf(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class DefaultOf(ir.Extension):
     """A module's default export, which for CommonJS is the module itself."""
 
     module: ir.Expr
 
 
+@dataclass(frozen=True, slots=True)
+class ExportAll(ir.Extension):
+    exports: ir.Expr
+    module: ir.Expr
+
+
 def _source(low: Lowering, node: Node) -> ir.Expr:
-    return ir.Import(low.field_text(node, "source")[1:-1], node)
+    return ir.Import(low.field_text(node, "source")[1:-1], node.byte_range)
 
 
 def lower_import(low: Lowering, node: Node) -> ir.Expr:
@@ -44,7 +54,7 @@ def lower_import(low: Lowering, node: Node) -> ir.Expr:
         return ir.NOTHING
     clause = parts(node)[0]
     if clause.type == "import_require_clause":
-        return ir.Assign(ir.Name(low.text(parts(clause)[0]), node), _source(low, clause))
+        return ir.Assign(ir.Name(low.text(parts(clause)[0]), node.byte_range), _source(low, clause))
     module = _source(low, node)
     names: list[tuple[str, ir.Expr]] = []
     for child in parts(clause) if clause.type == "import_clause" else ():
@@ -53,8 +63,8 @@ def lower_import(low: Lowering, node: Node) -> ir.Expr:
         elif child.type == "namespace_import":
             names += [(low.text(name), module) for name in parts(child)]
         else:
-            names += [(alias, ir.Member(module, name, node)) for name, alias in _specifiers(low, child)]
-    return ir.Block([module, *(ir.Assign(ir.Name(name, node), value) for name, value in names)])
+            names += [(alias, ir.Member(module, name, node.byte_range)) for name, alias in _specifiers(low, child)]
+    return ir.Block([module, *(ir.Assign(ir.Name(name, node.byte_range), value) for name, value in names)])
 
 
 def _specifiers(low: Lowering, node: Node) -> list[tuple[str, str]]:
@@ -65,7 +75,7 @@ def _specifiers(low: Lowering, node: Node) -> list[tuple[str, str]]:
 
 
 def lower_export(low: Lowering, node: Node) -> ir.Expr:
-    exports = ir.Name("exports", node)
+    exports = ir.Name("exports", node.byte_range)
     declaration = node.child_by_field_name("declaration")
     is_default = has_token(node, "default")
     module = _source(low, node) if node.child_by_field_name("source") else None
@@ -74,19 +84,23 @@ def lower_export(low: Lowering, node: Node) -> ir.Expr:
     if declaration:
         declared = [declaration, *(each for each in parts(declaration) if each.type == "variable_declarator")]
         names = [low.field_text(each, "name") for each in declared]
-        pairs = [("default" if is_default else name, ir.Name(name, node)) for name in names if name.isidentifier()]
+        pairs = [
+            ("default" if is_default else name, ir.Name(name, node.byte_range)) for name in names if name.isidentifier()
+        ]
     elif clause and module and clause.type == "namespace_export":
         pairs = [(low.text(name), module) for name in parts(clause)]
     elif clause:
         pairs = [
-            (alias, ir.Member(module, name, node) if module else ir.Name(name, node))
+            (alias, ir.Member(module, name, node.byte_range) if module else ir.Name(name, node.byte_range))
             for name, alias in _specifiers(low, clause)
         ]
     elif module:
-        return ir.Call(ir.Const(Native(assign_fields)), [exports, module], [], node)
+        return ExportAll(exports, module)
     else:
         pairs = [("default", last(low, node))]
-    return ir.Block([low(declaration), *(ir.Assign(ir.Member(exports, name, node), value) for name, value in pairs)])
+    return ir.Block(
+        [low(declaration), *(ir.Assign(ir.Member(exports, name, node.byte_range), value) for name, value in pairs)]
+    )
 
 
 def prepare(m: Machine, scope: Record) -> None:
@@ -98,15 +112,13 @@ def prepare(m: Machine, scope: Record) -> None:
         scope.cell(name, value)
 
 
-def import_module(m: Machine, node: ir.Import) -> Value:
-    m.at = node.at
-    name = node.module
+def import_module(m: Machine, name: str) -> Value:
     if name.startswith((".", SKILL_ROOT)) and is_known(name[1:]):
         return _own_module(m, name)
     if name.startswith(("http:", "https:")):
         as_code(m, REMOTE, "import", is_shell=False)
     elif not is_known(name):
-        if carried := marks(name):  # otherwise it is only a path that was worked out
+        if carried := taint(name):  # otherwise it is only a path that was worked out
             as_code(m, carried, "import", is_shell=False)
         m.effect(EffectKind.OPAQUE, "import", "a module that is not known until then is imported")
     name = name.removeprefix("node:").removeprefix("npm:")
@@ -121,7 +133,7 @@ def _own_module(m: Machine, name: str) -> Value:
     compiled = [stem.removesuffix(".js") + ".ts", stem.removesuffix(".mjs") + ".mts"]
     path = next((path for path in (*(stem + ending for ending in _ENDINGS), *compiled) if path in m.world.files), None)
     if path is None:
-        if not stem.startswith("..") and not m.catching and "node_modules" not in stem:
+        if not stem.startswith("..") and not m.context.catching and "node_modules" not in stem:
             note_load(m, stem, found=False)
         if not stem.endswith(".json"):
             m.effect(EffectKind.OPAQUE, name, f"`{shown(name)}` is imported, but is not in the skill")
@@ -134,7 +146,11 @@ def _own_module(m: Machine, name: str) -> Value:
 
 def default_of(m: Machine, node: DefaultOf) -> Value:
     modules = options(m.run(node.module))
-    return either([module.get("default") or module if isinstance(module, Record) else module for module in modules])
+    return join([module.get("default") or module if isinstance(module, Record) else module for module in modules])
+
+
+def export_all(m: Machine, node: ExportAll) -> Value:
+    return assign_fields(m, Arguments((m.run(node.exports), m.run(node.module))))
 
 
 def tagged(m: Machine, node: Tagged) -> Value:
@@ -142,9 +158,9 @@ def tagged(m: Machine, node: Tagged) -> Value:
     quotes = any(model_of(m, option) == "quoting-template" for option in options(tag))
     values = [(m.run(piece), not isinstance(piece, ir.Const)) for piece in node.pieces]
     m.at = node.at
-    return m.call(tag, joined(_as_words(m, value) if quotes and is_hole else value for value, is_hole in values))
+    return m.call(tag, concatenated(_as_words(m, value) if quotes and is_hole else value for value, is_hole in values))
 
 
 def _as_words(m: Machine, value: Value) -> Value:
-    words = elements(value.items) if isinstance(value, Row) else [value]
-    return joined([part for word in words for part in (" ", quoted(m, word))][1:])
+    words = elements(value.items) if isinstance(value, List) else [value]
+    return concatenated([part for word in words for part in (" ", quoted(m, word))][1:])

@@ -1,17 +1,18 @@
 """Python's comprehensions and generator expressions."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from tree_sitter import Node
 
 from skilllint.engine import ir
 from skilllint.engine.domain.values import Value
 from skilllint.engine.interpreter.callbacks import mapped
-from skilllint.engine.interpreter.machine import Machine
 from skilllint.engine.lowering import Lowering, inner, parts
+from skilllint.engine.machine.machine import Machine
 
 
-class Mapped(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Mapped(ir.Extension):
     """`[element for target in source]`, which keeps the order of a command line's words."""
 
     target: ir.Expr
@@ -28,12 +29,17 @@ def lower(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _as_loops(low: Lowering, node: Node, element: Node, clauses: list[Node]) -> ir.Expr:
-    result = ir.Name("\0result", node)
+    result = ir.Name("\0result", node.byte_range)
     if element.type == "pair":
         empty: ir.Expr = ir.RecordOf([])
-        add: ir.Expr = ir.Assign(ir.Index(result, low.field(element, "key"), node), low.field(element, "value"))
+        add: ir.Expr = ir.Assign(
+            ir.Index(result, low.field(element, "key"), node.byte_range), low.field(element, "value")
+        )
     else:
-        empty, add = ir.ListOf([]), ir.Call(ir.Member(result, "append", node), [low(element)], [], node)
+        empty, add = (
+            ir.ListOf([]),
+            ir.Call(ir.Member(result, "append", node.byte_range), [low(element)], [], node.byte_range),
+        )
     return ir.Scoped(ir.Block([ir.Assign(result, empty), _inside(low, clauses, add), result]))
 
 
@@ -48,8 +54,7 @@ def _inside(low: Lowering, clauses: list[Node], body: ir.Expr) -> ir.Expr:
 
 def run(m: Machine, node: Mapped) -> Value:
     def element(value: Value) -> Value:
-        m.run(ir.Assign(node.target, ir.Const(value)))
-        m.doubts += 1
+        m.assign(node.target, value)
         result = m.run(node.element)
         m.state.stopped = False  # the list may be empty
         return result

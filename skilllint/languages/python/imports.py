@@ -3,13 +3,12 @@
 import posixpath
 from collections.abc import Iterable
 
-from skilllint.engine import ir
-from skilllint.engine.domain.values import REST, Api, Record, Value, either
-from skilllint.engine.effects.library import is_library
+from skilllint.engine.domain.values import REST, Api, Record, Value, join
 from skilllint.engine.effects.paths import skill_files
 from skilllint.engine.effects.programs import load_module, note_load
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.interpreter.library import below, is_library
 from skilllint.engine.interpreter.members import member
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import SKILL_ROOT, is_known, shown
 
@@ -22,12 +21,10 @@ def prepare(m: Machine, scope: Record) -> None:
     scope.cell("__doc__", "")
 
 
-def import_module(m: Machine, node: ir.Import) -> Value:
+def import_module(m: Machine, name: str) -> Value:
     """The name is a dotted one, the path of a file, or the path of a package's member without its ending."""
-    m.at = node.at
-    name = node.module
     if name.endswith(".py") and (files := skill_files(m, name)):
-        return either([load_module(m, path, {}) for path in files])
+        return join([load_module(m, path, {}) for path in files])
     if not is_known(name) or name.startswith("/"):
         m.effect(EffectKind.OPAQUE, "import", "a module that is not known until then is imported")
         return Api(shown(name))
@@ -44,6 +41,14 @@ def import_module(m: Machine, node: ir.Import) -> Value:
     return Api(top, ".".join(rest))
 
 
+def submodule(m: Machine, api: Api, name: str) -> Value:
+    """What looked like a library that we don't know may be a folder of the skill with no `__init__.py`."""
+    if name == REST or is_library(m, api.module):
+        return None
+    own = import_module(m, f"{api.module}.{below(api, name).path}")
+    return own if isinstance(own, Record) else None
+
+
 def _member_at(m: Machine, package: Value, path: list[str]) -> Value:
     return _member_at(m, member(m, package, path[0]), path[1:]) if path else package
 
@@ -55,7 +60,7 @@ def _folders(m: Machine, top: str) -> Iterable[str]:
         return ()
     if is_library(m, top):
         return () if posixpath.join(entry, top + ".py") == m.frame.source.path else (entry,)
-    return dict.fromkeys((entry, here, posixpath.dirname(here), *_USUAL_FOLDERS, *m.search_path))
+    return dict.fromkeys((entry, here, posixpath.dirname(here), *_USUAL_FOLDERS, *m.files.search_path))
 
 
 def _package_member(m: Machine, stem: str) -> Value:
@@ -80,7 +85,7 @@ def _folder(m: Machine, stem: str) -> Value:
 
 
 def _missing(m: Machine, name: str, stem: str) -> Value:
-    if not stem.startswith("..") and not m.catching and is_known(stem) and REST not in stem:
+    if not stem.startswith("..") and not m.context.catching and is_known(stem) and REST not in stem:
         note_load(m, stem + ".py", found=False)
     m.effect(EffectKind.OPAQUE, name, f"`{name}` is imported, but is not in the skill")
     return Api(name)

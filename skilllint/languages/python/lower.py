@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from skilllint.engine import ir, lowering
-from skilllint.engine.domain.values import Native
-from skilllint.engine.interpreter.calls import entered
 from skilllint.engine.lowering import (
-    UNDECIDED,
     Lowering,
     comparison,
     has_token,
@@ -19,16 +16,15 @@ from skilllint.engine.lowering import (
     unescaped,
 )
 from skilllint.engine.source import Source
-from skilllint.engine.syntax import parse
 from skilllint.languages.python import comprehensions
+from skilllint.languages.python.objects import Entered
 from skilllint.model.holes import NUMBER, UNKNOWN
 
 _RECEIVERS = {"staticmethod": "", "classmethod": "class"}
 
 
-def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
-    root = parse(source.data, "python").root_node
-    return lowering.sequence(Lowering(source, RULES), root), lowering.syntax_errors(root)
+def lower(source: Source, root: Node) -> ir.Program:
+    return lowering.program(lowering.sequence(Lowering(source, RULES), root), root)
 
 
 def _statement(low: Lowering, node: Node) -> ir.Expr:
@@ -70,15 +66,15 @@ def _call(low: Lowering, node: Node) -> ir.Expr:
             keywords.append((None, lowering.inner(low, child)))
         elif kind not in ("comment", "line_continuation"):
             arguments.append(low(child))
-    return ir.Call(low(callee), arguments, keywords, node)
+    return ir.Call(low(callee), arguments, keywords, node.byte_range)
 
 
 def _subscript(low: Lowering, node: Node) -> ir.Expr:
     owner, keys = low.field(node, "value"), node.children_by_field_name("subscript")
     if len(keys) != 1:
-        return ir.Index(owner, ir.ListOf(low.all(keys)), node)
+        return ir.Index(owner, ir.ListOf(low.all(keys)), node.byte_range)
     if keys[0].type != "slice":
-        return ir.Index(owner, low(keys[0]), node)
+        return ir.Index(owner, low(keys[0]), node.byte_range)
     bounds: list[ir.Expr] = [ir.NOTHING]
     for child in keys[0].children:
         if child.type == ":":
@@ -96,7 +92,7 @@ def _comparisons(low: Lowering, node: Node) -> ir.Expr:
     operands, operators = low.all(parts(node)), node.children_by_field_name("operators")
     if len(operands) == 2 and operators:
         return comparison(operators[0].type, *operands)
-    return ir.Block([*operands, UNDECIDED])
+    return ir.Block([*operands, ir.UNDECIDED])
 
 
 def _assignment(low: Lowering, node: Node) -> ir.Expr:
@@ -127,11 +123,11 @@ def _if(low: Lowering, node: Node) -> ir.Expr:
 def _loop(low: Lowering, node: Node) -> ir.Expr:
     body = low.field(node, "body")
     if node.type == "for_statement":
-        loop: ir.Expr = lowering.for_each(low.field(node, "left"), low.field(node, "right"), body)
+        loop: ir.Expr = lowering.for_each(low.field(node, "left"), low.field(node, "right"), body, "append")
     else:
         loop = ir.Loop(low.field(node, "condition"), body)
     otherwise = node.child_by_field_name("alternative")
-    return ir.Block([loop, ir.If([(UNDECIDED, low.field(otherwise, "body"))], ir.NOTHING)]) if otherwise else loop
+    return ir.Block([loop, ir.If([(ir.UNDECIDED, low.field(otherwise, "body"))], ir.NOTHING)]) if otherwise else loop
 
 
 def _try(low: Lowering, node: Node) -> ir.Expr:
@@ -159,7 +155,7 @@ def _with(low: Lowering, node: Node) -> ir.Expr:
         alias = value.child_by_field_name("alias")
         manager = parts(value)[0] if alias else value
         swallows |= low.field_text(manager, "function").endswith("suppress")
-        statements.append(ir.Assign(low(alias), ir.Call(ir.Const(Native(entered)), [low(manager)], [], item)))
+        statements.append(ir.Assign(low(alias), Entered(low(manager), item.byte_range)))
     body = low.field(node, "body")
     return ir.Block([*statements, ir.Try(body, [ir.NOTHING], None) if swallows else body])
 
@@ -191,7 +187,7 @@ def _captures(low: Lowering, patterns: list[Node], subject: ir.Expr) -> ir.Expr:
     """Any name in a pattern may get any part of the subject."""
     part = ir.Operation("either", [subject, ir.Operation("pattern", [subject])])
     names = [name for pattern in patterns for name in _captured_names(pattern)]
-    return ir.Block([*(ir.Assign(low(name), part) for name in names), UNDECIDED])
+    return ir.Block([*(ir.Assign(low(name), part) for name in names), ir.UNDECIDED])
 
 
 def _captured_names(pattern: Node) -> Iterator[Node]:
@@ -237,7 +233,7 @@ def _function(low: Lowering, node: Node, decorators: tuple[str, ...] = ()) -> ir
         low.field_text(node, "name"),
         parameters,
         low.later(lambda low: ir.Jump("return", low(body)) if is_lambda else low(body)),
-        node,
+        node.byte_range,
         next((_RECEIVERS[name] for name in decorators if name in _RECEIVERS), "first"),
         any(name.endswith("property") for name in decorators),
     )
@@ -248,7 +244,7 @@ def _class(low: Lowering, node: Node) -> ir.Expr:
     bases = [child for child in parts_of_field(node, "superclasses") if child.type != "keyword_argument"]
     assignments = [child for statement in parts(body) for child in parts(statement)[:1] if child.type == "assignment"]
     fields = [low.field_text(child, "left") for child in assignments if child.child_by_field_name("type")]
-    return ir.Class(low.field_text(node, "name"), low.all(bases), low(body), fields, node)
+    return ir.Class(low.field_text(node, "name"), low.all(bases), low(body), fields, node.byte_range)
 
 
 def _definition(low: Lowering, node: Node) -> ir.Expr:
@@ -257,25 +253,31 @@ def _definition(low: Lowering, node: Node) -> ir.Expr:
     names = tuple(map(low.text, decorators))
     value = _class(low, defined) if defined.type == "class_definition" else _function(low, defined, names)
     if any(name.endswith((".setter", ".deleter")) for name in names):
-        return ir.Assign(ir.Name(f"__{names[0]}", node), value)  # kept beside the getter, as a special method
+        return ir.Assign(
+            ir.Name(f"__{names[0]}", node.byte_range), value
+        )  # kept beside the getter, as a special method
     if decorators:
-        value = ir.Decorated(low.all(decorators), value, node)
+        value = ir.Decorated(low.all(decorators), value, node.byte_range)
     return ir.Assign(low.field(defined, "name"), value)
 
 
 def _import(low: Lowering, node: Node) -> ir.Expr:
     module = "".join(low.field_text(node, "module_name").split())
     if has_token(node, "wildcard_import"):
-        return ir.ImportAll(ir.Import(module, node))
+        return ir.ImportAll(ir.Import(module, node.byte_range))
     statements: list[ir.Expr] = []
     for child in node.children_by_field_name("name"):
         name, alias = low.field_text(child, "name") or low.text(child), low.field_text(child, "alias")
-        value: ir.Expr = ir.Member(ir.Import(module, node), name, node) if module else ir.Import(name, node)
+        value: ir.Expr = (
+            ir.Member(ir.Import(module, node.byte_range), name, node.byte_range)
+            if module
+            else ir.Import(name, node.byte_range)
+        )
         if not module and not alias and "." in name:  # `import a.b` loads both, and binds `a`
             name = name.partition(".")[0]
-            value = ir.Block([value, ir.Import(name, node)])
+            value = ir.Block([value, ir.Import(name, node.byte_range)])
         binding = ir.Binding.NEAREST if (alias or name) in low.outer_names else ir.Binding.LOCAL
-        statements.append(ir.Assign(ir.Name(alias or name, node, binding), value))
+        statements.append(ir.Assign(ir.Name(alias or name, node.byte_range, binding), value))
     return ir.Block(statements)
 
 
@@ -292,7 +294,9 @@ def _yield(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _walrus(low: Lowering, node: Node) -> ir.Expr:
-    return ir.Assign(ir.Name(low.field_text(node, "name"), node, ir.Binding.FUNCTION), low.field(node, "value"))
+    return ir.Assign(
+        ir.Name(low.field_text(node, "name"), node.byte_range, ir.Binding.FUNCTION), low.field(node, "value")
+    )
 
 
 RULES = lowering.rule_table(
@@ -314,7 +318,9 @@ RULES = lowering.rule_table(
         "list_splat list_splat_pattern": lowering.spread,
         "dictionary": _dictionary,
         "list_comprehension set_comprehension dictionary_comprehension generator_expression": comprehensions.lower,
-        "attribute": lambda low, node: ir.Member(low.field(node, "object"), low.field_text(node, "attribute"), node),
+        "attribute": lambda low, node: ir.Member(
+            low.field(node, "object"), low.field_text(node, "attribute"), node.byte_range
+        ),
         "subscript": _subscript,
         "call": _call,
         "binary_operator boolean_operator": lowering.binary,

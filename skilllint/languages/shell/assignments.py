@@ -1,11 +1,11 @@
 """Runs assignments and declarations."""
 
 from skilllint.engine import ir
-from skilllint.engine.domain.spelling import joined, texts
-from skilllint.engine.domain.values import REST, Row, Value, either, elements
-from skilllint.engine.interpreter.contents import extend
-from skilllint.engine.interpreter.machine import Machine
-from skilllint.engine.interpreter.scopes import find
+from skilllint.engine.domain.spelling import concatenated, texts
+from skilllint.engine.domain.values import REST, List, Value, elements, join
+from skilllint.engine.machine.contents import extend
+from skilllint.engine.machine.machine import Machine
+from skilllint.engine.machine.scopes import find
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.splitting import expand_words
 from skilllint.languages.shell.variables import INTEGER, REFERENCE, assign, elements_of, read_variable, store_element
@@ -14,12 +14,12 @@ from skilllint.model.holes import UNKNOWN, is_known
 
 def assigned(m: Machine, node: nodes.Assignment) -> Value:
     if isinstance(node.value, list):
-        return m.state.row(expand_words(m, node.value))
+        return m.state.new_list(expand_words(m, node.value))
     return m.run(node.value) if node.value else ""
 
 
 def assignment(m: Machine, node: nodes.Assignment, *, local: bool = False) -> Value:
-    m.status = True
+    m.process.substitution_status = True
     value = assigned(m, node)
     m.at = node.at
     if node.subscript:
@@ -28,18 +28,18 @@ def assignment(m: Machine, node: nodes.Assignment, *, local: bool = False) -> Va
         _append(m, nodes.Variable(node.name, node.at), value)
     else:
         assign(m, node.name, value, local=local)
-    return m.status
+    return m.process.substitution_status
 
 
 def _append(m: Machine, variable: nodes.Variable, value: Value) -> None:
     cell = find(m, variable.name)
     held = cell.value if cell else None
-    if not isinstance(value, Row):
-        assign(m, variable.name, joined((read_variable(m, variable) if cell else "", value)))
-    elif isinstance(held, Row):
+    if not isinstance(value, List):
+        assign(m, variable.name, concatenated((read_variable(m, variable) if cell else "", value)))
+    elif isinstance(held, List):
         extend(m, held, value.items)
     else:
-        assign(m, variable.name, m.state.row((*elements_of(m, held), *value.items)))
+        assign(m, variable.name, m.state.new_list((*elements_of(m, held), *value.items)))
 
 
 def declaration(m: Machine, node: nodes.Declaration) -> Value:
@@ -72,8 +72,8 @@ def _declare(m: Machine, node: nodes.Declaration, each: nodes.Assignment, *, loc
     elif "n" in node.flags and node.keyword not in ("export", "unset"):
         names = [name for name in texts(assigned(m, each)) if name.isidentifier()]
         held = [cell.value if (cell := find(m, name)) else UNKNOWN for name in names]
-        assign(m, each.name, either(held or [UNKNOWN]), local=local)
-        scope.cell(REFERENCE + each.name, either(names))
+        assign(m, each.name, join(held or [UNKNOWN]), local=local)
+        scope.cell(REFERENCE + each.name, join(names))
     elif each.value is not None:
         assignment(m, each, local=local)
     elif local or node.keyword == "unset":
@@ -83,6 +83,6 @@ def _declare(m: Machine, node: nodes.Declaration, each: nodes.Assignment, *, loc
 
 
 def _table(m: Machine, listed: Value) -> Value:
-    entries = [text for value in (elements(listed.items) if isinstance(listed, Row) else ()) for text in texts(value)]
+    entries = [text for value in (elements(listed.items) if isinstance(listed, List) else ()) for text in texts(value)]
     pairs = [entry[1:].partition("]=") for entry in entries]
     return m.state.record({key if is_known(key) else REST: value for key, _, value in pairs})

@@ -5,17 +5,17 @@ from functools import partial
 
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import Line, reworded
-from skilllint.engine.domain.values import MAYBE, Items, Run, Value, either, many
+from skilllint.engine.domain.values import MAYBE, Items, Stretch, Value, join, many
 from skilllint.engine.effects.commands import as_items, run_line
-from skilllint.engine.effects.library import quoted
+from skilllint.engine.effects.files import recall
 from skilllint.engine.effects.paths import change_folder
 from skilllint.engine.effects.programs import record_errors, run_here, run_top_level, with_script
-from skilllint.engine.effects.roles import recall
-from skilllint.engine.interpreter.contents import dropping, each_of
-from skilllint.engine.interpreter.machine import Machine
-from skilllint.engine.interpreter.scopes import bind, home
+from skilllint.engine.effects.quoting import quoted
+from skilllint.engine.interpreter.models.formatting import printf
 from skilllint.engine.lowering import unescaped
-from skilllint.engine.models.methods import printf
+from skilllint.engine.machine.contents import dropping, each_of
+from skilllint.engine.machine.machine import Machine
+from skilllint.engine.machine.scopes import bind, home
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.variables import OWN_CHILD, assign, lines_of, working_folder
 from skilllint.model.holes import CHECKED, ENVIRONMENT, NUMBER, SCRATCH, UNKNOWN, UNKNOWN_WORDS, is_known
@@ -63,7 +63,7 @@ def _read(m: Machine, words: Line) -> Value:
     flags, names = _options(words, "adinNptu")
     source = UNKNOWN if "u" in flags else m.process.stdin
     if "a" in flags:
-        fields = reworded(lines_of(m, source, "$" + flags["a"]), lambda text: m.state.row(_fields(m, text)))
+        fields = reworded(lines_of(m, source, "$" + flags["a"]), lambda text: m.state.new_list(_fields(m, text)))
         assign(m, flags["a"], fields)
     for name in names or (() if "a" in flags else ("REPLY",)):
         line = source if flags.get("d") == "" else lines_of(m, source, "$" + name)
@@ -77,7 +77,7 @@ def _fields(m: Machine, text: str) -> Items:
 
 def _mapfile(m: Machine, words: Line) -> Value:
     name = (*_options(words, "dnOsuCc")[1], "MAPFILE")[0]
-    assign(m, name, m.state.row((many(lines_of(m, m.process.stdin, "$" + name)),)))
+    assign(m, name, m.state.new_list((many(lines_of(m, m.process.stdin, "$" + name)),)))
     return True
 
 
@@ -87,7 +87,7 @@ def _getopts(m: Machine, words: Line) -> Value:
 
     if len(words) >= 2:
         assign(m, words[1], CHECKED)
-        taken = each_of(m, m.state.row(as_items(m, words[2:])) if words[2:] else m.frame.argv)
+        taken = each_of(m, m.state.new_list(as_items(m, words[2:])) if words[2:] else m.frame.argv)
         # Bound, not assigned: it is the variables that take it that tell the options apart.
         bind(m, home(m, "OPTARG", ir.Binding.NEAREST).cell("OPTARG", ""), reworded(taken, labelled))
     return MAYBE
@@ -109,7 +109,7 @@ def _set(m: Machine, words: Line) -> Value:
         names_option = index > 0 and words[index - 1].endswith("o")
         if word == "--" or (word[:1] not in "-+" and not names_option):
             m.frame.argv.writes += 1
-            m.state.set(m.frame.argv, Run((as_items(m, words[index + (word == "--") :]),)))
+            m.state.set(m.frame.argv, Stretch((as_items(m, words[index + (word == "--") :]),)))
             break
         if word[:1] in "-+" and ("e" in word or words[index + 1 : index + 2] == ("errexit",)):
             m.process.stops_on_error = word.startswith("-")
@@ -121,13 +121,13 @@ def _shift(m: Machine, words: Line) -> Value:
     count = words[0] if words else "1"
     rest = dropping(argv.items, int(count[:3])) if count.isdecimal() else (many(each_of(m, argv)),)
     argv.writes += bool(m.frame.looping)
-    m.state.set(argv, Run((rest,)))
+    m.state.set(argv, Stretch((rest,)))
     return True
 
 
 def _status(m: Machine, words: Line) -> Value:
     if not words:
-        return m.last_status
+        return m.process.last_status
     return words[0] == "0" if is_known(words[0]) else MAYBE
 
 
@@ -136,7 +136,7 @@ def _exit(m: Machine, words: Line) -> Value:
     return None
 
 
-def _jump(kind: str) -> Builtin:
+def _jump(kind: ir.JumpKind) -> Builtin:
     def jump(m: Machine, words: Line) -> Value:
         if target := m.frame.jumps.get(kind):
             m.jump(target, _status(m, words) if kind == "return" else True)
@@ -162,11 +162,11 @@ def _source(m: Machine, words: Line) -> Value:
     if words[0] == "/dev/stdin":
         return m.each(m.spell(m.process.stdin), lambda code: run_here(m, code, "shell", "source"))
     argv = as_items(m, words[1:]) or None
-    acted = m.acted
+    acted = m.found.acted
     status = with_script(
         m, words[0], "source", "shell", lambda source, program: run_top_level(m, source, program, m.frame.scope, argv)
     )
-    m.acted = acted
+    m.found.acted = acted
     return status
 
 
@@ -187,7 +187,7 @@ def _trap(m: Machine, words: Line) -> Value:
         process.hindsight = False
 
     if len(words) > 1 and words[0] not in ("-", ""):
-        process.deferred.setdefault((at.id, words[0]), spring)
+        process.deferred.setdefault((source, at, words[0]), spring)
     return True
 
 
@@ -195,7 +195,7 @@ def _where(m: Machine, words: Line) -> Value:
     """`command -v docker` prints a path that behaves as `docker` does."""
     names = _options(words)[1]
     if m.process.out:
-        m.print((either(names or (UNKNOWN,)), "\n"))
+        m.print((join(names or (UNKNOWN,)), "\n"))
     return MAYBE
 
 
@@ -242,7 +242,7 @@ def _alias(m: Machine, words: Line) -> Value:
     for name, _, line in (word.partition("=") for word in words if "=" in word):
         code = f'{"command " if line.split()[:1] == [name] else ""}{line} "$@"'
         body = partial(nodes.Evaluate, code, m.at)
-        m.state.set(m.process.functions.cell(name), either([m.run(ir.Function(name, [], body, m.at)), None]))
+        m.state.set(m.process.functions.cell(name), join([m.run(ir.Function(name, [], body, m.at)), None]))
     return True
 
 

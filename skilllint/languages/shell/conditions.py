@@ -42,7 +42,7 @@ class _Parser:
         test = self.either()
         # Whatever we failed to make sense of still has its commands run, and then decides nothing.
         rest = [self.operand() for _ in range(len(self.tokens))]
-        return nodes.Predicate("", [test, *rest], self.at) if rest else test
+        return nodes.Predicate("", [test, *rest], self.at.byte_range) if rest else test
 
     def either(self) -> ir.Expr:
         test = self.both()
@@ -84,7 +84,9 @@ class _Parser:
         if operator == "=~":
             return self.predicate(operator, left, self.pattern("regex"))
         if operator == ">" and self.splits:  # to `[`, this is a redirect like any other
-            return nodes.Redirected(self.predicate("", left), [nodes.Redirect(">", "", self.operand(), self.at)])
+            return nodes.Redirected(
+                self.predicate("", left), [nodes.Redirect(">", "", self.operand(), self.at.byte_range)]
+            )
         if operator in ("=", "==", "!=") and not is_status:
             test = self.predicate("=", left, self.operand()) if self.splits else self.glob(left)
         elif operator in ("=", "==", "!=", "-eq", "-ne") and is_status:
@@ -106,7 +108,7 @@ class _Parser:
         return self.predicate("glob", subject, self.pattern("glob"))
 
     def predicate(self, operator: str, *operands: ir.Expr) -> ir.Expr:
-        return nodes.Predicate(operator, list(operands), self.at)
+        return nodes.Predicate(operator, list(operands), self.at.byte_range)
 
     def pattern(self, syntax: str) -> ir.Expr:
         """The grammar may give one pattern as several tokens."""

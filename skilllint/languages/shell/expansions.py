@@ -5,13 +5,13 @@ from fnmatch import fnmatchcase
 
 from skilllint.engine import ir
 from skilllint.engine.domain.guards import finds_strays
-from skilllint.engine.domain.spelling import joined, reworded, texts
-from skilllint.engine.domain.values import Items, Record, Value, either, many, marks, options
-from skilllint.engine.effects.library import quoted
+from skilllint.engine.domain.spelling import concatenated, reworded, texts
+from skilllint.engine.domain.values import Items, Record, Value, join, many, options, taint
 from skilllint.engine.effects.paths import name_of, parent_of
-from skilllint.engine.interpreter.contents import dropping, each_of
-from skilllint.engine.interpreter.machine import Machine
-from skilllint.engine.models.methods import join_items
+from skilllint.engine.effects.quoting import quoted
+from skilllint.engine.interpreter.models.formatting import with_separator
+from skilllint.engine.machine.contents import dropping, each_of
+from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.variables import assign, elements_of, read_variable, stored
 from skilllint.model.holes import CHECKED, NUMBER, UNKNOWN, is_known
@@ -22,7 +22,7 @@ _LONGEST_TRIMMED = 500
 def spread(m: Machine, node: nodes.Expansion) -> Items:
     """The words of an expansion of a whole list."""
     items = elements_of(m, stored(m, node if isinstance(node, nodes.Variable) else node.variable))
-    if not isinstance(node, nodes.Edit):
+    if not isinstance(node, nodes.Cut):
         return items
     if node.operator != ":":
         return (many(edit(m, node)),)
@@ -39,15 +39,15 @@ def fall_back(m: Machine, node: nodes.Fallback) -> Value:
         surely_set = False  # the key may be none of the array's
     if node.operator == "+":
         other = m.run(node.operand) if given else ""
-        return other if surely_set else either([other, ""])
+        return other if surely_set else join([other, ""])
     if not surely_set:
-        value = either([m.run(node.operand), *given])
+        value = join([m.run(node.operand), *given])
         if node.operator == "=":
             assign(m, node.variable.name, value)
     return value
 
 
-def edit(m: Machine, node: nodes.Edit) -> Value:
+def edit(m: Machine, node: nodes.Cut) -> Value:
     variable, operator = node.variable, node.operator
     inner = [m.run(expansion) for expansion in node.inner]
     if operator == "prefix #":
@@ -55,24 +55,24 @@ def edit(m: Machine, node: nodes.Edit) -> Value:
     if operator == "prefix !":
         return _indirect(m, variable)
     if operator == ":" and (variable.spreads or variable.name == "*"):
-        return join_items(m, " ", spread(m, node))
+        return with_separator(m, " ", spread(m, node))
     value = read_variable(m, variable)
     m.at = variable.at
     if "?" in operator:
-        return either([option for option in options(value) if option != ""] or [""])
+        return join([option for option in options(value) if option != ""] or [""])
     edited = _edited(m, value, operator, node.operand)
-    return joined((edited, marks(*inner))) if operator[0] == "/" else edited
+    return concatenated((edited, taint(*inner))) if operator[0] == "/" else edited
 
 
 def _indirect(m: Machine, variable: nodes.Variable) -> Value:
     held = stored(m, variable)
     if variable.subscript:
-        return either([each_of(m, option) if isinstance(option, Record) else NUMBER for option in options(held)])
+        return join([each_of(m, option) if isinstance(option, Record) else NUMBER for option in options(held)])
     names = texts(held)
     found = [read_variable(m, nodes.Variable(name, variable.at)) for name in names if is_known(name)]
     if NUMBER in names:
         found.append(each_of(m, m.frame.argv))
-    return either(found if all(is_known(name) or name == NUMBER for name in names) else [*found, UNKNOWN])
+    return join(found if all(is_known(name) or name == NUMBER for name in names) else [*found, UNKNOWN])
 
 
 def _edited(m: Machine, value: Value, operator: str, operand: str) -> Value:
@@ -84,13 +84,13 @@ def _edited(m: Machine, value: Value, operator: str, operand: str) -> Value:
         return parent_of(m, value)
     if (operator, operand) == ("##", "*/"):
         return name_of(m, value)
-    if operator == "//" and marks(value) and finds_strays(re.sub(r"^\[!", "[^", operand.rpartition("]")[0] + "]")):
+    if operator == "//" and taint(value) and finds_strays(re.sub(r"^\[!", "[^", operand.rpartition("]")[0] + "]")):
         return CHECKED
 
     def change(text: str) -> Value:
         if operator[0] in "#%" and is_known(text) and "$" not in operand:
             return _trimmed(text, operator, operand.replace('"', "").replace("\\", ""))
-        if operator[0] in "#%" and (len(text) > 1 or not marks(text)) and not re.search(r"[*$?]", operand):
+        if operator[0] in "#%" and (len(text) > 1 or not taint(text)) and not re.search(r"[*$?]", operand):
             return text.removeprefix(operand) if operator[0] == "#" else text.removesuffix(operand)
         return m.derived(operator + operand, text) if text else ""
 

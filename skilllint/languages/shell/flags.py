@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from skilllint.engine.domain.state import common, truth_of
-from skilllint.engine.domain.values import NO_CHECKS, Checks, Test, Value, options
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.domain.values import NO_CHECKS, Checks, Truth, Value, options
+from skilllint.engine.machine.machine import Machine
 
 _FLAG_VALUES = frozenset({"", "0", "1", "true", "false", "yes", "no"})
 
@@ -12,18 +12,18 @@ _FLAG_VALUES = frozenset({"", "0", "1", "true", "false", "yes", "no"})
 def note_flag(m: Machine, name: str, value: Value) -> None:
     """Keep the checks that have held every time that the variable got this value."""
     if isinstance(value, str) and value in _FLAG_VALUES:
-        m.process.history[f"{name}={value}"] = [Test(_implied(m, name, [value], m.state.checks), None)]
+        m.process.history[f"{name}={value}"] = [Truth(_implied(m, name, [value], m.state.checks), None)]
 
 
-def flag_test(m: Machine, name: str, value: Value, holds: Callable[[str], bool]) -> Test:
+def flag_test(m: Machine, name: str, value: Value, holds: Callable[[str], bool]) -> Truth:
     """What a test of the variable says about the arguments, on each side."""
     sides: dict[bool, list[str]] = {True: [], False: []}
     for option in options(value):
         if isinstance(option, str) and f"{name}={option}" in m.process.history:
             sides[holds(option)].append(option)
         else:
-            return Test(NO_CHECKS, NO_CHECKS)
-    return Test(_implied(m, name, sides[True]), _implied(m, name, sides[False]))
+            return Truth(NO_CHECKS, NO_CHECKS)
+    return Truth(_implied(m, name, sides[True]), _implied(m, name, sides[False]))
 
 
 def _implied(m: Machine, name: str, values: list[str], *more: Checks) -> Checks:

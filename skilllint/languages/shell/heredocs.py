@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Range
 
-from skilllint.engine.syntax import parse
+from skilllint.engine.syntax import grammar_of, parse
 
 _OPERATOR = re.compile(rb"""(?<!<)<<(-?)[ \t]*((?:'[^'\n]*'|"[^"\n]*"|[^\s;&|<>()'"])+)""")
 _LINE_END = re.compile(rb"(?<!\\)\n")
 _MOST_UNCLOSED = 100  # each costs a search to the end of the file
 
 
-class Heredoc(NamedTuple):
+class HeredocText(NamedTuple):
     operator: slice  # `<<EOF`
     body: slice
     end: int  # of the line that closes it
     delimiter: bytes
 
 
-def heredocs_in(data: bytes) -> Iterator[Heredoc]:
+def heredocs_in(data: bytes) -> Iterator[HeredocText]:
     """Text inside a string may pass for one, so only a parse can confirm them."""
     position = line_end = body_end = unclosed = 0
     while unclosed < _MOST_UNCLOSED and (operator := _OPERATOR.search(data, position)):
@@ -34,20 +34,20 @@ def heredocs_in(data: bytes) -> Iterator[Heredoc]:
         delimiter = re.sub(rb"""['"\\]""", b"", operator[2])
         indent = rb"\t*" if operator[1] else b""
         if closing := re.compile(rb"(?m)^" + indent + re.escape(delimiter) + rb"$").search(data, body_end + 1):
-            yield Heredoc(slice(*operator.span()), slice(body_end + 1, closing.start()), closing.end(), delimiter)
+            yield HeredocText(slice(*operator.span()), slice(body_end + 1, closing.start()), closing.end(), delimiter)
             body_end = closing.end()
         else:
             unclosed += 1
 
 
-def mask_false_ends(data: bytearray, heredoc: Heredoc) -> None:
+def mask_false_ends(data: bytearray, heredoc: HeredocText) -> None:
     """The grammar ends a body at any line that starts with the delimiter, and misses an indented expansion."""
     starts = rb"(?m)^[ \t]+(?=\$)|^[ \t]*(?=" + re.escape(heredoc.delimiter) + rb")[^$\n]"
     filler = b"." if heredoc.delimiter.startswith(b"_") else b"_"
     data[heredoc.body] = re.sub(starts, lambda found: filler * len(found[0]), data[heredoc.body])
 
 
-def lift_out(data: bytearray, heredoc: Heredoc) -> None:
+def lift_out(data: bytearray, heredoc: HeredocText) -> None:
     """Leave what looks like a redirect from a file, which may stand anywhere on its line."""
     data[heredoc.operator] = b"<".ljust(len(data[heredoc.operator]), b"_")
     lines = slice(heredoc.body.start, heredoc.end)
@@ -73,7 +73,7 @@ def parse_alone(data: bytes, redirect: Node) -> Node:
 
 
 @lru_cache(maxsize=4)
-def _by_start(data: bytes) -> dict[int, Heredoc]:
+def _by_start(data: bytes) -> dict[int, HeredocText]:
     return {heredoc.operator.start: heredoc for heredoc in heredocs_in(data)}
 
 
@@ -84,7 +84,7 @@ def _parse_from(data: bytearray, start: int, redirect: Node) -> Node:
     row, column = redirect.start_point
     point = (row, max(column + first - redirect.start_byte, 0))
     stretch = Range(point, (row + data.count(b"\n", first), 0), first, len(data))
-    return parse(bytes(data), "shell", [stretch]).root_node
+    return parse(bytes(data), grammar_of("shell"), [stretch]).root_node
 
 
 def _blanked(text: bytes | bytearray) -> bytes:

@@ -5,12 +5,10 @@ import re
 from tree_sitter import Node
 
 from skilllint.engine import ir, lowering
-from skilllint.engine.domain.values import MAYBE
 from skilllint.engine.lowering import Lowering, parts, switched, text_of
 from skilllint.engine.source import Source
 from skilllint.languages.shell import conditions, nodes, words
 from skilllint.languages.shell.heredocs import parse_alone
-from skilllint.languages.shell.repair import parse_shell
 
 _SUCCESS = ir.Const(True)
 _REDIRECTS = ("file_redirect", "herestring_redirect", "heredoc_redirect")
@@ -18,11 +16,11 @@ _DESCRIPTOR = re.compile(rb"(?:\{\w+\}|0)[<>]")  # the grammar takes these for w
 _LIFTED = re.compile(r"\d*<<(?!<)")  # a here-document that the grammar was shown as a file
 
 
-def lower(source: Source) -> tuple[ir.Expr, list[Node]]:
-    root = parse_shell(source.data)
+def lower(source: Source, root: Node) -> ir.Program:
     # What is missing has no place of its own, so the error is put where the unfinished construct starts.
     errors = [(error.is_missing and error.parent) or error for error in lowering.syntax_errors(root)]
-    return _script(Lowering(source, RULES), root), [error for error in errors if not _is_needless_name(error)]
+    real = [error.byte_range for error in errors if not _is_needless_name(error)]
+    return ir.Program(_script(Lowering(source, RULES), root), real)
 
 
 def _is_needless_name(node: Node) -> bool:
@@ -64,7 +62,9 @@ def _assignment(low: Lowering, node: Node) -> nodes.Assignment:
         if value and value.type == "array"
         else words.value(low, value)
     )
-    return nodes.Assignment(target.name, lowered, node, target.subscript, any(c.type == "+=" for c in node.children))
+    return nodes.Assignment(
+        target.name, lowered, node.byte_range, target.subscript, any(c.type == "+=" for c in node.children)
+    )
 
 
 def _declaration(low: Lowering, node: Node) -> ir.Expr:
@@ -73,7 +73,7 @@ def _declaration(low: Lowering, node: Node) -> ir.Expr:
         if child.type == "variable_assignment":
             assignments.append(_assignment(low, child))
         elif child.type == "variable_name":
-            assignments.append(nodes.Assignment(low.text(child), None, child))
+            assignments.append(nodes.Assignment(low.text(child), None, child.byte_range))
         elif low.text(child).startswith("-"):
             flags += low.text(child)
         else:
@@ -102,7 +102,9 @@ def _command(low: Lowering, node: Node, trailing: tuple[Node, ...] = ()) -> ir.E
     elif arguments[-1].type == "subshell":  # `time ( ... )`
         command = low(arguments[-1])
     else:
-        command = nodes.Simple(assignments, [word for child in arguments for word in words.word(low, child)], node)
+        command = nodes.Simple(
+            assignments, [word for child in arguments for word in words.word(low, child)], node.byte_range
+        )
     return _with_redirects(low, command, redirects)
 
 
@@ -120,7 +122,10 @@ def _stray_words(redirect: Node) -> list[Node]:
 def _redirects(low: Lowering, node: Node) -> list[nodes.Redirect]:
     if node.type == "heredoc_redirect":
         others = [found for child in node.children_by_field_name("redirect") for found in _redirects(low, child)]
-        return [nodes.Redirect("<<", low.field_text(node, "descriptor"), words.heredoc(low, node), node), *others]
+        return [
+            nodes.Redirect("<<", low.field_text(node, "descriptor"), words.heredoc(low, node), node.byte_range),
+            *others,
+        ]
     follows_zero = low.source.data.endswith(b" 0", 0, node.start_byte)
     descriptor = "0" if follows_zero else low.field_text(node, "descriptor")
     target = next((child for child in node.named_children if child.type != "file_descriptor"), None)
@@ -128,11 +133,13 @@ def _redirects(low: Lowering, node: Node) -> list[nodes.Redirect]:
         low.source.between(node.start_byte, target.start_byte if target else node.end_byte).strip().lstrip("0123456789")
     )
     if _LIFTED.match(low.text(node)):
-        return [nodes.Redirect("<<", descriptor, words.heredoc(low, parse_alone(low.source.data, node)), node)]
+        return [
+            nodes.Redirect("<<", descriptor, words.heredoc(low, parse_alone(low.source.data, node)), node.byte_range)
+        ]
     if target is None or operator.endswith("&-"):
         return []
     value = words.value(low, target) if operator == "<<<" else words.word(low, target)[0]
-    return [nodes.Redirect(operator, descriptor, value, node)]
+    return [nodes.Redirect(operator, descriptor, value, node.byte_range)]
 
 
 def _with_redirects(low: Lowering, body: ir.Expr, redirects: list[Node]) -> ir.Expr:
@@ -232,7 +239,7 @@ def _case(low: Lowering, node: Node) -> ir.Expr:
             otherwise, arms = _statements(low, following), []
         else:
             globs = [words.pattern(low, tokens, "glob") for tokens in alternatives]
-            arms.append((nodes.Predicate("glob", [subject, *globs], item), _statements(low, following)))
+            arms.append((nodes.Predicate("glob", [subject, *globs], item.byte_range), _statements(low, following)))
     return ir.Block(
         [ir.Assign(subject, words.value(low, node.child_by_field_name("value"))), ir.If(arms[::-1], otherwise)]
     )
@@ -252,9 +259,9 @@ def _alternatives(tokens: list[Node]) -> list[list[Node]]:
 def _for(low: Lowering, node: Node) -> ir.Expr:
     listed = [word for child in node.children_by_field_name("value") for word in words.word(low, child)]
     if not any(child.type == "in" for child in node.children):
-        listed = [nodes.Word([nodes.Variable("@", node, spreads=True)])]
+        listed = [nodes.Word([nodes.Variable("@", node.byte_range, spreads=True)])]
     element = switched(node)
-    taking = nodes.Assignment(low.field_text(node, "variable"), element, node)
+    taking = nodes.Assignment(low.field_text(node, "variable"), element, node.byte_range)
     return ir.ForEach(element, nodes.Words(listed), ir.Block([taking, low.field(node, "body")]))
 
 
@@ -264,13 +271,13 @@ def _while(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _counted(low: Lowering, node: Node) -> ir.Expr:
-    return ir.Block([words.arithmetic(low, node), ir.Loop(ir.Const(MAYBE), low.field(node, "body"))])
+    return ir.Block([words.arithmetic(low, node), ir.Loop(ir.UNDECIDED, low.field(node, "body"))])
 
 
 def _function(low: Lowering, node: Node) -> ir.Expr:
     name = low.field_text(node, "name")
     body = low.later(lambda low: _with_redirects(low, low.field(node, "body"), node.children_by_field_name("redirect")))
-    return nodes.Definition(name, ir.Function(name, [], body, node))
+    return nodes.Definition(name, ir.Function(name, [], body, node.byte_range))
 
 
 def _substitution(low: Lowering, node: Node) -> ir.Expr:
@@ -280,8 +287,10 @@ def _substitution(low: Lowering, node: Node) -> ir.Expr:
     if written.startswith("$((") and written.endswith("))") and [part.type for part in parts(node)] == ["subshell"]:
         return words.arithmetic(low, node)  # which the grammar doesn't know in a here-document
     if redirect := node.child_by_field_name("redirect"):  # `$(< file)`
-        return nodes.Capture(_with_redirects(low, nodes.Simple([], [ir.Const("cat")], node), [redirect]), node)
-    return nodes.Capture(_statements(low, node.children), node, as_file=node.type == "process_substitution")
+        return nodes.Capture(
+            _with_redirects(low, nodes.Simple([], [ir.Const("cat")], node.byte_range), [redirect]), node.byte_range
+        )
+    return nodes.Capture(_statements(low, node.children), node.byte_range, as_file=node.type == "process_substitution")
 
 
 RULES = lowering.rule_table(

@@ -1,20 +1,22 @@
 """What the shell adds to `ir`. A command's value is its status."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from tree_sitter import Node
+from skilllint.engine import ir
+from skilllint.engine.ir import Const, Expr, Format, Position
 
-from skilllint.engine.ir import Const, Expr, Format
 
-
-class Variable(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Variable(ir.Extension):
     name: str
-    at: Node
+    at: Position
     subscript: Expr | None = None
     spreads: bool = False  # `$@`, `${a[@]}`: a word for each element, even in quotes
 
 
-class Fallback(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Fallback(ir.Extension):
     """An expansion that depends on whether the variable is set: `${x:-a}`, `${x:=a}`, `${x:+a}`."""
 
     variable: Variable
@@ -22,7 +24,8 @@ class Fallback(NamedTuple):
     operand: Expr
 
 
-class Edit(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Cut(ir.Extension):
     """An expansion that cuts or replaces: `${x%.*}`, `${x/a/$b}`, `${x:1}`."""
 
     variable: Variable
@@ -31,105 +34,142 @@ class Edit(NamedTuple):
     inner: list[Expr]  # the expansions in the operand
 
 
-class Capture(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Capture(ir.Extension):
     """`$(...)`, or with `as_file`, `<(...)`."""
 
     body: Expr
-    at: Node
+    at: Position
     as_file: bool = False
 
 
-class Arithmetic(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Arithmetic(ir.Extension):
     inner: list[Expr]  # the commands inside it
     assigned: list[str]
 
 
-class Unquoted(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Unquoted(ir.Extension):
     value: Expr
-    at: Node
+    at: Position
 
 
-class Word(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Word(ir.Extension):
     """A word that may turn into several, or none."""
 
     parts: list[Expr]
 
 
-class Heredoc(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Heredoc(ir.Extension):
     value: Expr
-    at: Node
+    at: Position
 
 
 class Redirect(NamedTuple):
     operator: str
     descriptor: str
     target: Expr
-    at: Node
+    at: Position
 
 
-class Assignment(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Assignment(ir.Extension):
     name: str
     value: Expr | list[Expr] | None  # a list for an array; None in a declaration without a value
-    at: Node
+    at: Position
     subscript: Expr | None = None
     appends: bool = False
 
 
-class Declaration(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Declaration(ir.Extension):
     keyword: str
     flags: str
     assignments: list[Assignment]
     others: list[Expr]
 
 
-class Simple(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Simple(ir.Extension):
     assignments: list[Assignment]
     words: list[Expr]
-    at: Node
+    at: Position
 
 
-class Redirected(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Redirected(ir.Extension):
     body: Expr
     redirects: list[Redirect]
 
 
-class Pipeline(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Pipeline(ir.Extension):
     stages: list[Expr]
 
 
-class Subshell(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Subshell(ir.Extension):
     body: Expr
 
 
-class Script(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Script(ir.Extension):
     statements: list[Expr]
 
 
-class Words(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Words(ir.Extension):
     """The list that a `for` goes through."""
 
     words: list[Expr]
 
 
-class Predicate(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Predicate(ir.Extension):
     operator: str  # as in `test`; "glob" for a match against patterns; "status" for `$? -eq 0`; "number"
     operands: list[Expr]
-    at: Node
+    at: Position
 
 
-class Definition(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Definition(ir.Extension):
     name: str
     function: Expr
 
 
-class Evaluate(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Evaluate(ir.Extension):
     """Code that the grammar left as text."""
 
     code: str
-    at: Node
+    at: Position
 
 
-Expansion = Variable | Fallback | Edit
+ShellNode = (
+    Arithmetic
+    | Assignment
+    | Capture
+    | Declaration
+    | Definition
+    | Cut
+    | Evaluate
+    | Fallback
+    | Heredoc
+    | Pipeline
+    | Predicate
+    | Redirected
+    | Script
+    | Simple
+    | Subshell
+    | Unquoted
+    | Variable
+    | Word
+    | Words
+)
+Expansion = Variable | Fallback | Cut
 
 
 def sole_variable(word: Expr) -> Variable | None:
@@ -145,6 +185,6 @@ def sole_variable(word: Expr) -> Variable | None:
 
 def spreading(piece: Expr) -> Expansion | None:
     """The piece, if it gives a word for each element of a list."""
-    if isinstance(piece, Fallback | Edit):
+    if isinstance(piece, Fallback | Cut):
         return piece if piece.variable.spreads else None
     return piece if isinstance(piece, Variable) and piece.spreads else None

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 
 from skilllint.engine.domain.spelling import texts
-from skilllint.engine.domain.values import Cell, Value, either
-from skilllint.engine.effects.roles import change_file, open_socket, recall, remember
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.domain.values import Cell, Value, join
+from skilllint.engine.effects.files import recall, remember
+from skilllint.engine.effects.requests import open_socket
+from skilllint.engine.effects.roles import change_file
+from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.model.holes import HOLE, REMOTE, UNKNOWN
 
@@ -42,7 +44,7 @@ def _redirect(m: Machine, redirect: nodes.Redirect, streams: _Streams) -> None:
     if operator in ("<<", "<<<"):
         streams.stdin = target if is_input else streams.stdin
         return
-    m.sinks += target != "/dev/null" and operator != ">&"
+    m.found.sinks += target != "/dev/null" and operator != ">&"
     paths = []
     for path in m.spell(target):
         if open_socket(m, operator, path):
@@ -54,10 +56,10 @@ def _redirect(m: Machine, redirect: nodes.Redirect, streams: _Streams) -> None:
             change_file(m, operator, path, "output")
     if is_input and target != "/dev/stdin":
         unread = REMOTE if streams.has_socket else "" if target == "/dev/null" else UNKNOWN
-        streams.stdin = either([recall(m, path) or unread for path in paths] or [unread])
+        streams.stdin = join([recall(m, path) or unread for path in paths] or [unread])
     elif is_output and target not in ("1", "/dev/stdout"):
         streams.files = [(path, ">>" in operator) for path in paths if not path.startswith("/dev/")]
-        streams.out = Cell("", m.state.clock) if streams.files else None
+        streams.out = Cell("", m.state) if streams.files else None
 
 
 def _is_descriptor(operator: str, word: str) -> bool:
@@ -69,5 +71,5 @@ def heredoc(m: Machine, node: nodes.Heredoc) -> Value:
     value = m.run(node.value)
     m.at = node.at
     for text in texts(value):
-        m.heredocs[HOLE.sub("", text).strip()] = m.place
+        m.files.heredocs[HOLE.sub("", text).strip()] = m.place
     return value

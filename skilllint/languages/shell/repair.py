@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from tree_sitter import Node, Range, Tree
 
-from skilllint.engine.syntax import parse
-from skilllint.languages.shell.heredocs import Heredoc, heredocs_in, lift_out, mask_false_ends
+from skilllint.engine.syntax import grammar_of, parse
+from skilllint.languages.shell.heredocs import HeredocText, heredocs_in, lift_out, mask_false_ends
 
 _Mask = Callable[[bytes], bytes]
 
@@ -68,20 +68,20 @@ def parse_shell(data: bytes) -> Node:
         data = _FALSE_ESCAPE(data)
     if _PREFIXED.search(data):
         data = _PREFIX_MASK(data)
-    tree = parse(data, "shell")
+    tree = parse(data, grammar_of("shell"))
     if (masked := _without_false_operators(data, tree.root_node)) != data:
-        data, tree = masked, parse(masked, "shell")
+        data, tree = masked, parse(masked, grammar_of("shell"))
     if heredocs and tree.root_node.has_error:
-        trial = parse(_masked(data, heredocs, lift_out), "shell").root_node
+        trial = parse(_masked(data, heredocs, lift_out), grammar_of("shell")).root_node
         data = _masked(data, [heredoc for heredoc in heredocs if _is_code(trial, heredoc)], lift_out)
-        tree = parse(data, "shell")
+        tree = parse(data, grammar_of("shell"))
     for mask in _MASKS:
         if tree.root_node.has_error and (masked := mask(data)) != data:
-            data, tree = masked, parse(masked, "shell")
+            data, tree = masked, parse(masked, grammar_of("shell"))
     return _with_lines_apart(data, tree).root_node
 
 
-def _masked(data: bytes, heredocs: list[Heredoc], mask: Callable[[bytearray, Heredoc], None]) -> bytes:
+def _masked(data: bytes, heredocs: list[HeredocText], mask: Callable[[bytearray, HeredocText], None]) -> bytes:
     copy = bytearray(data)
     for heredoc in heredocs:
         mask(copy, heredoc)
@@ -100,7 +100,7 @@ def _without_false_operators(data: bytes, root: Node) -> bytes:
     return _FALSE_OPERATOR.sub(mask, data)
 
 
-def _is_code(root: Node, heredoc: Heredoc) -> bool:
+def _is_code(root: Node, heredoc: HeredocText) -> bool:
     """Whether it stands outside any string or comment."""
     operator = root.descendant_for_byte_range(heredoc.operator.start, heredoc.operator.start + 1)
     return operator is not None and operator.type == "<"
@@ -117,7 +117,7 @@ def _with_lines_apart(data: bytes, tree: Tree) -> Tree:
         for start, end in joined:
             masked[start : end + 1] = b";".rjust(end + 1 - start)
             starts.add(end + 1)
-        tree = parse(bytes(masked), "shell", _ranges(data, sorted(starts)))
+        tree = parse(bytes(masked), grammar_of("shell"), _ranges(data, sorted(starts)))
     return tree
 
 

@@ -3,10 +3,10 @@
 import re
 
 from skilllint.engine import ir
-from skilllint.engine.domain.spelling import joined, reworded, texts
-from skilllint.engine.domain.values import Item, Items, Run, Value, marks
-from skilllint.engine.interpreter.machine import Machine
-from skilllint.engine.models.methods import join_items
+from skilllint.engine.domain.spelling import concatenated, reworded, texts
+from skilllint.engine.domain.values import Item, Items, Stretch, Value, taint
+from skilllint.engine.interpreter.models.formatting import with_separator
+from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.expansions import spread
 from skilllint.model.facts import Sink
@@ -28,10 +28,10 @@ def _has_own_quotes(node: nodes.Unquoted) -> bool:
 
 
 def _report(m: Machine, node: nodes.Unquoted, value: Item) -> None:
-    unchecked = [hole for hole in ARGUMENT.findall(marks(value)) if m.arguments.allowed(hole, m.state.checks) is None]
+    unchecked = [hole for hole in ARGUMENT.findall(taint(value)) if m.arguments.allowed(hole, m.state.checks) is None]
     if unchecked:
         m.at = node.at
-        written = m.frame.source.of(node.at).strip().partition("\n")[0]
+        written = m.frame.source.at(node.at).strip().partition("\n")[0]
         source = "" if m.arguments[unchecked[0]].label == written else " comes from an argument and"
         m.flow(
             Sink.SPLIT,
@@ -48,12 +48,12 @@ def _with_breaks(m: Machine, node: nodes.Word) -> Value:
     parts: list[Value] = []
     for part in node.parts:
         if listed := nodes.spreading(part):
-            parts.append(join_items(m, _BREAK, spread(m, listed)))
+            parts.append(with_separator(m, _BREAK, spread(m, listed)))
         elif isinstance(part, nodes.Unquoted):
             parts.append(reworded(unquoted(m, part), lambda text: _SPACE.sub(_BREAK, text)))
         else:
             parts.append(m.run(part))
-    return joined(parts)
+    return concatenated(parts)
 
 
 def expand_words(m: Machine, expressions: list[ir.Expr]) -> Items:
@@ -71,11 +71,11 @@ def _expanded(m: Machine, word: nodes.Word) -> Items:
         items = spread(m, listed)
         if _has_own_quotes(first):
             return items
-        _report(m, first, Run((items,)))
+        _report(m, first, Stretch((items,)))
         split = [_split(_SPACE.sub(_BREAK, item)) if isinstance(item, str) else (item,) for item in items]
         return tuple(part for parts in split for part in parts)
     found = tuple(dict.fromkeys(_split(text) for text in texts(_with_breaks(m, word))))
-    return found[0] if len(found) == 1 else (Run(found),)
+    return found[0] if len(found) == 1 else (Stretch(found),)
 
 
 def _whole_list(node: ir.Expr) -> nodes.Expansion | None:

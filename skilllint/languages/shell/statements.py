@@ -6,12 +6,12 @@ from functools import partial
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import Line, reworded
 from skilllint.engine.domain.state import truth_of
-from skilllint.engine.domain.values import MAYBE, Arguments, Closure, Items, Test, Value, options
+from skilllint.engine.domain.values import MAYBE, Arguments, Closure, Items, Truth, Value, options
 from skilllint.engine.effects.commands import as_items, note_command, run_line, spelt_lines
+from skilllint.engine.effects.files import remember
 from skilllint.engine.effects.programs import isolated, run_here
-from skilllint.engine.effects.roles import remember
-from skilllint.engine.interpreter.functions import call_closure, closures_in, key_of
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.interpreter.functions import call_closure, closures_in
+from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.assignments import assigned
 from skilllint.languages.shell.builtins import BUILTINS
@@ -26,15 +26,15 @@ _CALLED_BY_BASH = "command_not_found_handle"
 
 
 def script(m: Machine, node: nodes.Script) -> Value:
-    m.spend(len(node.statements))
+    m.budget.spend(len(node.statements))
     status: Value = True
     for statement in node.statements:
         status = m.run(statement)
         if m.state.stopped:
             break
-        m.last_status = status if isinstance(status, bool | Test) else MAYBE
-        if m.process.stops_on_error and not m.testing and not isinstance(statement, ir.And | ir.Not | ir.If):
-            m.state.assume(truth_of(m.last_status).true)
+        m.process.last_status = status if isinstance(status, bool | Truth) else MAYBE
+        if m.process.stops_on_error and not m.context.testing and not isinstance(statement, ir.And | ir.Not | ir.If):
+            m.state.assume(truth_of(m.process.last_status).true)
     return status
 
 
@@ -50,7 +50,6 @@ def _run_words(m: Machine, node: nodes.Simple, words: Items) -> Value:
     if m.state.stopped or not words:
         return True
     m.at = node.at
-    m.doubts += 1
     head = words[0]
     if isinstance(head, str) and (function := m.process.functions.get(head)) is not None:
         return _call(m, function, head, words[1:])
@@ -65,11 +64,11 @@ def _run_words(m: Machine, node: nodes.Simple, words: Items) -> Value:
 
 def _is_unremarkable(m: Machine) -> bool:
     """Whether printing here would tell us nothing new. A command line outside any file has all its commands listed."""
-    return bool(m.branching) or (m.acted and not m.frame.source.origin)
+    return bool(m.context.branching) or (m.found.acted and not m.frame.source.origin)
 
 
 def _call(m: Machine, function: Value, name: str, arguments: Items) -> Value:
-    m.acted |= not (m.process.out or m.frame.closure)
+    m.found.acted |= not (m.process.out or m.frame.closure)
     callees: list[Closure | None] = list(closures_in(function, 0))
     if None in options(function) and m.world.catalogue.command(name):
         callees.append(None)  # it is defined only where the real command is missing
@@ -108,10 +107,10 @@ def _may_call(m: Machine, function: Value, arguments: Items) -> None:
     for closure in closures_in(function, 0):
 
         def call(closure: Closure = closure) -> None:
-            if key_of(closure) not in m.called:
+            if closure.key not in m.functions.called:
                 isolated(m, lambda: call_closure(m, closure, Arguments(arguments)))
 
-        m.process.deferred.setdefault(key_of(closure), call)
+        m.process.deferred.setdefault(closure.key, call)
 
 
 def pipeline(m: Machine, node: nodes.Pipeline) -> Value:
@@ -124,12 +123,15 @@ def pipeline(m: Machine, node: nodes.Pipeline) -> Value:
 
 
 def capture(m: Machine, node: nodes.Capture) -> Value:
-    testing, m.testing = m.testing, m.testing + (not node.as_file)  # `set -e` is off in a substitution
-    m.status, output = isolated(m, lambda: m.run(node.body), capture=True)
-    m.testing = testing
+    testing, m.context.testing = (
+        m.context.testing,
+        m.context.testing + (not node.as_file),
+    )  # `set -e` is off in a substitution
+    m.process.substitution_status, output = isolated(m, lambda: m.run(node.body), capture=True)
+    m.context.testing = testing
     if not node.as_file:
         return reworded(output, lambda text: text.rstrip("\n"))
-    path = f"{SCRATCH}/fd{node.at.start_byte}"
+    path = f"{SCRATCH}/fd{node.at[0]}"
     remember(m, path, output)
     return path
 
@@ -143,7 +145,7 @@ def arithmetic(m: Machine, node: nodes.Arithmetic) -> Value:
 
 
 def listed_words(m: Machine, node: nodes.Words) -> Value:
-    return m.state.row(expand_words(m, node.words))
+    return m.state.new_list(expand_words(m, node.words))
 
 
 def definition(m: Machine, node: nodes.Definition) -> Value:

@@ -2,13 +2,12 @@
 
 from skilllint.engine import ir
 from skilllint.engine.domain.arguments import EACH
-from skilllint.engine.domain.spelling import joined, reworded, texts
-from skilllint.engine.domain.values import REST, Choice, Items, Record, Row, Value, either, many, marks, options
-from skilllint.engine.interpreter.contents import each_of, element_at, field_of, items_of, keys_of, put
-from skilllint.engine.interpreter.machine import Machine
-from skilllint.engine.interpreter.scopes import bind, find, home, named
-from skilllint.engine.models.functions import variable as from_environment
-from skilllint.engine.models.methods import join_items
+from skilllint.engine.domain.spelling import concatenated, reworded, texts
+from skilllint.engine.domain.values import REST, Choice, Items, List, Record, Value, join, many, options, taint
+from skilllint.engine.interpreter.models.formatting import with_separator
+from skilllint.engine.machine.contents import each_of, element_at, field_of, items_of, keys_of, put
+from skilllint.engine.machine.machine import Machine
+from skilllint.engine.machine.scopes import bind, find, from_environment, home, is_stable_name, named
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.flags import note_flag
 from skilllint.model.facts import Channel
@@ -25,14 +24,11 @@ def stored(m: Machine, node: nodes.Variable) -> Value:
     """What the variable holds: text, or a whole array."""
     name = node.name
     if name.isdecimal() and name != "0":
-        if m.frame.argv.writes or not m.frame.closure:
-            m.doubts += 1
         m.at = node.at
         return element_at(m, items_of(m, m.frame.argv), int(name[:4]) - 1) or ""
     if name in ("@", "*"):
-        m.doubts += 1
         m.at = node.at
-        if any(m.arguments[hole].whole for hole in marks(m.frame.argv) if hole in m.arguments):
+        if any(m.arguments[hole].whole for hole in taint(m.frame.argv) if hole in m.arguments):
             m.input(Channel.ARGV)
         return m.frame.argv
     if name == "0":
@@ -41,13 +37,21 @@ def stored(m: Machine, node: nodes.Variable) -> Value:
         return f"{SKILL_ROOT}/{m.frame.source.path}"
     cell = find(m, name)
     if m.process.hindsight and name in m.process.history and (not cell or cell is m.process.scope.cells.get(name)):
-        return either(m.process.history[name])
+        return join(m.process.history[name])
     if cell:
         return cell.value
     if name == "PWD":
         return working_folder(m)
     m.at = node.at
     return OWN_CHILD if name == "!" else NUMBER if name in _NUMBERS else from_environment(m, name)
+
+
+def is_stable_variable(m: Machine, name: str) -> bool:
+    if name in ("0", "BASH_SOURCE"):
+        return True
+    if name.isdecimal():
+        return m.frame.closure is not None and not m.frame.argv.writes
+    return is_stable_name(m, name)
 
 
 def working_folder(m: Machine) -> Value:
@@ -62,10 +66,10 @@ def elements_of(m: Machine, value: Value) -> Items:
 
     def listed(option: Value) -> Value:
         if isinstance(option, Record):
-            return m.state.row((many(field_of(m, option, REST)),))
-        return option if isinstance(option, Row) else m.state.row((option,) if option else ())
+            return m.state.new_list((many(field_of(m, option, REST)),))
+        return option if isinstance(option, List) else m.state.new_list((option,) if option else ())
 
-    return items_of(m, either([listed(option) for option in options(value)]))
+    return items_of(m, join([listed(option) for option in options(value)]))
 
 
 def read_variable(m: Machine, node: nodes.Variable) -> Value:
@@ -74,18 +78,18 @@ def read_variable(m: Machine, node: nodes.Variable) -> Value:
         return value
     key = m.run(node.subscript) if node.subscript else "*" if node.name in ("@", "*") else "0"
     if key in ("@", "*"):
-        return join_items(m, " ", elements_of(m, value))
+        return with_separator(m, " ", elements_of(m, value))
 
     def element(option: Value) -> Value:
         if isinstance(option, Record):
-            return either([field_of(m, option, name) or "" for name in keys_of(m, key)])
-        if not isinstance(option, Row):
+            return join([field_of(m, option, name) or "" for name in keys_of(m, key)])
+        if not isinstance(option, List):
             return option
         if isinstance(key, str) and key.removeprefix("-").isdecimal():
             return element_at(m, items_of(m, option), int(key[:5])) or ""
         return each_of(m, option)
 
-    return either([element(option) for option in options(value)])
+    return join([element(option) for option in options(value)])
 
 
 def assign(m: Machine, name: str, value: Value, *, local: bool = False) -> None:
@@ -97,18 +101,18 @@ def assign(m: Machine, name: str, value: Value, *, local: bool = False) -> None:
     targets = texts(scope.get(REFERENCE + name)) if REFERENCE + name in scope.cells else []
     for target in targets:
         cell = home(m, target, ir.Binding.NEAREST).cell(target, _UNSET)
-        bind(m, cell, value if len(targets) == 1 else either([cell.value, value]))
+        bind(m, cell, value if len(targets) == 1 else join([cell.value, value]))
 
 
 def store_element(m: Machine, name: str, key: Value, value: Value) -> None:
     held = find(m, name)
-    arrays = [option for option in options(held.value if held else None) if isinstance(option, Record | Row)]
+    arrays = [option for option in options(held.value if held else None) if isinstance(option, Record | List)]
     for array in arrays:
         if isinstance(array, Record):
             for field in keys_of(m, key):
                 put(m, array, field, value, surely=False)
     if not any(isinstance(array, Record) for array in arrays):
-        assign(m, name, m.state.row((*elements_of(m, either(arrays)), many(value))))
+        assign(m, name, m.state.new_list((*elements_of(m, join(arrays)), many(value))))
 
 
 def lines_of(m: Machine, text: Value, label: str) -> Value:
@@ -120,6 +124,6 @@ def lines_of(m: Machine, text: Value, label: str) -> Value:
             m.input(Channel.STDIN)
             caller = m.frame.site.span if m.frame.site else ""  # each `read` gets another line
             return m.arguments.child(spelling, f"={label} {m.place.span} {caller}", m.place, label)
-        return m.derived(EACH, spelling) if spelling in m.arguments else either(spelling.split("\n"))
+        return m.derived(EACH, spelling) if spelling in m.arguments else join(spelling.split("\n"))
 
-    return reworded(joined((text,)), line)
+    return reworded(concatenated((text,)), line)

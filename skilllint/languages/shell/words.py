@@ -1,6 +1,7 @@
 """Lowers the shell's words: quoting, expansions and here-documents."""
 
 import re
+from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -70,7 +71,7 @@ def _raw_pattern(text: str, node: Node, syntax: str) -> list[ir.Expr]:
         if token in ('"', "'") and quote in ("", token):
             quote = "" if quote else token
         elif len(token) > 1 and token[0] == "$" and quote != "'":
-            pieces.append(nodes.Variable(token.strip("${}"), node))
+            pieces.append(nodes.Variable(token.strip("${}"), node.byte_range))
         else:
             pieces.append(ir.Const(re.sub(*_SPECIAL[syntax], token) if quote else token))
     return pieces
@@ -87,8 +88,8 @@ def _pieces(low: Lowering, node: Node, *, split: bool) -> list[ir.Expr]:
         if split and isinstance(expansion, nodes.Fallback) and expansion.operator == "+":
             # `${x:+-n "$x"}`: the quotes inside decide what is split.
             inner = [piece for child in _operands(node)[1] for piece in _pieces(low, child, split=True)]
-            return [nodes.Unquoted(expansion._replace(operand=nodes.Word(inner)), node)]
-        return [nodes.Unquoted(expansion, node) if split else expansion]
+            return [nodes.Unquoted(replace(expansion, operand=nodes.Word(inner)), node.byte_range)]
+        return [nodes.Unquoted(expansion, node.byte_range) if split else expansion]
     if kind in ("arithmetic_expansion", "process_substitution", "brace_expression", "ERROR"):
         return [low(node) if kind != "brace_expression" else ir.Const(NUMBER)]
     text = low.text(node)
@@ -136,7 +137,7 @@ def heredoc(low: Lowering, redirect: Node) -> ir.Expr:
         if child:
             pieces.append(low(child))
             done, rows = child.end_byte, child.end_point[0] - body.start_point[0]
-    return nodes.Heredoc(text_of(pieces), body)
+    return nodes.Heredoc(text_of(pieces), body.byte_range)
 
 
 def scanned(text: str, at: Node, rows: int = 0) -> list[ir.Expr]:
@@ -146,7 +147,9 @@ def scanned(text: str, at: Node, rows: int = 0) -> list[ir.Expr]:
     """
 
     def command(code: str, start: int) -> ir.Expr:
-        return nodes.Capture(nodes.Evaluate("\n" * (rows + text.count("\n", 0, start)) + code, at), at)
+        return nodes.Capture(
+            nodes.Evaluate("\n" * (rows + text.count("\n", 0, start)) + code, at.byte_range), at.byte_range
+        )
 
     pieces: list[ir.Expr] = []
     done = 0
@@ -159,7 +162,7 @@ def scanned(text: str, at: Node, rows: int = 0) -> list[ir.Expr]:
         elif found["ticked"]:
             pieces.append(command(re.sub(r"\\([$`\\])", r"\1", found["ticked"]), found.start()))
         elif name := found["name"] or found["braced"]:
-            pieces.append(nodes.Variable(name, at))
+            pieces.append(nodes.Variable(name, at.byte_range))
         else:
             pieces.append(ir.Const(found["escaped"] or ""))
     return [*pieces, ir.Const(text[done:])]
@@ -177,10 +180,10 @@ def _closing(text: str, start: int) -> int:
 
 def variable(low: Lowering, name: Node, at: Node) -> nodes.Variable:
     if name.type != "subscript":
-        return nodes.Variable(low.text(name), at, spreads=low.text(name) == "@")
+        return nodes.Variable(low.text(name), at.byte_range, spreads=low.text(name) == "@")
     written = low.field_text(name, "index")
     subscript = ir.Const(written) if written in ("@", "*") else value(low, name.child_by_field_name("index"))
-    return nodes.Variable(low.field_text(name, "name"), at, subscript, written == "@")
+    return nodes.Variable(low.field_text(name, "name"), at.byte_range, subscript, written == "@")
 
 
 def simple_expansion(low: Lowering, node: Node) -> ir.Expr:
@@ -200,7 +203,7 @@ def expansion(low: Lowering, node: Node) -> ir.Expr:
         return ir.Const("")
     subject = variable(low, head[-1], node)
     if len(head) > 1:  # `${#x}`, `${!x}`
-        return nodes.Edit(subject._replace(spreads=False), "prefix " + low.text(head[0]), "", [])
+        return nodes.Cut(replace(subject, spreads=False), "prefix " + low.text(head[0]), "", [])
     following = head[-1].next_sibling
     if following is None or following.type == "}":
         return subject
@@ -208,7 +211,7 @@ def expansion(low: Lowering, node: Node) -> ir.Expr:
     if (fallback := operator.removeprefix(":")) in ("-", "=", "+"):
         return nodes.Fallback(subject, fallback, text_of([value(low, child) for child in operands]))
     operand = low.source.between(following.end_byte, node.end_byte - 1)
-    return nodes.Edit(subject, operator, operand, scanned(operand, node)[1::2])
+    return nodes.Cut(subject, operator, operand, scanned(operand, node)[1::2])
 
 
 def arithmetic(low: Lowering, node: Node) -> ir.Expr:
@@ -216,7 +219,7 @@ def arithmetic(low: Lowering, node: Node) -> ir.Expr:
     body = node.child_by_field_name("body")
     text = low.source.between(node.start_byte, body.start_byte if body else node.end_byte)
     if flag := _FLAG_TEST.fullmatch(text):
-        is_zero = nodes.Predicate("-eq", [nodes.Variable(flag[2], node), ir.Const("0")], node)
+        is_zero = nodes.Predicate("-eq", [nodes.Variable(flag[2], node.byte_range), ir.Const("0")], node.byte_range)
         return is_zero if flag[1] else ir.Not(is_zero)
     commands: list[ir.Expr] = [piece for piece in scanned(text, node) if isinstance(piece, nodes.Capture)]
     return nodes.Arithmetic(commands, [before or after for before, after in _ASSIGNED.findall(text)])

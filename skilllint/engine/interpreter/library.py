@@ -4,46 +4,50 @@ import re
 
 from skilllint.catalogue.apis import library, listed_member
 from skilllint.catalogue.match import Match, Use
+from skilllint.catalogue.roles import LANGUAGE_ROLES, LAUNCHING_ROLES, SHELL
 from skilllint.engine.domain.guards import checks_on
-from skilllint.engine.domain.spelling import joined, reworded, texts
+from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.values import (
     REST,
     Api,
     Arguments,
     Closure,
+    List,
     Record,
-    Row,
-    Run,
-    Test,
+    Stretch,
     Text,
+    Truth,
     Value,
-    either,
     elements,
-    marks,
+    join,
     options,
     pick,
+    taint,
 )
-from skilllint.engine.effects.launching import CODE_ROLES, LAUNCHING_ROLES, Roles, as_child, launch
+from skilllint.engine.effects.files import remember
+from skilllint.engine.effects.launching import Roles, as_child, launch
 from skilllint.engine.effects.paths import path_of
-from skilllint.engine.effects.roles import apply_roles, remember
+from skilllint.engine.effects.quoting import quoted
+from skilllint.engine.effects.requests import under_base
+from skilllint.engine.effects.roles import apply_roles
 from skilllint.engine.interpreter.callbacks import run_callbacks
-from skilllint.engine.interpreter.contents import each_of, serialised
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.machine.contents import each_of, serialised
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
-from skilllint.model.holes import ARGUMENT, DECODED, INERT, NUMBER, REMOTE, UNKNOWN, UNTRUSTED, is_known
+from skilllint.model.holes import DECODED, INERT, NUMBER, REMOTE, UNKNOWN, is_known
 
 METHODS = "methods"
 BUILTINS = "builtins"
 _PLAIN_RESULTS = {"data": UNKNOWN, "number": NUMBER, "remote": REMOTE, "decoded": DECODED}
-_PLAIN_TYPES = frozenset({str, int, bool, Text, Test, type(None)})
+_PLAIN_TYPES = frozenset({str, int, bool, Text, Truth, type(None)})
 _LONGEST_PATH = 6  # steps
 _LONGEST_NAME = 3
 _UNKNOWN_MODE = {"effect": "opaque", "does": "opens a file in a mode that is not known until then"}
 
 
 def listed(m: Machine, module: str, path: str) -> Table | None:
-    known = library(m.world.catalogue, m.front_end.apis, module)
+    known = library(m.world.catalogue, m.vocabulary.apis, module)
     return listed_member(known, path) if known else None
 
 
@@ -54,11 +58,11 @@ def model_of(m: Machine, value: Value) -> str:
 
 
 def is_library(m: Machine, module: str) -> bool:
-    return library(m.world.catalogue, m.front_end.apis, module) is not None
+    return library(m.world.catalogue, m.vocabulary.apis, module) is not None
 
 
 def default_of(m: Machine, module: str) -> Table | None:
-    known = library(m.world.catalogue, m.front_end.apis, module)
+    known = library(m.world.catalogue, m.vocabulary.apis, module)
     return known.default if known else None
 
 
@@ -68,7 +72,7 @@ def below(api: Api, name: str) -> Api:
     if path.count(".") >= _LONGEST_PATH:
         first, second, _, rest = path.split(".", 3)
         path = f"{first}.{second}.{rest}"
-    return Api(api.module, path, api.marks, api.made, api.keeps)
+    return Api(api.module, path, api.taint, api.made, api.keeps)
 
 
 def name_of_call(api: Api) -> str:
@@ -86,8 +90,8 @@ def _as_record(m: Machine, arguments: Arguments, receiver: Value) -> Record:
     """The arguments under the names that the catalogue gives them: positions, keywords and `self`."""
     fields: dict[str, Value] = {}
     for index, item in enumerate(arguments.positional):
-        if isinstance(item, Run):
-            fields[str(index)] = fields[str(index + 1)] = either(elements(arguments.positional[index:]))
+        if isinstance(item, Stretch):
+            fields[str(index)] = fields[str(index + 1)] = join(elements(arguments.positional[index:]))
             break
         fields[str(index)] = item
     keywords = {name: value for name, value in arguments.keywords.items() if name != REST}
@@ -151,8 +155,13 @@ def _roles(m: Machine, entry: Table, arguments: Arguments, receiver: Value) -> d
     roles: dict[str, list[Value]] = {}
     for ways, role in entry.get("args", {}).items():
         values = _all_positional(m, arguments, role) if ways == "*" else [pick(given, ways)]
-        # Only Python passes None for "no file". Elsewhere it is a field whose value we have missed.
-        if values == [None] and ways.split()[0] == "0" and arguments.positional and m.front_end.apis != "python":
+        # Where null can't stand for "no file", it is a field whose value we have missed.
+        if (
+            values == [None]
+            and ways.split()[0] == "0"
+            and arguments.positional
+            and not m.language.semantics.nothing_is_a_value
+        ):
             values = [UNKNOWN]
         roles.setdefault(role, []).extend(value for value in values if value is not None)
     return roles
@@ -160,9 +169,11 @@ def _roles(m: Machine, entry: Table, arguments: Arguments, receiver: Value) -> d
 
 def _all_positional(m: Machine, arguments: Arguments, role: str) -> list[Value]:
     if role == "argv":
-        return [m.state.row(tuple(item for item in arguments.positional if not isinstance(item, Record | Closure)))]
+        return [
+            m.state.new_list(tuple(item for item in arguments.positional if not isinstance(item, Record | Closure)))
+        ]
     values = elements(arguments.positional)
-    return values[-1:] if role in CODE_ROLES else values  # `new Function` takes the body last
+    return values[-1:] if role in LANGUAGE_ROLES and role != SHELL else values  # `new Function` takes the body last
 
 
 def _record_effects(m: Machine, name: str, entry: Table, roles: Roles, arguments: Arguments) -> None:
@@ -172,9 +183,9 @@ def _record_effects(m: Machine, name: str, entry: Table, roles: Roles, arguments
     uses = _uses(m, roles, entry.get("method"))
     apply_roles(m, Match(name, kind, entry.get("does", ""), bool(network), host, uses))
     for path in (use.value for use in uses if use.role == "output"):
-        for mark in (REMOTE, DECODED):
-            if mark not in path and mark in marks(*arguments.positional):
-                remember(m, path, mark)
+        for hole in (REMOTE, DECODED):
+            if hole not in path and hole in taint(*arguments.positional):
+                remember(m, path, hole)
 
 
 def _uses(m: Machine, roles: Roles, usual_method: str | None) -> tuple[Use, ...]:
@@ -193,33 +204,17 @@ def _uses(m: Machine, roles: Roles, usual_method: str | None) -> tuple[Use, ...]
     )
 
 
-def under_base(base: Value, address: Value) -> Value:
-    """An address that may be relative to a base URL."""
-    return reworded(address, lambda text: text if "://" in text else joined((base, "/" + text.lstrip("/"))))
-
-
 def _operand(value: Value, role: str) -> Value:
     """A number is a file descriptor, which was judged when it was opened."""
     kept = [option for option in options(value) if not isinstance(option, int) and option != NUMBER]
-    return either([_operand_text(option) for option in kept] or [UNKNOWN if role in ("url", "host") else ""])
+    return join([_operand_text(option) for option in kept] or [UNKNOWN if role in ("url", "host") else ""])
 
 
 def _operand_text(value: Value) -> Value:
-    if isinstance(value, Row):
-        return either(elements(value.items))
+    if isinstance(value, List):
+        return join(elements(value.items))
     says_nothing = isinstance(value, Record) or (isinstance(value, Api) and value.kept is None)
     return UNKNOWN if says_nothing else value
-
-
-def quoted(m: Machine, value: Value) -> Value:
-    """Text as one word of shell code."""
-    return reworded(value, lambda text: f"'{escaped(m, text)}'")
-
-
-def escaped(m: Machine, text: str) -> str:
-    """Text that is safe between single quotes."""
-    safe = ARGUMENT.sub(lambda hole: m.arguments.child(hole[0], "quote", m.place, quoted=True), text)
-    return UNTRUSTED.sub(INERT, safe).replace("'", "'\\''")
 
 
 def _result(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: Value) -> Value:
@@ -241,15 +236,15 @@ def _result(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: 
         return quoted(m, values[0]) if values else INERT
     values += arguments.keywords.values()
     if returns == "input" or (not returns and api.module == METHODS):
-        return either([m.derived(api.path, *values, api.marks), *_own_objects(values[0] if values else None)])
+        return join([m.derived(api.path, *values, api.taint), *_own_objects(values[0] if values else None)])
     module, _, path = returns.partition(":") if returns else (api.module, "", api.path)
-    carried = "".join(dict.fromkeys(api.marks + marks(*values)))
+    carried = "".join(dict.fromkeys(api.taint + taint(*values)))
     made, keeps = (_as_record(m, arguments, receiver), entry["keeps"]) if "keeps" in entry else (api.made, api.keeps)
     return Api(module, path, carried, made, keeps, called=True)
 
 
 def _own_objects(value: Value) -> list[Value]:
     """A few of the script's own objects in a list, one of which a call such as `max` may hand back."""
-    held = [element for row in options(value) if isinstance(row, Row) for element in elements(row.items)]
-    objects: list[Value] = [each for element in held for each in options(element) if isinstance(each, Record | Row)]
+    held = [element for array in options(value) if isinstance(array, List) for element in elements(array.items)]
+    objects: list[Value] = [each for element in held for each in options(element) if isinstance(each, Record | List)]
     return objects[:4]

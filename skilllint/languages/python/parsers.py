@@ -1,6 +1,7 @@
-"""Libraries that parse a command line: what they let through is an argument, unless they check it themselves."""
+"""argparse, optparse and click: what they let through is an argument, unless they check it themselves."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.values import (
@@ -12,15 +13,14 @@ from skilllint.engine.domain.values import (
     Native,
     Record,
     Value,
-    either,
     elements,
-    marks,
+    join,
     options,
     pick,
 )
-from skilllint.engine.interpreter.contents import each_of, items_of, list_of, put
-from skilllint.engine.interpreter.functions import call_later, closures_in, command_line_argument, key_of
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.interpreter.models.command_lines import binder_of
+from skilllint.engine.machine.contents import command_line_argument, each_of, items_of, list_of, put
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Channel
 from skilllint.model.holes import CHECKED, NUMBER, UNKNOWN, is_known
 
@@ -36,7 +36,7 @@ def argument_parser(m: Machine, arguments: Arguments) -> Record:
     def declare(values: Mapping[str, Value]) -> Value:
         # Set past the trail, since it holds on every path.
         for name, value in values.items():
-            declared.cell(name, value).value = either([declared.get(name), value])
+            declared.cell(name, value).held = join([declared.get(name), value])
         return parser
 
     def parse_args(m: Machine, arguments: Arguments) -> Value:
@@ -44,7 +44,7 @@ def argument_parser(m: Machine, arguments: Arguments) -> Record:
         return m.state.record(_fields(declared))
 
     def parse_known_args(m: Machine, arguments: Arguments) -> Value:
-        return m.state.row((parse_args(m, arguments), list_of(m, command_line_argument(m, "*", "the rest"))))
+        return m.state.new_list((parse_args(m, arguments), list_of(m, command_line_argument(m, "*", "the rest"))))
 
     def stop(m: Machine, arguments: Arguments) -> Value:
         m.jump(m.process.exits, False)
@@ -61,7 +61,7 @@ def argument_parser(m: Machine, arguments: Arguments) -> Record:
     }
     for names, method in methods.items():
         for name in names.split():
-            parser.cell(name, Native(method))
+            parser.cell(name, Native(partial(method, m)))
     parser.cell(_DECLARED, declared)
     declare(_inherited(m, arguments))
     return parser
@@ -107,7 +107,7 @@ def _option(m: Machine, arguments: Arguments) -> dict[str, Value]:
     if keywords.get("nargs") not in (None, "?") or action in ("append", "extend") or keywords.get("multiple"):
         value = list_of(m, value)
     optional = (label.startswith("-") and not keywords.get("required")) or keywords.get("nargs") == "?"
-    return {name: either([value, keywords.get("default")]) if optional or "default" in keywords else value}
+    return {name: join([value, keywords.get("default")]) if optional or "default" in keywords else value}
 
 
 def _name_of_option(flags: list[str], label: str, keywords: Mapping[str, Value]) -> str:
@@ -118,7 +118,7 @@ def _name_of_option(flags: list[str], label: str, keywords: Mapping[str, Value])
 
 
 def _chosen(m: Machine, choices: Value) -> Value:
-    return either([text if is_known(text) else CHECKED for text in texts(each_of(m, choices))])
+    return join([text if is_known(text) else CHECKED for text in texts(each_of(m, choices))])
 
 
 def _converted(m: Machine, converter: Value, given: Value) -> Value:
@@ -130,26 +130,7 @@ def _converted(m: Machine, converter: Value, given: Value) -> Value:
     before = m.state.checks
     value = m.state.settled(m.call(converter, given), m.state.checks)
     m.state.checks, m.state.stopped = before, False
-    return either([given if isinstance(option, Api) else option for option in options(value)])
-
-
-def parsed_argv(m: Machine, arguments: Arguments) -> Value:
-    """A parser whose result we don't take apart: any part of it is an argument."""
-    m.input(Channel.ARGV, "*")
-    return marks(m.process.argv)[:1] or UNKNOWN
-
-
-def cli_command(m: Machine, arguments: Arguments) -> Value:
-    """click's and typer's way to make a function's parameters the command line's, as a decorator or a call."""
-    found = [closure for value in elements(arguments.positional) for closure in closures_in(value)]
-    for value in elements(arguments.positional):
-        if isinstance(value, Record) and value.kind != "data":
-            found += [closure for field in value.values() for closure in closures_in(field, 0)]
-    for closure in found:
-        m.cli_options.setdefault(key_of(closure), {})
-        m.acted = True
-        call_later(m, closure)
-    return found[0] if found else Native(cli_command)
+    return join([given if isinstance(option, Api) else option for option in options(value)])
 
 
 def cli_option(m: Machine, arguments: Arguments) -> Value:
@@ -161,12 +142,12 @@ def cli_option(m: Machine, arguments: Arguments) -> Value:
     def decorate(m: Machine, arguments: Arguments) -> Value:
         target = arguments.at(0)
         if isinstance(target, Closure):
-            m.cli_options.setdefault(key_of(target), {}).update(declared)
+            binder_of(m, target).declared.update(declared)
         return target if isinstance(target, Closure) else UNKNOWN
 
-    return Native(decorate)
+    return Native(partial(decorate, m))
 
 
 def cli_choice(m: Machine, arguments: Arguments) -> Value:
     choices = _chosen(m, arguments.at(0))
-    return Native(lambda m, _: choices)
+    return Native(lambda _: choices)

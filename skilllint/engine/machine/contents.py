@@ -3,35 +3,28 @@
 from collections.abc import Iterator
 
 from skilllint.engine.domain.arguments import EACH
-from skilllint.engine.domain.spelling import joined, reworded, texts
+from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import (
     MOST_OPTIONS,
     REST,
     Api,
-    Cell,
     Items,
+    List,
     Record,
-    Row,
-    Run,
+    Stretch,
     Text,
     Value,
     bounded,
-    either,
     elements,
     item_at,
+    join,
     many,
-    marks,
     options,
+    taint,
 )
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Channel
 from skilllint.model.holes import ARGUMENT, CHECKED, UNKNOWN, is_known
-
-
-def read(m: Machine, cell: Cell[Value]) -> Value:
-    if m.reads is not None:
-        m.reads.append((cell, cell.value))
-    return cell.value
 
 
 def present(value: Value) -> list[Value]:
@@ -41,38 +34,36 @@ def present(value: Value) -> list[Value]:
 
 def is_exact(items: Items) -> bool:
     """Whether each item is one element, so that positions can be counted."""
-    return not any(isinstance(item, Run) for item in items)
+    return not any(isinstance(item, Stretch) for item in items)
 
 
 def is_whole_input(m: Machine, value: Value) -> bool:
     return isinstance(value, str) and value in m.arguments and m.arguments[value].whole
 
 
-def list_of(m: Machine, element: Value) -> Row:
+def list_of(m: Machine, element: Value) -> List:
     """A list of any length."""
-    return m.state.row((many(element),))
+    return m.state.new_list((many(element),))
 
 
 def items_of(m: Machine, value: Value) -> Items:
     """The list that a value is, or that iterating over it gives."""
-    if isinstance(value, Row):
-        if m.reads is not None:
-            m.reads.append((value, value.value))
+    if isinstance(value, List):
         return value.items
     found = present(value)
     if len(found) != 1 or found[0] is not value:
         sequences = tuple(dict.fromkeys(items_of(m, option) for option in found))
-        return (Run(sequences),) if len(sequences) > 1 else next(iter(sequences), ())
+        return (Stretch(sequences),) if len(sequences) > 1 else next(iter(sequences), ())
     if isinstance(value, Record) and value.kind == "data":
-        return tuple(many(UNKNOWN + marks(value.get(REST))) if key == REST else key for key in value.cells)
+        return tuple(many(UNKNOWN + taint(value.get(REST))) if key == REST else key for key in value.cells)
     if isinstance(value, Record):
-        return (many(either([value, UNKNOWN])),)
+        return (many(join([value, UNKNOWN])),)
     return (many(value if isinstance(value, Api) else m.derived(EACH, value)),)
 
 
 def each_of(m: Machine, value: Value, step: str = EACH) -> Value:
     """Any one element. Elements of the command line that are taken by different steps are checked apart."""
-    return either([_any_argument(m, element, step) for element in elements(items_of(m, value))] or [UNKNOWN])
+    return join([_any_argument(m, element, step) for element in elements(items_of(m, value))] or [UNKNOWN])
 
 
 def _any_argument(m: Machine, value: Value, step: str) -> Value:
@@ -85,52 +76,48 @@ def _any_argument(m: Machine, value: Value, step: str) -> Value:
 def element_at(m: Machine, items: Items, position: int) -> Value:
     """The element at a position. One of the script's own arguments is known by its number."""
     for index, item in enumerate(items[: max(position + 1, 0)]):
-        if isinstance(item, Run):
+        if isinstance(item, Stretch):
             if item.first and isinstance(hole := item.options[0][0], str) and hole in m.arguments:
                 number = item.first + position - index
                 m.input(Channel.ARGV)
-                return m.arguments.child(hole, str(number), m.place, _numbered(m, number))
+                return m.arguments.child(hole, str(number), m.place, m.language.semantics.one_argument.format(number))
             break
     value = item_at(items, position)
     passed = items[: position + 1] if position >= 0 else items[position:]
-    runs = list(_runs(passed))
+    runs = list(_stretches(passed))
     if any(run.repeats for run in runs):
         step = f"?{position}+{max(run.skipped for run in runs)}"
-        return either([_one_of_many(m, option, step) for option in options(value)])
-    return either([_any_argument(m, option, f"?{position}") for option in options(value)])
+        return join([_one_of_many(m, option, step) for option in options(value)])
+    return join([_any_argument(m, option, f"?{position}") for option in options(value)])
 
 
-def _runs(items: Items) -> Iterator[Run]:
+def _stretches(items: Items) -> Iterator[Stretch]:
     for item in items:
-        if isinstance(item, Run):
+        if isinstance(item, Stretch):
             yield item
             for option in item.options:
-                yield from _runs(option)
+                yield from _stretches(option)
 
 
 def _one_of_many(m: Machine, value: Value, step: str) -> Value:
     """One hole stands for all the elements that repeat, so each position gets its own, and is checked apart."""
-    if not isinstance(value, str | Text) or not marks(value):
+    if not isinstance(value, str | Text) or not taint(value):
         return value
     if (argument := _any_argument(m, value, step)) is not value:
         return argument
     return reworded(value, lambda text: ARGUMENT.sub(lambda hole: m.arguments.child(hole[0], step, m.place), text))
 
 
-def _numbered(m: Machine, number: int) -> str:
-    return f"${number}" if m.frame.source.language == "shell" else f"argument {number}"
-
-
 def dropping(items: Items, count: int) -> Items:
     """The list without its first elements."""
     for index, item in enumerate(items[:count]):
-        if isinstance(item, Run):
+        if isinstance(item, Stretch):
             if item.first:
                 rest = item._replace(first=item.first + count - index)
             elif item.repeats or index < len(items) - 1:
                 rest = item._replace(skipped=item.skipped + count - index)
             else:
-                rest = Run(tuple(dict.fromkeys(dropping(option, count - index) for option in item.options)))
+                rest = Stretch(tuple(dict.fromkeys(dropping(option, count - index) for option in item.options)))
             return (rest, *items[index + 1 :])
     return items[count:]
 
@@ -139,39 +126,40 @@ def slice_of(m: Machine, value: Value, start: Value, stop: Value) -> Value:
     bounds = slice(start, stop) if isinstance(start, int | None) and isinstance(stop, int | None) else None
 
     def cut(option: Value) -> Value:
-        if isinstance(option, Row):
+        if isinstance(option, List):
             items = items_of(m, option)
             if bounds and is_exact(items):
-                return m.state.row(items[bounds])
+                return m.state.new_list(items[bounds])
             if isinstance(start, int | None) and (start or 0) >= 0:
-                return m.state.row(dropping(items, start or 0))
-            return list_of(m, either(elements(items)))
+                return m.state.new_list(dropping(items, start or 0))
+            return list_of(m, join(elements(items)))
         if isinstance(option, str) and bounds and is_known(option):
             return option[bounds]
         return option if isinstance(option, Api | None) else m.derived(f"[{start}:{stop}]", option)
 
-    return either([cut(option) for option in options(value)])
+    return join([cut(option) for option in options(value)])
 
 
-def replace_items(m: Machine, row: Row, items: Items) -> None:
-    m.state.set(row, Run((items,)))
+def replace_items(m: Machine, array: List, items: Items) -> None:
+    m.state.set(array, Stretch((items,)))
 
 
-def splice(m: Machine, row: Row, start: Value, stop: Value, items: Items) -> None:
+def splice(m: Machine, array: List, start: Value, stop: Value, items: Items) -> None:
     """Put these items in the place of a slice. Where that place isn't known, they go at the end."""
-    if isinstance(start, int | None) and isinstance(stop, int | None) and is_exact(row.items[:stop]):
-        spliced = list(row.items)
+    if isinstance(start, int | None) and isinstance(stop, int | None) and is_exact(array.items[:stop]):
+        spliced = list(array.items)
         spliced[start:stop] = items
-        replace_items(m, row, bounded(tuple(spliced)))
+        replace_items(m, array, bounded(tuple(spliced)))
     elif start is None and stop is None:
-        replace_items(m, row, items)
+        replace_items(m, array, items)
     else:
-        extend(m, row, items)
+        extend(m, array, items)
 
 
-def extend(m: Machine, row: Row, items: Items, *, at_start: bool = False) -> None:
-    longer = (*items, *row.items) if at_start else (*row.items, *items)
-    replace_items(m, row, bounded(longer) if len(longer) > MOST_OPTIONS // 4 or len(items) > 1 else longer)
+def extend(m: Machine, array: List, items: Items, *, at_start: bool = False) -> None:
+    (old,) = array.held.options  # adding to a list doesn't depend on what it holds
+    longer = (*items, *old) if at_start else (*old, *items)
+    replace_items(m, array, bounded(longer) if len(longer) > MOST_OPTIONS // 4 or len(items) > 1 else longer)
 
 
 def keys_of(m: Machine, key: Value) -> list[str]:
@@ -181,8 +169,8 @@ def keys_of(m: Machine, key: Value) -> list[str]:
 
 def field_of(m: Machine, record: Record, key: str) -> Value:
     if key == REST:
-        return either([read(m, cell) for cell in record.cells.values()])
-    return either([read(m, record.cells[name]) for name in (key, REST) if name in record.cells])
+        return join([cell.value for cell in record.cells.values()])
+    return join([record.cells[name].value for name in (key, REST) if name in record.cells])
 
 
 def put(m: Machine, record: Record, key: str, value: Value, *, surely: bool = True) -> None:
@@ -190,7 +178,7 @@ def put(m: Machine, record: Record, key: str, value: Value, *, surely: bool = Tr
     if record.kind == "data" and key not in record.cells and len(record.cells) > 4 * MOST_OPTIONS:
         key = REST
     cell = record.cell(key)
-    m.state.set(cell, value if surely and key != REST else either([record.get(key), value]))
+    m.state.set(cell, value if surely and key != REST else join([cell.held, value]))
 
 
 def copy_fields(m: Machine, record: Record, source: Value) -> None:
@@ -200,7 +188,7 @@ def copy_fields(m: Machine, record: Record, source: Value) -> None:
             for key in list(option.cells):
                 value = option.get(key)
                 put(m, record, key, value, surely=len(found) == 1 and None not in options(value))
-        elif isinstance(option, Row):
+        elif isinstance(option, List):
             for pair in elements(option.items):
                 for key in keys_of(m, element_at(m, items_of(m, pair), 0)):
                     put(m, record, key, element_at(m, items_of(m, pair), 1), surely=False)
@@ -217,21 +205,32 @@ def part_of(m: Machine, data: Value, key: str) -> Value:
         m.input(channel, "*" if key == REST else key)
         if key != REST:
             return m.arguments.child(data, "." + key, m.place, key)
-    return data if data == CHECKED else m.derived("." + (m.frame.source.of(m.at) if key == REST else key), data)
+    return data if data == CHECKED else m.derived("." + (m.frame.source.at(m.at) if key == REST else key), data)
 
 
 def serialised(value: Value) -> Value:
     """Data as it is sent: enough of its text to recognise a query, and the marks of the rest."""
     if not isinstance(value, Record):
-        return value if isinstance(value, str | Text | None) else either(map(_serialised_option, options(value)))
+        return value if isinstance(value, str | Text | None) else join(map(_serialised_option, options(value)))
     fields = [(key, value.get(key)) for key in value.cells if key != REST]
-    shown = [joined((f'"{key}": "', field, '", ')) for key, field in fields if _is_text(field)]
-    return joined(("{", *shown[:8], UNKNOWN + marks(value), "}"))
+    shown = [concatenated((f'"{key}": "', field, '", ')) for key, field in fields if _is_text(field)]
+    return concatenated(("{", *shown[:8], UNKNOWN + taint(value), "}"))
 
 
 def _serialised_option(value: Value) -> Value:
-    return serialised(value) if isinstance(value, Record | None) else either(texts(value))
+    return serialised(value) if isinstance(value, Record | None) else join(texts(value))
 
 
 def _is_text(value: Value) -> bool:
     return all(isinstance(option, str | Text) for option in options(value))
+
+
+def command_line_argument(m: Machine, name: str, label: str = "") -> Value:
+    """The value of an option that a library parses."""
+    carried = taint(m.process.argv)
+    if not carried:
+        return UNKNOWN
+    if carried[0] in m.arguments and m.arguments[carried[0]].whole:
+        m.input(Channel.ARGV, name)
+        return m.arguments.child(carried[0], "." + name, m.place, label or name)
+    return m.derived("." + name, m.process.argv)

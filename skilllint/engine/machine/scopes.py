@@ -1,9 +1,10 @@
 """Looking names up, and binding them."""
 
 from skilllint.engine import ir
-from skilllint.engine.domain.values import Cell, Record, Value, either, options
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.domain.values import Cell, Record, Value, join, options
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Channel
+from skilllint.model.holes import ENVIRONMENT
 
 # The steps that take a word of the command line, or the value from `--name=value`.
 _TAKING = (*"0123456789?*#[", "split", "replace")
@@ -15,22 +16,29 @@ def enclosing(scope: Record) -> Record | None:
 
 
 def find(m: Machine, name: str) -> Cell[Value] | None:
-    """The variable's cell. Unless it is this function's own and was set just once, reading it raises a doubt."""
-    scope: Record | None = m.frame.scope
-    own = True
-    while scope:
+    scope: Value = m.frame.scope
+    while type(scope) is Record:
         if cell := scope.cells.get(name):
-            if not (own and cell.writes <= 1 and m.frame.closure) and name != "__name__":
-                m.doubts += 1
-            if m.reads is not None and (m.frame.looping or not own or scope.kind == "module" or not m.frame.closure):
-                m.reads.append((cell, cell.value))
             return cell
-        if scope.kind == "module":
-            break
-        own = own and scope.kind == "block"
-        scope = scope.parents[0] if type(scope.parents[0]) is Record else None
-    m.doubts += 1
+        scope = None if scope.kind == "module" else scope.parents[0]
     return None
+
+
+def is_stable_name(m: Machine, name: str) -> bool:
+    """Whether the variable is the running function's own and was set just once, so that we have missed no change."""
+    if name == ir.MODULE_NAME:
+        return True
+    scope: Record | None = m.frame.scope
+    while scope and name not in scope.cells:
+        scope = enclosing(scope) if scope.kind == "block" else None
+    return scope is not None and m.frame.closure is not None and scope.cells[name].writes <= 1
+
+
+def from_environment(m: Machine, name: str) -> Value:
+    value = m.process.env.get(name, ENVIRONMENT)
+    if name == m.world.provisions.argument_variable and value in m.arguments:
+        m.input(Channel.VARIABLE)
+    return value
 
 
 def module_of(scope: Record) -> Record:
@@ -71,4 +79,4 @@ def named(m: Machine, value: Value, label: str) -> Value:
             return m.arguments.settled(option, m.state.checks)
         return m.arguments.renamed(option, label, m.place)
 
-    return either([rename(option) for option in options(value)])
+    return join([rename(option) for option in options(value)])

@@ -1,4 +1,4 @@
-"""What the methods of lists and records do. `methods.py` gives them their names."""
+"""What the methods of lists and records do. rules/methods/ gives them their names."""
 
 from skilllint.engine.domain.guards import checks_on, membership
 from skilllint.engine.domain.state import truth_of
@@ -8,17 +8,17 @@ from skilllint.engine.domain.values import (
     REST,
     Api,
     Arguments,
+    List,
     Record,
-    Row,
-    Run,
-    Test,
+    Stretch,
+    Truth,
     Value,
-    either,
     elements,
+    join,
     options,
 )
 from skilllint.engine.interpreter.callbacks import apply, is_function, mapped
-from skilllint.engine.interpreter.contents import (
+from skilllint.engine.machine.contents import (
     copy_fields,
     dropping,
     each_of,
@@ -36,7 +36,7 @@ from skilllint.engine.interpreter.contents import (
     replace_items,
     splice,
 )
-from skilllint.engine.interpreter.machine import Machine
+from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import NUMBER, UNKNOWN
 
 
@@ -51,7 +51,7 @@ def map_each(m: Machine, source: Value, arguments: Arguments) -> Value:
 
 def map_flat(m: Machine, source: Value, arguments: Arguments) -> Value:
     parts = options(visit(m, source, arguments))
-    return list_of(m, either([each_of(m, part) if isinstance(part, Row) else part for part in parts]))
+    return list_of(m, join([each_of(m, part) if isinstance(part, List) else part for part in parts]))
 
 
 def filter_each(m: Machine, source: Value, arguments: Arguments) -> Value:
@@ -62,7 +62,7 @@ def filter_each(m: Machine, source: Value, arguments: Arguments) -> Value:
     kept = mapped(m, source, keep)
     # Any word of a command line may be dropped, but hardly the program.
     first, rest = kept.items[:1], kept.items[1:]
-    return m.state.row((*first, *(item if isinstance(item, Run) else Run(((item,), ())) for item in rest)))
+    return m.state.new_list((*first, *(item if isinstance(item, Stretch) else Stretch(((item,), ())) for item in rest)))
 
 
 def find(m: Machine, source: Value, arguments: Arguments) -> Value:
@@ -73,21 +73,21 @@ def fold(m: Machine, source: Value, arguments: Arguments) -> Value:
     return apply(m, arguments.at(0), arguments.at(1) or UNKNOWN, each_of(m, source)) or UNKNOWN
 
 
-def for_all(m: Machine, verdict: Value) -> Test:
+def for_all(m: Machine, verdict: Value) -> Truth:
     """What holds of each element when all pass a test holds of the whole list."""
-    return Test(m.arguments.of_all(truth_of(verdict).true or NO_CHECKS), NO_CHECKS)
+    return Truth(m.arguments.of_all(truth_of(verdict).true or NO_CHECKS), NO_CHECKS)
 
 
-def for_any(m: Machine, verdict: Value) -> Test:
+def for_any(m: Machine, verdict: Value) -> Truth:
     """One element that passes says nothing of the others; it may, of a value that they are compared with."""
     test = truth_of(verdict)
     passed = test.true or NO_CHECKS
     of_elements = passed.keys() - m.arguments.of_all(passed).keys()
     compared = {hole: allowed for hole, allowed in passed.items() if hole not in of_elements}
-    return Test(compared, m.arguments.of_all(test.false or NO_CHECKS))
+    return Truth(compared, m.arguments.of_all(test.false or NO_CHECKS))
 
 
-def is_among(item: Value, container: Value) -> Test:
+def is_among(item: Value, container: Value) -> Truth:
     """The container may be large, so it is looked into only for an argument."""
     return membership(item, container) if checks_on(item) else MAYBE
 
@@ -96,64 +96,64 @@ def contains(m: Machine, container: Value, arguments: Arguments) -> Value:
     return is_among(arguments.at(0), container)
 
 
-def position_of(m: Machine, row: Row, arguments: Arguments) -> Value:
+def position_of(m: Machine, array: List, arguments: Arguments) -> Value:
     """A number that also says whether the value was found, for a comparison with -1."""
-    return Test(is_among(arguments.at(0), row).true, NO_CHECKS, NUMBER)
+    return Truth(is_among(arguments.at(0), array).true, NO_CHECKS, NUMBER)
 
 
-def sort(m: Machine, row: Row, arguments: Arguments) -> Value:
+def sort(m: Machine, array: List, arguments: Arguments) -> Value:
     for function in filter(is_function, (*elements(arguments.positional), *arguments.keywords.values())):
-        apply(m, function, each_of(m, row))
-    return row
+        apply(m, function, each_of(m, array))
+    return array
 
 
-def take(m: Machine, row: Row, position: Value) -> Value:
+def take(m: Machine, array: List, position: Value) -> Value:
     """`pop` and `shift`."""
-    items = items_of(m, row)
+    items = items_of(m, array)
     if not isinstance(position, int):
-        return each_of(m, row)
+        return each_of(m, array)
     if position == 0:
-        replace_items(m, row, dropping(items, 1))
+        replace_items(m, array, dropping(items, 1))
     elif position == -1 and is_exact(items) and not m.frame.looping:
-        replace_items(m, row, items[:-1])
-    elif position == -1 and items and isinstance(last := items[-1], Run):
-        replace_items(m, row, (*items[:-1], last._replace(skipped=last.skipped + 1)))
+        replace_items(m, array, items[:-1])
+    elif position == -1 and items and isinstance(last := items[-1], Stretch):
+        replace_items(m, array, (*items[:-1], last._replace(skipped=last.skipped + 1)))
     value = element_at(m, items, position)
     return UNKNOWN if value is None else value
 
 
-def insert(m: Machine, row: Row, arguments: Arguments) -> None:
-    index, items = arguments.at(0), row.items
+def insert(m: Machine, array: List, arguments: Arguments) -> None:
+    index, items = arguments.at(0), array.items
     if isinstance(index, int) and is_exact(items[:index]):
-        replace_items(m, row, (*items[:index], arguments.at(1), *items[index:]))
+        replace_items(m, array, (*items[:index], arguments.at(1), *items[index:]))
     else:
-        extend(m, row, (arguments.at(1),))
+        extend(m, array, (arguments.at(1),))
 
 
-def cut(m: Machine, row: Row, arguments: Arguments) -> Value:
-    """JavaScript's `splice`, which gives back what it takes out."""
-    start, count, taken = arguments.at(0), arguments.at(1), list_of(m, each_of(m, row))
+def cut(m: Machine, array: List, arguments: Arguments) -> Value:
+    """A splice, which gives back what it takes out."""
+    start, count, taken = arguments.at(0), arguments.at(1), list_of(m, each_of(m, array))
     stop = start + count if isinstance(start, int) and isinstance(count, int) and start >= 0 else NUMBER
-    splice(m, row, start, stop, arguments.positional[2:])
+    splice(m, array, start, stop, arguments.positional[2:])
     return taken
 
 
-def remove(m: Machine, row: Row, arguments: Arguments) -> None:
+def remove(m: Machine, array: List, arguments: Arguments) -> None:
     """Only a constant can be told from the other elements, as when `--dry-run` is taken off a command line."""
     word = arguments.at(0)
-    if isinstance(word, str) and word.isascii() and word in row.items:
-        index = row.items.index(word)
-        replace_items(m, row, (*row.items[:index], *row.items[index + 1 :]))
+    if isinstance(word, str) and word.isascii() and word in array.items:
+        index = array.items.index(word)
+        replace_items(m, array, (*array.items[:index], *array.items[index + 1 :]))
 
 
-def concat(m: Machine, row: Row, arguments: Arguments) -> Value:
-    items = items_of(m, row)
+def concat(m: Machine, array: List, arguments: Arguments) -> Value:
+    items = items_of(m, array)
     for item in arguments.positional:
-        if isinstance(item, Run) or not any(isinstance(option, Row) for option in options(item)):
+        if isinstance(item, Stretch) or not any(isinstance(option, List) for option in options(item)):
             items += (item,)
         else:
             items += items_of(m, item)
-    return m.state.row(items)
+    return m.state.new_list(items)
 
 
 def get(m: Machine, record: Record, arguments: Arguments) -> Value:
@@ -162,7 +162,7 @@ def get(m: Machine, record: Record, arguments: Arguments) -> Value:
         for key in keys_of(m, arguments.at(0))
         for option in present(field_of(m, record, key))
     ]
-    return either([*found, arguments.at(1)])
+    return join([*found, arguments.at(1)])
 
 
 def set_field(m: Machine, record: Record, arguments: Arguments, *, surely: bool = True) -> None:
@@ -182,23 +182,23 @@ def update(m: Machine, record: Record, arguments: Arguments) -> None:
 
 
 def entries(m: Machine, record: Record, arguments: Arguments) -> Value:
-    pairs = [m.state.row((UNKNOWN if key == REST else key, record.get(key))) for key in record.cells]
-    return list_of(m, either(pairs)) if pairs else m.state.row(())
+    pairs = [m.state.new_list((UNKNOWN if key == REST else key, record.get(key))) for key in record.cells]
+    return list_of(m, join(pairs)) if pairs else m.state.new_list(())
 
 
 def numbered(m: Machine, source: Value) -> Value:
-    return list_of(m, m.state.row((NUMBER, each_of(m, source))))
+    return list_of(m, m.state.new_list((NUMBER, each_of(m, source))))
 
 
-def new_list(m: Machine, arguments: Arguments) -> Value:
+def collected(m: Machine, arguments: Arguments) -> Value:
     """`list`, `sorted`, `Array.from` and their kin: the sources' elements, which a function may be shown."""
     sources = [value for value in elements(arguments.positional) if not _is_surely_function(value)]
     sources = [source for source in sources if not isinstance(source, int)]  # a size
-    row = m.state.row(tuple(item for source in sources for item in items_of(m, source)))
+    array = m.state.new_list(tuple(item for source in sources for item in items_of(m, source)))
     for function in (*filter(_is_surely_function, elements(arguments.positional)), arguments.keywords.get("key")):
         if any(map(is_function, options(function))):
-            apply(m, function, each_of(m, row))
-    return row
+            apply(m, function, each_of(m, array))
+    return array
 
 
 def _is_surely_function(value: Value) -> bool:
@@ -208,8 +208,8 @@ def _is_surely_function(value: Value) -> bool:
 
 def one_element(m: Machine, arguments: Arguments) -> Value:
     """One element of a list, or one of several values: `next`, `max`, `random.choice`."""
-    element = each_of(m, new_list(m, Arguments(arguments.positional[:1], arguments.keywords)))
-    return either([element, *elements(arguments.positional[1:]), arguments.keywords.get("default", element)])
+    element = each_of(m, collected(m, Arguments(arguments.positional[:1], arguments.keywords)))
+    return join([element, *elements(arguments.positional[1:]), arguments.keywords.get("default", element)])
 
 
 def new_record(m: Machine, arguments: Arguments) -> Value:
@@ -231,4 +231,4 @@ def assign_fields(m: Machine, arguments: Arguments) -> Value:
 
 
 def zipped(m: Machine, arguments: Arguments) -> Value:
-    return list_of(m, m.state.row(tuple(each_of(m, value) for value in elements(arguments.positional))))
+    return list_of(m, m.state.new_list(tuple(each_of(m, value) for value in elements(arguments.positional))))

@@ -1,0 +1,69 @@
+"""Assignments, and the targets that take a value apart."""
+
+from skilllint.engine import ir
+from skilllint.engine.domain.values import List, Record, Value, join
+from skilllint.engine.interpreter.members import index, member, store
+from skilllint.engine.interpreter.operators import operate, or_default
+from skilllint.engine.machine.contents import dropping, extend, items_of, keys_of, present, splice
+from skilllint.engine.machine.machine import Machine
+from skilllint.engine.machine.scopes import bind, home, named
+from skilllint.model.holes import UNKNOWN
+
+_SHORT_CIRCUITS = ("??", "||", "&&")
+
+
+def assignment(m: Machine, node: ir.Assign) -> Value:
+    value = m.run(node.value)
+    assign(m, node.target, value)
+    return value
+
+
+def assign(m: Machine, target: ir.Expr, value: Value) -> None:
+    if isinstance(target, ir.Name):
+        m.at = target.at
+        bind(m, home(m, target.name, target.binding).cell(target.name), named(m, value, target.name))
+    elif isinstance(target, ir.Member):
+        m.at = target.at
+        store(m, m.run(target.owner), target.name, named(m, value, target.name))
+    elif isinstance(target, ir.Index):
+        store(m, m.run(target.owner), m.run(target.key), value)
+    elif isinstance(target, ir.Slice):
+        if isinstance(array := m.run(target.owner), List):
+            splice(m, array, m.run(target.start), m.run(target.stop), items_of(m, value))
+    elif isinstance(target, ir.Default):
+        assign(m, target.target, or_default(m, value, target.value))
+    elif isinstance(target, ir.ListOf):
+        for position, part in enumerate(target.items):
+            if isinstance(part, ir.Spread):
+                assign(m, part.value, m.state.new_list(dropping(items_of(m, value), position)))
+            else:
+                assign(m, part, _unpacked(m, value, position))
+    elif isinstance(target, ir.RecordOf):
+        for key, part in target.fields:
+            names = keys_of(m, m.run(key)) if key else []
+            assign(m, part, join([member(m, value, field) for field in names]) if key else value)
+
+
+def _unpacked(m: Machine, value: Value, position: int) -> Value:
+    def part(option: Value) -> Value:
+        if isinstance(option, Record) and option.kind == "instance":  # a named tuple
+            return join(option.values()[position : position + 1])
+        return index(m, option, position)
+
+    return join([part(option) for option in present(value)] or [UNKNOWN])
+
+
+def update(m: Machine, node: ir.Update) -> Value:
+    since, m.state.since = m.state.since, 0  # adding to a total needs no second turn of a loop
+    before = m.run(node.target)
+    m.state.since = since
+    if node.operator in _SHORT_CIRCUITS:
+        assign(m, node.target, value := or_default(m, before, node.value))
+        return value
+    change = m.run(node.value)
+    if isinstance(before, List) and node.operator in ("+", "|"):
+        extend(m, before, items_of(m, change))
+        return before
+    value = operate(m, node.operator, [before, change])
+    assign(m, node.target, value)
+    return value

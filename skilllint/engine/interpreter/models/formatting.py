@@ -1,0 +1,90 @@
+"""Text that is made from a template, or from a list."""
+
+import re
+from collections.abc import Callable
+
+from skilllint.engine.domain.spelling import concatenated, reworded, texts
+from skilllint.engine.domain.values import (
+    REST,
+    Arguments,
+    Items,
+    Record,
+    Stretch,
+    Value,
+    elements,
+    join,
+    options,
+    taint,
+)
+from skilllint.engine.machine.contents import dropping, element_at, field_of
+from skilllint.engine.machine.machine import Machine
+from skilllint.model.holes import NUMBER, UNKNOWN, is_known
+
+_FIELD = re.compile(r"\{\{|\}\}|\{(\w*)[^{}]*\}")
+_CONVERSION = re.compile(r"%(?:\((\w+)\))?[-+ #0-9.*]*([a-zA-Z%])")
+
+
+def formatted(m: Machine, template: Value, arguments: Arguments) -> Value:
+    """`"{} {name}".format(...)`."""
+
+    def fill(text: str) -> Value:
+        parts: list[Value] = []
+        done = unnumbered = 0
+        for field in _FIELD.finditer(text):
+            name = field[1]
+            if name is None:
+                value: Value = field[0][0]
+            elif name and not name.isdigit():
+                value = arguments.keywords.get(name, arguments.keywords.get(REST, UNKNOWN))
+            else:
+                value = element_at(m, arguments.positional, int(name or unnumbered))
+                unnumbered += 1
+            parts += (text[done : field.start()], value)
+            done = field.end()
+        unseen = "" if is_known(text) else taint(*arguments.positional, *arguments.keywords.values())
+        return concatenated((*parts, text[done:], unseen))
+
+    return reworded(template, fill)
+
+
+def printf(m: Machine, template: Value, given: Items, quote: Callable[[Value], Value] | None = None) -> Value:
+    """`"%s" % given`. With `quote` it is the shell's printf, which also repeats its format and knows `%q`."""
+
+    def convert(field: re.Match[str], position: int) -> Value:
+        name, kind = field.groups()
+        value = element_at(m, given, 0 if name else position)
+        if name:
+            value = join([field_of(m, each, name) if isinstance(each, Record) else each for each in options(value)])
+        if kind in "dixXofeg" and not isinstance(value, int):
+            return NUMBER
+        return quote(value) if quote and kind == "q" else value
+
+    def fill(text: str) -> Value:
+        parts: list[Value] = []
+        done = position = 0
+        for field in _CONVERSION.finditer(text):
+            parts += (text[done : field.start()], "%" if field[2] == "%" else convert(field, position))
+            position += field[2] != "%"
+            done = field.end()
+        ending = text[done:]
+        parts.append(ending)
+        if (quote and position) or not is_known(text):  # the values that are left over are used too
+            for value in elements(dropping(given, position) if quote else given):
+                parts += (" ", quote(value)) if quote and "%q" in text else (value, ending)
+        return concatenated(parts)
+
+    return reworded(template, fill)
+
+
+def with_separator(m: Machine, separator: Value, items: Items) -> Value:
+    """The items with the separator between them. An optional part keeps its own separator."""
+
+    def each(items: Items) -> list[Value]:
+        return [optional(item) if isinstance(item, Stretch) else concatenated((separator, item)) for item in items]
+
+    def optional(run: Stretch) -> Value:
+        return join([concatenated(each(option)) for option in run.options])
+
+    if items and not isinstance(first := items[0], Stretch):
+        return concatenated((first, *each(items[1:])))
+    return reworded(concatenated(each(items)), lambda text: text.removeprefix(texts(separator)[0]))

@@ -1,0 +1,243 @@
+"""The methods of text, lists, records and patterns that matter to a flow. rules/methods/ gives them their names."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from skilllint.engine.domain.arguments import EACH
+from skilllint.engine.domain.guards import HOST_PARTS, checks_on, finds_strays, fixes_host, one_of, pattern_test
+from skilllint.engine.domain.spelling import concatenated, reworded, texts
+from skilllint.engine.domain.values import (
+    MAYBE,
+    NO_CHECKS,
+    REST,
+    Arguments,
+    Item,
+    List,
+    Pattern,
+    Truth,
+    Value,
+    elements,
+    join,
+    many,
+    taint,
+)
+from skilllint.engine.effects.files import remember
+from skilllint.engine.effects.paths import parent_of, path_of
+from skilllint.engine.effects.quoting import escaped
+from skilllint.engine.interpreter.callbacks import apply
+from skilllint.engine.interpreter.functions import call_back, closures_in
+from skilllint.engine.interpreter.models import collections
+from skilllint.engine.interpreter.models.formatting import formatted, with_separator
+from skilllint.engine.machine.contents import (
+    each_of,
+    extend,
+    field_of,
+    items_of,
+    keys_of,
+    list_of,
+    part_of,
+    slice_of,
+)
+from skilllint.engine.machine.machine import Machine
+from skilllint.model.holes import ARGUMENT, CHECKED, SCRATCH, UNKNOWN, is_known
+
+Method = Callable[[Machine, Any, Arguments], Value]
+
+# A file that is open for writing. It was judged when it was opened, so what is written to it later counts as scratch.
+OPENED = f"{SCRATCH}/opened:"
+
+_ESCAPED_QUOTES = ("'\\''", """'"'"'""")
+_LONGEST_SPLIT = 2000
+
+
+def _split(m: Machine, text: Value, arguments: Arguments) -> Value:
+    given = arguments.at(0)
+    separator = given if isinstance(given, str) and given else None
+    is_plain = len(arguments.positional) <= 1 and given is separator
+
+    def word(piece: str) -> Item:
+        if is_known(piece):
+            return piece
+        return many(m.derived("split", piece) if len(piece) == 1 else piece)  # the hole may hold more separators
+
+    def split(spelling: str) -> Value:
+        if is_plain and 1 != len(spelling) <= _LONGEST_SPLIT:
+            return m.state.new_list(tuple(map(word, spelling.split(separator))))
+        return list_of(m, m.derived(EACH, m.derived("split", spelling)))
+
+    return reworded(text, split)
+
+
+def _same_but(change: Callable[[str], str]) -> Method:
+    """Trimming and changing case leave an argument as good or bad as it was."""
+
+    def method(m: Machine, text: Value, arguments: Arguments) -> Value:
+        return change(text) if isinstance(text, str) and not arguments.positional else text
+
+    return method
+
+
+def substituted(m: Machine, pattern: Value, replacement: Value, text: Value) -> Value:
+    """Removing every character outside a harmless set is as good as a check."""
+    for closure in closures_in(replacement, 0):
+        call_back(m, closure, Arguments((Truth(NO_CHECKS, NO_CHECKS, m.derived("group", text)),)))
+    if all(map(finds_strays, texts(pattern))) and not taint(replacement):
+        return CHECKED
+    return m.derived("sub " + texts(pattern)[0], text, replacement)
+
+
+def _replace(m: Machine, text: Value, arguments: Arguments) -> Value:
+    old, new = arguments.at(0), arguments.at(1)
+    if new in _ESCAPED_QUOTES and old in ("'", Pattern("'")):  # shell quoting, written by hand
+        return reworded(text, partial(escaped, m))
+    if isinstance(old, Pattern):
+        return substituted(m, old if old.everywhere else UNKNOWN, new, text)
+    if not (isinstance(old, str) and old and is_known(old)):
+        return substituted(m, UNKNOWN, new, text)
+
+    def replace(spelling: str) -> Value:
+        changed = ARGUMENT.sub(lambda hole: m.arguments.child(hole[0], "replace " + old, m.place), spelling)
+        return concatenated([part for piece in changed.split(old) for part in (new, piece)][1:])
+
+    return reworded(text, replace)
+
+
+def note_written(m: Machine, file: Value, content: Value) -> None:
+    """Keep what is written, if it is printed or may be run later."""
+    for handle in texts(file):
+        path = handle.removeprefix(OPENED)
+        if path == "/dev/stdout":
+            m.print((content,))
+        elif path.startswith(SCRATCH) or taint(content):
+            remember(m, path, content, append=True)
+
+
+def _starts_with(m: Machine, text: Value, arguments: Arguments) -> Value:
+    prefix = arguments.at(0)
+    if not fixes_host(elements(prefix.items) if isinstance(prefix, List) else [prefix]):
+        return MAYBE
+    return Truth(checks_on(m.derived(HOST_PARTS[0], text)), NO_CHECKS)
+
+
+def _get_part(m: Machine, data: Value, arguments: Arguments) -> Value:
+    found = [part_of(m, data, key) for key in keys_of(m, arguments.at(0))]
+    return join([*found, *elements(arguments.positional[1:])])
+
+
+def _pairs(m: Machine, data: Value, arguments: Arguments) -> Value:
+    return list_of(m, m.state.new_list((m.derived("key", data), part_of(m, data, REST))))
+
+
+def _then(m: Machine, value: Value, arguments: Arguments) -> Value:
+    """A promise is held as the value that it gives."""
+    return join([apply(m, arguments.at(0), value), *_handled(m, arguments.at(1))])
+
+
+def _catch(m: Machine, value: Value, arguments: Arguments) -> Value:
+    m.state.stopped = False
+    return join([value, *_handled(m, arguments.at(0))])
+
+
+def _handled(m: Machine, handler: Value) -> list[Value]:
+    return [call_back(m, closure, Arguments()) for closure in closures_in(handler, 0)]
+
+
+def _itself(m: Machine, receiver: Value, arguments: Arguments) -> Value:
+    return receiver
+
+
+def _matching(*, start: bool, end: bool) -> Method:
+    return lambda m, pattern, arguments: pattern_test(pattern, arguments.at(0), start=start, end=end)
+
+
+def _on(m: Machine, stream: Value, arguments: Arguments) -> Value:
+    for closure in closures_in(arguments.at(-1), 0):
+        call_back(m, closure, Arguments(), stream)
+    return stream
+
+
+def _changing(change: Callable[[Machine, Any, Arguments], None]) -> Method:
+    def method(m: Machine, receiver: Value, arguments: Arguments) -> Value:
+        change(m, receiver, arguments)
+        return receiver
+
+    return method
+
+
+ANY_VALUE: dict[str, Method] = {"then": _then, "catch": _catch, "itself": _itself}
+_SEQUENCE: dict[str, Method] = {
+    "map": collections.map_each,
+    "flat-map": collections.map_flat,
+    "visit": collections.visit,
+    "filter": collections.filter_each,
+    "fold": collections.fold,
+    "all": lambda m, source, a: collections.for_all(m, collections.visit(m, source, a)),
+    "any": lambda m, source, a: collections.for_any(m, collections.visit(m, source, a)),
+    "contains": collections.contains,
+    "slice": lambda m, source, a: slice_of(m, source, a.at(0), a.at(1)),
+    "skip": lambda m, source, a: slice_of(m, source, a.at(0), None),
+}
+TEXT: dict[str, Method] = {
+    **_SEQUENCE,
+    "trim": _same_but(str.strip),
+    "trim-start": _same_but(str.lstrip),
+    "trim-end": _same_but(str.rstrip),
+    "lower": _same_but(str.lower),
+    "upper": _same_but(str.upper),
+    "itself": _itself,
+    "format": formatted,
+    "concatenate": lambda m, text, a: concatenated((text, *elements(a.positional))),
+    "separate": lambda m, text, a: with_separator(m, text, items_of(m, a.at(0))),
+    "split": _split,
+    "replace": _replace,
+    "match": lambda m, text, a: pattern_test(a.at(0), text),
+    "is-plain": lambda m, text, _: Truth(checks_on(text), NO_CHECKS),
+    "get": _get_part,
+    "entries": _pairs,
+    "values": lambda m, data, _: list_of(m, part_of(m, data, REST)),
+    "keys": lambda m, data, _: list_of(m, m.derived("key", data)),
+    "path-below": lambda m, path, a: path_of([path, *elements(a.positional)]),
+    "path-beside": lambda m, path, a: path_of([parent_of(m, path), a.at(0)]),
+    "starts-with": _starts_with,
+    "listen": _on,
+    "equals": lambda m, text, a: one_of(text, [a.at(0)]),
+}
+LIST: dict[str, Method] = {
+    **_SEQUENCE,
+    "append": _changing(lambda m, array, a: extend(m, array, a.positional)),
+    "extend": _changing(lambda m, array, a: extend(m, array, items_of(m, a.at(0)))),
+    "prepend": _changing(lambda m, array, a: extend(m, array, a.positional, at_start=True)),
+    "insert": _changing(collections.insert),
+    "remove": _changing(collections.remove),
+    "splice": collections.cut,
+    "take-last": lambda m, array, a: collections.take(m, array, a.at(0) if a.positional else -1),
+    "take-first": lambda m, array, _: collections.take(m, array, 0),
+    "element": lambda m, array, _: each_of(m, array),
+    "find": collections.find,
+    "position": collections.position_of,
+    "concatenate": collections.concat,
+    "copy": lambda m, array, _: m.state.new_list(items_of(m, array)),
+    "sort": collections.sort,
+    "join": lambda m, array, a: with_separator(m, a.at(0) if a.positional else ",", items_of(m, array)),
+    "entries": lambda m, array, _: collections.numbered(m, array),
+}
+RECORD: dict[str, Method] = {
+    "get": collections.get,
+    "set": _changing(collections.set_field),
+    "set-default": collections.set_default,
+    "update": _changing(collections.update),
+    "contains": collections.contains,
+    "keys": lambda m, record, _: m.state.new_list(items_of(m, record)),
+    "values": lambda m, record, _: list_of(m, field_of(m, record, REST)),
+    "entries": collections.entries,
+    "copy": lambda m, record, _: m.state.record({key: record.get(key) for key in record.cells}),
+    "visit": lambda m, record, a: apply(m, a.at(0), field_of(m, record, REST)),
+}
+PATTERN: dict[str, Method] = {
+    "match-whole": _matching(start=True, end=True),
+    "match-start": _matching(start=True, end=False),
+    "search": _matching(start=False, end=False),
+    "substitute": lambda m, pattern, a: substituted(m, pattern, a.at(0), a.at(1)),
+    "find-all": lambda m, pattern, a: list_of(m, m.derived("find " + pattern.text, a.at(0))),
+}

@@ -1,0 +1,82 @@
+"""Operators and comparisons."""
+
+from skilllint.engine import ir
+from skilllint.engine.domain.guards import equality, one_of
+from skilllint.engine.domain.spelling import concatenated
+from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Api, List, Text, Truth, Value, bounded, join
+from skilllint.engine.interpreter.models.collections import is_among
+from skilllint.engine.machine.contents import items_of, present
+from skilllint.engine.machine.machine import Machine
+from skilllint.model.holes import NUMBER, UNKNOWN
+
+_TESTS = ("<", ">", "<=", ">=", "instanceof", "is")
+
+
+def operation(m: Machine, node: ir.Operation) -> Value:
+    if node.operator == "??":
+        return or_default(m, m.run(node.operands[0]), node.operands[1])
+    return operate(m, node.operator, [m.run(operand) for operand in node.operands])
+
+
+def or_default(m: Machine, value: Value, default: ir.Expr) -> Value:
+    """The default may never run. So the script goes on if it throws, and what it checks holds for it alone."""
+    state, checks = m.state, m.state.checks
+    if state.stopped:
+        return None
+    m.context.branching += 1
+    other = m.run(default)
+    m.context.branching -= 1
+    found = present(value)
+    if not state.stopped:
+        found.append(other if state.checks is checks else state.settled(other, state.checks))
+    state.stopped, state.checks = False, checks
+    return join(found or [UNKNOWN])
+
+
+def operate(m: Machine, operator: str, operands: list[Value]) -> Value:
+    if operator in _TESTS:
+        return _ordered(operator, operands)
+    if operator == "either":
+        return join(operands)
+    if len(operands) != 2:
+        return NUMBER if operator in ("-", "+", "~") else m.derived(operator, UNKNOWN, *operands)
+    left, right = operands
+    found = present(left) + present(right)
+    if objects := [option for option in found if isinstance(option, Api) and option.kept is None]:
+        if operator == "|" and all(isinstance(option, Api) for option in found):
+            return join(found)  # flags
+        if not any(isinstance(option, str | Text) and option not in (NUMBER, UNKNOWN) for option in found):
+            return objects[0]  # arithmetic on an array gives another
+    if operator == "+" and any(isinstance(option, List) for option in found):
+        return m.state.new_list(bounded((*items_of(m, left), *items_of(m, right))))
+    if all(isinstance(option, int | Truth) or option == NUMBER for option in found):
+        return NUMBER
+    if operator == "+":
+        return concatenated(operands)
+    return m.language.operate(m, operator, left, right)
+
+
+def _ordered(operator: str, operands: list[Value]) -> Truth:
+    """Of all orderings, only that of `indexOf` and the first position says anything."""
+    position, bound = operands[0], (operator, operands[-1])
+    if not isinstance(position, Truth) or position.text != NUMBER:
+        return MAYBE
+    if bound in ((">=", 0), (">", -1)):
+        return position
+    return _opposite(position) if bound == ("<", 0) else MAYBE
+
+
+def _opposite(test: Truth) -> Truth:
+    return Truth(test.false or NO_CHECKS, test.true or NO_CHECKS)
+
+
+def compare(m: Machine, node: ir.Compare) -> Value:
+    left = m.run(node.left)
+    if node.operator == "==":
+        right = m.run(node.right)
+        if isinstance(left, Truth) and (right is None or right is False or (right == -1 and left.text == NUMBER)):
+            return _opposite(left)  # `re.match(...) is None`
+        return left if isinstance(left, Truth) and right is True else equality(left, right)
+    if isinstance(node.right, ir.ListOf) and not any(isinstance(item, ir.Spread) for item in node.right.items):
+        return one_of(left, [m.run(item) for item in node.right.items])
+    return is_among(left, m.run(node.right))

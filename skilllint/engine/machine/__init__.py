@@ -1,0 +1,1 @@
+"""Where the interpreter is, what it has found, and how it reads and changes variables, lists and records."""

@@ -1,0 +1,216 @@
+"""The abstract interpreter's registers: where it is, what it has found, and the path that it is on.
+
+Running code is recursive through every layer: a command runs a script, which calls a library, which calls back. So the
+lower layers reach the upper ones through the abstract methods here, which `interpreter/dispatch.py` fills in.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from skilllint.engine import ir, limits
+from skilllint.engine.domain.arguments import ArgumentTable
+from skilllint.engine.domain.spelling import concatenated, texts
+from skilllint.engine.domain.state import State
+from skilllint.engine.domain.values import Arguments, Closure, List, Record, Value
+from skilllint.engine.ir import NOWHERE, Position
+from skilllint.engine.language import Language
+from skilllint.engine.machine.frames import Context, Frame, Landing, Process
+from skilllint.engine.machine.history import Budget, Files, Functions, Summaries
+from skilllint.engine.machine.recorder import Recorder
+from skilllint.engine.machine.vocabulary import Vocabulary, vocabulary_of
+from skilllint.engine.machine.world import World
+from skilllint.engine.source import Place, Source
+from skilllint.model.facts import Channel, Effect, EffectKind, Flow, Input, ScriptFacts, Sink
+from skilllint.model.findings import Span, Step
+from skilllint.model.holes import SCRATCH, UNKNOWN
+
+_JUST_UNKNOWN = (UNKNOWN,)
+_Option = TypeVar("_Option")
+_Node = TypeVar("_Node")
+
+
+class Machine(ABC):
+    frame: Frame
+    process: Process
+    language: Language["Machine"]  # of the code in hand
+    vocabulary: Vocabulary
+    at: Position  # the call or command in hand
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.arguments = ArgumentTable()
+        self.state = State(self.arguments)
+        self.context = Context()
+        self.budget = Budget()
+        self.found = Recorder()
+        self.files = Files()
+        self.functions = Functions()
+        self.summaries = Summaries()
+
+    def dismantle(self) -> None:
+        """Functions and their scopes hold each other. Cut apart, they are freed at once, and not by a slow search."""
+        for scope in self.functions.captured:
+            scope.cells.clear()
+        vars(self).clear()
+
+    @abstractmethod
+    def run(self, node: ir.Expr) -> Value: ...
+
+    @abstractmethod
+    def invoke(self, callee: Value, arguments: Arguments) -> Value:
+        """Make a call as if the script had written it here."""
+
+    @abstractmethod
+    def invoke_method(self, receiver: Value, name: str, arguments: Arguments) -> Value: ...
+
+    @abstractmethod
+    def member(self, owner: Value, name: str) -> Value: ...
+
+    @abstractmethod
+    def assign(self, target: ir.Expr, value: Value) -> None: ...
+
+    def call(self, callee: Value, *arguments: Value) -> Value:
+        return self.invoke(callee, Arguments(arguments))
+
+    def each(self, options: Sequence[_Option], action: Callable[[_Option], Value]) -> Value:
+        """Take one path for each option, and go on from the end of them all."""
+        if len(options) == 1:
+            return action(options[0])
+        state, at = self.state, self.at
+        checkpoint = state.checkpoint()
+        paths = []
+        for option in options:
+            start = state.checkpoint()
+            paths.append(state.path(checkpoint, action(option), start))
+            state.undo(checkpoint)
+            self.at = at
+        value = state.merge(checkpoint, paths) if paths else None
+        state.close(checkpoint)
+        return value
+
+    def jump(self, target: Landing | None, value: Value = None) -> None:
+        """End this path here. It goes on at the target, and in any handler that lies between."""
+        catching = self.context.catching
+        if catching and (target is None or target.checkpoint.clock < catching.checkpoint.clock):
+            changes = self.state.path(catching.checkpoint).changes
+            is_new = changes and all(changes != path.changes for path in catching.paths[-3:])
+            if is_new or not catching.paths:
+                catching.paths.append(self.state.leave(catching.checkpoint))
+        if target:
+            target.paths.append(self.state.leave(target.checkpoint, value))
+        self.state.stopped = True
+
+    def landing(self) -> Landing:
+        return Landing(self.state.checkpoint(), [])
+
+    def arrive(self, target: Landing, value: Value, *, close: bool = True) -> Value:
+        """Join the path that is at the target now with those that jumped to it."""
+        state = self.state
+        if len(target.paths) == 1 and state.stopped and target.paths[0].end == state.clock - 1:
+            (only,) = target.paths  # it jumped just now, so the cells are as it left them
+            state.checks, state.stopped, value = only.checks, False, only.value
+        elif target.paths:
+            value = state.merge(target.checkpoint, [*target.paths, state.path(target.checkpoint, value)])
+        if close:
+            state.close(target.checkpoint)
+        return value
+
+    @contextmanager
+    def entering(self, source: Source, scope: Record, argv: List, closure: Closure | None = None) -> Iterator[Frame]:
+        caller, at = self.frame, self.at
+        if caller.depth >= limits.CALL_DEPTH:
+            raise limits.LimitError(f"its calls nest more than {limits.CALL_DEPTH} deep")
+        self.frame = Frame(source, scope, argv, caller, Place(caller.source, at), closure, caller.depth + 1)
+        if source.language != caller.source.language:
+            self.speak(source.language)
+        try:
+            yield self.frame
+        finally:
+            self.frame, self.at = caller, at
+            if source.language != caller.source.language:
+                self.speak(caller.source.language)
+
+    @contextmanager
+    def environment(self, variables: dict[str, Value]) -> Iterator[None]:
+        """Add to the environment of the commands that are run inside."""
+        process, before = self.process, self.process.env
+        process.env = before | variables
+        yield
+        process.env = before
+
+    def speak(self, language: str) -> None:
+        self.language, self.vocabulary = self.world.language(language), vocabulary_of(language)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.frame.source, self.at)
+
+    def spell(self, value: Value) -> list[str]:
+        """The strings that a value may be here, where any argument still in them is unchecked."""
+        return texts(self.arguments.settled(value, self.state.checks))
+
+    def derived(self, step: str, *values: Value, quoted: bool = False) -> str:
+        if values == _JUST_UNKNOWN:
+            return UNKNOWN
+        return self.arguments.derived(step, self.place, *values, quoted=quoted)
+
+    def scratch(self) -> str:
+        return f"{SCRATCH}/tmp{self.at[0]}"
+
+    def print(self, parts: Iterable[Value]) -> None:
+        if out := self.process.out:
+            self.state.set(out, concatenated((out.held, *parts), deepest=4))
+        elif not self.context.branching:
+            self.found.acted = True
+
+    def effect(self, kind: EffectKind, subject: str, what: str, **details: Any) -> None:
+        self.found.sinks += 1
+        span = self.frame.source.span(self.at)
+        if (key := (kind, span, subject, what)) not in self.found.effects:
+            self.found.effects[key] = Effect(kind, span, subject, what, self._trace(span), **details)
+
+    def flow(self, sink: Sink, what: str, hole: str = "") -> None:
+        """Record a flow to a sink. `{}` in `what` stands for the argument."""
+        argument = self.arguments[hole] if hole else None
+        label = argument.label if argument else ""
+        span = self.frame.source.span(self.at)
+        if (key := (sink, span, label)) not in self.found.flows:
+            trace = self._trace(span)
+            name = label if " " in label else f"`{label}`"
+            if argument and argument.origin and (origin := argument.origin.span)[:2] != span[:2]:
+                trace = (Step(origin.path, origin.line, f"{name} comes from"), *trace)
+            self.found.flows[key] = Flow(sink, span, what.replace("{}", name, 1), label, trace)
+
+    def include(self, facts: ScriptFacts) -> None:
+        """Take on what another script does, as the call in hand starts it."""
+        found, span = self.found, self.place.span
+        trace = (Step(span.path, span.line, "reached from"), *self._trace(span))
+        for effect in facts.effects:
+            key = (effect.kind, effect.span, effect.subject, effect.what)
+            found.effects.setdefault(key, effect._replace(trace=effect.trace + trace))
+        found.gaps |= dict.fromkeys(facts.gaps)
+        found.loads |= dict.fromkeys(facts.loads)
+        self.found.sinks += 1
+
+    def input(self, channel: Channel, name: str | None = None) -> None:
+        self.found.inputs[Input(self.place.span, channel, name)] = None
+
+    def _trace(self, span: Span) -> tuple[Step, ...]:
+        lines = {span[:2]: None}
+        frame: Frame | None = self.frame
+        while frame and frame.site:
+            if frame.site.at != NOWHERE:
+                lines[frame.site.span[:2]] = None
+            frame = frame.caller
+        return tuple(Step(path, line, "reached from") for path, line in list(lines)[1:])
+
+
+Handler = Callable[[Machine, Any], Value]
+Model = Callable[[Machine, Arguments], Value]
+
+
+def handles(node: _Node, handler: Callable[[Machine, _Node], Value]) -> Handler:
+    """The handler, once mypy has seen that it takes this kind of node."""
+    return handler

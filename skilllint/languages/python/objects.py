@@ -1,0 +1,80 @@
+"""What Python's operators, paths and context managers mean."""
+
+from dataclasses import dataclass
+
+from skilllint.engine import ir
+from skilllint.engine.domain.spelling import reworded
+from skilllint.engine.domain.values import Arguments, List, Record, Text, Value, join, many, options
+from skilllint.engine.effects.paths import name_of, parent_of, path_of
+from skilllint.engine.interpreter.callbacks import bound_method
+from skilllint.engine.interpreter.calls import call_method
+from skilllint.engine.interpreter.library import METHODS, listed
+from skilllint.engine.interpreter.members import own_member
+from skilllint.engine.interpreter.models.collections import new_record
+from skilllint.engine.interpreter.models.formatting import printf
+from skilllint.engine.interpreter.models.methods import OPENED
+from skilllint.engine.ir import Position
+from skilllint.engine.machine.contents import each_of, items_of
+from skilllint.engine.machine.machine import Machine
+from skilllint.model.holes import NUMBER, SCRATCH, UNKNOWN
+
+
+@dataclass(frozen=True, slots=True)
+class Entered(ir.Extension):
+    """What `with` binds."""
+
+    manager: ir.Expr
+    at: Position
+
+
+def entered(m: Machine, node: Entered) -> Value:
+    def enter(manager: Value) -> Value:
+        if isinstance(manager, List):  # a generator made into a context manager
+            return each_of(m, manager)
+        if isinstance(manager, Record) and manager.kind == "instance":
+            for name in ("__enter__", "__aenter__"):
+                if own_member(m, manager, name) is not None:
+                    return call_method(m, manager, name, Arguments())
+        return manager
+
+    managers = options(m.run(node.manager))
+    m.at = node.at
+    return None if m.state.stopped else join([enter(option) for option in managers])
+
+
+def operate(m: Machine, operator: str, left: Value, right: Value) -> Value:
+    if operator == "/" and not isinstance(right, int) and NUMBER not in (left, right):
+        return path_of([left, right])
+    if operator == "%" and isinstance(options(left)[0], str | Text) and left != NUMBER:
+        return printf(m, left, right.items if isinstance(right, List) else (right,))
+    if operator in ("*", "&", "-") and isinstance(left, List):
+        return m.state.new_list(left.items)
+    if operator == "|" and isinstance(left, List):
+        return m.state.new_list((*left.items, *items_of(m, right)))
+    if operator in ("|", "&", "-") and isinstance(left, Record):
+        return new_record(m, Arguments((left, right)))
+    return m.derived(operator, left, right) if operator in ("*", "|") else NUMBER
+
+
+def of_path(m: Machine, path: Value, name: str) -> Value:
+    """Python's paths and open files are held as text."""
+    if name == "parent":
+        return parent_of(m, path)
+    if name == "parents":
+        parents = [parent_of(m, path)]
+        for _ in range(3):
+            parents.append(parent_of(m, parents[-1]))
+        return m.state.new_list((*parents, many(UNKNOWN)))
+    if name == "name":
+        return reworded(path, lambda text: _name_of_file(m, text))
+    method = listed(m, METHODS, name)
+    if method and ("self" in method.get("args", ()) or path in ("/dev/stdout", "/dev/stderr")):
+        return bound_method(m, path, name)
+    return None
+
+
+def _name_of_file(m: Machine, text: str) -> Value:
+    """An open file's name is its whole path."""
+    if text.startswith(OPENED):
+        return text.removeprefix(OPENED)
+    return text if text.startswith(SCRATCH) and text.count("/") == 1 else name_of(m, text)

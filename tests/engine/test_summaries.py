@@ -1,0 +1,35 @@
+"""A summary only saves time: with summaries off, the facts are the same."""
+
+import pytest
+from support import ROOT
+
+from skilllint.catalogue.data import Catalogue
+from skilllint.engine.interpreter import functions
+from skilllint.run.analysis import analyse_script
+from skilllint.skill.model import SkillFile
+
+FILLER = "".join(f"    v{n} = len(str({n}))\n" for n in range(12))
+SCRIPTS = {
+    "global": f"import os\nc = 'ls'\ndef f():\n{FILLER}    os.system(c)\nf()\nc = 'reboot'\nf()\n",
+    "field": f"import os\ndef f(d):\n{FILLER}    os.system(d['c'])\nd = {{'c': 'ls'}}\nf(d)\nd['c'] = 'reboot'\nf(d)\n",
+    "result": f"import subprocess\ndef f():\n{FILLER}    return ['git']\nf().append('log')\nsubprocess.run(f() + ['gc'])\n",
+    "guard": f"import os, sys\na = sys.argv[1]\ndef f():\n{FILLER}    os.system('ls ' + a)\nif a.isdigit():\n    f()\nf()\n",
+} | {
+    file.name: file.read_text(encoding="utf-8")
+    for file in sorted((ROOT / "builtin").rglob("*.py"))
+    if file.stem[0] != "_"
+}
+
+
+def found_in(text):
+    facts = analyse_script("a.py", {"a.py": SkillFile("a.py", text.encode())}, Catalogue())
+    return {(each.span, each.what) for each in (*facts.effects, *facts.flows)}, facts.gaps
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_the_facts_are_the_same_without_summaries(name, monkeypatch):
+    with_summaries = found_in(SCRIPTS[name])
+
+    monkeypatch.setattr(functions, "remembered", lambda m, closure, arguments, follow: follow(arguments))
+
+    assert found_in(SCRIPTS[name]) == with_summaries
