@@ -10,6 +10,7 @@ from support import ROOT
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.validation import catalogue_problems
 from skilllint.engine.interpreter.models.functions import MODELS
+from skilllint.languages import load_language
 from skilllint.run.analysis import analyse_script
 from skilllint.skill.model import SkillFile
 
@@ -64,7 +65,9 @@ def test_entries_name_only_models_and_modules_that_exist():
             for settings in [entry, *entry.get("when", ())] if isinstance(entry, dict) else ():
                 module, is_object, _ = settings.get("returns", "").partition(":")
                 assert not is_object or CATALOGUE.module(language, module), names
-                assert settings.get("model") in {None, "quoting-template", *MODELS}, names
+                assert settings.get("model") in {None, "quoting-template", *MODELS, *load_language(language).models}, (
+                    names
+                )
 
 
 def test_no_module_is_described_twice():

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from checking import findings, in_memory, lines
+from checking import in_memory, lines
 
 from skilllint.config.settings import Config
 from skilllint.engine import syntax

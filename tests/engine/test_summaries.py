@@ -12,8 +12,8 @@ FILLER = "".join(f"    v{n} = len(str({n}))\n" for n in range(12))
 SCRIPTS = {
     "global": f"import os\nc = 'ls'\ndef f():\n{FILLER}    os.system(c)\nf()\nc = 'reboot'\nf()\n",
     "field": f"import os\ndef f(d):\n{FILLER}    os.system(d['c'])\nd = {{'c': 'ls'}}\nf(d)\nd['c'] = 'reboot'\nf(d)\n",
-    "result": f"import subprocess\ndef f():\n{FILLER}    return ['git']\nf().append('log')\nsubprocess.run(f() + ['gc'])\n",
-    "guard": f"import os, sys\na = sys.argv[1]\ndef f():\n{FILLER}    os.system('ls ' + a)\nif a.isdigit():\n    f()\nf()\n",
+    "result": f"from subprocess import run\ndef f():\n{FILLER}    return ['git']\nf().append('log')\nrun(f())\n",
+    "guard": f"import os, sys\na = sys.argv[1]\ndef f():\n{FILLER}    os.system(a)\nif a.isdigit(): f()\nf()\n",
 } | {
     file.name: file.read_text(encoding="utf-8")
     for file in sorted((ROOT / "builtin").rglob("*.py"))
