@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from skilllint.engine.domain.arguments import ANY_CHECKED
+from skilllint.engine.domain.checks import EMPTY
 from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.values import (
     NO_CHECKS,
@@ -40,6 +41,10 @@ def checks_on(value: Value, allowed: frozenset[str] = ANY_CHECKED) -> Checks:
             for hole in ARGUMENT.findall(taint(option)):
                 found[hole] = allowed if option == hole else ANY_CHECKED
     return found
+
+
+def if_empty(value: Value) -> Checks:
+    return {hole: EMPTY for hole, allowed in checks_on(value, EMPTY).items() if allowed is EMPTY}
 
 
 def _allowed(values: list[Value]) -> frozenset[str] | None:

@@ -11,6 +11,7 @@ from types import NoneType
 from typing import Any, NamedTuple
 
 from skilllint.engine.domain.arguments import ArgumentTable
+from skilllint.engine.domain.checks import beyond, both, common, narrows
 from skilllint.engine.domain.values import (
     NO_CHECKS,
     Cell,
@@ -33,7 +34,6 @@ from skilllint.engine.domain.values import (
 from skilllint.model.holes import UNKNOWN
 
 GONE = -1  # the birth time of a cell whose function has returned
-EMPTY = frozenset({""})
 _UNCHANGED: dict[Cell[Any], Any] = {}
 _SHALLOW = 3  # a depth at which only plain text is settled
 
@@ -161,13 +161,13 @@ class State(Journal):
 
     def _beyond_common(self, checks: Checks) -> Checks:
         shared = self.checks
-        return NO_CHECKS if checks is shared else {k: v for k, v in checks.items() if shared.get(k) != v}
+        return NO_CHECKS if checks is shared else beyond(checks, shared)
 
     def _merged_lists(self, array: List, held: list[tuple[Any, Checks]]) -> Stretch:
         sequences: dict[int, Items] = {}
         for run, checks in held:
             items = run.options[0]
-            if run is not array.held and _narrows(checks):
+            if run is not array.held and narrows(checks):
                 (before,) = array.held.options
                 old = len(before) if items[: len(before)] == before else 0
                 items = (*items[:old], *self._settled_items(items[old:], checks, 1))
@@ -182,7 +182,7 @@ class State(Journal):
             return _merged_truth(held)
         values = []
         for value, checks in held:
-            depth = 0 if value is not before and _narrows(checks) else _SHALLOW
+            depth = 0 if value is not before and narrows(checks) else _SHALLOW
             values.append(self.settled(value, checks, depth) if checks else value)
         return join(values)
 
@@ -212,11 +212,6 @@ class State(Journal):
         )
 
 
-def _narrows(checks: Checks) -> bool:
-    """Most branches only ask whether an option was given, and don't use it where it wasn't."""
-    return any(allowed != EMPTY for allowed in checks.values())
-
-
 def _are_truths(values: list[tuple[Value, Checks]]) -> bool:
     kinds = {type(option) for value, _ in values for option in options(value)}
     return kinds <= {bool, Truth, NoneType} and kinds != {NoneType}
@@ -230,21 +225,6 @@ def _merged_truth(held: list[tuple[Value, Checks]]) -> Truth:
         common([both(checks, test.false) for test, checks in tests if test.false is not None]),
         next((value.text for value, _ in held if isinstance(value, Truth)), UNKNOWN),
     )
-
-
-def both(first: Checks, second: Checks) -> Checks:
-    return {**first, **second} if first and second else first or second
-
-
-def common(alternatives: list[Checks]) -> Checks | None:
-    """The checks that hold whichever alternative does. None if there is no alternative."""
-    if not alternatives:
-        return None
-    shared = alternatives[0]
-    for other in alternatives[1:]:
-        if other is not shared:
-            shared = {hole: allowed | other[hole] for hole, allowed in shared.items() if hole in other}
-    return shared
 
 
 _TRUE, _FALSE, _EITHER = Truth(NO_CHECKS, None), Truth(None, NO_CHECKS), Truth(NO_CHECKS, NO_CHECKS)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from skilllint.engine import ir
+from skilllint.engine.domain.strings import Strings
 from skilllint.engine.source import Source
 from skilllint.model.holes import TAINT, UNKNOWN
 
 Value: TypeAlias = "str | int | Choice | Text | Truth | List | Record | Closure | Api | Native | Pattern | None"
 Item: TypeAlias = "Value | Stretch"
 Items: TypeAlias = tuple[Item, ...]
-Checks: TypeAlias = Mapping[str, frozenset[str]]  # an argument's hole -> what it can still be
+Checks: TypeAlias = Mapping[str, Strings]  # an argument's hole -> what it can still be
 Held = TypeVar("Held")
 
 NO_CHECKS: Checks = {}

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from itertools import product
 
 from skilllint.catalogue.match import Match, values_of
+from skilllint.engine.domain.checks import both
 from skilllint.engine.domain.guards import checks_on, finds_strays, pattern_test
 from skilllint.engine.domain.spelling import Line, concatenated, reworded, texts
-from skilllint.engine.domain.state import both
 from skilllint.engine.domain.values import MAYBE, NO_CHECKS, REST, Truth, Value, join, taint
 from skilllint.engine.effects.files import recall
 from skilllint.engine.effects.paths import absolute, name_of, normal, parent_of

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from skilllint.catalogue.roles import SHELL
 from skilllint.engine import ir, limits
 from skilllint.engine.document import Document
-from skilllint.engine.domain.state import both, truth_of
+from skilllint.engine.domain.checks import both
+from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Cell, Items, Record, Truth, Value, join
 from skilllint.engine.effects.files import TEXT_OF
 from skilllint.engine.effects.paths import absolute, expected_in_skill, normal, skill_files

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from skilllint.engine import ir
-from skilllint.engine.domain.guards import checks_on
-from skilllint.engine.domain.state import EMPTY, Path, both, truth_of
+from skilllint.engine.domain.checks import both
+from skilllint.engine.domain.guards import if_empty
+from skilllint.engine.domain.state import Path, truth_of
 from skilllint.engine.domain.values import NO_CHECKS, Choice, Record, Truth, Value, join, options
 from skilllint.engine.interpreter.stability import is_stable
 from skilllint.engine.machine.machine import Machine
@@ -46,8 +47,7 @@ def condition(m: Machine, node: ir.Expr, *, as_test: bool = True) -> tuple[Value
     test = truth_of(value)
     true, false = test.true, test.false
     if isinstance(value, str | Choice) and value != UNKNOWN:
-        empty = {hole: EMPTY for hole, allowed in checks_on(value, EMPTY).items() if allowed is EMPTY}
-        false = both(false, empty) if false is not None else None
+        false = both(false, if_empty(value)) if false is not None else None
     # `and`, `or` and `not` have put their operands to this same test.
     is_composed = isinstance(node, ir.Not) or (as_test and isinstance(node, ir.And | ir.Or))
     if (true is None or false is None) and not is_composed and not is_stable(m, node):

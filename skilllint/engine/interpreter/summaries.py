@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from skilllint.engine.domain.state import EMPTY, GONE
+from skilllint.engine.domain.checks import EMPTY
+from skilllint.engine.domain.state import GONE
 from skilllint.engine.domain.values import (
     Api,
     Arguments,

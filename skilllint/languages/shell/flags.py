@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from skilllint.engine.domain.state import common, truth_of
+from skilllint.engine.domain.checks import common
+from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import NO_CHECKS, Checks, Truth, Value, options
 from skilllint.engine.machine.machine import Machine
 

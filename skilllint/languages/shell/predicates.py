@@ -4,9 +4,10 @@ import re
 from fnmatch import fnmatchcase
 
 from skilllint.engine import ir
+from skilllint.engine.domain.checks import both
 from skilllint.engine.domain.guards import checks_on, equality, finds_strays, membership, one_of, pattern_test
 from skilllint.engine.domain.spelling import texts
-from skilllint.engine.domain.state import both, truth_of
+from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Choice, Record, Truth, Value, many, taint
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes

@@ -1,0 +1,5 @@
+"""Sets of strings: what an argument can still be."""
+
+from typing import TypeAlias
+
+Strings: TypeAlias = frozenset[str]
