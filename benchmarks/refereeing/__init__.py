@@ -1,0 +1,1 @@
+"""Generated programs, run by the real interpreters and held against the analysis."""
