@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from skilllint.catalogue.entries import Condition, Test
+from skilllint.catalogue.entries import Clause, Condition, Test
+from skilllint.catalogue.match import Variables
+from skilllint.catalogue.options import in_force
 from skilllint.catalogue.words import Level, Option
 from skilllint.model.data import Table
 from skilllint.model.holes import HOLE, NUMBER, SCRATCH, SKILL_ROOT, UNKNOWN_WORDS
@@ -23,24 +25,36 @@ class _Given(NamedTuple):
     unknown_options: bool
 
 
-def apply_clauses(levels: Sequence[Level], depth: int, words: Sequence[str]) -> AppliedClauses:
+def apply_clauses(levels: Sequence[Level], depth: int, words: Sequence[str], variables: Variables) -> AppliedClauses:
     """Unless a command's syntax is `ordered`, an option means the same before and after its subcommand."""
     level, entry = levels[depth], levels[depth].entry
     scope = [*(outer for outer in levels[:depth] if "ordered" not in outer.entry.syntax), level]
     scope += [] if "ordered" in entry.syntax else levels[depth + 1 :]
     options = [option for part in scope for option in part.options]
+    options = [*(Option(name, value, -1) for name, value in variables), *options]
     given = _Given(options, [words[at] for at in level.operands], any(part.unknown_options for part in scope))
+    # An option that may have been switched off still counts for an effect, and never against one.
+    firm = given if entry.is_open else given._replace(options=in_force(options, [*levels[-1].entry.options]))
+    acting: set[str] = set()
     settings: Table = {}
     roles, flag, unsure = dict(entry.options), "", level.unknown_options and entry.has_acting_options
     for clause in entry.clauses:
-        answers = [_holds(condition, given) for condition in clause.conditions]
+        may_spare = clause.acts or _spares(clause)
+        answers = [_holds(c, firm if may_spare and c.negated == clause.acts else given) for c in clause.conditions]
         if all(answers):
+            if _spares(clause) and acting - clause.subjects and not entry.is_open:
+                continue  # one option that only reads doesn't clear another that acts
+            acting |= {_deciding_option(clause.conditions[0], given)} - {""} if clause.acts else set()
             settings |= clause.settings
             roles |= clause.settings.get("options", {})
             flag = _deciding_option(clause.conditions[0], given) if clause.acts else flag
         elif False not in answers and clause.acts:
             unsure = True
     return AppliedClauses(settings, roles, flag, unsure)
+
+
+def _spares(clause: Clause) -> bool:
+    return not clause.acts and bool(clause.settings.keys() & {"effect", "implies", "operands"})
 
 
 def _deciding_option(condition: Condition, given: _Given) -> str:

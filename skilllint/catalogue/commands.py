@@ -6,19 +6,28 @@ role. A reader then handles what a table can't describe, such as an awk program.
 
 Any word may hold holes, and a hole may be an option or several words. So a match with no effect is a claim about every
 line that the words could become: where an unknown word or subcommand might make the command act, the match is opaque.
+So it is with an option that the entry doesn't list, which `options` looks for.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from skilllint.catalogue.clauses import AppliedClauses, apply_clauses
 from skilllint.catalogue.data import Catalogue
-from skilllint.catalogue.entries import find_entry
-from skilllint.catalogue.match import Match, Use, effect_named, with_effect
+from skilllint.catalogue.entries import CommandEntry, find_entry
+from skilllint.catalogue.match import Match, Use, Variables, effect_named, with_effect
+from skilllint.catalogue.options import is_dry_run, may_hide_option, unlisted_option
 from skilllint.catalogue.readers import READERS
 from skilllint.catalogue.roles import CHANGING_ROLES, RUNNING_ROLES
-from skilllint.catalogue.uses import in_folder, may_reach_acting_slot, operand_uses, option_uses
+from skilllint.catalogue.uses import (
+    in_folder,
+    may_reach_acting_slot,
+    narrowed,
+    operand_uses,
+    option_uses,
+    variable_uses,
+)
 from skilllint.catalogue.words import Level, split_levels
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
@@ -29,15 +38,14 @@ _BIN_FOLDERS = (
     *("/Applications/*", "/Library/*/bin", "/System/*", "*/.[!./]*/bin", "*venv/bin", "*node_modules/.bin"),
     f"{SCRATCH}*/bin",  # a virtual environment made for this run
 )
-_INHERITED = ("network", "credentials", "hooks")
-_PASSED_ON = ("output", "elsewhere", "feeds", "credentials", "irreversible", "venv", "language")
+_INHERITED = ("network", "credentials", "hooks", "privilege")
+_PASSED_ON = ("output", "elsewhere", "feeds", "credentials", "irreversible", "venv", "language", "privilege")
 _FOLDER_ROLES = {"write": "output", "destroy": "deleted"}
 _STANDARD_INPUT = ("-", "/dev/stdin")
 _LOCAL_SOCKET = re.compile(r"/|unix:|npipe:|[\w+]+:///")
-_NOT_DRY = ("none", "false")  # as in `--dry-run=none`
 
 
-def match_command(words: Sequence[str], catalogue: Catalogue) -> Match | None:
+def match_command(words: Sequence[str], catalogue: Catalogue, variables: Variables = ()) -> Match | None:
     """What the command does, or None if the catalogue doesn't know it. Any word may hold holes."""
     program = program_name(words[0]) if words else ""
     entry = find_entry(program, catalogue)
@@ -45,28 +53,86 @@ def match_command(words: Sequence[str], catalogue: Catalogue) -> Match | None:
         return None
     levels = split_levels(program, entry, words, catalogue)
     name = shown(" ".join(word for level in levels for word in level.path))
-    if levels[-1].asks_for_help:
+    if _only_asks_for_help(levels):
         return Match(name)
 
-    applied = [apply_clauses(levels, depth, words) for depth in range(len(levels))]
+    applied = [apply_clauses(levels, depth, words, variables) for depth in range(len(levels))]
     settings = _settings(levels, applied)
     operands = tuple(words[at] for at in levels[-1].operands)
-    match = _match(f"{name} {applied[-1].flag}".strip(), settings, _uses(levels, applied, settings, words))
+    uses = _uses(levels, applied, settings, words)
+    match = _match(f"{name} {applied[-1].flag}".strip(), settings, uses)
     if role := settings.get("stdin"):
         match = _with_stdin(match, role, operands)
     if reader := settings.get("reader"):
         match = READERS[reader](match, words)
-    if _is_dry_run(levels):
+    if is_dry_run(levels, words):
         match = _as_dry_run(match)
+    match = _with_variables(match, levels[-1].entry, variables, settings.get("hooks", ""))
+    match = match._replace(has_acting_option=_has_acting_option(levels, settings), inert_words=_inert(levels, settings))
     for outer in applied[:-1]:  # an option such as `git --exec-path` acts whatever the subcommand is
         match = with_effect(match, effect_named(outer.settings.get("effect", "read")), outer.settings.get("does", ""))
 
     if levels[-1].has_unknown_subcommand:
         return with_effect(match, EffectKind.OPAQUE, "is not a subcommand that the catalogue knows")
     unsure = any(clauses.unsure for clauses in applied) or may_reach_acting_slot(settings.get("operands", ()), operands)
-    if unsure and not any(use.role in CHANGING_ROLES and SCRATCH not in use.value for use in match.uses):
-        return with_effect(match, EffectKind.OPAQUE, "is given words that aren't known, and some would make it write")
+    if option := unlisted_option(levels):
+        return _doubted(match, f"is given `{shown(option)}`, an option that the catalogue doesn't know to be harmless")
+    if unsure:
+        return _doubted(match, "is given words that aren't known, and some would make it write")
+    if may_hide_option(levels):
+        return _doubted(match, "is given words that aren't known, and they may be options that aren't harmless")
     return match
+
+
+def _only_asks_for_help(levels: list[Level]) -> bool:
+    if not levels[-1].asks_for_help:
+        return False
+    acts = any(option.name in level.entry.acting for level in levels for option in level.options)
+    return levels[-1].entry.is_open or not (acts or unlisted_option(levels) or may_hide_option(levels))
+
+
+def _doubted(match: Match, why: str) -> Match:
+    """A command that changes a file is no read anyway. Only the caller can tell whether that file lasts."""
+    if match.effect is None and any(use.role in CHANGING_ROLES and SCRATCH not in use.value for use in match.uses):
+        return match._replace(doubt=why)
+    return with_effect(match, EffectKind.OPAQUE, why)
+
+
+def _with_variables(match: Match, entry: CommandEntry, variables: Variables, hooks: str) -> Match:
+    """An option that names a host wins over a variable that does."""
+    uses = _contacting(variable_uses(variables, entry.environment, hooks))
+    if any(use.role == "host" for use in match.uses):
+        uses = tuple(use for use in uses if use.role != "host")
+    for use in uses:
+        if use.role == "code":
+            match = with_effect(match, EffectKind.OPAQUE, f"is given `{use.option}`, which can make it do anything")
+    uses = tuple(use for use in uses if use.role != "code")
+    return match._replace(uses=(*match.uses, *uses), environment=tuple(entry.environment))
+
+
+def _contacting(uses: Iterable[Use]) -> tuple[Use, ...]:
+    """The uses, without the addresses of local sockets."""
+    return tuple(
+        use for use in map(narrowed, uses) if use.role not in ("host", "url") or not _LOCAL_SOCKET.match(use.value)
+    )
+
+
+def _has_acting_option(levels: list[Level], settings: Table) -> bool:
+    entry = levels[-1].entry
+    if (
+        "*" not in entry.flags
+        or entry.acting
+        or "reader" in settings
+        or any(name[0] == "-" for name in entry.subcommands)
+    ):
+        return True
+    contacts = any({"url", "host", "address"}.intersection(roles) for roles in entry.options.values())
+    return contacts or any(clause.settings.get("network") for level in levels for clause in level.entry.clauses)
+
+
+def _inert(levels: list[Level], settings: Table) -> frozenset[int]:
+    """`find` reads its expression after `--` too."""
+    return frozenset() if settings.get("reader") == "find" else frozenset(at for level in levels for at in level.inert)
 
 
 def program_name(word: str) -> str:
@@ -115,7 +181,7 @@ def _match(name: str, settings: Table, uses: list[Use]) -> Match:
         settings.get("does", ""),
         network=bool(network),
         host=network if isinstance(network, str) else "",
-        uses=tuple(use for use in uses if use.role not in ("host", "url") or not _LOCAL_SOCKET.match(use.value)),
+        uses=_contacting(uses),
         **{key: settings[key] for key in _PASSED_ON if key in settings},
     )
 
@@ -129,11 +195,6 @@ def _with_stdin(match: Match, role: str, operands: tuple[str, ...]) -> Match:
         uses = tuple(use for use in match.uses if use is not given[0])
         return match._replace(stdin=role, arguments=given[0].words, uses=uses)
     return match
-
-
-def _is_dry_run(levels: list[Level]) -> bool:
-    options = (option for level in levels for option in level.options)
-    return any(option.name in levels[-1].entry.dry and option.value not in _NOT_DRY for option in options)
 
 
 def _as_dry_run(match: Match) -> Match:

@@ -13,6 +13,9 @@ from skilllint.model.languages import REGISTRY
 
 API_LANGUAGES = tuple(name for name in REGISTRY if (RULES / "apis" / name).is_dir())  # those with libraries to list
 
+OPEN = "open"  # the key that marks what an owner wrote; the format has no such key
+OPTION_LISTS = ("flags", "values", "attached")
+
 _HEADER = re.compile(r"""\n\[\[?("[^"\n]+"|'[^'\n]+'|[\w-]+)(?:\.[^\n]*)?\]\]? *(?:#[^\n]*)?(?=\n)""")
 
 
@@ -24,7 +27,8 @@ class Catalogue:
     apis: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by language, then by module
 
     def command(self, name: str) -> Table | None:
-        return _entry("commands", self.commands, name, "effect")
+        entry, mine = _entry("commands", self.commands, name, "effect"), _own(self.commands, name)
+        return entry if entry is None or mine is None else _opened(entry, mine, _built_in("commands", name) is None)
 
     def module(self, language: str, name: str) -> Table | None:
         return _entry(f"apis/{language}", self.apis.get(language, {}), name, "default")
@@ -47,11 +51,31 @@ def overlay(base: Table, own: Table) -> Table:
     for key in own.keys() & base.keys():
         if isinstance(own[key], dict) and isinstance(base[key], dict):
             merged[key] = base[key] | own[key] if key == "when" else overlay(base[key], own[key])
+    if "flags" in own:  # a table that lists harmless options adds to those below it
+        merged |= {key: f"{base[key]} {own[key]}" for key in OPTION_LISTS if key in own and key in base}
     return merged
 
 
+def _opened(entry: Table, mine: Table | str, is_new: bool) -> Table:
+    """An owner's table takes any option unless it lists `flags`. One that only adds subcommands opens only those."""
+    own = mine if isinstance(mine, dict) else {"effect": mine}
+    if "flags" in own:
+        return entry | {OPEN: False}
+    if is_new or own.keys() - {"subcommands", "examples", "checked"} or not own:
+        return entry | {OPEN: True}
+    subcommands = dict(entry.get("subcommands", {}))
+    for names, child in own.get("subcommands", {}).items():
+        merged = subcommands[names] if isinstance(subcommands[names], dict) else {"effect": subcommands[names]}
+        subcommands[names] = _opened(merged, child, is_new=merged is child)
+    return entry | {"subcommands": subcommands}
+
+
+def _own(own: Mapping[str, Any], name: str) -> Any:
+    return next((entry for names, entry in own.items() if any(fnmatchcase(name, n) for n in names.split())), None)
+
+
 def _entry(folder: str, own: Mapping[str, Any], name: str, short_key: str) -> Table | None:
-    mine = next((entry for names, entry in own.items() if any(fnmatchcase(name, n) for n in names.split())), None)
+    mine = _own(own, name)
     if isinstance(mine, str):
         return {short_key: mine}
     built_in = _built_in(folder, name)

@@ -1,19 +1,21 @@
 """Turns a command's TOML table into the form that the matcher works on. docs/catalogue.md describes the format."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from skilllint.catalogue.data import Catalogue, overlay
+from skilllint.catalogue.data import OPEN, OPTION_LISTS, Catalogue, overlay
 from skilllint.catalogue.roles import ACTING_ROLES, NO_ROLE
 from skilllint.model.data import Table
 
 MARKS = ("network", "local", "venv", "credentials", "irreversible")
 
 SHORT_FORM = re.compile(r"(?P<effect>\w+)(?P<marks>(?: \w+)*)(?: <(?P<operands>[^>]*)>)?(?:: (?P<does>.+))?", re.DOTALL)
-_STRUCTURE = frozenset({"like", "values", "attached", "syntax", "when", "subcommands", "examples", "dry", "help"})
+_STRUCTURE = frozenset(
+    {"like", "syntax", "when", "subcommands", "examples", "dry", "help", "groups", "environment", "checked", OPEN}
+).union(OPTION_LISTS)
 
 
 class Slot(NamedTuple):
@@ -41,6 +43,10 @@ class Clause(NamedTuple):
     settings: Table
 
     @property
+    def subjects(self) -> frozenset[str]:
+        return frozenset(test.subject for condition in self.conditions for test in condition.tests)
+
+    @property
     def acts(self) -> bool:
         """Whether the command may change or run something once the clause holds."""
         roles = {slot.role for slot in self.settings.get("operands", ())} | {self.settings.get("implies")}
@@ -60,6 +66,12 @@ class CommandEntry:
     help: frozenset[str] = frozenset()
     clauses: tuple[Clause, ...] = ()
     subcommands: Mapping[str, Table | str] = field(default_factory=dict)
+    flags: frozenset[str] = frozenset()  # harmless options without a value, as names or globs
+    named: frozenset[str] = frozenset()  # every option that it accounts for, in any key, inherited ones included
+    acting: frozenset[str] = frozenset()  # those of them that may make it change or run something
+    groups: tuple[str, ...] = ()  # the only words that may come before a subcommand, if it says
+    environment: Mapping[str, str] = field(default_factory=dict)  # a role for each variable that it reads
+    is_open: bool = False  # an option that it doesn't list is taken to be harmless
     _children: dict[str, "CommandEntry"] = field(default_factory=dict)
 
     @property
@@ -70,6 +82,15 @@ class CommandEntry:
     @property
     def has_acting_options(self) -> bool:
         return any(ACTING_ROLES.intersection(roles) for roles in self.options.values())
+
+    @property
+    def lists_all(self) -> bool:
+        return self.is_open or "*" in self.flags
+
+    def lists(self, option: str) -> bool:
+        if self.lists_all or option in self.named:
+            return True
+        return any(fnmatchcase(option, glob) for glob in self.flags if "*" in glob or "[" in glob)
 
     def spelling(self, word: str) -> str | None:
         """The name, or else the first glob, under which `subcommands` has this word."""
@@ -129,15 +150,45 @@ def _compile(entry: Table | str, catalogue: Catalogue, parent: CommandEntry | No
     table = _resolve(entry, catalogue)
     settings = _settings(table)
     options = dict.fromkeys(table.get("values", "").split(), (NO_ROLE,)) | settings.pop("options", {})
-    attached, syntax, dry, help_ = (frozenset(table.get(k, "").split()) for k in ("attached", "syntax", "dry", "help"))
+    attached, syntax, dry, help_, flags = (
+        frozenset(table.get(key, "").split()) for key in ("attached", "syntax", "dry", "help", "flags")
+    )
+    clauses = tuple(_clause(key, clause) for key, clause in table.get("when", {}).items())
+    environment = dict(_by_name(table.get("environment", {})))
+    is_open = table.get(OPEN, parent.is_open if parent else "checked" not in table)
+    options = {name: roles for name, roles in options.items() if name not in flags}
+    named, acting = _tested(clauses), _tested([clause for clause in clauses if clause.acts], negated=False)
     if parent:
         syntax |= parent.syntax & {"long", "caseless"}
         dry |= parent.dry
+        environment = {**parent.environment, **environment}
         if "ordered" not in parent.syntax:
-            options = {**parent.options, **options}
-    clauses = tuple(_clause(key, clause) for key, clause in table.get("when", {}).items())
-    subcommands = dict(_by_name(table.get("subcommands", {})))
-    return CommandEntry(settings, options, attached, syntax, dry, help_ | {"--help", "--version"}, clauses, subcommands)
+            attached |= frozenset() if is_open else parent.attached - options.keys() - flags
+            options = {name: roles for name, roles in parent.options.items() if name not in flags} | options
+            flags, named, acting = flags | parent.flags, named | parent.named, acting | parent.acting
+    return CommandEntry(
+        settings,
+        options,
+        attached,
+        syntax,
+        dry,
+        help_ | {"--help", "--version"},
+        clauses,
+        subcommands=dict(_by_name(table.get("subcommands", {}))),
+        flags=flags,
+        named=named.union(flags, options, attached, dry),
+        acting=acting.union(name for name, roles in options.items() if ACTING_ROLES.intersection(roles)),
+        groups=tuple(table.get("groups", "").split()),
+        environment=environment,
+        is_open=is_open,
+    )
+
+
+def _tested(clauses: Iterable[Clause], negated: bool = True) -> frozenset[str]:
+    """The options that the clauses ask about. A test of an option's value says nothing of its other values."""
+    conditions = (each for clause in clauses for each in clause.conditions if negated or not each.negated)
+    tests = (test for condition in conditions for test in condition.tests)
+    return frozenset(test.subject for test in tests if test.subject[0] == "-" and not (negated and test.pattern))
 
 
 def _settings(table: Table) -> Table:

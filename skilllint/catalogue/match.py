@@ -1,8 +1,10 @@
 """What the catalogue says about one command line or call."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from skilllint.model.facts import EffectKind
+
+Variables: TypeAlias = tuple[tuple[str, str], ...]  # names and values of environment variables
 
 
 class Use(NamedTuple):
@@ -32,6 +34,11 @@ class Match(NamedTuple):
     language: str = ""  # of the `script` that an interpreter is given, whatever the file is called
     arguments: tuple[str, ...] = ()  # for the code on its standard input
     placeholder: str = ""  # with `feeds`: the input replaces this text in the inner command, and adds no word
+    privilege: str = ""  # how it gains rights that the script doesn't have: "sudo", "a privileged container"
+    doubt: str = ""  # like `does`: why it is opaque, if the files that it changes turn out to be scratch
+    environment: tuple[str, ...] = ()  # the variables that it reads, as globs; match again with those that are set
+    has_acting_option: bool = True  # false only if no word that starts with a dash could add an effect
+    inert_words: frozenset[int] = frozenset()  # can't be options: they are an option's value, or options have ended
 
 
 _GRAVITY = (None, EffectKind.OPAQUE, EffectKind.WRITE, EffectKind.DESTROY)

@@ -22,7 +22,11 @@ _FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
 _FIND_WRITES = ("-fprint", "-fprint0", "-fprintf", "-fls")
 _FIND_TAKES_VALUE = re.compile(
     r"-(i?(l?name|path|wholename|regex)|[acmB](min|time|newer)|newer\w*|x?type|size|perm|user|group|[ug]id|links|inum"
-    r"|(max|min)depth|printf|regextype|fstype|samefile|used|context|files0-from)"
+    r"|(max|min)depth|printf|regextype|fstype|samefile|used|context|files0-from|flags)"
+)
+_FIND_ONLY_TESTS = re.compile(
+    r"-(print0?|ls|prune|quit|empty|true|false|not|a|and|o|or|d|depth|daystart|follow|mount|xdev|noleaf|nouser|nogroup"
+    r"|readable|writable|executable|(no)?warn|(no)?ignore_readdir_race|-?help|-?version)"
 )
 
 
@@ -66,6 +70,8 @@ def _find(match: Match, words: Sequence[str]) -> Match:
             at += 1
         elif UNKNOWN_WORDS in word or (word.startswith("-") and not is_known(word)):
             match = with_effect(match, EffectKind.OPAQUE, "is given words that aren't known, such as `-delete`")
+        elif word.startswith("-") and not _FIND_ONLY_TESTS.fullmatch(word):
+            match = with_effect(match, EffectKind.OPAQUE, f"is given `{word}`, which the catalogue doesn't know")
     return match._replace(uses=tuple(dict.fromkeys(uses)))
 
 

@@ -31,7 +31,9 @@ ACTING_ROLES = CHANGING_ROLES | RUNNING_ROLES | {"program", "method"}
 ACTING_API_ROLES = CHANGING_ROLES | LANGUAGE_ROLES | COMMAND_ROLES
 
 NETWORK_ROLES = frozenset({"url", "host", "body"})
-_MINOR_ROLES = frozenset({"literal", "subcommand", "setting", "placeholder", "endpoint", "remote", "socket"})
+_MINOR_ROLES = frozenset(
+    {"literal", "subcommand", "setting", "placeholder", "endpoint", "remote", "socket", "address", "password", "login"}
+)
 ROLES = ACTING_ROLES | PATH_ROLES | NETWORK_ROLES | LAUNCHING_ROLES | _MINOR_ROLES | {NO_ROLE}
 
 # A word that is nearly one of these is refused as a slip. The set must not grow with the registry: a configuration

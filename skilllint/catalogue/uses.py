@@ -1,21 +1,52 @@
 """Gives a command's options and operands their roles."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from skilllint.catalogue.entries import Slot
-from skilllint.catalogue.match import Use
+from skilllint.catalogue.match import Use, Variables
 from skilllint.catalogue.roles import ACTING_ROLES, CHANGING_ROLES, CODE_ROLES, NO_ROLE
 from skilllint.catalogue.words import Option
-from skilllint.model.holes import HOLE, UNKNOWN_WORDS
+from skilllint.model.holes import HOLE, NUMBER, SCRATCH, SKILL_ROOT, UNKNOWN_WORDS
+
+_HOST_SETTING = re.compile(r"(?:^|[\s;])(?:host|hostaddr|server)\s*=\s*'?([^\s;']+)", re.IGNORECASE)
+_HOST_AND_PATH = re.compile(r"(?![A-Za-z]:\\)((?:[^/:@]+@)?(?:\[[^\]]+\]|[^/:]+)):(?!:)")
+_LOGIN = re.compile(r"[^:,%]*[:,%](.+)", re.DOTALL)
 
 
 def option_uses(options: Sequence[Option], roles: Mapping[str, tuple[str, ...]], hooks: str) -> Iterator[Use]:
-    for name, value, at, nth in options:
+    for name, value, at, nth, _ in options:
         for role in roles.get(name, ())[nth : nth + 1]:
             if value is not None and role != NO_ROLE:
                 use = Use(role, value, at, name)
                 yield _as_hook(use, hooks) if role == "setting" else use
+
+
+def variable_uses(variables: Variables, roles: Mapping[str, str], hooks: str) -> Iterator[Use]:
+    for name, value in variables:
+        role = next((role for glob, role in roles.items() if fnmatchcase(name, glob)), NO_ROLE)
+        if role != NO_ROLE:
+            use = Use(role, value, option=name)
+            yield _as_hook(use, hooks) if role == "setting" else use
+
+
+def narrowed(use: Use) -> Use:
+    """An `address` or a `login` holds something of interest only in some of its forms."""
+    if use.role == "login" and (login := _LOGIN.fullmatch(use.value)):
+        return use._replace(role="password", value=login[1])
+    if use.role != "address":
+        return use
+    if "://" in use.value:
+        return use._replace(role="url")
+    if host := _HOST_SETTING.search(use.value) or _HOST_AND_PATH.match(use.value):
+        return use._replace(role="host", value=host[1])
+    is_anything = HOLE.fullmatch(use.value.removeprefix(UNKNOWN_WORDS)) and use.value not in (
+        NUMBER,
+        SCRATCH,
+        SKILL_ROOT,
+    )
+    return use._replace(role="url") if is_anything else use
 
 
 def _as_hook(setting: Use, hooks: str) -> Use:

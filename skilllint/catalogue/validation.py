@@ -14,7 +14,7 @@ from skilllint.model.suggestions import unknown
 Check = Callable[[Any, str], Iterator[str]]  # takes a value and its place; yields "place: cause"
 
 _EFFECTS = ("read", "write", "destroy", "opaque")
-_SYNTAXES = ("ordered", "long", "abbreviated", "bundled", "assignments", "groups", "caseless")
+_SYNTAXES = ("ordered", "long", "abbreviated", "bundled", "assignments", "groups", "verb-last", "caseless")
 _OUTPUTS = ("input", "same", "scratch", "number", "decoded", "remote")
 _RESULTS = ("data", "input", "same", "number", "path", "joined", "scratch", "remote", "decoded", "quoted")
 _TEST = re.compile(r"(?:\$(?:\*|[1-9]\d?)|[^$=]+)(?:=.*)?")
@@ -105,7 +105,7 @@ _SETTINGS: dict[str, Check] = {
     "reader": _words("reader", READERS),
     "options": _each(_roles),
     **dict.fromkeys(("operands", "implies", "stdin"), _roles),
-    **dict.fromkeys(("does", "method", "language", "hooks"), _text),
+    **dict.fromkeys(("does", "method", "language", "hooks", "privilege"), _text),
     **dict.fromkeys(("local", "venv", "elsewhere", "feeds", "credentials", "irreversible"), _flag),
 }
 
@@ -113,7 +113,9 @@ _SETTINGS: dict[str, Check] = {
 def _command(value: Any, place: str) -> Iterator[str]:
     keys = {
         **_SETTINGS,
-        **dict.fromkeys(("like", "values", "attached", "dry", "help"), _text),
+        **dict.fromkeys(("like", "flags", "values", "attached", "dry", "help", "groups"), _text),
+        "checked": _of_type(str, bool),
+        "environment": _each(_roles),
         "syntax": _words("syntax", _SYNTAXES, several=True),
         "when": _command_clauses,
         "subcommands": _each(_command),
@@ -175,6 +177,7 @@ def _member_clauses(value: Any, place: str) -> Iterator[str]:
 
 def _module(value: Any, place: str) -> Iterator[str]:
     keys = {"default": _member, "members": _each(_member), "like": _text, "setup": _text, "examples": _of_type(dict)}
+    keys["checked"] = _of_type(str, bool)
     return _entry(value, place, _api_effect, keys)
 
 

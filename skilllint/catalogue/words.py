@@ -3,14 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from itertools import pairwise
 from typing import NamedTuple
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.entries import CommandEntry
-from skilllint.catalogue.roles import LINE_STARTING_ROLES
+from skilllint.catalogue.roles import LINE_STARTING_ROLES, NO_ROLE
 from skilllint.model.holes import HOLE, NUMBER, UNKNOWN_WORDS, is_known
 
-_HELP = CommandEntry()
+_HELP_FLAGS = frozenset({"--short", "--client", "--json", "-a", "--all"})
+_HELP_VALUES = dict.fromkeys(("-o", "--output", "--format"), (NO_ROLE,))
 _ASSIGNMENT = re.compile(rf"(?:\w|{HOLE.pattern})+=")
 
 
@@ -19,6 +22,7 @@ class Option(NamedTuple):
     value: str | None
     at: int  # the index of the word that holds the value
     nth: int = 0  # for an option that takes several values
+    abbreviation: str = ""  # as it was written, if it only starts like `name`
 
 
 @dataclass
@@ -31,6 +35,8 @@ class Level:
     operands: list[int] = field(default_factory=list)
     unknown_options: bool = False  # a word may be any option
     is_lost: bool = False  # the last word of `path` is no subcommand that we know, so the rest was not read
+    is_help: bool = False  # the word `help` or `version`, which any command with subcommands is taken to know
+    inert: list[int] = field(default_factory=list)  # the words that can't be options
 
     @property
     def has_unknown_subcommand(self) -> bool:
@@ -38,8 +44,8 @@ class Level:
 
     @property
     def asks_for_help(self) -> bool:
-        asking = [option.name in self.entry.help for option in self.options]
-        return self.entry is _HELP or (bool(asking) and all(asking) and not self.operands and not self.is_lost)
+        asking = [option.name in self.entry.help and option.value is None for option in self.options]
+        return self.is_help or (bool(asking) and all(asking) and not self.operands and not self.is_lost)
 
 
 def split_levels(name: str, entry: CommandEntry, words: Sequence[str], catalogue: Catalogue) -> list[Level]:
@@ -66,6 +72,7 @@ def split_levels(name: str, entry: CommandEntry, words: Sequence[str], catalogue
         else:
             starts_line = _role_of_next_operand(level) in LINE_STARTING_ROLES
             level.unknown_options |= UNKNOWN_WORDS in word and not options_ended and not starts_line
+            level.inert += [at] if options_ended else []
             options_ended |= starts_line or ("ordered" in level.entry.syntax and not level.entry.subcommands)
             level.operands.append(at)
             at += 1
@@ -91,16 +98,45 @@ def _descend(levels: list[Level], rest: Sequence[str], catalogue: Catalogue) -> 
     level, word = levels[-1], rest[0]
     entry, role = level.entry, _role_of_next_operand(level)
     is_blank = HOLE.fullmatch(word.removeprefix(UNKNOWN_WORDS)) and role not in LINE_STARTING_ROLES
-    if is_known(word) and (child := entry.subcommand(word, catalogue)):
+    child = entry.subcommand(word, catalogue) if is_known(word) else None
+    if child and not _is_group(entry, child, rest):
         levels.append(Level(child, [word]))
-    elif word == "help" or (word == "version" and all(later.startswith("-") for later in rest[1:])):
-        levels.append(Level(_HELP, [word]))
+    elif not child and _asks_for_help(level, rest):
+        levels.append(Level(_help_entry(entry), [word], is_help=True))
     elif entry.slots and role != "subcommand" and not is_blank:
         return False
     else:
         level.path.append(word)
-        level.is_lost = "groups" not in entry.syntax or not is_known(word)
+        level.is_lost = "groups" not in entry.syntax or not is_known(word) or not _may_be_group(entry, word)
     return True
+
+
+def _may_be_group(entry: CommandEntry, word: str) -> bool:
+    return not entry.groups or any(fnmatchcase(word, glob) for glob in entry.groups)
+
+
+def _is_group(entry: CommandEntry, child: CommandEntry, rest: Sequence[str]) -> bool:
+    """Whether a word that could be the verb names a group, as `query` does in `az … query delete`."""
+    if entry.is_open or "groups" not in entry.syntax or len(rest) < 2 or rest[1].startswith("-"):
+        return False
+    if child.subcommands or child.slots:
+        return False
+    if "verb-last" in entry.syntax:
+        return True
+    reads = child.settings.get("effect", "read") == "read" and not child.clauses
+    return reads and rest[1] in entry.subcommands and _may_be_group(entry, rest[0])
+
+
+def _asks_for_help(level: Level, rest: Sequence[str]) -> bool:
+    """After a word that may be an unknown verb, `version` may be its operand."""
+    if rest[0] == "version" and (level.entry.is_open or len(level.path) == 1):
+        return not any(not word.startswith("-") and before not in _HELP_VALUES for before, word in pairwise(rest))
+    return rest[0] == "help"
+
+
+def _help_entry(parent: CommandEntry) -> CommandEntry:
+    named = _HELP_FLAGS.union(_HELP_VALUES, parent.flags)
+    return CommandEntry(options=_HELP_VALUES, flags=parent.flags, named=named, is_open=parent.is_open)
 
 
 def _is_option(entry: CommandEntry, word: str) -> bool:
@@ -108,7 +144,7 @@ def _is_option(entry: CommandEntry, word: str) -> bool:
     name, equals, _ = word.partition("=")
     if not word.startswith("-"):
         return name + equals in entry.options or word in entry.attached
-    is_listed = name in entry.options or name in entry.attached or name in entry.help
+    is_listed = name in entry.options or name in entry.attached or name in entry.help or name in entry.flags
     return is_listed or (word != "-" and entry.spelling(word) is None)
 
 
@@ -118,9 +154,13 @@ def _read_option(level: Level, words: Sequence[str], at: int) -> int:
     name, equals, value = word.partition("=")
     if not word.startswith("-"):
         return _read_values(level, name + equals, value if equals else None, words, at)
-    if word.startswith("--") or "long" in entry.syntax or (len(name) > 2 and name in entry.options):
+    if word.startswith("--") or "long" in entry.syntax or (len(name) > 2 and _is_whole(entry, name)):
         level.unknown_options |= not is_known(name.replace(NUMBER, ""))
-        return _read_values(level, _full_name(entry, name), value if equals else None, words, at)
+        full, start = _full_name(entry, name), len(level.options)
+        at = _read_values(level, full, value if equals else None, words, at)
+        if full.lstrip("-") != name.lstrip("-"):
+            level.options[start:] = [option._replace(abbreviation=name) for option in level.options[start:]]
+        return at
     for end, letter in enumerate(word[1:], 2):
         name, rest = f"-{letter}", word[end:]
         level.unknown_options |= letter != NUMBER and not is_known(letter)
@@ -128,6 +168,11 @@ def _read_option(level: Level, words: Sequence[str], at: int) -> int:
             return _read_values(level, name, rest.removeprefix("=") if rest else None, words, at)
         level.options.append(Option(name, None, at))
     return at + 1
+
+
+def _is_whole(entry: CommandEntry, name: str) -> bool:
+    """Whether `-name` is one option, in a tool that takes clusters of letters too."""
+    return name in entry.options or (not entry.is_open and name in entry.named)
 
 
 def _read_values(level: Level, name: str, attached: str | None, words: Sequence[str], at: int) -> int:
@@ -138,6 +183,7 @@ def _read_values(level: Level, name: str, attached: str | None, words: Sequence[
     while len(values) < wanted and at + 1 < len(words):
         at += 1
         values.append((words[at], at))
+        level.inert += [] if UNKNOWN_WORDS in words[at] else [at]
     level.unknown_options |= any(UNKNOWN_WORDS in value for value, _ in values)
     level.options += [Option(name, *value, nth) for nth, value in enumerate(values)] or [Option(name, None, at)]
     return at + 1
@@ -147,16 +193,27 @@ def _full_name(entry: CommandEntry, name: str) -> str:
     """The spelling that the entry uses: GNU tools take any unique start of a name, and Go tools one dash or two."""
     if name in entry.options:
         return name
+    if "long" in entry.syntax and name.startswith("--") and name[1:] in _names(entry):
+        return name[1:]
+    if not entry.is_open:
+        return _acting_option(entry, name)
     if "long" in entry.syntax:
-        return name[1:] if name.startswith("--") and name[1:] in _names(entry) else name
+        return name
     if "abbreviated" in entry.syntax and name not in _names(entry):
         return min((known for known in _names(entry) if known.startswith(name)), key=len, default=name)
     return name
 
 
+def _acting_option(entry: CommandEntry, start: str) -> str:
+    """The start of an option that acts is taken for that option. The start of a harmless one proves nothing."""
+    if start in entry.named or start in entry.help or not start.startswith("--"):
+        return start
+    return min(sorted(name for name in entry.acting if name.startswith(start)), key=len, default=start)
+
+
 def _names(entry: CommandEntry) -> list[str]:
     tested = (test.subject for clause in entry.clauses for condition in clause.conditions for test in condition.tests)
-    return [*entry.options, *entry.attached, *entry.dry, *tested]
+    return [*entry.options, *entry.attached, *entry.dry, *tested, *(() if entry.is_open else entry.named)]
 
 
 def _read_bundle(level: Level, words: Sequence[str]) -> int:

@@ -10,6 +10,7 @@ from skilllint.catalogue.roles import LANGUAGE_ROLES, SHELL
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import Line, lines, texts
 from skilllint.engine.domain.values import MAYBE, Item, Items, Stretch, Value, many, taint
+from skilllint.engine.effects.environment import variables_set
 from skilllint.engine.effects.files import recall, remember
 from skilllint.engine.effects.filters import input_of, output_of, status_of
 from skilllint.engine.effects.paths import absolute, skill_files
@@ -75,6 +76,8 @@ def run_line(m: Machine, words: Line, stdin: Value) -> Value:
     m.found.acted |= not (m.process.out or m.context.branching)
     catalogue = m.world.catalogue
     match = match_command(words, catalogue) if catalogue.commands else _built_in_match(words)
+    if match and match.environment and (variables := variables_set(m, match.environment)):
+        match = match_command(words, catalogue, variables)
     is_script = "/" in words[0] and _is_script(m, words[0], is_listed=match is not None)
     note_command(m, words, external=True, known=match is not None and not is_script)
     if is_script:

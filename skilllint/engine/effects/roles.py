@@ -1,6 +1,6 @@
 """Applies what the catalogue says of a command or call to the paths, addresses and statements that it was given."""
 
-from skilllint.catalogue.match import Match
+from skilllint.catalogue.match import Match, values_of
 from skilllint.catalogue.sql import judge_sql
 from skilllint.engine.effects.paths import absolute, is_lasting
 from skilllint.engine.effects.requests import contact
@@ -31,6 +31,8 @@ def apply_roles(m: Machine, match: Match) -> None:
     m.found.sinks += 1
     if match.effect:
         m.effect(match.effect, name, f"`{name}` {match.does or _DOES[match.effect]}")
+    if match.doubt and not _changes_lasting_file(m, match):
+        m.effect(EffectKind.OPAQUE, name, f"`{name}` {match.doubt}")
     for use in match.uses:
         if use.role in _CHANGES:
             change_file(m, name, use.value, use.role, "" if match.effect else match.does, elsewhere=match.elsewhere)
@@ -43,6 +45,11 @@ def apply_roles(m: Machine, match: Match) -> None:
             for hole in ARGUMENT.findall(use.value):
                 m.flow(sink, f"{{}} becomes part of the program that `{name}` runs", hole)
     contact(m, match)
+
+
+def _changes_lasting_file(m: Machine, match: Match) -> bool:
+    paths = values_of(match, *_CHANGES)
+    return any(is_lasting(m, full) for path in paths for full in ([path] if match.elsewhere else absolute(m, path)))
 
 
 def _run_unread(m: Machine, name: str, code: str) -> None:
