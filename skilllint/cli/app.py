@@ -1,5 +1,6 @@
 """The commands of `skilllint`."""
 
+from skilllint.cli.audit import audit
 from skilllint.cli.check import CheckCommand, check
 from skilllint.cli.draft_from_log import draft_from_log
 from skilllint.cli.effects import effects
@@ -9,5 +10,5 @@ from skilllint.report.console import make_app
 
 app = make_app("skilllint", "Check that an AI assistant's skills keep the promises in their headers.")
 app.command(cls=CheckCommand)(check)
-for command in (effects, rules, explain, draft_from_log, gate):
+for command in (audit, effects, rules, explain, draft_from_log, gate):
     app.command()(command)

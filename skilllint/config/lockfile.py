@@ -1,8 +1,11 @@
 """skillpack.lock: the version of each skill that its owner approved.
 
-The file is TOML with one block per skill, sorted, and one line per effect and file. Nothing in it describes the whole,
+The file is TOML with one block per skill, sorted, and one line per ability and file. Nothing in it describes the whole,
 such as a count or a date, so branches that approve different skills merge by themselves. Git can't merge two insertions
 at one place, so a fixed heading for each letter keeps new skills apart.
+
+Version 2 adds each skill's abilities, and the findings that its owner accepted. An entry that version 1 wrote has
+neither, and stays so until its own skill is approved again.
 """
 
 import hashlib
@@ -11,9 +14,10 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from skilllint.config.atomic import write_file
 from skilllint.model.errors import SkillError
@@ -22,9 +26,17 @@ from skilllint.skill.folder import folder_files
 from skilllint.skill.model import SkillFile
 
 LOCK_NAME = "skillpack.lock"
-VERSION = 1
+VERSION = 2
 _TEXT_KEYS = ("name", "fingerprint", "tier")
 _CONFLICT = re.compile(r"^<{7} .*?\n(.*?)(?:^\|{7}.*?)?^={7}\n(.*?)^>{7} .*?$", re.DOTALL | re.MULTILINE)
+
+
+class Accepted(NamedTuple):
+    """A finding that the skill's own comment suppresses, and that its owner was shown."""
+
+    rule: str
+    path: str  # inside the skill
+    line: int
 
 
 @dataclass(frozen=True)
@@ -34,12 +46,15 @@ class LockEntry:
     tier: str
     effects: tuple[str, ...]
     files: Mapping[str, str]  # digests by path
+    abilities: Mapping[str, tuple[str, ...]] | None = None  # by field; None if version 1 wrote the entry
+    accepted: tuple[Accepted, ...] = ()
 
 
 @dataclass(frozen=True)
 class Lock:
     path: Path
     entries: Mapping[str, LockEntry] = field(default_factory=dict)  # by the skill's folder, as seen from the lock's
+    version: int = VERSION  # of the file that was read
 
     def key_for(self, folder: Path) -> str:
         return Path(os.path.relpath(folder.resolve(), self.path.parent.resolve())).as_posix()
@@ -66,31 +81,61 @@ def read_lock(path: Path, *, merging: bool = False) -> Lock:
     try:
         text = path.read_text(encoding="utf-8-sig")
         if "\n<<<<<<< " not in text:
-            return Lock(path, _read_entries(path, text))
+            return _parsed(path, text)
         if not merging:
             raise SkillError(f"{path} has a merge conflict, which `skillpack lock` resolves")
-        ours, theirs = (_read_entries(path, _CONFLICT.sub(side, text)) for side in (r"\1", r"\2"))
+        ours, theirs = (_parsed(path, _CONFLICT.sub(side, text)).entries for side in (r"\1", r"\2"))
     except (OSError, ValueError, RecursionError) as error:
         raise SkillError(f"{path} can't be read: {error}") from error
     return Lock(path, {key: entry for key, entry in {**ours, **theirs}.items() if ours.get(key, entry) == entry})
 
 
-def _read_entries(path: Path, text: str) -> dict[str, LockEntry]:
+def _parsed(path: Path, text: str) -> Lock:
     data = tomllib.loads(text)
     version, skills = data.get("version"), data.get("skills", {})
     if isinstance(version, int) and version > VERSION:
         raise SkillError(f"{path} has version {version}, and this release reads version {VERSION}: upgrade skillpack")
-    if version != VERSION or not isinstance(skills, dict):
+    if version not in (1, VERSION) or not isinstance(skills, dict):
         raise SkillError(f"{path} is not a lock: it needs `version = {VERSION}` and a table for each skill")
-    return {key: _read_entry(path, key, table) for key, table in skills.items()}
+    return Lock(path, {key: _read_entry(path, key, table) for key, table in skills.items()}, data["version"])
 
 
 def _read_entry(path: Path, key: str, table: object) -> LockEntry:
     match table:
-        case {"name": name, "fingerprint": digest, "tier": tier, "effects": list(effects), "files": dict(files)}:
+        case {
+            "name": name,
+            "fingerprint": digest,
+            "tier": tier,
+            "effects": list(effects),
+            "files": dict(files),
+            **rest,
+        }:
             digests = {file: str(value) for file, value in files.items()}
-            return LockEntry(str(name), str(digest), str(tier), tuple(map(str, effects)), digests)
+            entry = LockEntry(str(name), str(digest), str(tier), tuple(map(str, effects)), digests)
+            return _with_approval(f"{path}: the entry for {key}", entry, rest)
     raise SkillError(f"{path}: the entry for {key} needs a name, fingerprint, tier, effects and files")
+
+
+def _with_approval(where: str, entry: LockEntry, table: Mapping[object, object]) -> LockEntry:
+    if "accepted" not in table:
+        return entry
+    findings, abilities = table["accepted"], table.get("abilities", {})
+    if not isinstance(abilities, dict) or not all(isinstance(texts, list) for texts in abilities.values()):
+        raise SkillError(f"{where} needs a list for each of its abilities")
+    if not isinstance(findings, list):
+        raise SkillError(f"{where} needs a list as `accepted`")
+    return replace(
+        entry,
+        abilities={name: tuple(map(str, texts)) for name, texts in abilities.items()},
+        accepted=tuple(_read_accepted(where, finding) for finding in findings),
+    )
+
+
+def _read_accepted(where: str, finding: object) -> Accepted:
+    match finding:
+        case {"rule": str(rule), "path": str(path), "line": int(line)}:
+            return Accepted(rule, path, line)
+    raise SkillError(f"{where} needs a rule, path and line for each finding that it accepts")
 
 
 def write_lock(lock: Lock) -> None:
@@ -105,9 +150,24 @@ def write_lock(lock: Lock) -> None:
 def _block(key: str, entry: LockEntry) -> Iterator[str]:
     yield f"[skills.{_quoted(key)}]"
     yield from (f"{name} = {_quoted(getattr(entry, name))}" for name in _TEXT_KEYS)
-    yield from ("effects = [", *(f"    {_quoted(effect)}," for effect in entry.effects), "]")
+    yield from _array("effects", map(_quoted, entry.effects))
+    if entry.abilities is not None:
+        for name, texts in entry.abilities.items():
+            yield from _array(
+                f"abilities.{name if name.isascii() and name.isalpha() else _quoted(name)}", map(_quoted, texts)
+            )
+        tables = (
+            f"{{ rule = {_quoted(rule)}, path = {_quoted(path)}, line = {line} }}"
+            for rule, path, line in entry.accepted
+        )
+        yield from _array("accepted", tables)
     yield from (f"files.{_quoted(path)} = {_quoted(digest)}" for path, digest in sorted(entry.files.items()))
     yield ""
+
+
+def _array(key: str, values: Iterable[str]) -> list[str]:
+    lines = [f"    {value}," for value in values]
+    return [f"{key} = [", *lines, "]"] if lines else [f"{key} = []"]
 
 
 def _quoted(text: str) -> str:
@@ -126,6 +186,12 @@ def file_digests(files: Iterable[SkillFile]) -> dict[str, str]:
         forms = dict.fromkeys((file.data.replace(b"\r\n", b"\n"), file.data))
         digests[_encodable(file.path)] = " ".join(hashlib.sha256(form).hexdigest()[:16] for form in forms)
     return digests
+
+
+def accepted(lock: Lock, folder: Path) -> frozenset[Accepted]:
+    """The findings that the owner accepted, if the folder holds exactly the version that they approved."""
+    entry = lock.entry_for(folder)
+    return frozenset(entry.accepted if entry and entry.accepted and not drift(lock, folder) else ())
 
 
 def drift(lock: Lock, folder: Path) -> tuple[str, ...]:

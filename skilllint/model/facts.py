@@ -26,9 +26,11 @@ class Effect(NamedTuple):
     subject: str  # the command or call: "zpool clear", "os.remove"
     what: str  # a clause that starts with the subject: "`zpool clear` changes the pool"
     trace: tuple[Step, ...] = ()
-    host: str | None = None  # for the network, where it is known
+    host: str | None = None  # for the network, where it is known; `$NAME` if that variable gives it
     file: str | None = None  # set when a local file changes; parts that aren't known read "…"
     injected: bool = False  # opaque only because a flow that is reported at the same place brings in code
+    thing: str = ""  # what it changes, where the script names that and `what` doesn't: a container, a pool
+    remedy: str = ""  # for what is opaque: the lines of configuration that would declare it harmless
 
     @property
     def tier(self) -> Tier:
@@ -49,6 +51,25 @@ class Flow(NamedTuple):
     what: str  # a whole clause: "`$1` becomes code in `eval`"
     argument: str = ""
     trace: tuple[Step, ...] = ()
+
+
+class Exposure(StrEnum):
+    USED = "used"  # a token of the skill's own, which is only listed
+    READ = "read"  # a credential store
+    LEAKED = "leaked"
+
+
+class SecretUse(NamedTuple):
+    exposure: Exposure
+    span: Span
+    name: str  # "~/.ssh/id_ed25519", "$SONARR_API_KEY", "the whole environment"
+    what: str = ""  # a whole clause, unless it is only used
+    trace: tuple[Step, ...] = ()
+
+
+class Privilege(NamedTuple):
+    span: Span
+    name: str  # "sudo", "a privileged container"
 
 
 class Gap(NamedTuple):
@@ -111,6 +132,8 @@ class ScriptFacts:
     inputs: tuple[Input, ...] = ()
     commands: tuple[Command, ...] = ()
     snippet: Snippet | None = None  # set for code inside the manifest
+    secrets: tuple[SecretUse, ...] = ()
+    privileges: tuple[Privilege, ...] = ()
 
     @property
     def tier(self) -> Tier | None:

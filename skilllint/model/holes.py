@@ -17,12 +17,21 @@ DECODED = "\U000f0006"
 INERT = "\U000f0007"  # computed, but quoted for the shell
 UNKNOWN_WORDS = "\U000f0008"  # any number of words, as from "$@"; the hole that they come from follows it
 CHECKED = "\U000f0009"  # an argument that a guard has let through
-FIRST_ARGUMENT = "\U000f0010"
+# Three ranges follow, and each holds a hole for each name. They adjoin, because a service's key is in two classes.
+FIRST_VARIABLE = "\U000f0100"  # as ENVIRONMENT, where we know which variable it is
+FIRST_KEY = "\U000f2000"  # a variable that holds a well-known service's key
+FIRST_STORE = "\U000f2400"  # what a credential store holds
+FIRST_ARGUMENT = "\U000f3000"
+
+_VARIABLES = f"{ENVIRONMENT}{FIRST_VARIABLE}-{chr(ord(FIRST_STORE) - 1)}"
+_SECRETS = f"{FIRST_KEY}-{chr(ord(FIRST_ARGUMENT) - 1)}"
 
 HOLE = re.compile("[\U000f0000-\U0010ffff]")
 ARGUMENT = re.compile(f"[{FIRST_ARGUMENT}-\U0010ffff]")
-TAINT = re.compile(f"[{REMOTE}{DECODED}{FIRST_ARGUMENT}-\U0010ffff]")  # what a computed value inherits
-UNTRUSTED = re.compile(f"[{UNKNOWN}{ENVIRONMENT}{REMOTE}{DECODED}]")  # could be any text, but is no argument
+VARIABLE = re.compile(f"[{_VARIABLES}]")  # any of the environment's, with a name or without
+SECRET = re.compile(f"[{_SECRETS}]")
+TAINT = re.compile(f"[{REMOTE}{DECODED}{FIRST_KEY}-\U0010ffff]")  # what a computed value inherits
+UNTRUSTED = re.compile(f"[{UNKNOWN}{_VARIABLES}{_SECRETS}{REMOTE}{DECODED}]")  # could be any text, but is no argument
 
 
 def is_known(text: str) -> bool:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from skilllint.config.settings import Config
 from skilllint.hosts.collection import check_collection
@@ -15,6 +16,8 @@ from skilllint.run.job import Job, JobResult, Plan, crashed, run_job
 _WORTH_SPREADING = 300_000
 _SKILL_WEIGHT = 4_000
 
+Result = TypeVar("Result")
+
 
 def check_skills(
     skills: Sequence[tuple[Path, Config]],
@@ -25,7 +28,7 @@ def check_skills(
 ) -> list[JobResult]:
     """A result for each skill, in order. `advance` is told how many more are done."""
     jobs = [Job(path, config) for path, config in skills]
-    results = _run_all(jobs, plan, processes, advance)
+    results = run_each(partial(run_job, plan), crashed, jobs, processes, advance)
 
     # The few skills that clash with others are checked again, so that the user's choices apply to those findings too.
     loaded = [(index, result.member) for index, result in enumerate(results) if result.member]
@@ -38,17 +41,24 @@ def check_skills(
     return results
 
 
-def _run_all(jobs: list[Job], plan: Plan, processes: int | None, advance: Callable[[int], None]) -> list[JobResult]:
+def run_each(
+    work: Callable[[Job], Result],
+    lost: Callable[[Job], Result],
+    jobs: Sequence[Job],
+    processes: int | None,
+    advance: Callable[[int], None],
+) -> list[Result]:
+    """`work` of each job, in order. `lost` stands in for one whose process died."""
     if len(jobs) > 1 and processes != 1:
         weights = [_weight(job.path) for job in jobs]
         if processes or sum(weights) - max(weights) > _WORTH_SPREADING:
             from skilllint.run.workers import cores, spread
 
             if (processes := processes or cores()) > 1:
-                return spread(partial(run_job, plan), jobs, weights, processes, crashed, advance)
+                return spread(work, jobs, weights, processes, lost, advance)
     results = []
     for job in jobs:
-        results.append(run_job(plan, job))
+        results.append(work(job))
         advance(1)
     return results
 

@@ -36,6 +36,7 @@ PRIVATE_KEY = re.compile(
     r"(?!\s*(?:\.\.\.|…))"
 )
 
+_KEY_BLOCK = re.compile(r"(?<=PRIVATE KEY-----)[\w\s+/=\\]{40,}")
 _STAND_IN = re.compile(
     r"(?i:example|sample|placeholder|redacted|dummy|changeme|replace|your[_-]?(?:api|key|token|secret)|notreal)"
     r"|FAKE|fake|YOUR|your[_-]|(?i:xxxxx|abcdefg|1234567|0123456)"
@@ -45,6 +46,15 @@ _STAND_IN = re.compile(
 def token_name(token: str) -> str:
     """What a match of TOKEN is: "a GitHub token"."""
     return next(name for name, form in _FORMATS.items() if re.fullmatch(form, token))
+
+
+def without_tokens(text: str) -> str:
+    """The text with each token and private key starred out, but for the start that says what kind it is."""
+
+    def masked(found: re.Match[str]) -> str:
+        return found[0][:4] + re.sub(r"\S", "*", found[0][4:])
+
+    return TOKEN.sub(masked, _KEY_BLOCK.sub(masked, text) if "PRIVATE KEY" in text else text)
 
 
 def is_placeholder(secret: str) -> bool:

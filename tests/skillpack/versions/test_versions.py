@@ -183,7 +183,7 @@ def test_any_text_survives_the_lock(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("version = 2", "upgrade"),
+        ("version = 3", "upgrade"),
         ("version = 1\n<<<<<<< HEAD\n", "merge conflict"),
         ("version = 1\n[skills.a]\nname = 1", "entry for a"),
         ("", "not a lock"),

@@ -1,0 +1,1 @@
+"""What skills can do, in each output format."""
