@@ -23,12 +23,18 @@ inputs:
   args:
     description: More options for `skilllint check`, separated by spaces.
     default: ""
+  diff-base:
+    description: A git revision. Adds what each skill can do that it couldn't then to the job's summary.
+    default: ""
+  audit:
+    description: Set to true to add what each skill can do to the job's summary.
+    default: "false"
 
 runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
         python-version: "3.13"
         update-environment: false
@@ -45,7 +51,27 @@ runs:
         "$bin/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
         echo "$bin" >> "$GITHUB_PATH"
 
+    - name: Write the job's summary
+      if: inputs.diff-base != '' || inputs.audit == 'true'
+      shell: bash
+      env:
+        PATHS: ${{ inputs.paths }}
+        DIFF_BASE: ${{ inputs.diff-base }}
+        AUDIT: ${{ inputs.audit }}
+      run: |
+        paths=()
+        while read -r path; do
+          [ -z "$path" ] || paths+=("$path")
+        done <<< "$PATHS"
+        if [ -n "$DIFF_BASE" ]; then
+          for path in "${paths[@]}"; do
+            skillpack diff --summary --format markdown -- "$DIFF_BASE" "$path" >> "$GITHUB_STEP_SUMMARY"
+          done
+        fi
+        [ "$AUDIT" != true ] || skilllint audit --format markdown -- "${paths[@]}" >> "$GITHUB_STEP_SUMMARY"
+
     - name: Check the skills
+      if: ${{ !cancelled() }}
       shell: bash
       env:
         PATHS: ${{ inputs.paths }}
@@ -63,6 +89,14 @@ runs:
         while read -r path; do
           [ -z "$path" ] || words+=("$path")
         done <<< "$PATHS"
-        # The second run, which takes its results from the cache, decides whether the job fails.
-        [ -z "$SARIF_FILE" ] || skilllint check --format sarif "${words[@]}" > "$SARIF_FILE" || true
-        skilllint check --format github "${words[@]}"
+        status=0
+        skilllint check --format github "${words[@]}" || status=$?
+        if [ -n "$SARIF_FILE" ]; then
+          # This run takes its results from the cache. Findings give it the status 1, as a failed redirection would.
+          write_sarif() { skilllint check --format sarif "${words[@]}" || [ $? -eq 1 ]; }
+          if ! { mkdir -p -- "$(dirname -- "$SARIF_FILE")" && write_sarif > "$SARIF_FILE"; }; then
+            echo "::error title=skilllint::The SARIF file could not be written in full."
+            exit 2
+          fi
+        fi
+        exit "$status"

@@ -1,6 +1,7 @@
 """Workflow commands that GitHub Actions shows as annotations."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
 
 from skilllint.model.findings import Severity
 from skilllint.report.model import Located
@@ -8,10 +9,13 @@ from skilllint.report.terminal import printable
 from skilllint.report.text import explanation
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
+_MOST_SHOWN = 10  # of each severity, in one step
 
 
-def render_annotations(findings: Iterable[Located]) -> str:
-    return "".join(_annotation(finding) for finding in findings)
+def render_annotations(findings: Sequence[Located]) -> str:
+    unshown = sum(max(count - _MOST_SHOWN, 0) for count in Counter(each.severity for each in findings).values())
+    remark = f"GitHub annotates {_MOST_SHOWN} findings of each severity, so {unshown:,} are only in this log.\n"
+    return "".join(map(_annotation, findings)) + (remark if unshown else "")
 
 
 def _annotation(finding: Located) -> str:

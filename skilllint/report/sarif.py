@@ -7,13 +7,14 @@ from typing import Any
 from urllib.parse import quote
 
 from skilllint.model.faults import INTERNAL_ERROR
-from skilllint.model.findings import Span, Step
+from skilllint.model.findings import Severity, Span, Step
 from skilllint.model.rulebook import Rule, rules
 from skilllint.model.version import __version__
 from skilllint.report.model import Located, Results
 from skilllint.report.rules import rule_markdown
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+MAX_RESULTS = 25_000  # GitHub rejects a run that has more
 
 
 def sarif_log(results: Results) -> dict[str, Any]:
@@ -27,6 +28,10 @@ def sarif_log(results: Results) -> dict[str, Any]:
         entries.append(_result(finding, names.index(finding.rule), fingerprint))
     complete = not results.failures and all(finding.rule != INTERNAL_ERROR for finding in results.findings)
     notifications = [{"level": "error", "message": {"text": failure}} for failure in results.failures]
+    if len(entries) > MAX_RESULTS:
+        text = f"Only the gravest {MAX_RESULTS:,} of {len(entries):,} results are listed, as GitHub takes no more."
+        notifications.append({"level": "warning", "message": {"text": text}})
+        entries = sorted(entries, key=lambda entry: -list(Severity).index(entry["level"]))[:MAX_RESULTS]
     run = {
         "tool": {"driver": {"name": "skilllint", "version": __version__, "rules": [*map(_rule, rules().values())]}},
         "invocations": [{"executionSuccessful": complete, "toolExecutionNotifications": notifications}],

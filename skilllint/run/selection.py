@@ -4,7 +4,7 @@ import os
 import subprocess
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,8 +92,9 @@ def select_skills(
         # What the user names is checked even if it is excluded.
         paths = paths or [Path()]
         named = [path for path in paths if not wanted(path)]
-        searched = filter(wanted, find_skills(filter(wanted, paths), is_excluded, ignores, aetheris=aetheris))
-        skills = sorted({os.path.realpath(s): s for s in (*searched, *find_skills(named, None, ignores))}.values())
+        find = partial(find_skills, ignores=ignores, worktrees=overrides.no_ignores)
+        searched = filter(wanted, find(filter(wanted, paths), is_excluded, aetheris=aetheris))
+        skills = sorted({os.path.realpath(s): s for s in (*searched, *find(named))}.values())
         if not skills:
             usual = f"a skill is a folder with a {MANIFEST}, a zip of one, or an Aetheris file with a `skills` list"
             cause = "every one is excluded" if find_skills(paths, None, ignores) else usual

@@ -13,7 +13,8 @@ from skilllint.skill.paths import CLUTTER, check_paths, no_manifest, path_fault
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
-_FINDER = frozenset({"__MACOSX", ".DS_Store"})
+_FINDER_ICON = "Icon\r"  # holds a folder's own icon
+_FINDER = frozenset({"__MACOSX", ".DS_Store", _FINDER_ICON})
 _MAX_LISTING_BYTES = 1000 * MAX_ENTRIES
 
 
@@ -88,7 +89,7 @@ def _entries(archive: zipfile.ZipFile, source: str) -> dict[str, zipfile.ZipInfo
     files = []
     for entry in archive.infolist():
         name = _name(entry)
-        if not name:
+        if not name or name.rpartition("/")[2].removeprefix("._") == _FINDER_ICON:
             continue
         if fault := path_fault(name.removesuffix("/")) or _entry_fault(entry):
             raise Refusal(f"{source}: {name!r} {fault}")

@@ -29,11 +29,17 @@ Exclude = Callable[[Path], bool]
 
 
 def find_skills(
-    paths: Iterable[Path], exclude: Exclude | None = None, ignores: Ignores | None = None, *, aetheris: bool = False
+    paths: Iterable[Path],
+    exclude: Exclude | None = None,
+    ignores: Ignores | None = None,
+    *,
+    aetheris: bool = False,
+    worktrees: bool = True,
 ) -> list[Path]:
     """Skill folders, zips and Aetheris files: each once, sorted. A file that belongs to no skill gives nothing.
 
-    `aetheris` says that the user expects such files.
+    `aetheris` says that the user expects such files. Without `worktrees`, a git worktree that lies inside a repository
+    is passed over, as another checkout of the same skills.
     """
     ignores = ignores or Ignores()
     excluded = exclude or (lambda _: False)
@@ -41,7 +47,7 @@ def find_skills(
     for path in map(Path, paths):
         if not os.path.lexists(path):
             raise SkillError(f"{path.as_posix()}: no such file or folder")
-        below = list(_skills_below(path, excluded, ignores, aetheris)) if os.path.isdir(path) else []
+        below = list(_skills_below(path, excluded, ignores, aetheris, worktrees)) if os.path.isdir(path) else []
         for skill in below or _standing_for(path):
             real = os.path.realpath(skill)
             if not excluded(skill) and (real not in found or real == os.path.abspath(skill)):  # rather not a link
@@ -121,7 +127,7 @@ def _start_at(folder: Path, ignores: Ignores, in_skill: bool) -> _Stop:
     return _Stop(folder, "", is_ignored or nothing_ignored, is_ignored is not None, in_skill)
 
 
-def _skills_below(top: Path, excluded: Exclude, ignores: Ignores, aetheris: bool) -> Iterator[Path]:
+def _skills_below(top: Path, excluded: Exclude, ignores: Ignores, aetheris: bool, worktrees: bool) -> Iterator[Path]:
     pending = [_start_at(top, ignores, enclosing_skill(top) is not None)]
     followed: set[str] = set()
     while pending:
@@ -137,6 +143,8 @@ def _skills_below(top: Path, excluded: Exclude, ignores: Ignores, aetheris: bool
             if holds_packages(stop.folder.name, entries) or (stop.folder.name in _ENVIRONMENTS and not is_skill):
                 continue
             if ".git" in entries:
+                if stop.in_repository and not worktrees and _is_worktree(stop.folder):
+                    continue
                 stop = _start_at(stop.folder, ignores, stop.in_skill)
         if is_skill:
             stop = stop._replace(in_skill=True)
@@ -159,6 +167,13 @@ def _skills_below(top: Path, excluded: Exclude, ignores: Ignores, aetheris: bool
                 elif _leads_to_skills(path) and (real := os.path.realpath(path)) not in followed:
                     followed.add(real)
                     pending.append(_start_at(path, ignores, in_skill=False))
+
+
+def _is_worktree(folder: Path) -> bool:
+    """Anyone can write a `.git` file, and a submodule has one. Only a worktree's is named back by git's own data."""
+    data = folder / os.fsdecode(_start_of(folder / ".git").removeprefix(b"gitdir:").strip())
+    back = os.fsdecode(_start_of(data / "gitdir").strip())
+    return bool(back) and os.path.realpath(data / back) == os.path.realpath(folder / ".git")
 
 
 def _leads_to_skills(link: Path) -> bool:

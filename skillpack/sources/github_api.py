@@ -24,11 +24,27 @@ class NotFound(SkillError):
     """GitHub has no such repository, revision or object, or won't say that it has."""
 
 
+class _Session(requests.Session):
+    """Left to itself, requests puts a login from ~/.netrc in a token's place, at first and after each redirect."""
+
+    def prepare_request(self, request: requests.Request) -> requests.PreparedRequest:
+        prepared = super().prepare_request(request)
+        if token := request.headers.get("Authorization"):
+            prepared.headers["Authorization"] = token
+        return prepared
+
+    def rebuild_auth(self, prepared_request: requests.PreparedRequest, response: requests.Response) -> None:
+        token = prepared_request.headers.get("Authorization")
+        super().rebuild_auth(prepared_request, response)  # type: ignore[no-untyped-call]
+        if token and not self.should_strip_auth(response.request.url, prepared_request.url):  # type: ignore[no-untyped-call]
+            prepared_request.headers["Authorization"] = token
+
+
 @dataclass(frozen=True)
 class Client:
     api: str = field(default_factory=lambda: (os.environ.get("GITHUB_API_URL") or PUBLIC_API).rstrip("/"))
     token: str = field(default_factory=lambda: os.environ.get("GITHUB_TOKEN", "").strip(), repr=False)
-    session: requests.Session = field(default_factory=requests.Session)
+    session: requests.Session = field(default_factory=_Session)
 
     def get_json(self, path: str) -> Any:
         return json.loads(self.get(path, "application/vnd.github+json"))

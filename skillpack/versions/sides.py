@@ -15,6 +15,8 @@ from skillpack.sources.received import is_address, read_source
 
 Version = dict[str, Skill]  # by folder, as seen from the place that was named
 
+_SUBMODULE = "160000 "  # its mode in a tree
+
 
 def pairs(old: str, new: str) -> Iterator[tuple[str, Skill | None, Skill | None]]:
     """Each skill's name with its two versions. A revision with no path takes the folder that the other side names."""
@@ -53,28 +55,53 @@ def _read(place: str, default_folder: str) -> Version:
 
 
 def _skills_in(path: Path) -> Version:
-    return {os.path.relpath(found, path): load_skill(found) for found in find_skills([path])}
+    return {os.path.relpath(found, path): load_skill(found) for found in find_skills([path], worktrees=False)}
 
 
 def _skills_at(revision: str, folder: Path, place: str) -> Version:
     """Check the folder out into a scratch one, so that it is read as any other. The index is not touched."""
     folder = folder.resolve()
     here = next(above for above in (folder, *folder.parents) if above.is_dir())
-    root = _git(here, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
-    if not root:
-        raise SkillError(f"{place} is not a folder, a zip or a git revision")
     top = Path(_git(here, "rev-parse", "--show-toplevel") or here).resolve()
+    root = _tree_at(top, revision, place)
+    if not root:
+        return {}
     inner = folder.relative_to(top).as_posix()
     tree = _git(top, "rev-parse", "--verify", f"{root}:{'' if inner == '.' else inner}")
     if not tree:
+        if not _git(top, "cat-file", "-t", root):
+            raise SkillError(f"the submodule {os.path.relpath(top)} lacks the commit that {revision} records; fetch it")
         return {}
     with tempfile.TemporaryDirectory() as scratch:
-        copy, index = Path(scratch, "files", folder.name), os.path.join(scratch, "index")
-        copy.mkdir(parents=True)
+        copy = Path(scratch, "files", folder.name)
+        _check_out(top, folder, tree, copy, revision)
+        return _skills_in(copy)
+
+
+def _tree_at(top: Path, revision: str, place: str) -> str | None:
+    """Seen from outside a submodule, a revision is the superproject's. None if that had no such submodule yet."""
+    outer = _git(top, "rev-parse", "--show-superproject-working-tree")
+    if outer and not Path.cwd().resolve().is_relative_to(top):
+        root = _tree_at(Path(outer).resolve(), revision, place)
+        path = top.relative_to(Path(outer).resolve()).as_posix()
+        return root and _git(Path(outer), "rev-parse", "--verify", f"{root}:{path}")
+    if not (root := _git(top, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")):
+        raise SkillError(f"{place} is not a folder, a zip or a git revision")
+    return root
+
+
+def _check_out(top: Path, folder: Path, tree: str, copy: Path, revision: str) -> None:
+    """Write `tree`, which lies at `folder`, to `copy`, with each submodule that is set up at its recorded commit."""
+    copy.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        index = os.path.join(scratch, "index")
         for step in (("read-tree", tree), ("checkout-index", "--all")):
             if _git(top, f"--work-tree={copy}", "-c", "core.sparseCheckout=false", *step, GIT_INDEX_FILE=index) is None:
-                raise SkillError(f"git can't read {inner} as a folder at {revision}")
-        return _skills_in(copy)
+                raise SkillError(f"git can't read {os.path.relpath(folder)} as a folder at {revision}")
+    for row in (_git(top, "ls-tree", "-r", "-z", "--full-tree", tree) or "").split("\0"):
+        about, _, path = row.partition("\t")
+        if about.startswith(_SUBMODULE) and os.path.lexists(folder / path / ".git"):
+            _check_out(folder / path, folder / path, about.split()[-1], copy / path, revision)
 
 
 def _git(folder: Path, *words: str, **environment: str) -> str | None:

@@ -29,3 +29,12 @@ def test_it_annotates_writes_sarif_and_fails_as_told(tmp_path):
 
 def test_no_input_is_pasted_into_a_script():
     assert not any("${{" in step.get("run", "") for step in ACTION["runs"]["steps"])
+
+
+def test_sarif_gets_its_folder_and_a_failure_to_write_it_fails_the_step(tmp_path):
+    write_skill(tmp_path)
+    assert run_step(tmp_path, {"sarif-file": "out/new/a.sarif"}).returncode == 0
+    assert json.loads((tmp_path / "out/new/a.sarif").read_text())["runs"][0]["results"] == []
+    done = run_step(tmp_path, {"sarif-file": "out"})
+    assert done.returncode == 2
+    assert "SARIF file could not be written" in done.stdout

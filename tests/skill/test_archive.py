@@ -125,3 +125,10 @@ def test_a_damaged_zip_gives_a_message_or_the_right_content(write_zip):
             assert read_zip(path).files[0].text == MANIFEST[1]
         except SkillError as error:
             assert "a.zip" in str(error)
+
+
+def test_finders_icon_is_passed_over_but_no_other_name_with_a_control_character(write_zip):
+    archive = read_zip(write_zip(MANIFEST, ("demo/Icon\r", ""), ("__MACOSX/demo/._Icon\r", "x")))
+    assert ([file.path for file in archive.files], archive.passed_over) == (["SKILL.md"], ())
+    with pytest.raises(Refusal, match="control character"):
+        read_zip(write_zip(MANIFEST, ("demo/Icon\r/a.sh", "")))

@@ -115,3 +115,16 @@ def test_a_repository_does_not_stand_for_a_skill_above_it(tmp_path):
     write_skill(tmp_path, files={"clone/.git": "", "clone/a.yaml": AETHERIS, "plain/a.yaml": AETHERIS})
     assert found("demo/clone") == ["demo/clone/a.yaml"]
     assert found("demo/plain") == ["demo"]
+
+
+def test_a_nested_worktree_is_another_checkout_unless_nothing_may_be_hidden(tmp_path):
+    write_skill(tmp_path / "skills")
+    for words in ("init", "add .", "commit -m Start", "worktree add trees/feature"):
+        assert run("git", *words.split()).returncode == 0
+    write_skill(tmp_path / "posing", "other")
+    write_files(tmp_path, {"posing/.git": (tmp_path / "trees/feature/.git").read_text()})
+    assert found(".", worktrees=False) == ["posing/other", "skills/demo"]
+    assert found("trees/feature", worktrees=False) == ["trees/feature/skills/demo"]
+    assert "trees/feature/skills/demo" in found(".")
+    assert run("skilllint", "check").stdout.startswith("Checked 2 skills")
+    assert run("skilllint", "check", "--no-ignores").stdout.startswith("Checked 3 skills")

@@ -231,3 +231,12 @@ def test_without_a_token_files_come_from_outside_the_api(hub, monkeypatch):
     monkeypatch.setitem(github.RAW_SERVERS, hub.url, f"{hub.url}/raw")
     assert paths() == ["SKILL.md", "scripts/up.sh"]
     assert not any("/blobs/" in path for path, _ in hub.seen)
+
+
+def test_a_netrc_login_does_not_take_the_place_of_the_token(hub, tmp_path, monkeypatch):
+    (tmp_path / "netrc").write_text("default login someone password other\n")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    monkeypatch.setenv("GITHUB_TOKEN", "token")
+    hub.faults.append((301, {"Location": f"{hub.url}/repos/lab/skills/commits/main"}))
+    assert github_api.Client().get("/repos/lab/renamed/commits/main", "text/plain") == COMMIT.encode()
+    assert [sent for _, sent in hub.seen] == ["Bearer token", "Bearer token"]
