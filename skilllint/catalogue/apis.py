@@ -1,20 +1,34 @@
 """Finds the entry for a member of a library. docs/catalogue.md describes the format."""
 
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.roles import ACTING_API_ROLES
+from skilllint.catalogue.surveys import READS, survey_names, surveyed
 from skilllint.model.data import Table
 
 CALLED = "()"
+OWN_SURVEY = "own"
+_SAME_AS_OWNER = (".__init__", ".__call__")
+
+
+class Names(NamedTuple):
+    """Entries by the paths that they describe."""
+
+    exact: dict[str, Table]
+    patterns: list[tuple[str, str, str, Table]]  # each with the text before its first star and after its last
 
 
 class Library(NamedTuple):
     """A module's table, made ready for looking members up."""
 
+    language: str
     default: Table
-    exact: dict[str, Table]
-    patterns: list[tuple[str, str, str, Table]]  # each with the text before its first star and after its last
+    members: Names
+    properties: Names
+    reads: frozenset[str]  # last steps of paths
+    surveys: tuple[str, ...]
     found: dict[str, Table | None]  # the answers so far
     prefix: str = ""  # the member of `base` that this module is like
     base: "Library | None" = None
@@ -25,19 +39,38 @@ def library(catalogue: Catalogue, language: str, name: str) -> Library | None:
     if key not in catalogue.compiled:
         catalogue.compiled[key] = None  # in case a user's `like` goes in a circle
         if (table := catalogue.module(language, name)) is not None:
-            catalogue.compiled[key] = _prepared(catalogue, language, table)
+            catalogue.compiled[key] = _prepared(catalogue, language, name, table)
     prepared: Library | None = catalogue.compiled[key]
     return prepared
 
 
-def _prepared(catalogue: Catalogue, language: str, table: Table) -> Library:
+def _prepared(catalogue: Catalogue, language: str, name: str, table: Table) -> Library:
     like, _, prefix = table.get("like", "").partition(" ")
     base = library(catalogue, language, like) if like else None
     default = _entry(table.get("default", base.default if base else "opaque"))
-    named = [(name, _entry(entry)) for names, entry in table.get("members", {}).items() for name in names.split()]
+    members, properties = _names(table.get("members", {})), _names(table.get("properties", {}))
+    own = _owners_table(catalogue, language, name)
+    # An owner's `default` speaks for every member with no entry of its own, so our lists of what reads give way to it.
+    lists, inherited = (own, None) if "default" in own else (table, base)
+    reads = frozenset(lists.get("reads", "").split()).union(inherited.reads if inherited else ())
+    named = (name if each == OWN_SURVEY else each for each in lists.get("surveys", "").split())
+    surveys = [each for each in named if each in survey_names(language)]
+    surveys += inherited.surveys if inherited else ()
+    return Library(language, default, members, properties, reads, tuple(surveys), {}, prefix, base)
+
+
+def _owners_table(catalogue: Catalogue, language: str, name: str) -> Table:
+    for names, table in catalogue.apis.get(language, {}).items():
+        if any(fnmatchcase(name, each) for each in names.split()):
+            return table if isinstance(table, dict) else {}
+    return {}
+
+
+def _names(entries: Table) -> Names:
+    named = [(name, _entry(entry)) for names, entry in entries.items() for name in names.split()]
     exact = dict(reversed([pair for pair in named if "*" not in pair[0]]))
     patterns = [(glob, glob.partition("*")[0], glob.rpartition("*")[2], entry) for glob, entry in named if "*" in glob]
-    return Library(default, exact, patterns, {}, prefix, base)
+    return Names(exact, patterns)
 
 
 def _entry(written: str | Table) -> Table:
@@ -50,12 +83,30 @@ def _entry(written: str | Table) -> Table:
 def listed_member(known: Library, path: str) -> Table | None:
     """The member's own entry. None if only the library's default covers it."""
     if path not in known.found:
-        name = path or CALLED
-        entry = known.exact.get(name) or _by_pattern(known, name)
-        if entry is None and known.base:
-            entry = listed_member(known.base, f"{known.prefix}.{path}".strip("."))
+        entry = _among_members(known, path) or _among_readers(known, path.rpartition(".")[2] or CALLED)
+        if entry is None and path.endswith(_SAME_AS_OWNER):  # as in `super().__init__()`
+            entry = listed_member(known, path.rpartition(".")[0])
         known.found[path] = entry
     return known.found[path]
+
+
+def _among_members(known: Library, path: str) -> Table | None:
+    entry = _named(known.members, path or CALLED)
+    if entry is None and known.base:
+        return _among_members(known.base, f"{known.prefix}.{path}".strip("."))
+    return entry
+
+
+def _among_readers(known: Library, name: str) -> Table | None:
+    return READS if name in known.reads else surveyed(known.language, known.surveys, name)
+
+
+def listed_property(known: Library, path: str) -> Table | None:
+    """What assigning to a property does. None if it only changes the object."""
+    entry = _named(known.properties, path)
+    if entry is None and known.base:
+        return listed_property(known.base, f"{known.prefix}.{path}".strip("."))
+    return entry
 
 
 def acts(entry: Table) -> bool:
@@ -64,7 +115,9 @@ def acts(entry: Table) -> bool:
     return entry.get("effect") in ("write", "destroy") or not ACTING_API_ROLES.isdisjoint(roles)
 
 
-def _by_pattern(known: Library, name: str) -> Table | None:
+def _named(known: Names, name: str) -> Table | None:
+    if entry := known.exact.get(name):
+        return entry
     # Compiling every pattern would cost more than checking a small skill does, and their ends rule most out.
     for glob, start, end, entry in known.patterns:
         form = name if start else "." + name  # so that `*.save` matches `save` too

@@ -138,7 +138,7 @@ def _api_effect(value: Any, place: str) -> Iterator[str]:
 
 def _result(value: Any, place: str) -> Iterator[str]:
     if not (isinstance(value, str) and ":" in value):
-        yield from _words("result", _RESULTS)(value, place)
+        yield from _words("result", (*_RESULTS, "text", "descriptor"))(value, place)
 
 
 def _regex(value: Any, place: str) -> Iterator[str]:
@@ -153,11 +153,12 @@ _MEMBER: dict[str, Check] = {
     "effect": _words("effect", _EFFECTS),
     "network": _of_type(bool, str),
     "args": _each(_roles),
+    "accepts": _each(_regex),
     "returns": _result,
     "value": _of_type(str, bool, int),
-    "calls": _words("way to call", ("each", "rest")),
+    "calls": _words("way to call", ("each", "rest", "packed", "star")),
     **dict.fromkeys(("elsewhere", "called", "converts"), _flag),
-    **dict.fromkeys(("does", "method", "keeps", "model"), _text),
+    **dict.fromkeys(("does", "method", "keeps", "model", "objects"), _text),
 }
 
 
@@ -176,8 +177,13 @@ def _member_clauses(value: Any, place: str) -> Iterator[str]:
 
 
 def _module(value: Any, place: str) -> Iterator[str]:
-    keys = {"default": _member, "members": _each(_member), "like": _text, "setup": _text, "examples": _of_type(dict)}
-    keys["checked"] = _of_type(str, bool)
+    keys = {
+        "default": _member,
+        "checked": _of_type(str, bool),
+        "examples": _of_type(dict),
+        **dict.fromkeys(("members", "properties"), _each(_member)),
+        **dict.fromkeys(("like", "setup", "reads", "surveys"), _text),
+    }
     return _entry(value, place, _api_effect, keys)
 
 

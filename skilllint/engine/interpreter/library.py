@@ -2,11 +2,10 @@
 
 import re
 
-from skilllint.catalogue.apis import library, listed_member
+from skilllint.catalogue.apis import library, listed_member, listed_property
 from skilllint.catalogue.match import Match, Use
-from skilllint.catalogue.roles import LANGUAGE_ROLES, LAUNCHING_ROLES, SHELL
+from skilllint.catalogue.roles import LANGUAGE_ROLES, LAUNCHING_ROLES, PATH_ROLES, SHELL
 from skilllint.engine.domain.guards import checks_on
-from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.values import (
     REST,
     Api,
@@ -14,7 +13,6 @@ from skilllint.engine.domain.values import (
     Closure,
     List,
     Record,
-    Stretch,
     Text,
     Truth,
     Value,
@@ -31,19 +29,27 @@ from skilllint.engine.effects.quoting import quoted
 from skilllint.engine.effects.requests import under_base
 from skilllint.engine.effects.roles import apply_roles
 from skilllint.engine.interpreter.callbacks import run_callbacks
+from skilllint.engine.interpreter.signatures import as_record, doubt_about
+from skilllint.engine.interpreter.signatures import variants as variants
 from skilllint.engine.machine.contents import each_of, serialised
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
-from skilllint.model.holes import DECODED, INERT, NUMBER, REMOTE, UNKNOWN, is_known
+from skilllint.model.holes import DECODED, INERT, NUMBER, REMOTE, UNKNOWN
 
 METHODS = "methods"
 BUILTINS = "builtins"
-_PLAIN_RESULTS = {"data": UNKNOWN, "number": NUMBER, "remote": REMOTE, "decoded": DECODED}
+_PLAIN_RESULTS = {
+    "data": UNKNOWN,
+    "number": NUMBER,
+    "remote": REMOTE,
+    "decoded": DECODED,
+    "descriptor": f"/dev/fd/{NUMBER}",
+}
+_ADDRESS = re.compile(r"(?i)(https?|s?ftps?|s3a?|gc?s|az|abfss?|hdfs|hf|rts?p|rtmps?)://")
 _PLAIN_TYPES = frozenset({str, int, bool, Text, Truth, type(None)})
 _LONGEST_PATH = 6  # steps
 _LONGEST_NAME = 3
-_UNKNOWN_MODE = {"effect": "opaque", "does": "opens a file in a mode that is not known until then"}
 
 
 def listed(m: Machine, module: str, path: str) -> Table | None:
@@ -86,54 +92,14 @@ def report_unknown(m: Machine, subject: str, call: str) -> None:
     m.effect(EffectKind.OPAQUE, subject, f"`{call.replace(REST, '…')}` is not in the catalogue")
 
 
-def _as_record(m: Machine, arguments: Arguments, receiver: Value) -> Record:
-    """The arguments under the names that the catalogue gives them: positions, keywords and `self`."""
-    fields: dict[str, Value] = {}
-    for index, item in enumerate(arguments.positional):
-        if isinstance(item, Stretch):
-            fields[str(index)] = fields[str(index + 1)] = join(elements(arguments.positional[index:]))
-            break
-        fields[str(index)] = item
-    keywords = {name: value for name, value in arguments.keywords.items() if name != REST}
-    return m.state.record({**fields, **keywords, "self": receiver})
-
-
-def variants(m: Machine, entry: Table, arguments: Arguments, receiver: Value) -> list[Table]:
-    """The entry as its `when` clauses leave it; more than one if the call may go either way."""
-    given, count = _as_record(m, arguments, receiver), len(arguments.positional)
-    found: list[Table] = []
-    for clause in entry.get("when", ()):
-        if clause.get("count", count) != count:
-            continue
-        outcomes: set[bool | None] = {True}
-        if "arg" in clause:
-            outcomes = {_holds(clause, option) for option in options(pick(given, clause["arg"]))}
-        if None in outcomes and "output" in clause.get("args", {}).values():
-            found.append(entry | _UNKNOWN_MODE)
-        if True in outcomes:
-            found.append(entry | clause)
-        if outcomes == {True}:
-            return found
-    return [*found, entry]
-
-
-def _holds(clause: Table, value: Value) -> bool | None:
-    """None if that depends on text that isn't known."""
-    if "matches" not in clause:
-        return value is not None and value is not False
-    if value is None or isinstance(value, Closure | Record):
-        return False
-    spellings = [value.path] if isinstance(value, Api) else texts(value)
-    if any(re.search(clause["matches"], text) for text in spellings):
-        return True
-    return False if all(map(is_known, spellings)) else None
-
-
 def apply_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: Value) -> Value:
     """Record what a call does, and return its result."""
     printed: Value = None
-    if "args" in entry or "network" in entry or entry.get("effect", "read") != "read":
-        name, roles = name_of_call(api), _roles(m, entry, arguments, receiver)
+    if "args" in entry or "network" in entry or "accepts" in entry or entry.get("effect", "read") != "read":
+        given = as_record(m, arguments, receiver)
+        name, roles = name_of_call(api), _roles(m, entry, arguments, given)
+        if doubt := doubt_about(entry, given, arguments):
+            m.effect(EffectKind.OPAQUE, name, f"`{name}` {doubt}")
         _record_effects(m, name, entry, roles, arguments)
         printed = launch(m, name, roles, elsewhere=entry.get("elsewhere", False))
     returns = entry.get("returns")
@@ -146,12 +112,21 @@ def apply_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, receiv
     return run_callbacks(m, entry.get("calls", ""), arguments, result, passed)
 
 
+def assigned_to_library(m: Machine, owner: Value, name: str, value: Value) -> None:
+    """`owner.name = value`, where that alone may act. The owner is a library's object, or data such as a path."""
+    api = below(owner, name) if isinstance(owner, Api) else Api(METHODS, name)
+    known = library(m.world.catalogue, m.vocabulary.apis, api.module)
+    if known and (entry := listed_property(known, api.path)):
+        arguments, receiver = Arguments((value,)), owner.kept if isinstance(owner, Api) else owner
+        for variant in variants(m, entry, arguments, receiver):
+            apply_entry(m, api, variant, arguments, receiver)
+
+
 def _may_hold_function(arguments: Arguments) -> bool:
     return not _PLAIN_TYPES.issuperset(map(type, (*arguments.positional, *arguments.keywords.values())))
 
 
-def _roles(m: Machine, entry: Table, arguments: Arguments, receiver: Value) -> dict[str, list[Value]]:
-    given = _as_record(m, arguments, receiver)
+def _roles(m: Machine, entry: Table, arguments: Arguments, given: Record) -> dict[str, list[Value]]:
     roles: dict[str, list[Value]] = {}
     for ways, role in entry.get("args", {}).items():
         values = _all_positional(m, arguments, role) if ways == "*" else [pick(given, ways)]
@@ -196,7 +171,7 @@ def _uses(m: Machine, roles: Roles, usual_method: str | None) -> tuple[Use, ...]
     if usual_method and (not methods or None in options(methods[0])):
         roles["method"] = [*methods, usual_method]
     return tuple(
-        Use(role, text)
+        Use("url" if role == "path" and _ADDRESS.match(text) else role, text)  # many loaders take either
         for role, values in roles.items()
         if role not in LAUNCHING_ROLES
         for value in values
@@ -205,8 +180,8 @@ def _uses(m: Machine, roles: Roles, usual_method: str | None) -> tuple[Use, ...]
 
 
 def _operand(value: Value, role: str) -> Value:
-    """A number is a file descriptor, which was judged when it was opened."""
-    kept = [option for option in options(value) if not isinstance(option, int) and option != NUMBER]
+    """An integer is a port, or a descriptor that was judged when it was opened. Other numbers may be a file's name."""
+    kept = [each for each in options(value) if not isinstance(each, int) and (each != NUMBER or role in PATH_ROLES)]
     return join([_operand_text(option) for option in kept] or [UNKNOWN if role in ("url", "host") else ""])
 
 
@@ -230,6 +205,8 @@ def _result(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: 
         return m.scratch()
     if returns == "same":
         return values[0] if values else UNKNOWN
+    if returns == "text":
+        return join([str(each) if type(each) is int else each for each in options(values[0])]) if values else UNKNOWN
     if returns in ("path", "joined"):
         return path_of(values, rooted=returns == "path")
     if returns == "quoted":
@@ -239,7 +216,7 @@ def _result(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: 
         return join([m.derived(api.path, *values, api.taint), *_own_objects(values[0] if values else None)])
     module, _, path = returns.partition(":") if returns else (api.module, "", api.path)
     carried = "".join(dict.fromkeys(api.taint + taint(*values)))
-    made, keeps = (_as_record(m, arguments, receiver), entry["keeps"]) if "keeps" in entry else (api.made, api.keeps)
+    made, keeps = (as_record(m, arguments, receiver), entry["keeps"]) if "keeps" in entry else (api.made, api.keeps)
     return Api(module, path, carried, made, keeps, called=True)
 
 
