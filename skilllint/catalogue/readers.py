@@ -132,6 +132,12 @@ def _addresses(match: Match, words: Sequence[str]) -> Match:
     return match._replace(uses=tuple(uses))
 
 
+def _name_server(match: Match, words: Sequence[str]) -> Match:
+    """`dig @ADDRESS` asks that server, wherever the word stands."""
+    servers = [Use("host", word[1:], at) for at, word in enumerate(words) if word.startswith("@")]
+    return match._replace(uses=(*(use for use in match.uses if not use.value.startswith("@")), *servers))
+
+
 def _copy(names_hosts: bool) -> Reader:
     """For tools whose operands may be `PLACE:path` or an address. Only for some is the place a host."""
 
@@ -160,6 +166,9 @@ def _request(match: Match, words: Sequence[str]) -> Match:
     uses = [in_folder(use, folder) if use.option in ("-o", "--output") else use for use in match.uses]
     files = [(use, _FILE_IN_BODY.match(use.value)) for use in match.uses if use.role == "body"]
     uploads = [use._replace(role="upload", value=file["file"]) for use, file in files if file and file["file"] != "-"]
+    if any(use.role == "upload" for use in uses):  # an upload to a `file:` address is a copy
+        files_here = [use for use in uses if use.role == "url" and use.value.lower().startswith("file:")]
+        uses += [use._replace(role="output", value=re.sub(r"(?i)file:(//[^/]*)?", "", use.value)) for use in files_here]
     match = match._replace(uses=(*uses, *uploads))
     return _over_local_socket(match) if any(use.role == "socket" for use in uses) else match
 
@@ -195,6 +204,7 @@ READERS: dict[str, Reader] = {
     "git-remote": _git_remote,
     "package-runner": _package_runner,
     "addresses": _addresses,
+    "name-server": _name_server,
     "host-paths": _copy(names_hosts=True),
     "remote-paths": _copy(names_hosts=False),
     "request": _request,
