@@ -3,6 +3,7 @@
 from skilllint.checks import (
     arguments,
     files,
+    grants,
     header,
     hidden_text,
     hosts,
@@ -19,6 +20,6 @@ from skilllint.checks.subject import Check
 
 _FAMILIES = (
     *(header, settings, schema, files, missing_files, secrets, hidden_text, hosts, lucia_runners),
-    *(arguments, tiers, network, inputs),
+    *(arguments, tiers, network, inputs, grants),
 )
 CHECKS: tuple[Check, ...] = tuple(check for family in _FAMILIES for check in family.CHECKS)

@@ -20,7 +20,7 @@ def _once_per_place(subject: Subject, sink: Sink) -> list[Flow]:
 
 def _finding(subject: Subject, rule: str, severity: Severity, flow: Flow, advice: str) -> Finding:
     """Where a person approves each run, a finding is one step less grave."""
-    if subject.target.tier(subject.skill) is None and not subject.target.runs_unasked:
+    if subject.target.tier(subject.skill) is None and not (subject.target.runs_unasked or subject.is_unasked(flow)):
         severity = Severity.WARNING if severity is Severity.ERROR else Severity.NOTE
     return Finding(rule, severity, flow.span, flow.what, advice, flow.trace)
 

@@ -5,8 +5,9 @@ from functools import wraps
 from typing import NamedTuple
 
 from skilllint.hosts import Target
-from skilllint.model.facts import Facts
+from skilllint.model.facts import Facts, Flow
 from skilllint.model.findings import Finding
+from skilllint.model.grants import Reach
 from skilllint.skill.model import Skill
 
 
@@ -16,6 +17,17 @@ class Subject(NamedTuple):
     facts: Facts
     allowed_hosts: tuple[str, ...] = ()  # from the configuration
     capabilities: frozenset[str] | None = None  # those switched on in Zeno, if the user said
+
+    def is_unasked(self, flow: Flow) -> bool:
+        """Whether nobody approves the run that leads to this flow, because a grant or a plugin's hook starts it."""
+        grants = self.facts.grants if self.target.honours_grants else ()
+        granted = {path for found in grants for path in found.scripts}
+        is_open = any(found.reach is Reach.ANYTHING for found in grants)
+        return any(
+            flow in script.flows
+            for script in self.facts.scripts
+            if is_open or script.path in granted or (script.snippet and (grants or self.skill.is_plugin))
+        )
 
 
 Check = Callable[[Subject], Iterable[Finding]]

@@ -21,6 +21,7 @@ def nested_metadata(skill: Skill) -> Iterator[Finding]:
 TARGET = Target(
     "agentskills",
     "the Agent Skills standard",
+    honours_grants=True,
     limits=lucia.TARGET.limits._replace(zip_bytes=None, enforced=False),  # it sets none, so we keep to Lucia's
     max_compatibility=MAX_COMPATIBILITY,
     findings=nested_metadata,

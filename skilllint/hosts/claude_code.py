@@ -86,6 +86,7 @@ def _question(reason: str) -> str:
 TARGET = Target(
     "claude-code",
     "Claude Code",
+    honours_grants=True,
     required=(),
     keys=STANDARD_KEYS | {*_SWITCHES, *_OTHER_KEYS.split()},
     name_fault=no_fault,

@@ -55,6 +55,7 @@ class Target(NamedTuple):
 
     tier: Callable[[Skill], Tier | None] = declared_tier
     runs_unasked: bool = False
+    honours_grants: bool = False  # what `allowed-tools` lists runs with no prompt
 
     limits: Limits = Limits()
     max_skills: int | None = None

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from skilllint.model.findings import Span, Step
+from skilllint.model.grants import GrantFacts
 from skilllint.model.holes import is_known
 from skilllint.model.snippets import Snippet
 from skilllint.model.tiers import Tier
@@ -145,6 +146,7 @@ class ScriptFacts:
 class Facts:
     scripts: tuple[ScriptFacts, ...] = ()  # entry points, and snippets that the host runs
     advice: tuple[Flow, ...] = ()  # remote code in the manifest's ordinary fences
+    grants: tuple[GrantFacts, ...] = ()
 
     @property
     def effects(self) -> tuple[Effect, ...]:

@@ -21,7 +21,7 @@ def abilities_of(skill: Skill, facts: Facts, catalogue: Catalogue) -> Abilities:
         hosts=_ordered(Ability(call.host or ANY_HOST, call.span) for call in calls),
         secrets=_ordered(Ability(use.name, use.span) for script in scripts for use in script.secrets),
         privileges=_ordered(Ability(each.name, each.span) for script in scripts for each in script.privileges),
-        grants=(),
+        grants=_ordered(Ability(found.grant.text, found.grant.span) for found in facts.grants),
         automatic=_ordered(_automatic(skill, facts)),
         suggests=_changes(suggested_effects(skill, catalogue)),
         unknown=_ordered(_unknown(skill, facts)),

@@ -1,7 +1,7 @@
 """Analyses a skill: chooses its entry points and follows each."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from skilllint.catalogue.data import Catalogue
@@ -11,8 +11,10 @@ from skilllint.engine.machine.world import Provisions, World
 from skilllint.languages import load_language
 from skilllint.model.facts import Facts, Flow, ScriptFacts, Sink
 from skilllint.model.findings import Span
+from skilllint.model.grants import Grant, GrantFacts
 from skilllint.model.snippets import Snippet
 from skilllint.skill.body import named_paths, snippets
+from skilllint.skill.grants import grants
 from skilllint.skill.metadata import declared_tier, execution
 from skilllint.skill.model import Skill, SkillFile
 
@@ -30,6 +32,7 @@ def analyse(skill: Skill, catalogue: Catalogue) -> Facts:
         skill.name,
     )
     lines = skill.files[skill.manifest].text.split("\n") if skill.manifest in skill.files else []
+    rules = grants(skill)
     scripts = _entry_points(skill, world)
     advice: list[Flow] = []
     for snippet in snippets(skill):
@@ -38,7 +41,29 @@ def analyse(skill: Skill, catalogue: Catalogue) -> Facts:
         else:
             facts = follow_snippet(replace(world, files={}), snippet, lines)
             advice += [flow for flow in facts.flows if flow.sink is Sink.REMOTE_CODE]
-    return Facts(tuple(scripts), tuple(advice))
+    granted = _judge_grants(rules, skill, world, scripts)
+    return Facts(tuple(scripts), tuple(advice), grants=granted)
+
+
+def _judge_grants(
+    rules: Sequence[Grant], skill: Skill, world: World, scripts: list[ScriptFacts]
+) -> tuple[GrantFacts, ...]:
+    """A script that only a grant makes an entry point is added to `scripts`."""
+    if not rules:
+        return ()
+    from skilllint.run.grants import GrantJudge  # most skills grant nothing
+
+    followed = {script.path: script for script in scripts if not script.snippet}
+
+    def follow(path: str) -> ScriptFacts:
+        if path not in followed:
+            followed[path] = follow_file(world, path, is_test=_is_test(path))
+            if not any(path in _loads(script) for script in scripts):
+                scripts.append(followed[path])
+        return followed[path]
+
+    judge = GrantJudge(skill, world.catalogue, follow, lambda line: analyse_command(line, world.catalogue))
+    return tuple(map(judge.judge, rules))
 
 
 def analyse_script(path: str, files: Mapping[str, SkillFile], catalogue: Catalogue) -> ScriptFacts:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from skilllint.engine.document import Document
 
 MANIFEST = "SKILL.md"
+PLUGIN_MANIFEST = ".claude-plugin/plugin.json"
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class Skill:
     folder_name: str | None  # None where the name need not match: a repository's root, a zip with no top folder
     files: Mapping[str, SkillFile]  # by path, the manifest included
     unread: tuple[UnreadFile, ...] = ()
-    manifest: str = MANIFEST  # or the name of an Aetheris YAML file
+    manifest: str = MANIFEST  # or a plugin's manifest, a command's Markdown file, or an Aetheris YAML file
 
     @cached_property
     def header(self) -> Header:
@@ -91,11 +92,28 @@ class Skill:
         from skilllint.skill.front_matter import read_header
 
         file = self.files[self.manifest]
+        if self.is_plugin:
+            from skilllint.skill.json_reader import read_json
+
+            return read_json(file.path, file.text)
         return read_header(file.path, file.data, file.text, whole_file=self.is_aetheris)
 
     @property
     def is_aetheris(self) -> bool:
-        return self.manifest != MANIFEST
+        return not self.manifest.lower().endswith(".md") and not self.is_plugin
+
+    @property
+    def is_plugin(self) -> bool:
+        return self.manifest == PLUGIN_MANIFEST
+
+    @property
+    def kind(self) -> str:
+        return "plugin" if self.is_plugin else "skill"
+
+    @property
+    def root_variable(self) -> str:
+        """The name that stands for its folder in Claude Code."""
+        return "CLAUDE_SKILL_DIR" if self.manifest == MANIFEST else "CLAUDE_PLUGIN_ROOT"
 
     @property
     def name(self) -> str:

@@ -15,7 +15,7 @@ def check(text, target):
         ("lucia", "license:\ndescription: one", "invalid-header error 3"),
         ("lucia", 'description: "a \\"b\\""', "invalid-header warning 3"),
         ("lucia", "description: one\nlicense: MIT # why", "invalid-header warning 4"),
-        ("lucia", "description: one\nallowed-tools:\n  - Bash", "invalid-header warning 4"),
+        ("lucia", "description: one\nallowed-tools:\n  - Read", "invalid-header warning 4"),
         ("claude", "description: one\nmodel: opus", "invalid-header error 4"),
         ("claude", "description: Use <b>it</b>", "invalid-description error 3"),
         ("claude-code", f"description: {'a' * 1000}\nwhen_to_use: {'b' * 537}", "invalid-description warning 3"),
