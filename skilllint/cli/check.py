@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from itertools import pairwise
 from pathlib import Path
@@ -25,6 +26,7 @@ from skilllint.run.rewrite import Fixing
 from skilllint.run.runner import check_skills
 from skilllint.run.selection import Overrides, select_skills
 from skilllint.skill.ignores import Ignores
+from skilllint.skill.passed_over import skills_passed_over
 
 _BAR_FROM = 20  # skills; fewer are done before a bar could be drawn
 
@@ -67,7 +69,7 @@ _SELECT = _names("--select", "RULES", "Report only these rules or families, what
 _IGNORE = _names("--ignore", "RULES", "Don't report these rules or families.")
 _EXCLUDE = _names("--exclude", "PATTERNS", "Pass over these paths, in place of the configuration's `exclude`.")
 _EXTEND_EXCLUDE = _names("--extend-exclude", "PATTERNS", "Pass over these paths as well.")
-_NO_IGNORES = typer.Option("--no-ignores", help="Show what comments and the configuration hide.")
+_NO_IGNORES = typer.Option("--no-ignores", help="Show what comments, the configuration and ignore files hide.")
 _FORMAT = typer.Option("--format", "--output-format", help="How to print the findings.")
 _FAIL_ON = typer.Option(help="Exit with 1 if a finding is at least this severe.")
 _VERBOSE = typer.Option("--verbose", "-v", help="Show notes too.")
@@ -131,7 +133,7 @@ def check(
         read_baseline(baseline or DEFAULT_FILE, may_be_new=write_baseline) if baseline or write_baseline else None
     )
     fixing = Fixing(unsafe=unsafe_fixes, write=not diff) if fix or diff else None
-    plan = Plan(Ignores(), None if no_cache else open_cache(), fixing)
+    plan = Plan(Ignores(hiding=not no_ignores), None if no_cache else open_cache(), fixing)
     skills = select_skills(paths or [], overrides, pre_commit=pre_commit, ignores=plan.ignores)
     with progress("Checking", len(skills), wanted=len(skills) >= _BAR_FROM) as advance:
         outcomes = check_skills(skills, plan, processes=jobs, advance=advance)
@@ -144,7 +146,8 @@ def check(
     new = [
         item for path, items in found.items() for item in (accepted.new_findings(path, items) if accepted else items)
     ]
-    results = _results(outcomes, new)
+    unchecked = skills_passed_over(plan.ignores.passed_over, [path for path, _ in skills])
+    results = replace(_results(outcomes, new), passed_over=unchecked.skills, unsearched=unchecked.unsearched)
     changes = [change for outcome in outcomes for change in outcome.changes]
 
     for failure in results.failures:

@@ -10,6 +10,7 @@ from tree_sitter import Node
 from skilllint.engine import ir, limits
 from skilllint.engine.source import Source
 from skilllint.model.holes import NUMBER, is_known, without_holes
+from skilllint.model.misreadings import disguised, may_disguise_names
 
 Rule = Callable[["Lowering", Node], ir.Expr]
 
@@ -232,4 +233,15 @@ def syntax_errors(root: Node) -> list[Node]:
 
 
 def program(body: ir.Expr, root: Node) -> ir.Program:
-    return ir.Program(body, [error.byte_range for error in syntax_errors(root)])
+    return ir.Program(body, [error.byte_range for error in (*syntax_errors(root), *_disguised_names(root))])
+
+
+def _disguised_names(root: Node) -> list[Node]:
+    """A second spelling of a name could change a variable behind our back."""
+    data = root.text or b""
+    if not may_disguise_names(data.decode(errors="replace")):
+        return []
+    starts = (root.start_byte + found.start() for found in re.finditer(rb"[\x80-\xff]+|\\[uU]", data))
+    tokens = (root.descendant_for_byte_range(start, start + 1) for start in starts)
+    names = {(each.text or b"").decode(errors="replace"): each for each in tokens if each and "identifier" in each.type}
+    return [names[name] for name in sorted(disguised(names))]

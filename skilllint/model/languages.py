@@ -13,6 +13,8 @@ class Registration(NamedTuple):
     folder: str = ""  # its package under `skilllint.languages`; empty if it is not analysed
     grammar: str = ""  # the module of its tree-sitter grammar
     like: str = ""  # the language whose catalogue and methods it shares
+    line_ends: str = ""  # a pattern, over bytes, for what else than LF and CRLF may end a comment unseen
+    coding_line: bool = False  # a comment at the top may name the encoding
 
 
 REGISTRY = {name: Registration(**line) for name, line in read_table("languages.toml").items()}

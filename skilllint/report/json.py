@@ -27,6 +27,8 @@ def summary_json(results: Results) -> dict[str, Any]:
         "suppressed": results.suppressed,
         "baselined": results.baselined,
         "failures": results.failures,
+        "passed_over": results.passed_over,
+        "unsearched": results.unsearched,
     }
 
 

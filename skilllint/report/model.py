@@ -35,6 +35,8 @@ class Results:
     baselined: int = 0
     fixed: int = 0
     failures: tuple[str, ...] = ()  # why some skills could not be read or fixed
+    passed_over: tuple[str, ...] = ()  # skills that the search left out
+    unsearched: tuple[str, ...] = ()  # folders that it left out, and that are too large to look through for skills
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity is severity for finding in self.findings)

@@ -32,7 +32,15 @@ def render_summary(results: Results, *, notes_shown: bool = False) -> str:
         (len(results.failures), "failed"),
     )
     parts = [", ".join(counts) or "no findings", *(f"{count:,} {what}" for count, what in asides if count)]
+    if results.passed_over:
+        parts.append(f"{counted(len(results.passed_over), 'skill')} passed over ({_first_of(results.passed_over)})")
+    if results.unsearched:
+        parts.append(f"{counted(len(results.unsearched), 'folder')} not searched ({_first_of(results.unsearched)})")
     return f"Checked {counted(results.skills, 'skill')}: {'; '.join(parts)}.\n"
+
+
+def _first_of(paths: tuple[str, ...]) -> str:
+    return printable(paths[0]) + ", …" * (len(paths) > 1)
 
 
 def explanation(finding: Located) -> Iterator[str]:

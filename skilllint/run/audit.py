@@ -18,7 +18,7 @@ from skilllint.run.job import Job
 from skilllint.run.lint import Report, lint_skill
 from skilllint.run.runner import run_each
 from skilllint.skill.discovery import enclosing_skill, find_skills
-from skilllint.skill.ignores import Ignores, IsIgnored, nothing_ignored
+from skilllint.skill.ignores import Ignores
 from skilllint.skill.load import load_skill
 from skilllint.skill.metadata import declared_tier
 from skilllint.skill.model import MANIFEST, Skill
@@ -28,15 +28,8 @@ from skilllint.skill.tokens import without_tokens
 _LONGEST_LINE = 240
 
 
-class _NoIgnores(Ignores):
-    """A host loads a skill whatever git thinks of it."""
-
-    def inside(self, folder: Path) -> IsIgnored:
-        return nothing_ignored
-
-
 def every_skill(paths: Sequence[Path], *, needed: bool) -> list[Path]:
-    skills = find_skills(paths, ignores=_NoIgnores())
+    skills = find_skills(paths, ignores=Ignores(hiding=False))  # a host loads a skill whatever git thinks of it
     if needed and not skills:
         places = ", ".join(path.as_posix() for path in paths)
         raise SkillError(f"no skill found in {places}; `--installed` looks where the hosts keep theirs")
@@ -89,7 +82,7 @@ class _Auditor:
     """Asks git about each repository once."""
 
     def __init__(self) -> None:
-        self._ignores = Ignores()
+        self._ignores = Ignores(hiding=False)
 
     def __call__(self, job: Job) -> Audit:
         faults: list[Finding] = []

@@ -93,11 +93,16 @@ def select_skills(
         paths = paths or [Path()]
         named = [path for path in paths if not wanted(path)]
         find = partial(find_skills, ignores=ignores, worktrees=overrides.no_ignores)
-        searched = filter(wanted, find(filter(wanted, paths), is_excluded, aetheris=aetheris))
+        found = find(filter(wanted, paths), is_excluded, aetheris=aetheris)
+        searched = filter(wanted, found)
+        if ignores:
+            ignores.passed_over += (skill for skill in found if not wanted(skill) and os.path.isdir(skill))
         skills = sorted({os.path.realpath(s): s for s in (*searched, *find(named))}.values())
         if not skills:
             usual = f"a skill is a folder with a {MANIFEST}, a zip of one, or an Aetheris file with a `skills` list"
             cause = "every one is excluded" if find_skills(paths, None, ignores) else usual
+            if cause == usual and find_skills(paths, None, Ignores(hiding=False)):
+                cause = "every one is ignored by git or among installed packages, where --no-ignores looks"
             raise SkillError(f"no skill found in {', '.join(map(str, paths))}; {cause}")
     return [(skill, config_for(os.path.abspath(skill if os.path.isdir(skill) else skill.parent))) for skill in skills]
 

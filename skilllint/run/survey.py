@@ -29,7 +29,7 @@ class Survey:
 def survey(paths: Sequence[Path], overrides: Overrides) -> Iterator[Survey]:
     """A script stands for itself. Anything else stands for the entry points of the skills that it holds."""
     config_for = configurations(overrides)
-    ignores = Ignores()
+    ignores = Ignores(hiding=not overrides.no_ignores)
     seen: set[str] = set()
     for path in paths:
         if not os.path.lexists(path):

@@ -123,7 +123,7 @@ class _Stop(NamedTuple):
 
 
 def _start_at(folder: Path, ignores: Ignores, in_skill: bool) -> _Stop:
-    is_ignored = ignores.inside(folder)
+    is_ignored = ignores.inside(folder) if ignores.hiding else nothing_ignored
     return _Stop(folder, "", is_ignored or nothing_ignored, is_ignored is not None, in_skill)
 
 
@@ -140,11 +140,13 @@ def _skills_below(top: Path, excluded: Exclude, ignores: Ignores, aetheris: bool
             continue
         is_skill = holds_manifest(entries)
         if stop.folder is not top:
-            if holds_packages(stop.folder.name, entries) or (stop.folder.name in _ENVIRONMENTS and not is_skill):
+            name = stop.folder.name
+            is_installed = holds_packages(name, entries) or (name in _ENVIRONMENTS and not is_skill)
+            is_copy = ".git" in entries and stop.in_repository and not worktrees and _is_worktree(stop.folder)
+            if is_copy or (is_installed and ignores.hiding):
+                ignores.passed_over.append(stop.folder)
                 continue
             if ".git" in entries:
-                if stop.in_repository and not worktrees and _is_worktree(stop.folder):
-                    continue
                 stop = _start_at(stop.folder, ignores, stop.in_skill)
         if is_skill:
             stop = stop._replace(in_skill=True)
@@ -153,13 +155,18 @@ def _skills_below(top: Path, excluded: Exclude, ignores: Ignores, aetheris: bool
             stop = stop._replace(is_ignored=with_ignore_file(stop.is_ignored, entries[".gitignore"], stop.prefix))
         for name, entry in entries.items():
             if entry.is_dir(follow_symlinks=False):
-                prefix = f"{stop.prefix}{name}/"
-                if not (name in CLUTTER or is_staging(name) or stop.is_ignored(prefix) or excluded(stop.folder / name)):
-                    pending.append(stop._replace(folder=stop.folder / name, prefix=prefix))
+                inner = stop._replace(folder=stop.folder / name, prefix=f"{stop.prefix}{name}/")
+                is_clutter = name == ".git" or (ignores.hiding and (name in CLUTTER or is_staging(name)))
+                if is_clutter or stop.is_ignored(inner.prefix) or excluded(inner.folder):
+                    ignores.passed_over.append(inner.folder)
+                else:
+                    pending.append(inner)
             elif not stop.in_skill and (
                 entry.is_symlink() or name.lower().endswith(YAML_SUFFIXES) or is_misnamed(name)
             ):
                 path = stop.folder / name
+                if os.path.isdir(path):  # a link; if it is followed, its skills are among the checked ones
+                    ignores.passed_over.append(path)
                 if stop.is_ignored(stop.prefix + name) or excluded(path):
                     continue
                 if skill := skill_of(path, aetheris=aetheris):

@@ -1,6 +1,7 @@
 """Read a skill's folder without leaving it, and without waiting on anything that isn't a plain file."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from skilllint.skill.paths import CLUTTER, MAX_PATH, is_env_file
 
 Entries = dict[str, os.DirEntry[str]]
 
+_SITE_PACKAGES = re.compile(r"/(?:Lib|lib(?:64)?/p[\w.]+)/site-packages$")
 _SPARE = 3  # the rank of what is neither packed nor, by its name, a script
 
 
@@ -64,9 +66,9 @@ def _link_fault(folder: Path, place: str) -> str | None:
     return "is a link to a folder" if target.is_dir() else None
 
 
-def read_folder(folder: Path, is_ignored: IsIgnored) -> tuple[list[SkillFile], list[UnreadFile]]:
+def read_folder(folder: Path, is_ignored: IsIgnored, *, hiding: bool) -> tuple[list[SkillFile], list[UnreadFile]]:
     """The files of the skill in `folder`, and what else is there. Raises OSError if the folder can't be listed."""
-    listing = _Listing(is_ignored)
+    listing = _Listing(is_ignored, hiding)
     files: list[SkillFile] = []
     room = MAX_SKILL_BYTES
     found = sorted(listing.walk(entries_of(folder), "", False), key=lambda item: _rank(*item))
@@ -95,6 +97,7 @@ def _rank(path: str, ignored: bool) -> int:
 @dataclass
 class _Listing:
     is_ignored: IsIgnored
+    hiding: bool  # if not, a pyvenv.cfg hides only the packages, and the files around them count as ignored ones
     unread: list[UnreadFile] = field(default_factory=list)
 
     def walk(self, entries: Entries, prefix: str, in_ignored: bool) -> Iterator[tuple[str, bool]]:
@@ -119,7 +122,9 @@ class _Listing:
             return
         if len(path) > MAX_PATH:
             self.unread.append(UnreadFile(path, f"has a path of over {MAX_PATH} characters", ignored=ignored))
-        elif holds_packages(folder.name, entries):
+        elif not self.hiding and folder.name != "node_modules" and holds_packages(folder.name, entries):
+            yield from self.walk(entries, path + "/", True)
+        elif holds_packages(folder.name, entries) or (ignored and not self.hiding and _SITE_PACKAGES.search(path)):
             self.unread.append(UnreadFile(path, "holds installed packages", Unread.SKIPPED, ignored))
         elif holds_manifest(entries) and not ignored:  # nobody would check an ignored one by itself
             self.unread.append(UnreadFile(path, "is a skill of its own", Unread.SKIPPED))

@@ -23,9 +23,13 @@ class Ignores:
     """Git's answers for one run. Each repository is asked once, however many skills it holds.
 
     Git itself is asked, because only it knows that a file was added in spite of a pattern.
+
+    Without `hiding`, a search disregards every marker that could have come with a stranger's files.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, hiding: bool = True) -> None:
+        self.hiding = hiding
+        self.passed_over: list[Path] = []  # the folders and links that this run's searches didn't enter
         self._listed: dict[str, frozenset[str]] = {}
 
     def inside(self, folder: Path) -> IsIgnored | None:

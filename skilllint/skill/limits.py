@@ -7,6 +7,8 @@ MAX_MANIFEST_BYTES = 4 * MIB
 MAX_FILE_BYTES = 32 * MIB
 MAX_SKILL_BYTES = 128 * MIB
 MAX_ENTRIES = 10_000
+MAX_PASSED_OVER_FOLDERS = 10_000  # looked through for skills that a search left out
+BYTECODE_SECONDS = 30  # for comparing the caches of one skill with their sources
 
 MAX_YAML_CHARACTERS = 512 * KIB
 MAX_YAML_DEPTH = 64

@@ -49,7 +49,7 @@ def load_script(path: Path) -> tuple[Path, str, Mapping[str, SkillFile]]:
 def _load_folder(path: Path, ignores: Ignores) -> Skill:
     root = path.as_posix()
     try:
-        files, unread = read_folder(path, ignores.inside(path) or nothing_ignored)
+        files, unread = read_folder(path, ignores.inside(path) or nothing_ignored, hiding=ignores.hiding)
     except OSError as error:
         raise SkillError(f"{root} can't be read: {error.strerror}") from error
     if any(file.path == MANIFEST for file in unread):

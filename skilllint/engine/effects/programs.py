@@ -34,7 +34,8 @@ from skilllint.model.holes import (
     is_known,
     shown,
 )
-from skilllint.model.languages import ANALYSED, language_of
+from skilllint.model.languages import ANALYSED, REGISTRY, language_of
+from skilllint.model.misreadings import misreading
 
 # Fetched text that makes up a whole statement is run. Anywhere else it is only a word in someone else's code.
 _FETCHED_STATEMENT = re.compile(
@@ -45,11 +46,13 @@ _FETCHED_STATEMENT = re.compile(
 def lowered_file(m: Machine, path: str, language: str = "") -> tuple[Source, ir.Expr] | None:
     """A file of the skill, ready to run. None, with a gap recorded, if it can't be analysed."""
     file = m.world.files[path]
-    if not language or (file.language in ANALYSED and not _reads_any_file(m, language)):
+    if not language or (_family(file.language) == _family(language) and not _reads_any_file(m, language)):
         language = file.language or ""
     if obstacle := _obstacle(file.data, language):
         m.found.gaps[Gap(Span(path), obstacle)] = None
         return None
+    if misread := misreading(file.data, language):
+        m.found.gaps[Gap(Span(path, misread.line, 1, misread.line, 2), misread.reason)] = None
     document = file.read_as(language)
     source, (program, errors) = document.source, m.world.program_of(document)
     record_errors(m, source, errors)
@@ -57,6 +60,10 @@ def lowered_file(m: Machine, path: str, language: str = "") -> tuple[Source, ir.
         m.files.loaded.add(source)
         m.budget.left += limits.STEPS_PER_BYTE * len(file.data)
     return source, program
+
+
+def _family(language: str | None) -> str | None:
+    return (language in REGISTRY and REGISTRY[language].like) or language
 
 
 def _reads_any_file(m: Machine, language: str) -> bool:
@@ -245,6 +252,8 @@ def embedded(m: Machine, text: str, language: str, runner: str) -> tuple[Source,
         )
     document = m.world.embedded[key]
     source, (program, errors) = document.source, m.world.program_of(document)
+    if misreading(source.data, language):
+        m.effect(EffectKind.OPAQUE, runner, f"`{runner}` runs code with line ends or an encoding that we don't read")
     # If code that was put together doesn't parse, the fault may be in how we spelt it.
     if errors and is_known(code) and code.strip() in written.source.text:
         record_errors(m, source, errors)

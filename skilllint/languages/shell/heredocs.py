@@ -40,6 +40,16 @@ def heredocs_in(data: bytes) -> Iterator[HeredocText]:
             unclosed += 1
 
 
+def hidden_ends(data: bytes) -> Iterator[tuple[int, int]]:
+    """The here-documents that end earlier than they seem to, at a delimiter that is written over several lines."""
+    for heredoc in heredocs_in(data) if b"\\\n" in data else ():
+        joined = data[heredoc.body].replace(b"\\\n", b"").split(b"\n")
+        is_quoted = not data[heredoc.operator].endswith(heredoc.delimiter) or b"\\" in data[heredoc.operator]
+        is_indented = data.startswith(b"<<-", heredoc.operator.start)
+        if not is_quoted and heredoc.delimiter in (line.lstrip(b"\t") if is_indented else line for line in joined):
+            yield heredoc.operator.start, heredoc.operator.stop
+
+
 def mask_false_ends(data: bytearray, heredoc: HeredocText) -> None:
     """The grammar ends a body at any line that starts with the delimiter, and misses an indented expansion."""
     starts = rb"(?m)^[ \t]+(?=\$)|^[ \t]*(?=" + re.escape(heredoc.delimiter) + rb")[^$\n]"

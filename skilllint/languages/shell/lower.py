@@ -8,10 +8,11 @@ from skilllint.engine import ir, lowering
 from skilllint.engine.lowering import Lowering, parts, switched, text_of
 from skilllint.engine.source import Source
 from skilllint.languages.shell import conditions, nodes, words
-from skilllint.languages.shell.heredocs import parse_alone
+from skilllint.languages.shell.heredocs import hidden_ends, parse_alone
 
 _SUCCESS = ir.Const(True)
 _REDIRECTS = ("file_redirect", "herestring_redirect", "heredoc_redirect")
+_BODIES = ("compound_statement", "for_statement", "c_style_for_statement", "while_statement", "case_statement")
 _DESCRIPTOR = re.compile(rb"(?:\{\w+\}|0)[<>]")  # the grammar takes these for words: `{log}> file`, `0>&1`
 _LIFTED = re.compile(r"\d*<<(?!<)")  # a here-document that the grammar was shown as a file
 
@@ -20,7 +21,7 @@ def lower(source: Source, root: Node) -> ir.Program:
     # What is missing has no place of its own, so the error is put where the unfinished construct starts.
     errors = [(error.is_missing and error.parent) or error for error in lowering.syntax_errors(root)]
     real = [error.byte_range for error in errors if not _is_needless_name(error)]
-    return ir.Program(_script(Lowering(source, RULES), root), real)
+    return ir.Program(_script(Lowering(source, RULES), root), [*real, *hidden_ends(source.data)])
 
 
 def _is_needless_name(node: Node) -> bool:
@@ -30,12 +31,31 @@ def _is_needless_name(node: Node) -> bool:
 
 def _statements(low: Lowering, children: list[Node]) -> nodes.Script:
     statements: list[ir.Expr] = []
+    previous = None
     for child in children:
         if child.type == "&" and statements:
             statements[-1] = nodes.Subshell(statements[-1])
         elif child.is_named and child.type != "comment":
-            statements.append(low(child))
+            if previous and (whole := _headed(low, previous, child)):
+                statements[-1] = whole
+            else:
+                statements.append(low(child))
+            previous = child
     return nodes.Script(statements)
+
+
+def _headed(low: Lowering, head: Node, body: Node) -> ir.Expr | None:
+    """The grammar was shown `for a in b; { c; }` and `f() for ...` as a command and then a statement."""
+    if head.type != "command" or body.type not in _BODIES:
+        return None
+    written = [low.text(child) for child in head.children]
+    if written[0] in ("for", "select") and body.type == "compound_statement":
+        listed = head.children[3:] if written[2:3] == ["in"] else None
+        return _for_each(low, head, "".join(written[1:2]), listed, low(body))
+    if len(written) == 1 and written[0].endswith("("):
+        name = written[0][:-1]
+        return nodes.Definition(name, ir.Function(name, [], low.later(lambda low: low(body)), head.byte_range))
+    return None
 
 
 def _negatable(rule: lowering.Rule) -> lowering.Rule:
@@ -99,6 +119,8 @@ def _command(low: Lowering, node: Node, trailing: tuple[Node, ...] = ()) -> ir.E
         command = nodes.Script([*assignments])
     elif name in ("test", "["):
         command = conditions.condition(low, arguments[1 : -1 if name == "[" else None], node, splits=True)
+    elif name.startswith("((") and (inner := arguments[0].named_children):  # it was shown as backticks
+        command = nodes.Subshell(_statements(low, inner[0].children))
     elif arguments[-1].type == "subshell":  # `time ( ... )`
         command = low(arguments[-1])
     else:
@@ -257,12 +279,17 @@ def _alternatives(tokens: list[Node]) -> list[list[Node]]:
 
 
 def _for(low: Lowering, node: Node) -> ir.Expr:
-    listed = [word for child in node.children_by_field_name("value") for word in words.word(low, child)]
-    if not any(child.type == "in" for child in node.children):
+    values = node.children_by_field_name("value") if any(child.type == "in" for child in node.children) else None
+    return _for_each(low, node, low.field_text(node, "variable"), values, low.field(node, "body"))
+
+
+def _for_each(low: Lowering, node: Node, variable: str, values: list[Node] | None, body: ir.Expr) -> ir.Expr:
+    listed = [word for child in values or () for word in words.word(low, child)]
+    if values is None:
         listed = [nodes.Word([nodes.Variable("@", node.byte_range, spreads=True)])]
     element = switched(node)
-    taking = nodes.Assignment(low.field_text(node, "variable"), element, node.byte_range)
-    return ir.ForEach(element, nodes.Words(listed), ir.Block([taking, low.field(node, "body")]))
+    taking = nodes.Assignment(variable, element, node.byte_range)
+    return ir.ForEach(element, nodes.Words(listed), ir.Block([taking, body]))
 
 
 def _while(low: Lowering, node: Node) -> ir.Expr:

@@ -10,6 +10,7 @@ from itertools import pairwise
 from tree_sitter import Node, Range, Tree
 
 from skilllint.engine.syntax import grammar_of, parse
+from skilllint.languages.shell.brackets import mask_double_subshells
 from skilllint.languages.shell.heredocs import HeredocText, heredocs_in, lift_out, mask_false_ends
 
 _Mask = Callable[[bytes], bytes]
@@ -26,20 +27,25 @@ def _mask(pattern: bytes, filler: bytes, only: bytes = rb".") -> _Mask:
 
 
 _COMMAND_START = rb"(?:^|[;&|(!]|\b(?:if|elif|while|until|then|do|else))[ \t]*"
-_COMPOUND = rb"(?=[ \t]+(?:\{|for|while|until|if|case)\s)"
+_COMPOUND = rb"(?=[ \t]+(?:(?:\{|for|while|until|if|case)\s|\(\())"
 _IN_BRACES = rb"(?:\\.|\$\{[^{}\n]*\}|[^}\\\n]){0,300}+"
 _IN_PARENTHESES = rb"(?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*"
 
 # These get a wrong tree and no error. `lower.py` looks for the `!` again.
-_PREFIXED = re.compile(rb"(?:time|coproc|!)[- \w]{0,40}[ \t](?:\{|for|while|until|if|case)\s")
+_PREFIXED = re.compile(rb"(?:time|coproc|!)[- \w]{0,40}[ \t](?:(?:\{|for|while|until|if|case)\s|\(\()")
 _PREFIX_MASK = _mask(rb"(?m)" + _COMMAND_START + rb"(time(?: -p)?|coproc(?: \w+)?|!)" + _COMPOUND, b" ")
 _FALSE_COMMENT = _mask(rb"""["'}](#)""", b"_")  # "$a"#
+_FALSE_BLANKS = bytes.maketrans(b"\r\v\f", b"___")  # to the shell these are letters, so no comment starts after one
+_ESCAPED_BLANK = _mask(rb"(?<!\\)(?:\\\\)*\\[ \t](#)", b"_")  # a\ #
+_SPLIT_WORD = re.compile(rb"(?<=[^\s;&|()<>\\])(?:\\\n)+(?=[^\s;&|()<>])")
+_TEXT = frozenset({"comment", "raw_string", "ansi_c_string", "string", "string_content"})
 _FALSE_ESCAPE = _mask(rb"[^\\]((?:\\\\)+)'", b"_")  # $'\\'
 _FALSE_OPERATOR = re.compile(rb" (?:==|=~)(?=\s)")  # echo == a ==
 _ECHOED = re.compile(rb"\becho[ =\w]*$")
 
 # Tried in turn for as long as there is an error, the commonest first.
 _MASKS = (
+    mask_double_subshells,
     _mask(rb"\(\((" + _IN_PARENTHESES + rb")\)\)", b"0", rb"[^;]"),  # $((10#$x))
     _mask(rb"\$\{\w+(?:\[[^]\n]*\])?(?::(?![-=+?])|[#%/])(" + _IN_BRACES + rb")\}", b"0"),  # ${s:$i:1}
     _mask(rb"(<>)(?=\s*[\w/\"$])", b">"),  # 3<>/dev/tcp/...
@@ -47,13 +53,19 @@ _MASKS = (
     _mask(rb"\$\{\w+:?[-=+?]((?:\\[^\n\"]|\$\w|[^}\\\n$`])*)\}", b"_", rb"[;&|<>(){}\\]"),  # ${a:-b;c}
     _mask(rb"\$\{\w+:?\?((?:\$\w|[^}\n$`])*)\}", b"_"),  # ${a:?it's needed}
     _mask(rb"\$\{(\([^}\n$`]*)\}", b"_"),  # zsh's ${(%):-%x}, which bash reads too
-    _mask(rb"\w(\$)(?=[\s;|&)])", b"_"),  # a$|cat
+    _mask(rb"[\w:](\$)(?=[\s;|&)\\/])", b"_"),  # a$|cat
     _mask(rb"(?m)" + _COMMAND_START + rb"(\[)(?!\[)", b"_"),  # `[` is then read as any other command
     _mask(rb"[\s=/]([?*+@!]\([^()\s$`]*\))", b"_"),  # @(a|b)
     _mask(rb"(?<!\$)(\{[\w/.-]*(?:,|\.\.)[\w/.,-]*\})", b"_"),  # {a..z}
     _mask(rb"(\[[^][\s$`]*\\[^][\s$`]*\])", b"_"),  # [\<\>]
     _mask(rb"(?:[;&] *(?:\}|fi|done|esac)|\)|\]\]|\bfor \w+)( )(?=(?:then|do|fi|done|esac)\b)", b";"),  # fi done
-    _mask(rb"\((\((?:(?!exit|exec|return)[^()\n;|])*\))\s*[;|&>]", b" ", rb"[()]"),  # ((ls); ls) is no arithmetic
+    _mask(rb"(?m)" + _COMMAND_START + rb"(for|select) \w+(?: in\b[^;\n]*)?[;\n]\s*\{\s", b"_"),  # for a in b; { c; }
+    lambda data: re.sub(rb"(?<=\w)\(\)(?=[ \t]*(?:for|while|until|case)\s)", b"_;", data),  # f() for ...
+    _mask(rb"\w=(~)\\", b"_"),  # a=~\(b\)
+    _mask(rb"\$\{\w+(~~?)\}", b"_"),
+    _mask(rb"""(?m)^[ \t]*((?:[\w.*?\[\]/-]|'[^'\n]*')++)(?= ?[|)])""", b"_", rb"[][?*' ]"),  # ?*' '?*)
+    _mask(rb"\b(?:done|fi|esac)( )\}", b";"),  # { while ...; done }
+    _mask(rb"(?m)" + _COMMAND_START + rb"\w+=\$\(\([^()\n]*\)\) (2>/dev/null) (?=&&|\|\|)", b" "),
     _mask(rb"\bfor \w+ (in) *;", b" "),
     _mask(rb"(\$\(\s*\)|(?<=\s)``(?=\s))", b"_"),
 )
@@ -63,7 +75,9 @@ _MOST_ROUNDS = 8
 
 def parse_shell(data: bytes) -> Node:
     heredocs = list(heredocs_in(data))
-    data = _FALSE_COMMENT(_masked(data, heredocs, mask_false_ends))
+    data = _FALSE_COMMENT(_masked(data, heredocs, mask_false_ends).translate(_FALSE_BLANKS))
+    if b"\\ #" in data or b"\\\t#" in data:
+        data = _ESCAPED_BLANK(data)
     if b"$'" in data:
         data = _FALSE_ESCAPE(data)
     if _PREFIXED.search(data):
@@ -110,6 +124,11 @@ def _with_lines_apart(data: bytes, tree: Tree) -> Tree:
     """After `a | b | c`, or before `\\rm`, the grammar may take the next line for more words of the same command."""
     masked = bytearray(data)
     starts = {0, len(data)}
+    for start, end in _split_words(data, tree.root_node):
+        masked[start:end] = b"_" * (end - start)
+        starts.add(end)
+    if masked != data:
+        tree = parse(bytes(masked), grammar_of("shell"), _ranges(data, sorted(starts)))
     for _ in range(_MOST_ROUNDS):
         joined = list(_joined_lines(bytes(masked), tree.root_node))
         if not joined:
@@ -119,6 +138,14 @@ def _with_lines_apart(data: bytes, tree: Tree) -> Tree:
             starts.add(end + 1)
         tree = parse(bytes(masked), grammar_of("shell"), _ranges(data, sorted(starts)))
     return tree
+
+
+def _split_words(data: bytes, root: Node) -> Iterator[tuple[int, int]]:
+    """A backslash and a line end inside a word join its halves, but the grammar takes them for a blank."""
+    for found in _SPLIT_WORD.finditer(data):
+        node = root.descendant_for_byte_range(found.start(), found.start() + 1)
+        if node and node.type not in _TEXT and not node.type.startswith("heredoc"):
+            yield found.span()
 
 
 def _ranges(data: bytes, starts: list[int]) -> list[Range]:
