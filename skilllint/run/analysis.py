@@ -13,6 +13,7 @@ from skilllint.model.facts import Facts, Flow, ScriptFacts, Sink
 from skilllint.model.findings import Span
 from skilllint.model.grants import Grant, GrantFacts
 from skilllint.model.snippets import Snippet
+from skilllint.run.unannounced import unannounced_scripts
 from skilllint.skill.body import named_paths, snippets
 from skilllint.skill.grants import grants
 from skilllint.skill.metadata import declared_tier, execution
@@ -33,7 +34,7 @@ def analyse(skill: Skill, catalogue: Catalogue) -> Facts:
     )
     lines = skill.files[skill.manifest].text.split("\n") if skill.manifest in skill.files else []
     rules = grants(skill)
-    scripts = _entry_points(skill, world)
+    scripts = [*_entry_points(skill, world), *unannounced_scripts(skill, world)]
     advice: list[Flow] = []
     for snippet in snippets(skill):
         if snippet.runs:

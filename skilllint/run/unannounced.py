@@ -25,7 +25,7 @@ class _Watched:
 
     @property
     def language(self) -> str | None:
-        return self.file.language
+        return self.file.language or "text"  # so that its text is followed through `cat` and pipes
 
     def read_as(self, language: str) -> Document:
         self.readers[self.file.path, language] = None
