@@ -88,6 +88,7 @@ def _only_asks_for_help(levels: list[Level]) -> bool:
     if not levels[-1].asks_for_help:
         return False
     acts = any(option.name in level.entry.acting for level in levels for option in level.options)
+    acts |= any(level.operands for level in levels[:-1])  # `service web stop --help` hands the word to a script
     return levels[-1].entry.is_open or not (acts or unlisted_option(levels) or may_hide_option(levels))
 
 

@@ -18,10 +18,10 @@ def unlisted_option(levels: Sequence[Level]) -> str:
         return ""
     for depth, level in enumerate(levels):
         # A subcommand's flag may come before it. Its other options may not: their values would be misread.
-        later = [] if "ordered" in level.entry.syntax else [inner.entry.flags for inner in levels[depth + 1 :]]
+        inner = [] if "ordered" in level.entry.syntax else [each.entry for each in levels[depth + 1 :]]
         for option in level.options:
             name = option.abbreviation or option.name
-            is_listed = level.entry.lists(name.replace(NUMBER, "0")) or any(name in flags for flags in later)
+            is_listed = level.entry.lists(name.replace(NUMBER, "0")) or any(name in e.flags | e.dry for e in inner)
             asks = name in level.entry.help and option.value is None
             if is_known(name.replace(NUMBER, "")) and not (is_listed or asks):
                 return name

@@ -16,6 +16,7 @@ Reader = Callable[[Match, Sequence[str]], Match]
 
 _REMOTE_PATH = re.compile(r"(?P<scheme>\w+://)|(?![A-Za-z]:\\)(?P<host>(?:[^/:@]+@)?(?:\[[^\]]+\]|[^/:]+)):")
 _FILE_IN_BODY = re.compile(r"(?:[\w.\[\]-]*=)?@(?P<file>[^;]+)")
+_FILE_ADDRESS = re.compile(r"(?:^|=)file:(?://[^/]*)?(?P<path>.+)", re.IGNORECASE)
 _REMOTE_EFFECTS = {"output": EffectKind.WRITE, "moved": EffectKind.WRITE, "deleted": EffectKind.DESTROY}
 
 _FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
@@ -167,8 +168,8 @@ def _request(match: Match, words: Sequence[str]) -> Match:
     files = [(use, _FILE_IN_BODY.match(use.value)) for use in match.uses if use.role == "body"]
     uploads = [use._replace(role="upload", value=file["file"]) for use, file in files if file and file["file"] != "-"]
     if any(use.role == "upload" for use in uses):  # an upload to a `file:` address is a copy
-        files_here = [use for use in uses if use.role == "url" and use.value.lower().startswith("file:")]
-        uses += [use._replace(role="output", value=re.sub(r"(?i)file:(//[^/]*)?", "", use.value)) for use in files_here]
+        addresses = ((at, _FILE_ADDRESS.search(word)) for at, word in enumerate(words))
+        uses += [Use("output", address["path"], at) for at, address in addresses if address]
     match = match._replace(uses=(*uses, *uploads))
     return _over_local_socket(match) if any(use.role == "socket" for use in uses) else match
 
