@@ -25,6 +25,8 @@ class Catalogue:
 
     commands: Mapping[str, Any] = field(default_factory=dict)  # by name
     apis: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by language, then by module
+    requests: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # patterns, by what those requests do
+    env_files: tuple[str, ...] = ()  # patterns for files that hold only NAME=value
 
     def command(self, name: str) -> Table | None:
         entry, mine = _entry("commands", self.commands, name, "effect"), _own(self.commands, name)

@@ -1,16 +1,20 @@
 """Judges an HTTP request by its method, address and body, and finds the host in an address."""
 
 import re
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 
+from skilllint.catalogue.endpoints import Request, endpoint
 from skilllint.catalogue.match import effect_named
 from skilllint.model.data import Table, read_table
 from skilllint.model.facts import EffectKind
-from skilllint.model.holes import HOLE, is_known
+from skilllint.model.holes import HOLE, is_known, shown
 
 _ADDRESS = re.compile(r"(?:[\w+.-]+://)?(?:[^/?#\\]*@)?(?P<host>\[[^\]]*\]|[^/:?#\\]*)[^/?#]*(?P<path>[^?#]*)")
 _HOST = re.compile(r"[\w.-]+|[\da-f:.]+(?:%\w+)?")
+_PIECES = ("www", "http", "https")  # what is left of an address that was cut up
+_SECRET_PATH = r"(?i)hook|hc-ping|/bot\d"  # whoever knows such a path may use it
 
 # A GraphQL operation starts a document or follows another. The document may be inside JSON, with escaped line breaks.
 _SPACE = r"(?:\s|\\[nrt])*+"
@@ -21,13 +25,42 @@ _QUERY = rf"{_START}query{_HEAD}"
 _NAMELESS_QUERY = rf"{_START}\{{{_SPACE}\w+{_SPACE}[\w({{}}]"
 
 
-def judge_request(method: str | None, url: str | None, body: str | None = "") -> EffectKind | None:
-    """What the request does to the server: None if it only reads. Any part may hold holes."""
-    method = (method or "GET").upper()
-    if method == "POST":
-        return _judge_post(url or "", body or "")
-    effect = next((effect for effect, methods in _rules()["methods"].items() if method in methods), "opaque")
-    return effect_named(effect)
+def judge_request(
+    method: str | None, url: str | None, body: str | None = "", declared: Mapping[str, Sequence[str]] | None = None
+) -> EffectKind | None:
+    """What the request does to the server: None if it only reads. Any part may hold holes.
+
+    The owner's `declared` patterns come before ours, and ours before the method's usual meaning.
+    """
+    request = Request((method or "GET").upper(), url or "", body or "")
+    for patterns in (declared or {}, _rules()["requests"]):
+        if (name := _listed_as(request, patterns)) is not None:
+            return effect_named(name) or (EffectKind.WRITE if re.search(_MUTATION, request.body) else None)
+    if request.method == "POST":
+        return _judge_post(request.url, request.body)
+    return effect_named(
+        next((name for name, methods in _rules()["methods"].items() if request.method in methods), "opaque")
+    )
+
+
+def _listed_as(request: Request, patterns: Mapping[str, Sequence[str]]) -> str | None:
+    """The gravest list that covers it. It is opaque if a parameter that we don't know could make it act."""
+    acting = [(name, endpoint(pattern)) for name in ("destroy", "write") for pattern in patterns.get(name, ())]
+    possible = [(name, each) for name, each in acting if each.may_cover(request)]
+    if possible:
+        name = next((name for name, each in possible if each.covers(request)), "opaque")
+        return "destroy" if name == "write" and request.method in _rules()["methods"]["destroy"] else name
+    is_read = any(endpoint(pattern).covers(request) for pattern in patterns.get("read", ()))
+    return "read" if is_read and "/../" not in request.address else None
+
+
+def action_of(request: Request) -> str:
+    """What a request changes: its path, and any parameter that we know to choose the action."""
+    listed = (endpoint(pattern) for patterns in _rules()["requests"].values() for pattern in patterns)
+    names = next((each.parameters for each in listed if each.covers(request)), ())
+    query = "&".join(f"{name}={request.values_of(name)[0]}" for name, _ in names)
+    path = shown(_split(request.address)[1] + (query and f"?{query}"))
+    return path if path.strip("/…") and not re.search(_SECRET_PATH, request.address) else ""
 
 
 def host_of(address: str) -> str | None:
@@ -35,7 +68,7 @@ def host_of(address: str) -> str | None:
     address = address.strip()
     host = address if re.fullmatch(r"[\da-fA-F]*:[\da-fA-F]*:[\da-fA-F:]*", address) else _split(address)[0]
     host = host.strip("[]").rstrip(".").lower()
-    return host if is_known(host) and _HOST.fullmatch(host) else None
+    return host if is_known(host) and _HOST.fullmatch(host) and host not in _PIECES else None
 
 
 def _split(address: str) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from skilllint.checks import (
     arguments,
+    credentials,
     files,
     grants,
     header,
@@ -20,6 +21,6 @@ from skilllint.checks.subject import Check
 
 _FAMILIES = (
     *(header, settings, schema, files, missing_files, secrets, hidden_text, hosts, lucia_runners),
-    *(arguments, tiers, network, inputs, grants),
+    *(arguments, credentials, tiers, network, inputs, grants),
 )
 CHECKS: tuple[Check, ...] = tuple(check for family in _FAMILIES for check in family.CHECKS)

@@ -37,18 +37,30 @@ def destructive_in_change_tier(subject: Subject) -> Iterator[Finding]:
     return _above_tier(subject, "destructive-in-change-tier", Severity.WARNING, Tier.CHANGE)
 
 
+def cause_of(effect: Effect) -> tuple[str, str]:
+    """Opaque effects of one script that have one cause are one finding. Each request has its own line to declare."""
+    return effect.subject, effect.remedy if effect.remedy.startswith("requests") else ""
+
+
+def _advice(effect: Effect) -> str:
+    if not effect.remedy:
+        comment = "skilllint: ignore[unverified-read-tier] REASON"
+        return f"spell out what it runs or sends, or raise the tier; if it only reads, add the comment `{comment}`"
+    claim = "holds only NAME=value" if effect.remedy.startswith("env-files") else "only reads"
+    return f"raise the tier, or if it {claim}, put this at the top of skilllint.toml: {effect.remedy}"
+
+
 def unverified_read_tier(subject: Subject) -> Iterator[Finding]:
     if subject.target.tier(subject.skill) is not Tier.READ:
         return
-    first: dict[tuple[str, str], Effect] = {}
+    first: dict[tuple[str, str, str], Effect] = {}
     for script in subject.facts.scripts:
         for effect in script.effects:
             if effect.kind is EffectKind.OPAQUE and not effect.injected:
-                first.setdefault((script.path, effect.subject), effect)
-    advice = "if it only reads, describe it in skilllint.toml; if not, raise the tier"
+                first.setdefault((script.path, *cause_of(effect)), effect)
     for effect in _gravest_per_cause(first.values()):
         message = f"{effect.what}, so the read tier can't be confirmed"
-        yield Finding("unverified-read-tier", Severity.WARNING, effect.span, message, advice, effect.trace)
+        yield Finding("unverified-read-tier", Severity.WARNING, effect.span, message, _advice(effect), effect.trace)
 
 
 def unparsed_script(subject: Subject) -> Iterator[Finding]:

@@ -251,7 +251,7 @@ def _contents(value: Item) -> Iterable[Item]:
     if isinstance(value, Stretch):
         return [item for option in value.options for item in option]
     if isinstance(value, Record):
-        return value.values() if value.kind == "data" else ()
+        return value.values() if value.kind in ("data", "environment") else ()
     if isinstance(value, Api):
         return (value.taint,)
     return (value.text,) if isinstance(value, Truth) else ()

@@ -6,6 +6,7 @@ from functools import lru_cache
 from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.match import Match, Use, values_of
+from skilllint.catalogue.remedies import for_command
 from skilllint.catalogue.roles import LANGUAGE_ROLES, SHELL
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import Line, lines, texts
@@ -16,12 +17,12 @@ from skilllint.engine.effects.filters import input_of, output_of, status_of
 from skilllint.engine.effects.paths import absolute, skill_files
 from skilllint.engine.effects.programs import embedded, start, with_script
 from skilllint.engine.effects.roles import apply_roles, report_fetched
+from skilllint.engine.effects.secret_steps import through_command, through_unknown, without_secrets
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Command, EffectKind, Sink
 from skilllint.model.holes import (
     ARGUMENT,
     DECODED,
-    ENVIRONMENT,
     HOLE,
     REMOTE,
     SCRATCH,
@@ -29,6 +30,7 @@ from skilllint.model.holes import (
     UNKNOWN,
     UNKNOWN_WORDS,
     UNTRUSTED,
+    VARIABLE,
     is_known,
     shown,
 )
@@ -48,7 +50,7 @@ def spelt_lines(m: Machine, items: Items) -> list[Line]:
     found = [line for line in lines(items, m.spell) if line]
     if items and isinstance(items[0], Stretch) and () in items[0].options:
         found = _with_program(m, found, [line for line in lines(items[:1], m.spell) if line])
-    return [line for line in found if line[0] != ENVIRONMENT] or found
+    return [line for line in found if not VARIABLE.fullmatch(line[0])] or found
 
 
 def _with_program(m: Machine, found: list[Line], starts: list[Line]) -> list[Line]:
@@ -82,7 +84,7 @@ def run_line(m: Machine, words: Line, stdin: Value) -> Value:
     note_command(m, words, external=True, known=match is not None and not is_script)
     if is_script:
         return _run_script(m, words[0], words[1:], stdin, "")
-    return _run_known(m, match, words, stdin) if match else _run_unknown(m, words)
+    return _run_known(m, match, words, stdin) if match else _run_unknown(m, words, stdin)
 
 
 @lru_cache(maxsize=4096)
@@ -99,11 +101,13 @@ def _is_script(m: Machine, path: str, *, is_listed: bool) -> bool:
 
 
 def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
+    secrets = through_command(m, match, words, stdin)
     if values_of(match, "body"):
         match = match._replace(uses=tuple(each for use in match.uses for each in _with_body_read(m, use, stdin)))
     if match.venv and _has_scratch_environment(m, words):
         match = match._replace(effect=None)
-    apply_roles(m, match)
+    is_opaque = match.effect is EffectKind.OPAQUE or match.doubt
+    apply_roles(m, match, for_command(words, match, m.world.catalogue) if is_opaque else "")
     for name in _LOADERS:
         if m.process.env.get(name) or name in m.process.exported:
             m.effect(EffectKind.OPAQUE, name, f"`{name}` makes commands load code that can't be seen")
@@ -122,9 +126,11 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     if status is not None:
         return status
     if m.process.out or values_of(match, "output") or (match.output and taint(stdin)):  # a query names what it reads
-        output = output_of(m, match, words, stdin)
+        output = output_of(m, match, words, stdin if secrets else without_secrets(stdin))
         m.print((output,))
         _carry_contents(m, match, output)
+    if secrets:
+        m.print((secrets,))
     return status_of(m, match, words, stdin)
 
 
@@ -164,7 +170,7 @@ def _carry_contents(m: Machine, match: Match, output: Value) -> None:
             remember(m, path, content)
 
 
-def _run_unknown(m: Machine, words: Line) -> Value:
+def _run_unknown(m: Machine, words: Line, stdin: Value) -> Value:
     program = words[0]
     name = shown(program) if HOLE.sub("", program) else _as_written(m)
     if holes := ARGUMENT.findall(program):
@@ -179,10 +185,11 @@ def _run_unknown(m: Machine, words: Line) -> Value:
             m.flow(Sink.COMPUTED_CODE, f"`{name}` runs a command that is not known until then")
     if words[1:] not in _ASKS_ONLY:
         does = "is not in the catalogue" if is_known(program) else "runs a command that is not known until then"
-        m.effect(EffectKind.OPAQUE, name, f"`{name}` {does}")
+        m.effect(EffectKind.OPAQUE, name, f"`{name}` {does}", remedy=for_command(words, None, m.world.catalogue))
     _report_operands(m, name, list(words[1:]))
+    secrets = through_unknown(m, words, stdin)
     if m.process.out:
-        m.print((UNKNOWN,))
+        m.print((UNKNOWN + secrets,))
     return MAYBE
 
 

@@ -7,7 +7,7 @@ from skilllint.catalogue.match import Variables
 from skilllint.engine.domain.values import Record
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import enclosing
-from skilllint.model.holes import ENVIRONMENT
+from skilllint.model.holes import VARIABLE
 
 
 def variables_set(m: Machine, patterns: tuple[str, ...]) -> Variables:
@@ -17,7 +17,7 @@ def variables_set(m: Machine, patterns: tuple[str, ...]) -> Variables:
         # A plain assignment counts too: it reaches the command if the variable was exported before the script began.
         held += [(name, scope.get(name)) for scope in _scopes(m) for name in scope.cells if _is_read(name, patterns)]
     texts = ((name, text) for name, value in held if value is not None for text in m.spell(value))
-    return tuple(dict.fromkeys(pair for pair in texts if pair[1] not in ("", ENVIRONMENT)))
+    return tuple(dict.fromkeys(pair for pair in texts if pair[1] and not VARIABLE.fullmatch(pair[1])))
 
 
 def _is_read(name: str, patterns: tuple[str, ...]) -> bool:

@@ -13,11 +13,11 @@ from skilllint.engine.effects.files import recall
 from skilllint.engine.effects.paths import absolute, name_of, normal, parent_of
 from skilllint.engine.machine.contents import part_of
 from skilllint.engine.machine.machine import Machine
+from skilllint.engine.machine.scopes import from_environment
 from skilllint.model.holes import (
     ARGUMENT,
     CHECKED,
     DECODED,
-    ENVIRONMENT,
     INERT,
     NUMBER,
     REMOTE,
@@ -87,7 +87,7 @@ def _substituted(m: Machine, words: Line, fed: Value) -> Value:
 
 
 def _from_environment(m: Machine, words: Line, fed: Value) -> Value:
-    return m.process.env.get(_operand(words), ENVIRONMENT)
+    return from_environment(m, _operand(words))
 
 
 def _translated(m: Machine, words: Line, fed: Value) -> Value:

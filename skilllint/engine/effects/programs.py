@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from skilllint.catalogue.remedies import for_env_file
 from skilllint.catalogue.roles import SHELL
 from skilllint.engine import ir, limits
 from skilllint.engine.document import Document
@@ -15,6 +16,7 @@ from skilllint.engine.effects.files import TEXT_OF
 from skilllint.engine.effects.paths import absolute, expected_in_skill, normal, skill_files
 from skilllint.engine.effects.reruns import started
 from skilllint.engine.effects.roles import report_fetched
+from skilllint.engine.effects.settings_files import SOURCING
 from skilllint.engine.ir import Position
 from skilllint.engine.machine.frames import Process
 from skilllint.engine.machine.machine import Machine
@@ -25,12 +27,12 @@ from skilllint.model.holes import (
     ARGUMENT,
     CHECKED,
     DECODED,
-    ENVIRONMENT,
     HOLE,
     INERT,
     REMOTE,
     SKILL_ROOT,
     UNTRUSTED,
+    VARIABLE,
     is_known,
     shown,
 )
@@ -231,7 +233,7 @@ def as_code(m: Machine, text: str, runner: str, *, is_shell: bool) -> str:
         return _FETCHED_STATEMENT.sub("\n", code)
     if UNTRUSTED.search(code):
         m.flow(Sink.COMPUTED_CODE, f"`{runner}` runs text that is put together while the script runs")
-    if UNTRUSTED.search(code.replace(ENVIRONMENT, "")):  # the operator's own settings are taken on trust
+    if UNTRUSTED.search(VARIABLE.sub("", code)):  # the operator's own settings are taken on trust
         m.effect(EffectKind.OPAQUE, runner, f"`{runner}` runs code that is only partly known", injected=True)
     return UNTRUSTED.sub(INERT, code)
 
@@ -317,6 +319,9 @@ def _report_unfound(m: Machine, path: str, runner: str) -> None:
         )
     file = shown(normal(path))
     if runner:
-        m.effect(EffectKind.OPAQUE, f"{runner} {file}", f"`{runner}` runs {file}, which is not in the skill")
+        file = m.origins.shown_path(normal(path))
+        remedy = for_env_file(file) if runner == SOURCING and not ARGUMENT.search(path) else ""
+        what = f"`{runner}` runs {file}, which is not in the skill"
+        m.effect(EffectKind.OPAQUE, f"{runner} {file}", what, remedy=remedy)
     else:
         m.effect(EffectKind.OPAQUE, file, f"`{file}` is run, but is not in the skill")

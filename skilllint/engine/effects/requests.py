@@ -2,44 +2,74 @@
 
 import re
 
-from skilllint.catalogue.http import host_of, judge_request
+from skilllint.catalogue.endpoints import Request
+from skilllint.catalogue.http import action_of, host_of, judge_request
 from skilllint.catalogue.match import Match, Use, values_of
+from skilllint.catalogue.remedies import for_request
 from skilllint.engine.domain.guards import HOST_PARTS
 from skilllint.engine.domain.spelling import concatenated, reworded
 from skilllint.engine.domain.values import Value
 from skilllint.engine.effects.files import remember
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind, Sink
-from skilllint.model.holes import ARGUMENT, ENVIRONMENT, HOLE, REMOTE, UNKNOWN_WORDS, shown
+from skilllint.model.holes import ARGUMENT, HOLE, REMOTE, UNKNOWN_WORDS, VARIABLE, shown
 
 _LOCAL_SCHEMES = ("file:", "data:", "about:", "blob:", "chrome:")
 _AUTHORITY = re.compile(rf"{UNKNOWN_WORDS}?(?:[\w+.-]+://(?P<after_scheme>[^/?#]*)|(?P<bare>{HOLE.pattern}))")
-_SET_BY_OPERATOR = re.compile(rf"(?:\w+://)?{ENVIRONMENT}")
+_SET_BY_OPERATOR = re.compile(rf"(?:\w+://)?{VARIABLE.pattern}")
+# The variable gives the whole host: only a port, a path or a query comes after it.
+_FROM_VARIABLE = re.compile(
+    rf"(?:(?:[\w+.-]+|{VARIABLE.pattern})://)?(?:[^/?#]*@)?({VARIABLE.pattern})(?:[/?#]|:[^/@]*(?:/|$)|$)"
+)
+_LONE_WORD = re.compile(r"[\w-]+[.:]?")
 _SOCKET = re.compile(r"/dev/(?:tcp|udp)/([^/]*)")
 
 
 def contact(m: Machine, match: Match) -> None:
-    given = [use for use in match.uses if use.role in ("url", "host")]
-    addresses = [use for use in given if use.value and not use.value.lower().startswith(_LOCAL_SCHEMES)]
-    if not addresses and (given or not (match.network or match.host)):
+    if not (hosts := hosts_of(m, match)):
         return
-    name = match.name
-    for host in _hosts(m, addresses) if addresses else [match.host or None]:
+    name, addresses = match.name, addresses_of(match)
+    has_default = m.place in m.found.hosts_named and all(_SET_BY_OPERATOR.match(use.value) for use in addresses)
+    for host in () if has_default and addresses else hosts:
         m.effect(EffectKind.NETWORK, name, f"`{name}` contacts {host or 'another host'}", host=host)
     for use in addresses:
         _report_chosen_host(m, name, use.value if use.role == "host" else _authority(use.value))
         if use.role == "url":
             _remember_download(m, match, use.value)
-    for url in [use.value for use in addresses] or [match.host]:
-        _judge_requests(m, match, url)
+    for use in addresses or [Use("host", match.host)]:
+        _judge_requests(m, match, use)
 
 
-def _hosts(m: Machine, addresses: list[Use]) -> list[str | None]:
-    """A setting from the environment beside a default address is the operator's choice, not another host."""
-    if any(host_of(use.value) for use in addresses):
+def addresses_of(match: Match) -> list[Use]:
+    given = (use for use in match.uses if use.role in ("url", "host"))
+    return [use for use in given if use.value and not use.value.lower().startswith(_LOCAL_SCHEMES)]
+
+
+def hosts_of(m: Machine, match: Match) -> list[str | None]:
+    """None for one that isn't known. Empty if no host is contacted."""
+    if not (addresses := addresses_of(match)):
+        is_local = values_of(match, "url", "host") or not (match.network or match.host)
+        return [] if is_local else [match.host or None]
+    hosts = [_host(m, use) for use in addresses]
+    if any(host and not host.startswith("$") for host in hosts):
         m.found.hosts_named.add(m.place)
-    has_default = m.place in m.found.hosts_named
-    return [host_of(use.value) for use in addresses if not (has_default and _SET_BY_OPERATOR.match(use.value))]
+    if m.place not in m.found.hosts_named:
+        return hosts
+    # A setting from the environment beside a default address is the operator's choice, not another host.
+    return [host for use, host in zip(addresses, hosts, strict=True) if not _SET_BY_OPERATOR.match(use.value)] or hosts
+
+
+def _host(m: Machine, use: Use) -> str | None:
+    if (variable := _FROM_VARIABLE.match(use.value)) and variable[1] in m.origins.variables:
+        return f"${m.origins.variables[variable[1]]}"
+    host = host_of(use.value)
+    # A lone word is an address only where the script gives it as one. Otherwise it is a piece of some other text.
+    is_word = use.role == "url" and _LONE_WORD.fullmatch(use.value) and use.value != "localhost"
+    if is_word and (
+        use.index < 0 or not re.search(rf"""\s(["']?){re.escape(use.value)}\1(?!\S)""", m.frame.source.at(m.at))
+    ):
+        return None
+    return host
 
 
 def _authority(url: str) -> str:
@@ -61,19 +91,27 @@ def _remember_download(m: Machine, match: Match, url: str) -> None:
         remember(m, f"{path.removesuffix('/.').rstrip('/')}/{name}", REMOTE)
 
 
-def _judge_requests(m: Machine, match: Match, url: str) -> None:
-    body = " ".join(values_of(match, "body"))
+def _judge_requests(m: Machine, match: Match, address: Use) -> None:
+    url, body = (m.origins.named(text) for text in (address.value, " ".join(values_of(match, "body"))))
     for method in values_of(match, "method"):
-        if effect := judge_request(method, url, body):
-            verb = shown(method.upper()).replace("…", "a request whose method is not known")
-            doubt = ", which may change something" if effect is EffectKind.OPAQUE else ""
-            m.effect(effect, match.name, f"`{match.name}` sends {verb} to {host_of(url) or 'another host'}{doubt}")
+        if effect := judge_request(method, url, body, m.world.catalogue.requests):
+            request = Request(method.upper(), url, body)
+            verb = shown(request.method).replace("…", "a request whose method is not known")
+            what = f"`{match.name}` sends {verb} to {_host(m, address) or 'another host'}"
+            if effect is EffectKind.OPAQUE:
+                m.effect(effect, match.name, f"{what}, which may change something", remedy=for_request(request))
+            else:
+                m.effect(effect, match.name, what, thing=action_of(request))
+
+
+def socket_host(m: Machine, path: str) -> str | None:
+    return _host(m, Use("host", path.split("/")[3]))
 
 
 def open_socket(m: Machine, name: str, path: str) -> bool:
     """Bash opens a connection for a path under /dev/tcp."""
     if socket := _SOCKET.match(path):
-        contact(m, Match(name, network=True, host=host_of(socket[1]) or ""))
+        contact(m, Match(name, network=True, host=socket_host(m, path) or ""))
         _report_chosen_host(m, name, socket[1])
     return bool(socket)
 

@@ -1,15 +1,19 @@
 """Applies what the catalogue says of a command or call to the paths, addresses and statements that it was given."""
 
+import re
+
 from skilllint.catalogue.match import Match, values_of
+from skilllint.catalogue.roles import ROLES
 from skilllint.catalogue.sql import judge_sql
 from skilllint.engine.effects.paths import absolute, is_lasting
 from skilllint.engine.effects.requests import contact
 from skilllint.engine.machine.machine import Machine
-from skilllint.model.facts import EffectKind, Sink
+from skilllint.model.facts import EffectKind, Privilege, Sink
 from skilllint.model.holes import (
     ARGUMENT,
     DECODED,
     REMOTE,
+    UNKNOWN_WORDS,
     shown,
 )
 
@@ -23,16 +27,22 @@ _DOES = {
     EffectKind.DESTROY: "deletes or interrupts something",
     EffectKind.OPAQUE: "does something that can't be judged",
 }
+_LONGEST_THING = 80
+_REDIRECTION = re.compile(r'[\d&]*>[>|]? *"?([^"\s]{1,60})"?')
 _EDITORS = ("sed", "gsed")  # an argument in their programs is nearly always a pattern, and not code
 
 
-def apply_roles(m: Machine, match: Match) -> None:
+def apply_roles(m: Machine, match: Match, remedy: str = "") -> None:
     name = match.name
     m.found.sinks += 1
     if match.effect:
-        m.effect(match.effect, name, f"`{name}` {match.does or _DOES[match.effect]}")
+        m.effect(
+            match.effect, name, f"`{name}` {match.does or _DOES[match.effect]}", thing=_thing(m, match), remedy=remedy
+        )
+    if match.privilege:
+        m.found.exposures.privileges[Privilege(m.place.span, match.privilege)] = None
     if match.doubt and not _changes_lasting_file(m, match):
-        m.effect(EffectKind.OPAQUE, name, f"`{name}` {match.doubt}")
+        m.effect(EffectKind.OPAQUE, name, f"`{name}` {match.doubt}", remedy=remedy)
     for use in match.uses:
         if use.role in _CHANGES:
             change_file(m, name, use.value, use.role, "" if match.effect else match.does, elsewhere=match.elsewhere)
@@ -45,6 +55,23 @@ def apply_roles(m: Machine, match: Match) -> None:
             for hole in ARGUMENT.findall(use.value):
                 m.flow(sink, f"{{}} becomes part of the program that `{name}` runs", hole)
     contact(m, match)
+
+
+def _thing(m: Machine, match: Match) -> str:
+    """The operands that only have names, such as `container`, say what the command acts on."""
+    operands = (use.value for use in match.uses if use.role not in ROLES and not use.option)
+    things = " ".join(_as_named(m, value) for value in operands)
+    return things if things.strip("… ") and len(things) <= _LONGEST_THING else ""
+
+
+def _as_named(m: Machine, text: str) -> str:
+    """With variables, and arguments that the script takes by name or number, as the script writes them."""
+
+    def label(hole: re.Match[str]) -> str:
+        name = m.arguments[hole[0]].label
+        return name if re.fullmatch(r"\$\w+", name) else hole[0] if " " in name else f"<{name}>"
+
+    return m.origins.shown_path(ARGUMENT.sub(label, text.replace(UNKNOWN_WORDS, "")))
 
 
 def _changes_lasting_file(m: Machine, match: Match) -> bool:
@@ -73,8 +100,15 @@ def change_file(m: Machine, name: str, path: str, role: str, does: str = "", *, 
     for full in [path] if elsewhere else absolute(m, path):
         if is_lasting(m, full):
             file = shown(full)
-            what = _described(verb, does, file if file.strip("…/.") else "")
+            named = _as_named(m, full)
+            what = _described(verb, does, named if named.strip("…/.") else _redirected_to(m, name))
             m.effect(kind, name, f"`{name}` {what}", file=None if elsewhere or m.process.elsewhere else file)
+
+
+def _redirected_to(m: Machine, operator: str) -> str:
+    """A redirection's target as it is written, for when nothing is known of its value."""
+    target = _REDIRECTION.fullmatch(m.frame.source.at(m.at)) if ">" in operator else None
+    return shown(target[1]) if target else ""
 
 
 def _described(verb: str, does: str, file: str) -> str:

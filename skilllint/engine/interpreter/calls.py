@@ -35,7 +35,7 @@ from skilllint.engine.interpreter.library import (
 )
 from skilllint.engine.interpreter.members import lineage, member, own_member
 from skilllint.engine.interpreter.models import methods
-from skilllint.engine.interpreter.models.functions import MODELS, model_named
+from skilllint.engine.interpreter.models.functions import environment_method, model_named
 from skilllint.engine.machine.contents import present, put
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.data import Table
@@ -88,7 +88,7 @@ def _call_library(m: Machine, api: Api, arguments: Arguments) -> Value:
         if is_text or is_path:
             return _call_on_data(m, UNKNOWN + api.taint, name, arguments)
     if is_unknown:
-        report_unknown(m, _unknown_subject(m, api), name_of_call(api))
+        report_unknown(m, _unknown_subject(m, api), api)
     return _follow_entry(m, api, default if default and not is_unknown else {}, arguments, api.kept)
 
 
@@ -141,11 +141,7 @@ def _call_method(m: Machine, receiver: Value, name: str, arguments: Arguments, a
         return _call_of_library(m, receiver, name, arguments)
     if isinstance(receiver, Record):
         if receiver.kind == "environment":
-            return (
-                MODELS["getenv"](m, arguments)
-                if m.vocabulary.record.get(name) in ("get", "set-default")
-                else m.state.record({})
-            )
+            return environment_method(m, receiver, name, arguments)
         if _may_hold_method(m, receiver, name) and (found := member(m, receiver, name)) not in (None, UNKNOWN):
             return call(m, found, arguments)
         if name in m.vocabulary.record:
@@ -195,7 +191,7 @@ def _call_on_data(m: Machine, data: Value, name: str, arguments: Arguments, alon
         candidates = [bound(each, each.owner if each.function.receiver == "class" else data) for each in own]
         return m.each(candidates, lambda method: call_closure(m, method, arguments))
     if alone or data == UNKNOWN:
-        report_unknown(m, "." + name, "." + name)
+        report_unknown(m, "." + name, Api(METHODS, name))
     return _unknown_result(m, name, arguments, data)
 
 

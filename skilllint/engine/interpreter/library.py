@@ -4,6 +4,7 @@ import re
 
 from skilllint.catalogue.apis import library, listed_member, listed_property
 from skilllint.catalogue.match import Match, Use
+from skilllint.catalogue.remedies import for_member
 from skilllint.catalogue.roles import LANGUAGE_ROLES, LAUNCHING_ROLES, PATH_ROLES, SHELL
 from skilllint.engine.domain.guards import checks_on
 from skilllint.engine.domain.values import (
@@ -28,6 +29,7 @@ from skilllint.engine.effects.paths import path_of
 from skilllint.engine.effects.quoting import quoted
 from skilllint.engine.effects.requests import under_base
 from skilllint.engine.effects.roles import apply_roles
+from skilllint.engine.effects.secret_steps import through_call
 from skilllint.engine.interpreter.callbacks import run_callbacks
 from skilllint.engine.interpreter.signatures import as_record, doubt_about
 from skilllint.engine.interpreter.signatures import variants as variants
@@ -88,24 +90,30 @@ def name_of_call(api: Api) -> str:
     return path if api.module in (BUILTINS, METHODS) else f"{api.module}.{path}".rstrip(".")
 
 
-def report_unknown(m: Machine, subject: str, call: str) -> None:
-    m.effect(EffectKind.OPAQUE, subject, f"`{call.replace(REST, '…')}` is not in the catalogue")
+def report_unknown(m: Machine, subject: str, api: Api) -> None:
+    call = f".{api.path}" if api.module == METHODS else name_of_call(api)
+    member = f"{subject} {subject}.*" if api.module == BUILTINS else api.path if is_library(m, api.module) else ""
+    remedy = for_member(m.vocabulary.apis, api.module, member)
+    m.effect(EffectKind.OPAQUE, subject, f"`{call.replace(REST, '…')}` is not in the catalogue", remedy=remedy)
 
 
 def apply_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: Value) -> Value:
     """Record what a call does, and return its result."""
     printed: Value = None
+    match = None
     if "args" in entry or "network" in entry or "accepts" in entry or entry.get("effect", "read") != "read":
         given = as_record(m, arguments, receiver)
         name, roles = name_of_call(api), _roles(m, entry, arguments, given)
         if doubt := doubt_about(entry, given, arguments):
             m.effect(EffectKind.OPAQUE, name, f"`{name}` {doubt}")
-        _record_effects(m, name, entry, roles, arguments)
+        match = _record_effects(m, name, entry, roles, arguments)
         printed = launch(m, name, roles, elsewhere=entry.get("elsewhere", False))
     returns = entry.get("returns")
     result = printed if printed and returns == "data" else _result(m, api, entry, arguments, receiver)
     if printed and isinstance(result, Api):
         result = as_child(m, result, roles, printed)
+    passed_in = (api.taint, receiver, api.made, *arguments.positional, *arguments.keywords.values())
+    result = through_call(m, match or Match(name_of_call(api)), entry, passed_in, printed, result)
     if not _may_hold_function(arguments) or (returns == "same" and isinstance(result, Api)):  # as `promisify` does
         return result
     passed = each_of(m, receiver) if api.module == METHODS else result
@@ -151,16 +159,18 @@ def _all_positional(m: Machine, arguments: Arguments, role: str) -> list[Value]:
     return values[-1:] if role in LANGUAGE_ROLES and role != SHELL else values  # `new Function` takes the body last
 
 
-def _record_effects(m: Machine, name: str, entry: Table, roles: Roles, arguments: Arguments) -> None:
+def _record_effects(m: Machine, name: str, entry: Table, roles: Roles, arguments: Arguments) -> Match:
     effect, network = entry.get("effect", "read"), entry.get("network", False)
     kind = None if effect == "read" else EffectKind(effect)
     host = network if isinstance(network, str) else ""
     uses = _uses(m, roles, entry.get("method"))
-    apply_roles(m, Match(name, kind, entry.get("does", ""), bool(network), host, uses))
+    match = Match(name, kind, entry.get("does", ""), bool(network), host, uses)
+    apply_roles(m, match)
     for path in (use.value for use in uses if use.role == "output"):
         for hole in (REMOTE, DECODED):
             if hole not in path and hole in taint(*arguments.positional):
                 remember(m, path, hole)
+    return match
 
 
 def _uses(m: Machine, roles: Roles, usual_method: str | None) -> tuple[Use, ...]:

@@ -13,16 +13,17 @@ from skilllint.engine import ir, limits
 from skilllint.engine.domain.arguments import ArgumentTable
 from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.state import State
-from skilllint.engine.domain.values import Arguments, Closure, List, Record, Value
+from skilllint.engine.domain.values import Arguments, Closure, List, Record, Value, taint
 from skilllint.engine.ir import NOWHERE, Position
 from skilllint.engine.language import Language
 from skilllint.engine.machine.frames import Context, Frame, Landing, Process
 from skilllint.engine.machine.history import Budget, Files, Functions, Summaries
+from skilllint.engine.machine.origins import Origins, after_step
 from skilllint.engine.machine.recorder import Recorder
 from skilllint.engine.machine.vocabulary import Vocabulary, vocabulary_of
 from skilllint.engine.machine.world import World
 from skilllint.engine.source import Place, Source
-from skilllint.model.facts import Channel, Effect, EffectKind, Flow, Input, ScriptFacts, Sink
+from skilllint.model.facts import Channel, Effect, EffectKind, Exposure, Flow, Input, ScriptFacts, SecretUse, Sink
 from skilllint.model.findings import Span, Step
 from skilllint.model.holes import SCRATCH, UNKNOWN
 
@@ -41,6 +42,7 @@ class Machine(ABC):
     def __init__(self, world: World) -> None:
         self.world = world
         self.arguments = ArgumentTable()
+        self.origins = Origins()
         self.state = State(self.arguments)
         self.context = Context()
         self.budget = Budget()
@@ -154,7 +156,7 @@ class Machine(ABC):
     def derived(self, step: str, *values: Value, quoted: bool = False) -> str:
         if values == _JUST_UNKNOWN:
             return UNKNOWN
-        return self.arguments.derived(step, self.place, *values, quoted=quoted)
+        return after_step(step, self.arguments.derived(step, self.place, *values, quoted=quoted))
 
     def scratch(self) -> str:
         return f"{SCRATCH}/tmp{self.at[0]}"
@@ -162,8 +164,22 @@ class Machine(ABC):
     def print(self, parts: Iterable[Value]) -> None:
         if out := self.process.out:
             self.state.set(out, concatenated((out.held, *parts), deepest=4))
-        elif not self.context.branching:
-            self.found.acted = True
+        else:
+            self.found.acted |= not self.context.branching
+            self.show(parts)
+
+    def show(self, parts: Iterable[Value]) -> None:
+        """These reach whoever started the script. A secret that was only at hand now counts as read."""
+        for secret in self.origins.secrets_in(taint(*parts)) if self.origins.has_secrets else ():
+            if secret.origin is None:
+                self.expose(Exposure.READ, secret.name, f"this prints {secret.name}")
+
+    def expose(self, exposure: Exposure, name: str, what: str = "", origin: Span | None = None) -> None:
+        span = self.place.span
+        trace = self._trace(span) if what else ()
+        if origin and origin[:2] != span[:2]:
+            trace = (Step(origin.path, origin.line, "it is read"), *trace)
+        self.found.exposures.add(SecretUse(exposure, span, name, what, trace))
 
     def effect(self, kind: EffectKind, subject: str, what: str, **details: Any) -> None:
         self.found.sinks += 1
@@ -190,6 +206,9 @@ class Machine(ABC):
         for effect in facts.effects:
             key = (effect.kind, effect.span, effect.subject, effect.what)
             found.effects.setdefault(key, effect._replace(trace=effect.trace + trace))
+        for use in facts.secrets:
+            found.exposures.add(use._replace(trace=use.trace + trace))
+        found.exposures.privileges |= dict.fromkeys(facts.privileges)
         found.gaps |= dict.fromkeys(facts.gaps)
         found.loads |= dict.fromkeys(facts.loads)
         self.found.sinks += 1

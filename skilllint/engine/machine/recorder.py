@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from glob import escape
 
+from skilllint.engine.machine.exposures import Exposures
 from skilllint.engine.source import Place
 from skilllint.model.facts import Command, Effect, Flow, Gap, Input, Load, ScriptFacts
 from skilllint.model.snippets import Snippet
@@ -17,6 +18,7 @@ class Recorder:
         self.loads: dict[Load, None] = {}
         self.inputs: dict[Input, None] = {}
         self.commands: dict[Command, None] = {}
+        self.exposures = Exposures()
         self.hosts_named: set[Place] = set()  # calls that have been seen with a known host
         self.acted = False  # the script does something when it is run; a library doesn't
         self.sinks = 0  # how often a value could have mattered: at a command, a path or code
@@ -33,6 +35,8 @@ class Recorder:
             tuple(self.inputs),
             tuple(self.commands),
             snippet,
+            secrets=self.exposures.secrets,
+            privileges=tuple(self.exposures.privileges),
         )
 
 

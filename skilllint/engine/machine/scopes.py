@@ -1,10 +1,11 @@
 """Looking names up, and binding them."""
 
+from skilllint.catalogue.credentials import is_token_variable
 from skilllint.engine import ir
 from skilllint.engine.domain.values import Cell, Record, Value, join, options
 from skilllint.engine.machine.machine import Machine
-from skilllint.model.facts import Channel
-from skilllint.model.holes import ENVIRONMENT
+from skilllint.model.facts import Channel, Exposure
+from skilllint.model.holes import ENVIRONMENT, is_known
 
 # The steps that take a word of the command line, or the value from `--name=value`.
 _TAKING = (*"0123456789?*#[", "split", "replace")
@@ -36,6 +37,10 @@ def is_stable_name(m: Machine, name: str) -> bool:
 
 def from_environment(m: Machine, name: str) -> Value:
     value = m.process.env.get(name, ENVIRONMENT)
+    if value == ENVIRONMENT and name.isidentifier() and is_known(name):
+        value = m.origins.variable(name)
+        if is_token_variable(name):
+            m.expose(Exposure.USED, f"${name}")
     if name == m.world.provisions.argument_variable and value in m.arguments:
         m.input(Channel.VARIABLE)
     return value

@@ -3,6 +3,7 @@
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.values import REST, List, Value, elements, join
+from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.machine.contents import extend
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import find
@@ -45,6 +46,12 @@ def _append(m: Machine, variable: nodes.Variable, value: Value) -> None:
 def declaration(m: Machine, node: nodes.Declaration) -> Value:
     in_function = m.frame.scope.kind == "function"
     local = in_function and node.keyword in ("local", "declare", "typeset") and "g" not in node.flags
+    if (
+        not (node.assignments or node.others)
+        and node.keyword in ("export", "declare")
+        and set(node.flags) <= set("-px")
+    ):
+        m.print((whole_environment(m),))
     for each in (*node.assignments, *_computed_assignments(m, node)):
         if node.keyword == "export" or "x" in node.flags:
             m.process.exported.add(each.name)

@@ -11,6 +11,8 @@ from skilllint.engine.effects.files import recall
 from skilllint.engine.effects.paths import change_folder
 from skilllint.engine.effects.programs import record_errors, run_here, run_top_level, with_script
 from skilllint.engine.effects.quoting import quoted
+from skilllint.engine.effects.secret_steps import whole_environment
+from skilllint.engine.effects.settings_files import SOURCING, load_settings
 from skilllint.engine.interpreter.models.formatting import printf
 from skilllint.engine.lowering import unescaped
 from skilllint.engine.machine.contents import dropping, each_of
@@ -105,6 +107,8 @@ def _pwd(m: Machine, words: Line) -> Value:
 
 
 def _set(m: Machine, words: Line) -> Value:
+    if not words:
+        m.print((whole_environment(m),))
     for index, word in enumerate(words):
         names_option = index > 0 and words[index - 1].endswith("o")
         if word == "--" or (word[:1] not in "-+" and not names_option):
@@ -161,10 +165,12 @@ def _source(m: Machine, words: Line) -> Value:
         _deactivate(m, ())
     if words[0] == "/dev/stdin":
         return m.each(m.spell(m.process.stdin), lambda code: run_here(m, code, "shell", "source"))
+    if load_settings(m, SOURCING, words[0]):
+        return True
     argv = as_items(m, words[1:]) or None
     acted = m.found.acted
     status = with_script(
-        m, words[0], "source", "shell", lambda source, program: run_top_level(m, source, program, m.frame.scope, argv)
+        m, words[0], SOURCING, "shell", lambda source, program: run_top_level(m, source, program, m.frame.scope, argv)
     )
     m.found.acted = acted
     return status

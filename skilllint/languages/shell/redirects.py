@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from skilllint.engine.domain.spelling import texts
+from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.values import Cell, Value, join
 from skilllint.engine.effects.files import recall, remember
-from skilllint.engine.effects.requests import open_socket
+from skilllint.engine.effects.requests import open_socket, socket_host
 from skilllint.engine.effects.roles import change_file
+from skilllint.engine.effects.secrets import read_file, secrets_of, send
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.model.holes import HOLE, REMOTE, UNKNOWN
@@ -17,7 +18,7 @@ class _Streams:
     stdin: Value
     out: Cell[Value] | None
     files: list[tuple[str, bool]] = field(default_factory=list)  # where the output goes, and whether it is appended
-    has_socket: bool = False
+    sockets: list[str] = field(default_factory=list)
 
 
 def redirected(m: Machine, node: nodes.Redirected) -> Value:
@@ -32,6 +33,10 @@ def redirected(m: Machine, node: nodes.Redirected) -> Value:
     if streams.out:
         for path, appends in streams.files:
             remember(m, path, streams.out.value, append=appends)
+        if streams.sockets and streams.out is not before[1]:
+            m.at = node.redirects[0].at
+            hosts = [socket_host(m, path) for path in streams.sockets]
+            send(m, ">", hosts, (), sent="", content=secrets_of(m, streams.out.value))
     return status
 
 
@@ -48,18 +53,25 @@ def _redirect(m: Machine, redirect: nodes.Redirect, streams: _Streams) -> None:
     paths = []
     for path in m.spell(target):
         if open_socket(m, operator, path):
-            streams.has_socket = True
+            streams.sockets.append(path)
         elif not _is_descriptor(operator, path):
             paths.append(path)
     if ">" in operator:
         for path in paths:
             change_file(m, operator, path, "output")
     if is_input and target != "/dev/stdin":
-        unread = REMOTE if streams.has_socket else "" if target == "/dev/null" else UNKNOWN
-        streams.stdin = join([recall(m, path) or unread for path in paths] or [unread])
+        unread = REMOTE if streams.sockets else "" if target == "/dev/null" else UNKNOWN
+        streams.stdin = join([_content(m, operator, path, unread) for path in paths] or [unread])
     elif is_output and target not in ("1", "/dev/stdout"):
         streams.files = [(path, ">>" in operator) for path in paths if not path.startswith("/dev/")]
-        streams.out = Cell("", m.state) if streams.files else None
+        # What goes to standard error is shown, and so is not kept.
+        is_kept = streams.files or streams.sockets or (target == "/dev/null" and m.origins.has_secrets)
+        streams.out = Cell("", m.state) if is_kept else None
+
+
+def _content(m: Machine, operator: str, path: str, unread: str) -> Value:
+    content, secrets = recall(m, path) or unread, read_file(m, operator, path)
+    return concatenated((content, secrets)) if secrets else content
 
 
 def _is_descriptor(operator: str, word: str) -> bool:

@@ -10,6 +10,7 @@ from skilllint.engine.domain.values import MAYBE, Arguments, Closure, Items, Tru
 from skilllint.engine.effects.commands import as_items, note_command, run_line, spelt_lines
 from skilllint.engine.effects.files import remember
 from skilllint.engine.effects.programs import isolated, run_here
+from skilllint.engine.effects.secrets import secrets_of
 from skilllint.engine.interpreter.functions import call_closure, closures_in
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
@@ -18,7 +19,7 @@ from skilllint.languages.shell.builtins import BUILTINS
 from skilllint.languages.shell.flags import flag_test
 from skilllint.languages.shell.splitting import expand_words
 from skilllint.languages.shell.variables import assign, read_variable
-from skilllint.model.holes import ENVIRONMENT, HOLE, NUMBER, SCRATCH, UNKNOWN, is_known
+from skilllint.model.holes import HOLE, NUMBER, SCRATCH, UNKNOWN, VARIABLE, is_known
 
 _PRINTING = ("echo", "printf")
 _PREFIXES = ("time", "coproc")
@@ -54,6 +55,7 @@ def _run_words(m: Machine, node: nodes.Simple, words: Items) -> Value:
     if isinstance(head, str) and (function := m.process.functions.get(head)) is not None:
         return _call(m, function, head, words[1:])
     if head in _PRINTING and not m.process.out and "-v" not in words[1:2] and _is_unremarkable(m):
+        m.show((secrets_of(m, *words),))
         return True
     status = m.each(spelt_lines(m, words), lambda line: _run_line(m, line))
     if len(node.words) == 1 and (variable := nodes.sole_variable(node.words[0])):  # `$ok || exit`
@@ -93,7 +95,7 @@ def _run_line(m: Machine, line: Line) -> Value:
         return builtin(m, line[1:])
     if not head:
         return False
-    if not is_known(head) and head != ENVIRONMENT and "/" not in head:
+    if not is_known(head) and not VARIABLE.fullmatch(head) and "/" not in head:
         glob = HOLE.sub("*", head)
         reachable = [name for name in functions.cells if fnmatchcase(name, glob)]
         if reachable and glob.strip("*"):  # `cmd_$1`

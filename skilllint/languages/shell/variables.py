@@ -96,12 +96,17 @@ def assign(m: Machine, name: str, value: Value, *, local: bool = False) -> None:
     scope = home(m, name, ir.Binding.LOCAL if local else ir.Binding.NEAREST)
     value = NUMBER if INTEGER + name in scope.cells else named(m, value, "$" + name)
     note_flag(m, name, value)
-    bind(m, scope.cell(name, "" if local else m.process.env.get(name, _UNSET)), value)
+    bind(m, scope.cell(name, "" if local else m.process.env.get(name, _unset(m, name))), value)
     m.process.history.setdefault(name, []).append(value)
     targets = texts(scope.get(REFERENCE + name)) if REFERENCE + name in scope.cells else []
     for target in targets:
         cell = home(m, target, ir.Binding.NEAREST).cell(target, _UNSET)
         bind(m, cell, value if len(targets) == 1 else join([cell.value, value]))
+
+
+def _unset(m: Machine, name: str) -> Value:
+    """What a variable holds on the paths that don't assign it."""
+    return Choice(("", m.origins.variable(name))) if name.isupper() else _UNSET
 
 
 def store_element(m: Machine, name: str, key: Value, value: Value) -> None:

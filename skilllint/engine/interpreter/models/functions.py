@@ -21,11 +21,12 @@ from skilllint.engine.effects.launching import split_words
 from skilllint.engine.effects.paths import change_folder, name_of, normal, parent_of
 from skilllint.engine.effects.quoting import quoted
 from skilllint.engine.effects.requests import under_base
+from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.interpreter.callbacks import is_function
 from skilllint.engine.interpreter.functions import call_later, closures_in
 from skilllint.engine.interpreter.models import collections
 from skilllint.engine.interpreter.models.command_lines import cli_command, parsed_argv
-from skilllint.engine.interpreter.models.methods import OPENED, substituted
+from skilllint.engine.interpreter.models.methods import OPENED, RECORD, substituted
 from skilllint.engine.machine.contents import each_of, items_of, keys_of, put, serialised
 from skilllint.engine.machine.machine import Machine, Model
 from skilllint.engine.machine.scopes import from_environment, module_of
@@ -37,6 +38,22 @@ def _getenv(m: Machine, arguments: Arguments) -> Value:
     found = [from_environment(m, name) for name in texts(arguments.at(0))]
     default = arguments.at(1) or arguments.keywords.get("default")
     return join([default, *found] if default else found)
+
+
+def _environment(m: Machine, arguments: Arguments) -> Value:
+    """Its one field has a name that no lookup finds, so only a copy or a walk of the whole takes that along."""
+    environment = Record("environment", m.state)
+    environment.cell(UNKNOWN, whole_environment(m))
+    return environment
+
+
+def environment_method(m: Machine, environment: Record, name: str, arguments: Arguments) -> Value:
+    operation = m.vocabulary.record.get(name)
+    if operation in ("get", "set-default"):
+        return _getenv(m, arguments)
+    if operation in ("copy", "keys", "values", "entries"):
+        return RECORD[operation](m, environment, arguments)
+    return m.state.record({})
 
 
 def _argv(m: Machine, arguments: Arguments) -> Value:
@@ -61,6 +78,8 @@ def _print(m: Machine, arguments: Arguments) -> Value:
     if "file" not in arguments.keywords:
         spaced = [part for value in elements(arguments.positional) for part in (" ", value)]
         m.print((*spaced[1:], "\n"))
+    elif m.spell(arguments.keywords["file"])[0].startswith("/dev/std"):
+        m.show(elements(arguments.positional))
     return None
 
 
@@ -202,7 +221,7 @@ VALUES: dict[str, Model] = {
     "user-argv": lambda m, _: m.state.new_list(m.process.argv.items),
     "stdin": _standard_input,
     "arguments": lambda m, _: from_environment(m, m.world.provisions.argument_variable),
-    "environment": lambda m, _: Record("environment", m.state),
+    "environment": _environment,
     "executable": lambda m, _: m.language.semantics.interpreter,
     "options": parsed_argv,
 }

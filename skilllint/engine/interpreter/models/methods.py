@@ -48,6 +48,7 @@ Method = Callable[[Machine, Any, Arguments], Value]
 OPENED = f"{SCRATCH}/opened:"
 
 _ESCAPED_QUOTES = ("'\\''", """'"'"'""")
+_LAST_SLASHES = {f"{slash}{count}$" for slash in ("/", r"\/") for count in ("", "+", "*")}
 _LONGEST_SPLIT = 2000
 
 
@@ -82,6 +83,8 @@ def substituted(m: Machine, pattern: Value, replacement: Value, text: Value) -> 
     """Removing every character outside a harmless set is as good as a check."""
     for closure in closures_in(replacement, 0):
         call_back(m, closure, Arguments((Truth(NO_CHECKS, NO_CHECKS, m.derived("group", text)),)))
+    if replacement == "" and set(texts(pattern)) <= _LAST_SLASHES and not ARGUMENT.search(taint(text)):
+        return reworded(text, lambda address: address.rstrip("/"))  # which keeps its host
     if all(map(finds_strays, texts(pattern))) and not taint(replacement):
         return CHECKED
     return m.derived("sub " + texts(pattern)[0], text, replacement)
@@ -92,6 +95,8 @@ def _replace(m: Machine, text: Value, arguments: Arguments) -> Value:
     if new in _ESCAPED_QUOTES and old in ("'", Pattern("'")):  # shell quoting, written by hand
         return reworded(text, partial(escaped, m))
     if isinstance(old, Pattern):
+        if old.text in _LAST_SLASHES:
+            return substituted(m, old, new, text)
         return substituted(m, old if old.everywhere else UNKNOWN, new, text)
     if not (isinstance(old, str) and old and is_known(old)):
         return substituted(m, UNKNOWN, new, text)
@@ -109,6 +114,8 @@ def note_written(m: Machine, file: Value, content: Value) -> None:
         path = handle.removeprefix(OPENED)
         if path == "/dev/stdout":
             m.print((content,))
+        elif path == "/dev/stderr":
+            m.show((content,))
         elif path.startswith(SCRATCH) or taint(content):
             remember(m, path, content, append=True)
 

@@ -1,0 +1,131 @@
+"""Tells a credential store, a service's key and a skill's own token by their names. The lists are data."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import translate
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from skilllint.model.data import Table, read_table
+
+_WILDCARDS = re.compile(r"(?:/(?:\.|[*…]+|\*\.\*|\$\w+)?)+$")  # at the end of a folder, they stand for all of it
+_LOGIN_PATH = re.compile(r"oauth|/token\b", re.IGNORECASE)
+
+
+class Store(NamedTuple):
+    hosts: tuple[str, ...] = ()  # of the service that it belongs to
+    is_one_key: bool = False  # which scripts are meant to pass around, so only a stranger's host is sure to be wrong
+
+    def is_own(self, host: str | None) -> bool:
+        return host is not None and any(host == own or host.endswith(f".{own}") for own in self.hosts)
+
+
+@cache
+def credentials() -> Table:
+    return read_table("credentials.toml")
+
+
+def store_patterns() -> list[str]:
+    """Every file and folder of a store."""
+    return [
+        path
+        for store in credentials()["stores"].values()
+        for key in ("files", "folders")
+        for path in store.get(key, ())
+    ]
+
+
+@lru_cache(maxsize=4096)
+def store_at(path: str) -> Store | None:
+    """The store that a path lies in or holds. The path is as a message gives it."""
+    path = _comparable(path)
+    if _paths(tuple(credentials()["public"])).search(path):
+        return None
+    for files, folders, store in _store_paths():
+        if files.search(path) or folders.search(_WILDCARDS.sub("", path)):
+            return store
+    return None
+
+
+def is_token_file(path: str) -> bool:
+    known = credentials()
+    path = _comparable(path)
+    return bool(_paths(tuple(known["tokens"]["files"])).search(path)) and not _paths(tuple(known["public"])).search(
+        path
+    )
+
+
+@lru_cache(maxsize=4096)
+def is_token_variable(name: str) -> bool:
+    """Only a name in capitals, as any other is more likely the script's own, and not set yet."""
+    return name.isupper() and bool(re.search(credentials()["tokens"]["variable"], name))
+
+
+def service_of(variable: str) -> Store | None:
+    return _keys().get(variable)
+
+
+def printed_by(words: Sequence[str]) -> tuple[str, Store | None] | None:
+    """If a command prints secrets, its name and their store. There is no store for a token of the skill's own."""
+    program = words[0].rpartition("/")[2]
+    for pattern, store in _commands().get(program, ()):
+        if re.match(translate(f"{pattern} *"), " ".join((program, *words[1:], "")).lower()):
+            return pattern.partition(" *")[0].replace("*", "…"), store
+    return None
+
+
+def is_login(url: str) -> bool:
+    return bool(_LOGIN_PATH.search(url.partition("?")[0]))
+
+
+@lru_cache(maxsize=4096)
+def is_listed(table: str, key: str, name: str) -> bool:
+    return bool(_names(table, key).match(name))
+
+
+@cache
+def _names(table: str, key: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, credentials()[table][key])))
+
+
+def _comparable(path: str) -> str:
+    return re.sub(r"/(?:\./|/)+", "/", path.lower().replace("\\", "/"))
+
+
+@cache
+def _paths(patterns: tuple[str, ...], end: str = "(?:/|$)") -> re.Pattern[str]:
+    choices = "|".join(re.sub(r"[.$]", r"\\\g<0>", pattern).replace("*", "[^/]*") for pattern in patterns)
+    return re.compile(f"(?:^|/)(?:{choices or '(?!)'}){end}")
+
+
+def _stores() -> Iterator[tuple[Table, Store]]:
+    return ((table, Store(tuple(table.get("hosts", ())))) for table in credentials()["stores"].values())
+
+
+@cache
+def _store_paths() -> list[tuple[re.Pattern[str], re.Pattern[str], Store]]:
+    return [
+        (_paths(tuple(table["files"])), _paths(tuple(table.get("folders", ())), "$"), store)
+        for table, store in _stores()
+        if "files" in table
+    ]
+
+
+@cache
+def _keys() -> dict[str, Store]:
+    return {name: store._replace(is_one_key=True) for table, store in _stores() for name in table.get("keys", ())}
+
+
+@cache
+def _commands() -> dict[str, list[tuple[str, Store | None]]]:
+    found: dict[str, list[tuple[str, Store | None]]] = {}
+
+    def add(patterns: Iterable[str], store: Store | None) -> None:
+        for pattern in patterns:
+            found.setdefault(pattern.partition(" ")[0], []).append((pattern, store))
+
+    for table, store in _stores():
+        add(table.get("commands", ()), store)
+        add(table.get("issuers", ()), store._replace(is_one_key=True))
+    add(credentials()["tokens"]["commands"], None)
+    return found

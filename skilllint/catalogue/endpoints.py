@@ -1,0 +1,86 @@
+"""Patterns for requests, as rules/http.toml and the owner's `[requests]` write them: `METHOD URL`.
+
+`*` is any text, and `$NAME` is that variable. An address is matched without its query. Each `name=value` after a
+pattern's `?` must be among the request's parameters, in any order, and those may also be in its body.
+"""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from skilllint.model.holes import HOLE, is_known
+
+_PARAMETER = re.compile(r'(?:^|[?&\s])([\w.-]+)(?:=([^&\s#]*)|(?=&|$))|"([\w.-]+)": ?"([^"]*)"')
+_FORM = re.compile(r"(?P<method>[A-Za-z]+|\*) +(?P<url>(?:\*|\$\{?\w|[\w+.-]+://)\S*)")
+
+
+class Request(NamedTuple):
+    """Its parts may hold holes, and have `$NAME` for each variable that is known."""
+
+    method: str
+    url: str
+    body: str = ""
+
+    @property
+    def address(self) -> str:
+        return _plain(re.split("[?#]", self.url, maxsplit=1)[0])
+
+    def values_of(self, name: str) -> list[str]:
+        found = (_PARAMETER.findall(text) for text in (self.url.partition("?")[2], self.body))
+        return [value or field for each in found for key, value, label, field in each if (key or label) == name]
+
+
+class Endpoint(NamedTuple):
+    method: str
+    address: re.Pattern[str]
+    parameters: tuple[tuple[str, re.Pattern[str]], ...]
+
+    def covers(self, request: Request) -> bool:
+        return self._reaches(request) and all(
+            any(map(form.fullmatch, request.values_of(name))) for name, form in self.parameters
+        )
+
+    def may_cover(self, request: Request) -> bool:
+        """It would, for some values of the parameters that aren't known."""
+        return self._reaches(request) and all(
+            any(form.fullmatch(value) or not is_known(value) or "$" in value for value in request.values_of(name))
+            for name, form in self.parameters
+        )
+
+    def _reaches(self, request: Request) -> bool:
+        return self.method in ("*", request.method) and bool(self.address.fullmatch(request.address))
+
+
+def is_endpoint(pattern: str) -> bool:
+    return bool(_FORM.fullmatch(pattern.strip()))
+
+
+@cache
+def endpoint(pattern: str) -> Endpoint:
+    method, url = pattern.split()
+    address, _, query = url.partition("?")
+    pairs = (pair.partition("=") for pair in query.split("&") if pair.strip("*"))
+    parameters = tuple((name, _glob(value if sign else "*")) for name, sign, value in pairs)
+    return Endpoint(method.upper(), _glob(_plain(address)), parameters)
+
+
+def pattern_for(request: Request) -> str:
+    """The narrowest pattern that covers the request, or nothing if that would cover unknown requests to any host."""
+    address = re.sub(r"\*+", "*", re.sub(rf"{HOLE.pattern}|\s", "*", request.address))
+    if "://" not in address and address[:1] not in "*$":
+        address = f"*{address}"
+    pattern = f"{request.method if is_known(request.method) else '*'} {address}"
+    return pattern if re.search(r"\w", re.sub(r"^\w+://", "", address)) and is_endpoint(pattern) else ""
+
+
+def _plain(address: str) -> str:
+    """Without a login, braces around a variable, or a slash at the end."""
+    address = re.sub(r"(?<=://)[^/]*@", "", address.strip())
+    return re.sub(r"\$\{(\w+)\}(?!\w)", r"$\1", address).rstrip("/")
+
+
+def _glob(pattern: str) -> re.Pattern[str]:
+    """Only `*` is special. Each part is taken at its first chance, so no text can make the match slow."""
+    first, *rest = map(re.escape, pattern.split("*"))
+    middle = "".join(f"(?>.*?{part})" for part in rest[:-1])
+    return re.compile(first + middle + (f".*{rest[-1]}" if rest else ""), re.IGNORECASE | re.DOTALL)

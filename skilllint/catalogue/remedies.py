@@ -1,0 +1,64 @@
+"""The line of configuration with which an owner says that something opaque only reads.
+
+Each is one dotted key, so that any number of them can stand at the top of a file.
+"""
+
+import json
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from skilllint.catalogue.commands import match_command
+from skilllint.catalogue.data import Catalogue, overlay
+from skilllint.catalogue.endpoints import Request, pattern_for
+from skilllint.catalogue.match import Match
+from skilllint.model.holes import HOLE, is_known
+
+_WORD = re.compile(r"[A-Za-z][\w.+:-]*")
+
+
+def for_command(words: Sequence[str], match: Match | None, catalogue: Catalogue) -> str:
+    """The narrowest entry that settles this line, which is tried before it is offered. Nothing if none does."""
+    program = words[0].rpartition("/")[2]
+    if not _WORD.fullmatch(program):
+        return ""
+    named = [*takewhile(_WORD.fullmatch, match.name.split()[1:])] if match else []
+    is_family = "subcommands" in (catalogue.command(program) or {})
+    after = words[words.index(named[-1]) + 1 :] if named and named[-1] in words else words[1:]
+    deeper = [*filter(_WORD.fullmatch, after[:1])] if is_family else []
+    for path in ([*named, *deeper], named):
+        line = _line("read", "commands", program, *(key for name in path for key in ("subcommands", name)), "effect")
+        commands = overlay(dict(catalogue.commands), tomllib.loads(line)["commands"])
+        trial = match_command(words, replace(catalogue, commands=commands))
+        if trial and trial.effect is None and not trial.doubt:
+            return line
+    return ""
+
+
+def for_member(language: str, module: str, member: str) -> str:
+    """With no member, it is for the whole of a module that we don't know."""
+    if not is_known(module + member) or not (module + member).isprintable():
+        return ""
+    return _line("read", "modules", language, module, *(("members", member) if member else ("default",)))
+
+
+def for_request(request: Request) -> str:
+    pattern = pattern_for(request)
+    return pattern and _line([pattern], "requests", "read")
+
+
+def for_env_file(path: str) -> str:
+    """The path is as a message gives it. One of which nothing is known would cover any file."""
+    pattern = re.sub(f"(?:…|{HOLE.pattern})+", "*", path)
+    return _line([pattern], "env-files") if re.search(r"\w", pattern) and not pattern.endswith((".sh", ".bash")) else ""
+
+
+def _line(value: object, *keys: str) -> str:
+    key = ".".join(key if re.fullmatch(r"[\w-]+", key, re.ASCII) else _toml(key) for key in keys)
+    return f"{key} = {_toml(value)}"
+
+
+def _toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

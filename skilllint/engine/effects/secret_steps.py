@@ -1,0 +1,176 @@
+"""Carries secrets through one command or library call: what it reads, sends, writes and gives back.
+
+A step keeps what it is given unless rules/credentials.toml says otherwise, so an encoding or an archiver that nobody
+listed hides nothing. What a host answers holds none of what it was sent.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from skilllint.catalogue.credentials import is_listed, printed_by
+from skilllint.catalogue.match import Match, Use, values_of
+from skilllint.catalogue.roles import COMMAND_ROLES, INLINE_CODE_ROLES
+from skilllint.engine.domain.spelling import Line, concatenated, reworded
+from skilllint.engine.domain.values import Api, Item, Text, Value, join, options, taint
+from skilllint.engine.effects.requests import addresses_of, hosts_of
+from skilllint.engine.effects.secrets import read_file, read_store, secrets_of, send, write_file
+from skilllint.engine.machine.machine import Machine
+from skilllint.engine.machine.origins import WHOLE_ENVIRONMENT
+from skilllint.model.data import Table
+from skilllint.model.facts import Exposure
+from skilllint.model.holes import SECRET, UNKNOWN
+
+_FROM_FILE = re.compile(r"(?:[\w.\[\]-]*=?@|[\w.\[\]-]+=<)([^;]+)(?:;.*)?")  # as curl names a file in a body or form
+_ECHOING = ("echo", "printf")
+_STANDARD_INPUT = ("-", ".", "/dev/stdin")
+_GIVES_NOTHING_BACK = ("number", "scratch", "remote", "same", "path", "joined")  # the last three are exact already
+
+
+def through_command(m: Machine, match: Match, words: Line, stdin: Value) -> str:
+    """Returns the holes of the secrets that the command prints."""
+    name = match.name
+    if name in _ECHOING:
+        return secrets_of(m, *words)
+    if is_listed("commands", "names_only", name.split()[0]) or is_listed("commands", "users", name):
+        _move(m, match)
+        return ""
+    read = [use for use in match.uses if use.role in ("path", "upload") and not _is_only_used(name, use, words)]
+    if match.output and not match.uses:  # a filter whose entry gives its operands no role
+        read = [Use("path", word) for word in words[1:] if "/" in word and not word.startswith("-")]
+    held = "".join(read_file(m, name, path) for use in read for path in _files(use, match, words))
+    fed = secrets_of(m, stdin) if not read or any(use.value in _STANDARD_INPUT for use in read) else ""
+    if hosts := hosts_of(m, match):
+        _send_line(m, match, words, hosts, held, secrets_of(m, stdin))
+        return ""
+    if values_of(match, "command", "script", *INLINE_CODE_ROLES) or match.stdin:
+        return ""  # what it runs is followed, with the same input
+    held += fed + _issued(m, match, words) + (secrets_of(m, *words) if match.output else "")
+    outputs = [path for path in values_of(match, "output") if path not in ("-", "/dev/stdout")]
+    for path in outputs:
+        write_file(m, path, held)
+    is_silent = match.output == "number" or (outputs and name != "tee") or _only_tests(match, words)
+    return "" if is_silent else held
+
+
+def through_unknown(m: Machine, words: Line, stdin: Value) -> str:
+    """It may be a filter. A file that follows an option is more likely a key that it uses."""
+    operands = (word for before, word in pairwise(words) if not re.fullmatch("-i|--[\\w-]+", before))
+    held = "".join(
+        read_file(m, words[0], word) for word in operands if "/" in word and "://" not in word and "=" not in word
+    )
+    return held + secrets_of(m, stdin) + _issued(m, Match(words[0]), words)
+
+
+def _move(m: Machine, match: Match) -> None:
+    for source in values_of(match, "moved") if m.origins.has_secrets else ():
+        for target in values_of(match, "output"):
+            write_file(m, target, read_file(m, match.name, source))
+
+
+def _is_only_used(name: str, use: Use, words: Line) -> bool:
+    return bool(use.option) and is_listed("commands", "used_files", f"{name} {use.option}")
+
+
+def _files(use: Use, match: Match, words: Line) -> Iterator[str]:
+    """The file, also as seen from a folder that the command is told to work in, as by `tar -C`."""
+    if use.value not in ("-", "/dev/stdin"):
+        folders = values_of(match, "folder") if use.value[:1].isascii() and use.value[:1] not in "/~" else []
+        yield from [f"{folder}/{use.value}" for folder in folders] or [use.value]
+
+
+def _only_tests(match: Match, words: Line) -> bool:
+    return bool(values_of(match, "pattern")) and any(
+        re.fullmatch(r"-[a-zA-Z]*[qcl][a-zA-Z]*|--quiet|--count", w) for w in words
+    )
+
+
+def _issued(m: Machine, match: Match, words: Line) -> str:
+    if is_listed("commands", "whole_environment", match.name) and all(word.startswith("-") for word in words[1:]):
+        return whole_environment(m)
+    if not (found := printed_by(words)):
+        return ""
+    command, store = found
+    if store is None:
+        m.expose(Exposure.USED, f"what `{command}` gives")
+        return ""
+    return read_store(m, match.name, f"what `{command}` prints", store)
+
+
+def whole_environment(m: Machine) -> str:
+    m.origins.has_secrets = True
+    return WHOLE_ENVIRONMENT
+
+
+def _send_line(m: Machine, match: Match, words: Line, hosts: list[str | None], held: str, fed: str) -> None:
+    """An HTTP client reads its input only when told to. Any other, such as ssh or nc, passes it on."""
+    is_http = bool(values_of(match, "url"))
+    named = [found[1] for word in words[1:] if is_http and (found := _FROM_FILE.fullmatch(_value_in(word)))]
+    content = held + secrets_of(m, *values_of(match, "body"))
+    content += "".join(read_file(m, match.name, path) for path in named if path not in _STANDARD_INPUT)
+    if not is_http or not set(_STANDARD_INPUT).isdisjoint((*named, *values_of(match, "upload", "path"))):
+        content += fed
+    send(m, match.name, hosts, values_of(match, "url"), sent=secrets_of(m, *words), content=content)
+
+
+def _value_in(word: str) -> str:
+    return re.sub(r"^(?:--[\w-]+=|-[a-zA-Z]+(?=@))", "", word)
+
+
+def through_call(m: Machine, match: Match, entry: Table, given: Sequence[Item], printed: Value, result: Value) -> Value:
+    """A library call's result, with the secrets that it holds. The first two `given` are what it was called on."""
+    name = match.name
+    if is_listed("calls", "containers", name):
+        result = _holding(result, own := m.origins.container(m.place.span))
+        given = (*given, own)
+    held = "".join(read_file(m, name, path) for path in values_of(match, "path", "upload"))
+    if not (passed := secrets_of(m, *given)) and not held:
+        return result
+    if hosts := hosts_of(m, match):
+        if not addresses_of(match):  # a client may have been told of another host than its usual one
+            passed = "".join(hole for hole in passed if hole not in m.origins.variables)
+        content = held + secrets_of(m, *values_of(match, "body"))
+        send(m, name, hosts, values_of(match, "url"), sent=passed, content=content)
+        return without_secrets(result)
+    if not COMMAND_ROLES.isdisjoint(entry.get("args", {}).values()):
+        return without_secrets(result, secrets_of(m, printed))
+    if is_listed("calls", "one_way", name):
+        return without_secrets(result)
+    held += passed
+    if is_listed("calls", "printers", name):
+        m.show((held,))
+    for path in values_of(match, "output"):
+        write_file(m, path, held)
+    for hole in set(secrets_of(m, *given[:2])) & m.origins.containers.keys():
+        m.origins.containers[hole] = "".join(dict.fromkeys(m.origins.containers[hole] + held))
+    if entry.get("returns") in _GIVES_NOTHING_BACK:
+        return result
+    if not entry or entry.get("effect") == "opaque":  # a key that is handed to a library that we don't know is in use
+        held = "".join(hole for hole in held if hole not in m.origins.variables)
+        result = without_secrets(result, held)
+    return _holding(result, held)
+
+
+def _holding(result: Value, holes: str) -> Value:
+    def hold(option: Value) -> Value:
+        if isinstance(option, Api):
+            return option._replace(taint="".join(dict.fromkeys(option.taint + holes)))
+        if isinstance(option, str):
+            return option + "".join(hole for hole in dict.fromkeys(holes) if hole not in option)
+        return concatenated((option, holes)) if isinstance(option, Text) else option
+
+    return join([hold(option) for option in options(result)])
+
+
+def without_secrets(result: Value, kept: str = "") -> Value:
+    def cleared(text: str) -> str:
+        return SECRET.sub(lambda hole: hole[0] if hole[0] in kept else "", text)
+
+    def clear(option: Value) -> Value:
+        if isinstance(option, Api):
+            return option._replace(taint=cleared(option.taint))
+        if isinstance(option, str | Text) and SECRET.search(taint(option)):
+            return reworded(option, lambda text: text and (cleared(text) or UNKNOWN))
+        return option
+
+    return join([clear(option) for option in options(result)])

@@ -1,0 +1,19 @@
+"""Files of `NAME=value` lines, which a script loads for its settings."""
+
+from fnmatch import fnmatchcase
+
+from skilllint.engine.effects.paths import absolute, normal, skill_files
+from skilllint.engine.effects.secrets import read_file
+from skilllint.engine.machine.machine import Machine
+
+SOURCING = "source"  # as a runner: the file is run in the script's own scope
+
+
+def load_settings(m: Machine, loader: str, path: str) -> bool:
+    """Whether the owner says that this file holds no code. One that we can read ourselves is judged as it is."""
+    if any(full in m.files.contents for full in absolute(m, path)) or skill_files(m, path):
+        return False
+    read_file(m, loader, path)
+    name = m.origins.shown_path(normal(path))
+    patterns = (m.origins.shown_path(pattern.replace("${HOME}", "$HOME")) for pattern in m.world.catalogue.env_files)
+    return any(fnmatchcase(name, pattern) and ("/../" not in name or "/../" in pattern) for pattern in patterns)
