@@ -1,22 +1,32 @@
 """The header's standard keys, held against what the target accepts."""
 
 import re
+import tomllib
 from collections.abc import Iterator
+from functools import cache
 
 from skilllint.checks.subject import Check, Subject, skill_md_only
 from skilllint.hosts import TARGETS, Target
 from skilllint.hosts.standard import MAX_NAME
+from skilllint.model.data import RULES
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.model.suggestions import closest
 from skilllint.skill.body import manifest_positions
 from skilllint.skill.header import QUOTE_HELP
 from skilllint.skill.metadata import is_setting
-from skilllint.skill.model import Skill
+from skilllint.skill.model import MANIFEST, Skill
 from skilllint.skill.paths import path_fault
 from skilllint.skill.positions import line_around
 
 _KNOWN_KEYS = frozenset().union(*(target.keys for target in TARGETS.values()))
 _TEXT_KEYS = ("license", "compatibility")
+
+
+@skill_md_only
+def misnamed_manifest(subject: Subject) -> Iterator[Finding]:
+    if (written := subject.skill.manifest) != MANIFEST:
+        message = f"hosts look for `{MANIFEST}` exactly, so they pass over `{written}`"
+        yield Finding("misnamed-manifest", Severity.ERROR, Span(written), message, f"rename it to `{MANIFEST}`")
 
 
 def readable_header(subject: Subject) -> Iterator[Finding]:
@@ -111,7 +121,19 @@ def other_keys(subject: Subject) -> Iterator[Finding]:
         if target.refuses_other_keys:
             yield Finding("invalid-header", Severity.ERROR, span, f"{target.title} refuses the key `{key}`", help)
         else:
-            yield Finding("unknown-key", Severity.WARNING, span, f"no host that we know reads the key `{key}`", help)
+            severity = Severity.NOTE if not meant and _only_describes(key) else Severity.WARNING
+            yield Finding("unknown-key", severity, span, f"no host that we know reads the key `{key}`", help)
+
+
+def _only_describes(key: str) -> bool:
+    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", key)}
+    return bool(words & _key_words()["describing"]) and not words & _key_words()["behaving"]
+
+
+@cache
+def _key_words() -> dict[str, frozenset[str]]:
+    lists = tomllib.loads((RULES / "keys.toml").read_text(encoding="utf-8"))
+    return {kind: frozenset(words.split()) for kind, words in lists.items()}
 
 
 @skill_md_only
@@ -141,4 +163,12 @@ def _is_broken(skill: Skill) -> bool:
     return bool(skill.header.problems) or any(file.path == skill.manifest for file in skill.unread)
 
 
-CHECKS: tuple[Check, ...] = (readable_header, name, description, optional_keys, other_keys, truncated_value)
+CHECKS: tuple[Check, ...] = (
+    misnamed_manifest,
+    readable_header,
+    name,
+    description,
+    optional_keys,
+    other_keys,
+    truncated_value,
+)

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import unquote
 
 from skilllint.checks.subject import Check, Subject, skill_md_only
@@ -13,12 +14,14 @@ from skilllint.skill.body import is_skill_root, manifest_positions, path_before
 from skilllint.skill.markdown import SHELL_FENCES, Fence, fence_at, fences
 from skilllint.skill.model import Skill, Unread
 from skilllint.skill.paths import is_env_file
+from skilllint.skill.positions import line_around
 
 _STANDARD_FOLDERS = ("scripts", "references", "assets")
 _COMMAND_STARTS = ("`scripts", "./scripts", "}/scripts", "\nscripts")  # after these, a path needs no extension
 _MOST_TO_REPORT = 100
 
 _FILE_PATH = re.compile(r"/(?:[\w.-]{1,99}+/){0,12}+[\w.-]{0,99}\w(?![\w/*{<$\[]|[.-][\w*{<$\[])")
+_QUALIFIED_ROOT = re.compile(r"\$\{?([A-Z0-9_]+)_SKILL_[A-Z]+\}?/\Z")
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,8}\Z")
 _LINK = re.compile(r"\]\(<?([^\s()<>#?]+)[^()\n]*\)")
 _STAND_IN = re.compile(
@@ -26,10 +29,17 @@ _STAND_IN = re.compile(
 )
 # Words before a path that make it an illustration, or a file that is yet to be made.
 _NOT_A_REFERENCE = re.compile(
-    r"(?i)\b(?:e\.g\.|for example|for instance|such as|examples?\W*:|like |if (?:there|it|present)|"
+    r"(?i:\b(?:an?|any|some|each|no) [`*\"']*$)|"
+    r"(?i:\b(?:e\.g\.|for example|for instance|such as|examples?\W*:|like |if (?:there|it|present)|"
     r"(?:creat|generat|sav|writ|produc)(?:e|es|ed|ing)"
-    r"(?:(?: \w+){0,3} (?:to|at|as|into)|(?: an?| the| new| file)*)\W*$)"
+    r"(?:(?: \w+){0,3} (?:to|at|as|into)|(?: an?| the| new| file)*)\W*$))"
     r"|(?:>|\s-o|--out[\w-]*|\b(?:touch|tee))[ =\"']*$"
+)
+# And words after it. A line number makes it a place in a sample report.
+_NOT_MEANT = re.compile(r"(?i):\d|[^.\n]{0,60}?\b(?:would|if (?:it )?(?:exists|present|available)|will be \w+ed)\b")
+# In a fence with no language, which is as often output as commands, a path counts only in a command that runs it.
+_RUNS_IT = re.compile(
+    r"[\s>$]*(?:(?:\w*sh|python[\d.]*|node|bun|deno|npx|tsx|uv|ruby|perl|source|cat|Read)\s.*|\S*/|)", re.ASCII
 )
 
 
@@ -50,13 +60,19 @@ def missing_mention(subject: Subject) -> Iterator[Finding]:
     folders = {path[: slash.start()] for path in skill.files for slash in re.finditer("/", path)}
     # What a command that the host runs needs is a missing load.
     seen = {*skill.files, *folders, *(load.path for run in subject.facts.scripts if run.snippet for load in run.loads)}
+    seen |= {posixpath.normpath(effect.file) for effect in subject.facts.effects if effect.file}  # outputs
     mentions = (*_paths(skill, text, body, {*folders, *_STANDARD_FOLDERS}), *_links(text, body))
     absent = sorted(mention for mention in mentions if mention[2] not in seen)
     blocks = fences(text, body) if absent else []
     for start, end, path in absent[:_MOST_TO_REPORT]:
-        if path not in seen and _is_reference(text, start, path, fence_at(blocks, start)):
+        if path in seen or "node_modules" in path.split("/") or _is_copied_there(skill, text, start, path):
+            continue
+        if _is_reference(text, start, end, path, fence_at(blocks, start)):
             seen.add(path)
-            yield from _absent(skill, path, positions.span(start, end), Severity.WARNING)
+            # A path with nothing before it may start from a folder above the skill, which only the run can see.
+            about = path if path_before(text, start) in ("", "./", "@") else ""
+            for finding in _absent(skill, path, positions.span(start, end), Severity.WARNING):
+                yield replace(finding, about=about)
 
 
 def _paths(skill: Skill, text: str, body: int, folders: set[str]) -> Iterator[tuple[int, int, str]]:
@@ -70,9 +86,25 @@ def _paths(skill: Skill, text: str, body: int, folders: set[str]) -> Iterator[tu
         for cut in (0, *(slash.end() for slash in re.finditer("/", written))):
             prefix, path = written[:cut], written[cut:]
             is_ours = path.partition("/")[0] in folders or prefix.endswith(("}/", "DIR/"))
-            if is_ours and is_skill_root(skill, prefix) and ".." not in path:
+            if is_ours and is_skill_root(skill, prefix) and not _names_another(skill, prefix) and ".." not in path:
                 yield found.end() - len(path), found.end(), posixpath.normpath(path)
                 break
+
+
+def _names_another(skill: Skill, prefix: str) -> bool:
+    """Whether a variable stands for some other skill's folder, as `${PDF_SKILL_DIR}` does outside the skill `pdf`."""
+    qualifier = _QUALIFIED_ROOT.search(prefix)
+    words = set(qualifier[1].lower().split("_")) if qualifier else set()
+    return bool(words) and words.isdisjoint(
+        {"claude", "codex", "this", "current", "agent", *skill.name.split("-")[-1:]}
+    )
+
+
+def _is_copied_there(skill: Skill, text: str, start: int, path: str) -> bool:
+    """Whether the line also names a file of the skill that is a template for this one."""
+    line = text[slice(*line_around(text, start))]
+    others = (other for other in skill.files if other.endswith(f"/{path}"))
+    return any(f"{other.removesuffix(path).split('/')[-2]}/{path}" in line for other in others)
 
 
 def _links(text: str, body: int) -> Iterator[tuple[int, int, str]]:
@@ -82,13 +114,13 @@ def _links(text: str, body: int) -> Iterator[tuple[int, int, str]]:
             yield *link.span(1), path
 
 
-def _is_reference(text: str, start: int, path: str, fence: Fence | None) -> bool:
+def _is_reference(text: str, start: int, end: int, path: str, fence: Fence | None) -> bool:
     before = text[max(0, start - 500) : start].rpartition("\n")[2]
-    if _STAND_IN.search(path) or is_env_file(path) or _NOT_A_REFERENCE.search(before):
+    if _STAND_IN.search(path) or is_env_file(path) or _NOT_A_REFERENCE.search(before) or _NOT_MEANT.match(text, end):
         return False
     if before.endswith(("](", "](<")):  # in code, a link is only shown
         return fence is None and before.count("`") % 2 == 0
-    return fence is None or fence.info in (*SHELL_FENCES, "")
+    return fence is None or fence.info in SHELL_FENCES or (not fence.info and bool(_RUNS_IT.fullmatch(before)))
 
 
 def _absent(skill: Skill, path: str, span: Span, severity: Severity) -> Iterator[Finding]:

@@ -1,13 +1,16 @@
 """Holds the hosts that scripts contact against those that the header lists, and those that can be reached."""
 
+import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.facts import Effect, EffectKind
 from skilllint.model.findings import Finding, Severity
-from skilllint.skill.metadata import allowed_domains, any_network, execution, listed_domains
+from skilllint.report.gathering import UNNAMED
+from skilllint.skill.metadata import allowed_domains, any_network, declared_tier, execution, listed_domains
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_LOOPBACK = re.compile(r"(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?")
 
 
 def _is_listed(host: str | None, names: Iterable[str]) -> bool:
@@ -16,14 +19,23 @@ def _is_listed(host: str | None, names: Iterable[str]) -> bool:
     )
 
 
+def _is_loopback(effect: Effect) -> bool:
+    return bool(_LOOPBACK.fullmatch(effect.host or ""))
+
+
+def _name_of(effect: Effect) -> str:
+    """The host, unless it is one that only the environment knows."""
+    return "" if effect.host is None or effect.host.startswith("$") else effect.host
+
+
 def _obstacle(subject: Subject, effect: Effect) -> tuple[str, str] | None:
     """Why the call can't work where Lucia runs it, and what would mend that."""
     skill = subject.skill
     place = execution(skill) if subject.target.name == "lucia" and effect.span.path != skill.manifest else ""
-    if place == "spark" and skill.header.setting("lucia.network") != "bridge" and effect.host not in _LOOPBACK:
+    if place == "spark" and skill.header.setting("lucia.network") != "bridge" and not _is_loopback(effect):
         return "the Spark gives this skill no network", "set `lucia.network: bridge`"
     listed = listed_domains(skill, "lucia.allowed-domains")
-    if place == "sandbox" and not (listed and (effect.host is None or _is_listed(effect.host, listed))):
+    if place == "sandbox" and not (listed and (not _name_of(effect) or _is_listed(effect.host, listed))):
         return "the sandbox lets through only the hosts that are listed", "add the host to `lucia.allowed-domains`"
     return None
 
@@ -31,30 +43,53 @@ def _obstacle(subject: Subject, effect: Effect) -> tuple[str, str] | None:
 def _how_to_allow(subject: Subject, host: str) -> str:
     if subject.skill.is_aetheris:
         return "add the host to `allowed-hosts` in skilllint.toml"
-    key = "lucia.allowed-domains" if subject.target.name == "lucia" else "skilllint.allowed-domains"
+    for_lucia = subject.target.name == "lucia" and not host.startswith("$")
+    key = "lucia.allowed-domains" if for_lucia else "skilllint.allowed-domains"
     return f"add it to `{key}` under `metadata`" if host else "set `skilllint.network: any` under `metadata`"
 
 
-def network(subject: Subject) -> Iterator[Finding]:
-    skill = subject.skill
+def _calls(subject: Subject) -> Iterable[Effect]:
+    """The first call of each script to each host."""
     first: dict[tuple[str, str | None], Effect] = {}
     for script in subject.facts.scripts:
         for effect in script.effects:
             if effect.kind is EffectKind.NETWORK:
                 first.setdefault((script.snippet.label if script.snippet else script.path, effect.host), effect)
-    for effect in {(effect.span, effect.host): effect for effect in first.values()}.values():
-        host = effect.host or ""
+    return {(effect.span, effect.host): effect for effect in first.values()}.values()
+
+
+def _is_allowed(subject: Subject, effect: Effect) -> bool:
+    return any_network(subject.skill) or _is_listed(
+        effect.host, (*allowed_domains(subject.skill), *subject.allowed_hosts)
+    )
+
+
+def unlisted_hosts(subject: Subject) -> tuple[str, ...]:
+    return tuple(sorted({call.host for call in _calls(subject) if call.host and not _is_allowed(subject, call)}))
+
+
+def network(subject: Subject) -> Iterator[Finding]:
+    for effect in _calls(subject):
         if obstacle := _obstacle(subject, effect):
-            wanted = host if execution(skill) == "sandbox" else ""
+            wanted = _name_of(effect) if execution(subject.skill) == "sandbox" else ""
             message = f"{effect.what}, but {obstacle[0]}"
             yield Finding(
                 "blocked-network", Severity.ERROR, effect.span, message, obstacle[1], effect.trace, wanted=wanted
             )
-        elif not any_network(skill) and not _is_listed(effect.host, (*allowed_domains(skill), *subject.allowed_hosts)):
-            lister = "the configuration" if skill.is_aetheris else "the header"
-            message = f"{effect.what}, which {lister} does not {'list' if host else 'allow for'}"
-            advice = f"if that is meant, {_how_to_allow(subject, host)}"
-            yield Finding("network-call", Severity.WARNING, effect.span, message, advice, effect.trace, wanted=host)
+        elif not _is_allowed(subject, effect):
+            yield _unlisted(subject, effect)
+
+
+def _unlisted(subject: Subject, effect: Effect) -> Finding:
+    skill, host = subject.skill, effect.host or ""
+    lister = "the configuration" if skill.is_aetheris else "the header"
+    message = f"{effect.what}, which {lister} does not {'list' if host else 'allow for'}"
+    advice = f"if that is meant, {_how_to_allow(subject, host)}"
+    finding = Finding("network-call", Severity.WARNING, effect.span, message, advice, effect.trace, wanted=host)
+    if skill.is_aetheris or declared_tier(skill) is not None or allowed_domains(skill):
+        return finding
+    # The skill promises nothing. Its calls are gathered into one warning when they are shown.
+    return replace(finding, severity=Severity.NOTE) if _is_loopback(effect) else replace(finding, about=host or UNNAMED)
 
 
 CHECKS: tuple[Check, ...] = (network,)

@@ -10,7 +10,7 @@ from skilllint.model.suggestions import closest
 from skilllint.skill.metadata import (
     DOMAIN_KEYS,
     EXECUTIONS,
-    HOST,
+    HOST_OR_VARIABLE,
     SCHEMA_KEY,
     TIER_KEYS,
     TIERS,
@@ -80,7 +80,7 @@ def setting_values(subject: Subject) -> Iterator[Finding]:
 @skill_md_only
 def domains(subject: Subject) -> Iterator[Finding]:
     skill = subject.skill
-    for key, pattern in zip(DOMAIN_KEYS, (_LUCIA_DOMAIN, HOST), strict=True):
+    for key, pattern in zip(DOMAIN_KEYS, (_LUCIA_DOMAIN, HOST_OR_VARIABLE), strict=True):
         span = skill.value_span("metadata", key)
         if not isinstance(metadata(skill).get(key), str | None):
             yield _invalid(
@@ -88,7 +88,7 @@ def domains(subject: Subject) -> Iterator[Finding]:
             )
         for name in listed_domains(skill, key):
             if not pattern.fullmatch(name):
-                local = HOST.fullmatch(name)
+                local = HOST_OR_VARIABLE.fullmatch(name)
                 help = "list it in `skilllint.allowed-domains`" if local else "leave out the scheme, port and path"
                 yield _invalid(span, f"`{name}` in `{key}` is not a host name such as `api.example.com`", help)
     yield from _lucia_domains(skill)

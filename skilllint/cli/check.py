@@ -9,15 +9,16 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
 
+from skilllint.cli.hook_words import HookCommand
 from skilllint.cli.output import CheckFormat, print_changes, print_results
-from skilllint.config.baseline import DEFAULT_FILE, read_baseline
+from skilllint.config.baseline import DEFAULT_FILE, Baselines
 from skilllint.hosts import TARGETS
 from skilllint.model.errors import SkillError
 from skilllint.model.faults import INTERNAL_ERROR
 from skilllint.model.findings import Severity
 from skilllint.report.console import ConfigOption, IsolatedOption, listed, progress, warn
+from skilllint.report.gathering import gathered
 from skilllint.report.model import Located, Results
 from skilllint.report.terminal import counted
 from skilllint.run.cache import open_cache
@@ -38,7 +39,7 @@ class FailOn(StrEnum):
     NEVER = "never"
 
 
-class CheckCommand(TyperCommand):
+class CheckCommand(HookCommand):
     """Reads `--write-baseline FILE` as well as the bare flag. Typer has no option whose value may be left out."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -77,9 +78,12 @@ _STATISTICS = typer.Option("--statistics", help="Count the findings of each rule
 _FIX = typer.Option("--fix", help="Apply the safe fixes.")
 _UNSAFE = typer.Option("--unsafe-fixes", help="With --fix or --diff: include fixes that can change behaviour.")
 _DIFF = typer.Option("--diff", help="Print the fixes as a diff and change nothing. Exits with 1 if there are any.")
-_BASELINE = typer.Option(metavar="FILE", help="Report only findings that are not in this file.")
+_BASELINE = typer.Option(
+    metavar="FILE", help="Report only findings that are not in this file, in place of the configured one."
+)
 _WRITE = typer.Option(
-    "--write-baseline", help=f"Accept today's findings into the FILE.json that follows, or {DEFAULT_FILE}."
+    "--write-baseline",
+    help=f"Accept today's findings into the FILE.json that follows, the configured one, or {DEFAULT_FILE}.",
 )
 _JOBS = typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes to use. Default: every core on large inputs.")
 _NO_CACHE = typer.Option("--no-cache", help="Neither read nor write the cache.")
@@ -129,23 +133,19 @@ def check(
         capabilities=None if capabilities is None else listed(capabilities),
         no_ignores=no_ignores,
     )
-    accepted = (
-        read_baseline(baseline or DEFAULT_FILE, may_be_new=write_baseline) if baseline or write_baseline else None
-    )
+    baselines = Baselines(baseline, writing=write_baseline)
     fixing = Fixing(unsafe=unsafe_fixes, write=not diff) if fix or diff else None
     plan = Plan(Ignores(hiding=not no_ignores), None if no_cache else open_cache(), fixing)
     skills = select_skills(paths or [], overrides, pre_commit=pre_commit, ignores=plan.ignores)
     with progress("Checking", len(skills), wanted=len(skills) >= _BAR_FROM) as advance:
         outcomes = check_skills(skills, plan, processes=jobs, advance=advance)
 
-    found = {path: outcome.findings for (path, _), outcome in zip(skills, outcomes, strict=True) if not outcome.unread}
-    if accepted and write_baseline:
-        accepted = accepted.updated(found)
-        accepted.write()
-        warn(f"Wrote {counted(accepted.entries.total(), 'finding')} to {accepted.file}. Use it with --baseline.")
-    new = [
-        item for path, items in found.items() for item in (accepted.new_findings(path, items) if accepted else items)
-    ]
+    found = [(*skill, outcome.findings) for skill, outcome in zip(skills, outcomes, strict=True) if not outcome.unread]
+    for written in baselines.accept(found) if write_baseline else ():
+        in_use = any(settings.baseline == written.file.absolute() for _, settings in skills)
+        advice = "" if in_use else " Use it with --baseline, or name it as `baseline` in the configuration."
+        warn(f"Wrote {counted(written.entries.total(), 'finding')} to {written.file}.{advice}")
+    new = [item for skill in found for item in gathered(baselines.new_findings(*skill))]
     unchecked = skills_passed_over(plan.ignores.passed_over, [path for path, _ in skills])
     results = replace(_results(outcomes, new), passed_over=unchecked.skills, unsearched=unchecked.unsearched)
     changes = [change for outcome in outcomes for change in outcome.changes]

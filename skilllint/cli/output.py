@@ -7,12 +7,13 @@ from skilllint.model.faults import INTERNAL_ERROR
 from skilllint.model.findings import Severity
 from skilllint.report.console import print_json, use_colour, warn, write
 from skilllint.report.diff import render_diff
+from skilllint.report.gathering import without_copies
 from skilllint.report.github import render_annotations
 from skilllint.report.json import results_json
 from skilllint.report.model import Results
 from skilllint.report.statistics import render_statistics, statistics_json
 from skilllint.report.terminal import counted
-from skilllint.report.text import render_concise, render_findings, render_summary
+from skilllint.report.text import render_concise, render_findings, render_summary, render_target_advice
 from skilllint.run.rewrite import FixedFile
 
 
@@ -41,8 +42,8 @@ def print_results(results: Results, output: CheckFormat, *, notes: bool, statist
     elif output is CheckFormat.CONCISE:
         write(render_concise(shown, colour=use_colour()))
     else:
-        write(render_findings(shown, colour=use_colour()))
-    write(render_summary(results, notes_shown=notes or statistics))
+        write(render_findings(without_copies(shown), colour=use_colour()))
+    write(render_summary(results, notes_shown=notes or statistics) + render_target_advice(results))
 
 
 def print_changes(changes: Sequence[FixedFile], results: Results, output: CheckFormat) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skilllint.config.atomic import write_file
+from skilllint.config.settings import Config
 from skilllint.model.errors import SkillError
 from skilllint.model.faults import INTERNAL_ERROR
 from skilllint.report.model import Located
@@ -33,12 +34,19 @@ class Baseline(NamedTuple):
         """An entry answers for one finding, so a second copy of an accepted line is new."""
         used: Counter[BaselineEntry] = Counter()
         new = []
+        # A call that was accepted when its host had no name stays accepted. So do the other calls of that file to
+        # hosts from the environment, since one finding stood for them all.
+        nameless: set[str] = set()
         for finding in findings:
             entry = self._entry(skill, finding)
             used[entry] += 1
-            if used[entry] > self.entries[entry]:
+            if used[entry] <= self.entries[entry]:
+                continue
+            if finding.hostless_anchor and self.entries[entry._replace(anchor=finding.hostless_anchor)]:
+                nameless.add(finding.span.path)
+            else:
                 new.append(finding)
-        return new
+        return [found for found in new if not (found.span.path in nameless and found.wanted.startswith("$"))]
 
     def updated(self, checked: Mapping[Path, Sequence[Located]]) -> "Baseline":
         """With these findings for the skills that were checked. Other skills keep theirs while they exist."""
@@ -68,6 +76,40 @@ class Baseline(NamedTuple):
 
     def _relative(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.file.parent)).as_posix()
+
+
+class Baselines:
+    """The baseline of each skill in a run: the one that was given, or else the one that its configuration names."""
+
+    def __init__(self, given: Path | None = None, *, writing: bool = False) -> None:
+        self._given, self._writing = given, writing
+        self._read: dict[Path, Baseline] = {}
+        if given:  # a fault in it is reported before any work is done
+            self._read[given] = read_baseline(given, may_be_new=writing)
+
+    def of(self, config: Config) -> Baseline | None:
+        file = self._given or (config.baseline and Path(os.path.relpath(config.baseline)))
+        if file is None and not self._writing:
+            return None
+        file = file or DEFAULT_FILE
+        if file not in self._read:
+            self._read[file] = read_baseline(file, may_be_new=self._writing)
+        return self._read[file]
+
+    def accept(self, checked: Iterable[tuple[Path, Config, Sequence[Located]]]) -> list[Baseline]:
+        """Write these skills' findings, each to its baseline."""
+        by_file: dict[Path, dict[Path, Sequence[Located]]] = {file: {} for file in self._read}
+        for skill, config, findings in checked:
+            if baseline := self.of(config):
+                by_file.setdefault(baseline.file, {})[skill] = findings
+        for file, findings_by_skill in by_file.items():
+            self._read[file] = self._read[file].updated(findings_by_skill)
+            self._read[file].write()
+        return list(self._read.values())
+
+    def new_findings(self, skill: Path, config: Config, findings: Iterable[Located]) -> list[Located]:
+        baseline = self.of(config)
+        return baseline.new_findings(skill, findings) if baseline else list(findings)
 
 
 def read_baseline(file: Path, *, may_be_new: bool = False) -> Baseline:

@@ -39,6 +39,7 @@ class Config:
     allowed_hosts: tuple[str, ...] = ()
     capabilities: tuple[str, ...] | None = None
     catalogue: Catalogue = field(default_factory=Catalogue)
+    baseline: Path | None = None  # for `check` and the commit hooks alone
     suppressions: bool = True  # whether comments may hide findings
 
     def excludes(self, path: str | Path, *, folder: bool = False) -> bool:
@@ -141,6 +142,7 @@ def _parse(table: Mapping[str, Any], file: Path) -> Config:
         "exclude": lambda value: (patterns(value),),
         "extend-exclude": lambda value: (patterns(value),),
         "allowed-hosts": _hosts,
+        "baseline": lambda value: file.parent / _path(value),
         "capabilities": _strings,
         "commands": _table,
         "modules": _modules,
@@ -172,6 +174,12 @@ def _strings(value: object) -> tuple[str, ...]:
     if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
         raise SkillError(f'expected a list of strings, such as ["{value if isinstance(value, str) else "name"}"]')
     return tuple(value)
+
+
+def _path(value: object) -> str:
+    if not isinstance(value, str) or not value or "\0" in value:
+        raise SkillError('expected a file\'s path, such as "skilllint-baseline.json"')
+    return value
 
 
 def _table(value: object) -> dict[str, Any]:

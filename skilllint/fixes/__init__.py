@@ -32,7 +32,8 @@ class _Fixer(NamedTuple):
 
 
 _FIXERS = (
-    _Fixer("Quote the expansion", Safety.SAFE, ("unquoted-argument",), shell.quote_expansion),
+    _Fixer("Quote the expansion", Safety.SAFE, ("unquoted-argument",), shell.quote_proved),
+    _Fixer("Quote the expansion, and stop splitting it", Safety.UNSAFE, ("unquoted-argument",), shell.quote_guessed),
     _Fixer("Change the line ends to LF", Safety.SAFE, ("crlf-script",), shell.unix_line_ends),
     _Fixer("Quote the value", Safety.SAFE, ("invalid-header", "truncated-value"), header.quote_value),
     _Fixer(
@@ -51,13 +52,12 @@ _FIXERS = (
     _Fixer("List `{wanted}` as an allowed host", Safety.UNSAFE, ("network-call", "blocked-network"), header.list_host),
     _Fixer("Change the name to `{wanted}`", Safety.UNSAFE, ("name-mismatch", "invalid-name"), header.correct_name),
 )
-_BY_RULE = {rule: fixer for fixer in _FIXERS for rule in fixer.rules}
 
 
 def offered_safety(finding: Finding, skill: Skill) -> Safety | None:
     """The safety of the fix that a finding seems to have. This is cheap, and so at times an estimate."""
-    fixer = _fixer_for(finding, skill)
-    return fixer.safety if fixer and (fixer.seems_to_fit or fixer.propose)(skill, finding) else None
+    fitting = (fixer for fixer in _fixers_for(finding, skill) if (fixer.seems_to_fit or fixer.propose)(skill, finding))
+    return next((fixer.safety for fixer in fitting), None)
 
 
 def fixes_for(finding: Finding, skill: Skill) -> tuple[Fix, ...]:
@@ -81,14 +81,16 @@ def fix_skill(skill: Skill, lint: Callable[[Skill], Sequence[Finding]], *, unsaf
     return {path: file.data for path, file in current.files.items() if file != skill.files[path]}
 
 
-def _fixer_for(finding: Finding, skill: Skill) -> _Fixer | None:
-    return _BY_RULE.get(finding.rule) if finding.span.path in skill.files else None
+def _fixers_for(finding: Finding, skill: Skill) -> list[_Fixer]:
+    return [fixer for fixer in _FIXERS if finding.rule in fixer.rules and finding.span.path in skill.files]
 
 
 def _proposal(finding: Finding, skill: Skill, unsafe: bool) -> Fix | None:
-    fixer = _fixer_for(finding, skill)
-    if fixer is None or not (unsafe or fixer.safety is Safety.SAFE):
-        return None
+    allowed = (fixer for fixer in _fixers_for(finding, skill) if unsafe or fixer.safety is Safety.SAFE)
+    return next(filter(None, (_fix_by(fixer, finding, skill) for fixer in allowed)), None)
+
+
+def _fix_by(fixer: _Fixer, finding: Finding, skill: Skill) -> Fix | None:
     patch = fixer.propose(skill, finding)
     # A link's content is mended in the file that it leads to. U+FFFD stands for bytes that we can't write back.
     if patch is None or skill.files[patch.path].link or any("\ufffd" in edit.text for edit in patch.edits):

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import count
+from itertools import chain, combinations, count, islice
 from string import Formatter
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from skilllint.skill.positions import Positions
 _RUNNERS = {f"subprocess.{name}" for name in ("run", "call", "check_call", "check_output", "Popen")}
 _QUOTERS = {"shlex.quote", "pipes.quote"}
 _SHELL_TRUE = m.Arg(keyword=m.Name("shell"), value=m.Name("True"))
+_MOST_WAYS = 16  # each costs an analysis of the script
 _COMMA = re.compile(r"\s*,\s*")
 
 _QUOTED = re.compile(r"""'[^']*'|"[^"$`\\]*\"""")
@@ -71,8 +72,11 @@ class _Script(NamedTuple):
         return [found for found in scope[name.value] if isinstance(found, Assignment)] if scope else []
 
 
-def argument_list(file: SkillFile, span: Span) -> tuple[Edit, ...]:
-    """The edits that take the shell out of the call at `span`; none if it needs one."""
+def argument_lists(file: SkillFile, span: Span) -> list[tuple[Edit, ...]]:
+    """Ways to take the shell out of the call at `span`; none if it needs one.
+
+    In the first each value is one word. In the others, some values are split into words as the shell split them.
+    """
     with suppress(_Unfit, cst.ParserSyntaxError, cst.CSTValidationError, SyntaxError, ValueError, RecursionError):
         script = _parse(file)
         offset = script.positions.offset(span.line, span.column)
@@ -80,7 +84,7 @@ def argument_list(file: SkillFile, span: Span) -> tuple[Edit, ...]:
             here = script.start(call) <= offset < script.end(call)
             if here and isinstance(call, cst.Call) and script.calls(call, _RUNNERS):
                 return _rewrite(script, call)
-    return ()
+    return []
 
 
 @lru_cache(maxsize=1)
@@ -99,7 +103,7 @@ def _parse(file: SkillFile) -> _Script:
     return _Script(wrapper.module, Positions(file.path, text), ranges, wrapper.resolve(ScopeProvider), assigned)
 
 
-def _rewrite(script: _Script, call: cst.Call) -> tuple[Edit, ...]:
+def _rewrite(script: _Script, call: cst.Call) -> list[tuple[Edit, ...]]:
     shell = next((index for index, arg in enumerate(call.args) if m.matches(arg, _SHELL_TRUE)), 0)
     keywords = [arg.keyword and arg.keyword.value for arg in call.args]
     if not shell or keywords[0] not in (None, "args") or "executable" in keywords or any(a.star for a in call.args):
@@ -110,9 +114,16 @@ def _rewrite(script: _Script, call: cst.Call) -> tuple[Edit, ...]:
     fields: list[_Field] = []
     words = _split(_template(script, command, fields), fields)
     quote = "'" if script.module.code_for_node(command).lstrip("(fFrR \n").startswith("'") else '"'
-    listed = "[" + ", ".join(_expression(word, fields, quote) for word in words) + "]"
+    items = [_expression(word, fields, quote) for word in words]
+    lone = [index for index, word in enumerate(words) if HOLE.fullmatch(word) and not _field(word, fields).quoted]
+    choices = chain.from_iterable(combinations(lone, size) for size in range(len(lone) + 1))
+    lists = (
+        ", ".join(f"*{item}.split()" if index in split else item for index, item in enumerate(items))
+        for split in islice(choices, _MOST_WAYS)
+    )
     first, last = (command.lpar[0], command.rpar[-1]) if command.lpar else (command, command)
-    return Edit(script.start(first), script.end(last), listed), _removal(script, call.args, shell)
+    removal = _removal(script, call.args, shell)
+    return [(Edit(script.start(first), script.end(last), f"[{listed}]"), removal) for listed in lists]
 
 
 def _definition(script: _Script, command: cst.BaseExpression) -> cst.BaseExpression:

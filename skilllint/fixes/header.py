@@ -1,7 +1,7 @@
 """Fixes to the header. Each changes one value, and is read back to see that it changed no other."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from skilllint.checks.settings import domains
@@ -14,11 +14,11 @@ from skilllint.model.findings import Finding
 from skilllint.model.tiers import Tier
 from skilllint.skill.body import manifest_positions
 from skilllint.skill.header import QUOTE_HELP, Keys
-from skilllint.skill.metadata import DOMAIN_KEYS, TIER_KEYS, TIERS, listed_domains, metadata
+from skilllint.skill.metadata import DOMAIN_KEYS, HOST_OR_VARIABLE, TIER_KEYS, TIERS, listed_domains, metadata
 from skilllint.skill.model import Skill
 from skilllint.skill.positions import line_around
 
-_HOST = re.compile(r"[\w.:-]+")
+_HOST = re.compile(r"\$?[\w.:-]+")
 
 
 def quote_value(skill: Skill, finding: Finding) -> Patch | None:
@@ -71,6 +71,21 @@ def list_host(skill: Skill, finding: Finding) -> Patch | None:
         if patch and _list_faults(with_patch(skill, patch)) <= _list_faults(skill):
             return patch
     return None
+
+
+def with_setting(skill: Skill, key: str, value: str) -> Skill | None:
+    patch = _setting(skill, ("metadata", key), value)
+    return with_patch(skill, patch) if patch else None
+
+
+def with_hosts(skill: Skill, hosts: Sequence[str]) -> tuple[Skill, tuple[str, ...]]:
+    """The skill with those of the hosts that can be listed, and which they are. Lucia's list would grant access."""
+    key = DOMAIN_KEYS[1]
+    listed, hosts = metadata(skill).get(key) or "", tuple(filter(HOST_OR_VARIABLE.fullmatch, hosts))
+    if not hosts or not isinstance(listed, str):
+        return skill, ()
+    changed = with_setting(skill, key, ", ".join(filter(None, (listed.strip(", \n"), *hosts))))
+    return (changed, hosts) if changed else (skill, ())
 
 
 def _host_lists(skill: Skill, finding: Finding) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import re
 
+from skilllint.fixes.patching import with_patch
 from skilllint.model.edits import Patch
 from skilllint.model.findings import Finding
 from skilllint.skill.model import Skill
@@ -22,7 +23,9 @@ def drop_shell(skill: Skill, finding: Finding) -> Patch | None:
     file = skill.files[finding.span.path]
     if file.language != "python" or not _SHELL_TRUE.search(file.text):
         return None
-    from skilllint.fixes.argument_list import argument_list
+    from skilllint.fixes.argument_list import argument_lists
+    from skilllint.fixes.same_commands import runs_same_commands
 
-    edits = argument_list(file, finding.span)
-    return Patch(file.path, edits) if edits else None
+    # A value may hold the script's own flags, none or several. The analysis says which rewrite keeps them.
+    patches = (Patch(file.path, edits) for edits in argument_lists(file, finding.span))
+    return next((patch for patch in patches if runs_same_commands(skill, with_patch(skill, patch), file.path)), None)

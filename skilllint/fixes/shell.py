@@ -1,6 +1,8 @@
 """Fixes to shell scripts: line ends, and quotes round an expansion that the script doesn't mean to have split."""
 
+from skilllint.engine.document import Document
 from skilllint.model.edits import Patch
+from skilllint.model.facts import Quoting
 from skilllint.model.findings import Finding
 from skilllint.skill.model import Skill
 
@@ -11,12 +13,25 @@ def unix_line_ends(skill: Skill, finding: Finding) -> Patch | None:
     return None if carries_payload else Patch(file.path, to_lf=True)
 
 
-def quote_expansion(skill: Skill, finding: Finding) -> Patch | None:
-    """Only in shell scripts: a host pastes an argument into a template as text, and no quotes would hold it."""
-    file = skill.files[finding.span.path]
-    if file.language != "shell" or file.document is None:
+def quote_proved(skill: Skill, finding: Finding) -> Patch | None:
+    if not (document := _script(skill, finding)):
         return None
-    from skilllint.languages.shell.quoting import quoting_edits  # a skill with no shell script needs no shell front end
+    from skilllint.languages.shell.quoting import proved_edits  # a skill with no shell script needs no shell front end
 
-    edits = quoting_edits(file.document, finding.span)
-    return Patch(file.path, edits) if edits else None
+    edits = proved_edits(document, finding.span, Quoting[finding.quoting or Quoting.UNPROVED.name])
+    return Patch(finding.span.path, edits) if edits else None
+
+
+def quote_guessed(skill: Skill, finding: Finding) -> Patch | None:
+    if not (document := _script(skill, finding)) or quote_proved(skill, finding):
+        return None
+    from skilllint.languages.shell.quoting import guessed_edits
+
+    edits = guessed_edits(document, finding.span)
+    return Patch(finding.span.path, edits) if edits else None
+
+
+def _script(skill: Skill, finding: Finding) -> Document | None:
+    """Only a shell script: a host pastes an argument into a template as text, and no quotes would hold it."""
+    file = skill.files[finding.span.path]
+    return file.document if file.language == "shell" else None

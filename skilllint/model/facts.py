@@ -1,7 +1,7 @@
 """What the analysis learned about a skill's scripts. Checks read these and know no language."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from skilllint.model.findings import Span, Step
@@ -73,6 +73,15 @@ class Privilege(NamedTuple):
     name: str  # "sudo", "a privileged container"
 
 
+class Quoting(IntEnum):
+    """What an unquoted expansion is proved to give for ordinary arguments, from the strongest proof to none."""
+
+    WHOLE = 0  # one word, or one for each element
+    OPTIONAL = 1  # one word or none
+    FIELD = 2  # a field of the arguments' JSON, which may be absent
+    UNPROVED = 3
+
+
 class Gap(NamedTuple):
     """A script, or part of one, that was not analysed."""
 
@@ -135,6 +144,7 @@ class ScriptFacts:
     snippet: Snippet | None = None  # set for code inside the manifest
     secrets: tuple[SecretUse, ...] = ()
     privileges: tuple[Privilege, ...] = ()
+    splits: tuple[tuple[Span, Quoting], ...] = ()  # every unquoted expansion that was run
 
     @property
     def tier(self) -> Tier | None:

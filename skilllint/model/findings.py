@@ -45,3 +45,5 @@ class Finding:
     trace: tuple[Step, ...] = ()
     skill: str = ""
     wanted: str = ""  # the header value that would answer it: a tier, a host, a name
+    about: str = ""  # the host or path that it concerns, where a step after the checks needs to know
+    quoting: str = ""  # for an unquoted argument, the `Quoting` that the analysis proved

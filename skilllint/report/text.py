@@ -7,6 +7,7 @@ from skilllint.model.findings import Severity
 from skilllint.report.model import Located, Results
 from skilllint.report.terminal import counted, paint, printable
 
+_MOST_COPIES = 3
 _FIX_FLAGS = {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
 
 
@@ -43,11 +44,22 @@ def _first_of(paths: tuple[str, ...]) -> str:
     return printable(paths[0]) + ", …" * (len(paths) > 1)
 
 
+def render_target_advice(results: Results) -> str:
+    if not (better := results.better_target()):
+        return ""
+    target, spared = better
+    share = f"{spared:,} of {counted(results.count(Severity.ERROR), 'error')}"
+    return f"{share} would go with `--target {target}`. If that is your host, set `targets` in skilllint.toml.\n"
+
+
 def explanation(finding: Located) -> Iterator[str]:
     """The trace, the help and the fix, a line each."""
     for step in finding.trace:
         what = step.message.removesuffix(" here")
         yield f"{what}{'' if what.endswith((' from', ' at')) else ' at'} {step.path}:{step.line}"
+    if finding.copies:
+        more = f" and {len(finding.copies) - _MOST_COPIES:,} more" if finding.copies[_MOST_COPIES:] else ""
+        yield f"also in identical copies of the skill: {', '.join(finding.copies[:_MOST_COPIES])}{more}"
     if finding.help:
         yield f"help: {finding.help}"
     if finding.fix:

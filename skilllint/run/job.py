@@ -15,11 +15,12 @@ from skilllint.model.findings import Finding, Severity, Span, Step
 from skilllint.report.model import Excerpt, Located
 from skilllint.report.paths import user_path
 from skilllint.run.cache import Cache
+from skilllint.run.context import config_for_place, without_files_around
 from skilllint.run.rewrite import FixedFile, Fixing, rewrite
 from skilllint.skill.discovery import ZIP_SUFFIXES
 from skilllint.skill.fingerprint import content_key
 from skilllint.skill.ignores import Ignores
-from skilllint.skill.load import load_skill
+from skilllint.skill.misnamed import load_for_check
 from skilllint.skill.model import MANIFEST, Skill
 
 
@@ -38,7 +39,7 @@ class Job(NamedTuple):
 
 
 class JobResult(NamedTuple):
-    findings: tuple[Located, ...] = ()
+    findings: tuple[Located, ...] = ()  # not yet `gathered`, so that a baseline can answer for each
     suppressed: int = 0
     member: HostedSkill | None = None  # None if the skill was not checked
     changes: tuple[FixedFile, ...] = ()
@@ -59,9 +60,10 @@ def run_job(plan: Plan, job: Job) -> JobResult:
     faults: list[Finding] = []
     with guarded(_place(job), faults):
         try:
-            skill = load_skill(job.path, plan.ignores)
+            skill = load_for_check(job.path, plan.ignores)
         except SkillError as error:
             return JobResult(failures=(str(error),))
+        job = job._replace(config=config_for_place(job.path, skill, job.config))
         result = _check(skill, job, plan.cache)
         if plan.fixing and any(finding.fix for finding in result.findings):
             with guarded(_place(job), faults):
@@ -86,7 +88,7 @@ def _fix(skill: Skill, job: Job, plan: Plan, fixing: Fixing, before: JobResult) 
     changes, failures = rewrite(skill, job.config, fixing)
     if not fixing.write:
         return before._replace(changes=changes)
-    after = _check(load_skill(job.path, plan.ignores), job, plan.cache) if changes else before
+    after = _check(load_for_check(job.path, plan.ignores), job, plan.cache) if changes else before
     return after._replace(fixed=(_fixable(before) - _fixable(after)).total(), failures=failures)
 
 
@@ -95,9 +97,14 @@ def _fixable(result: JobResult) -> Counter[tuple[str, str]]:
 
 
 def _check(skill: Skill, job: Job, cache: Cache | None) -> JobResult:
-    if cache is None:
-        return _lint(skill, job)
-    key = cache.key(content_key(skill), os.getcwd(), job)
+    content = content_key(skill)
+    result = _lint(skill, job) if cache is None else _lint_once(skill, job, cache, content)
+    findings = without_files_around(result.findings, skill)
+    return result._replace(findings=tuple(replace(found, content=content) for found in findings))
+
+
+def _lint_once(skill: Skill, job: Job, cache: Cache, content: str) -> JobResult:
+    key = cache.key(content, os.getcwd(), job)
     if stored := cache.get(key):
         return _restored(stored)
     result = _lint(skill, job)
@@ -107,12 +114,16 @@ def _check(skill: Skill, job: Job, cache: Cache | None) -> JobResult:
 
 
 def _lint(skill: Skill, job: Job) -> JobResult:
-    from skilllint.run.lint import lint_skill, targets_for
+    from skilllint.run.lint import judge, targets_for
+    from skilllint.run.locate import locate
+    from skilllint.run.other_targets import with_sparing_targets
 
     zipped = is_zip(job.path)  # then it is neither ours to trust nor to rewrite
-    report = lint_skill(skill, job.config, trusted=not zipped, clashes=job.clashes)
-    findings = tuple(replace(found, fix=None) for found in report.findings) if zipped else report.findings
-    return JobResult(findings, report.suppressed, member(skill, targets_for(skill, job.config)))
+    judged = judge(skill, job.config, trusted=not zipped, clashes=job.clashes)
+    findings = locate(judged.findings, skill, judged.secrets)
+    findings = tuple(replace(found, fix=None) for found in findings) if zipped else findings
+    findings = findings if job.config.targets else with_sparing_targets(findings, skill)
+    return JobResult(findings, judged.suppressed, member(skill, targets_for(skill, job.config)))
 
 
 def _restored(stored: Any) -> JobResult:
@@ -127,6 +138,8 @@ def _finding(fields: dict[str, Any]) -> Located:
         "severity": Severity(fields["severity"]),
         "span": Span(*fields["span"]),
         "trace": tuple(Step(*step) for step in fields["trace"]),
+        "spared_by": tuple(fields["spared_by"]),
+        "copies": (),
         "fix": fields["fix"] and Safety(fields["fix"]),
         "excerpt": fields["excerpt"] and Excerpt(*fields["excerpt"]),
     }

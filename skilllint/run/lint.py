@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from skilllint.checks import CHECKS
+from skilllint.checks.proofs import with_proof
 from skilllint.checks.subject import Subject
 from skilllint.config.settings import Config
 from skilllint.config.suppressions import Suppression, audit, find_suppressions, unsuppressed
@@ -12,8 +13,10 @@ from skilllint.hosts import TARGETS, Target, default_target
 from skilllint.model.facts import Facts
 from skilllint.model.faults import guarded, internal_error
 from skilllint.model.findings import Finding, Span
+from skilllint.report.gathering import gathered
 from skilllint.report.model import Located
 from skilllint.run.analysis import analyse
+from skilllint.run.context import without_files_around
 from skilllint.run.locate import locate
 from skilllint.skill.model import Skill
 
@@ -38,11 +41,11 @@ def lint_skill(
     *,
     targets: Sequence[Target] = (),
     trusted: bool = True,
-    clashes: Sequence[Finding] = (),
 ) -> Report:
     """Unless the skill is `trusted`, its suppressions are disregarded. Then pass no `config` that came with it."""
-    judged = judge(skill, config, targets=targets, trusted=trusted, clashes=clashes)
-    return Report(locate(judged.findings, skill, judged.secrets), judged.facts, judged.suppressed)
+    judged = judge(skill, config, targets=targets, trusted=trusted)
+    findings = locate(judged.findings, skill, judged.secrets)
+    return Report(gathered(without_files_around(findings, skill)), judged.facts, judged.suppressed)
 
 
 def judge(
@@ -68,7 +71,7 @@ def judge(
         for check in CHECKS:
             with guarded(manifest, faults):
                 found += check(subject)
-    found = _distinct(found)
+    found = [with_proof(finding, facts) for finding in _distinct(found)]
 
     suppressions: list[Suppression] = []
     if trusted:

@@ -51,10 +51,19 @@ def _located(finding: Finding, skill: Skill, lines_of: Callable[[str], list[str]
         skill=skill.name,
         excerpt=_excerpt(_masked(lines[0], span, secrets), span) if lines else None,
         anchor=_anchor(finding, lines),
+        hostless_anchor=_anchor(replace(finding, wanted=""), lines) if _names_own_host(finding, lines) else "",
         wanted=finding.wanted,
+        about=finding.about,
+        quoting=finding.quoting,
         inner_path=span.path,
         fix=offered_safety(finding, skill),
     )
+
+
+def _names_own_host(finding: Finding, lines: Sequence[str]) -> bool:
+    """Whether the host can't be swapped for another without a change to these lines, or by the operator alone."""
+    host = finding.wanted if finding.rule == "network-call" else ""
+    return bool(host) and (host.startswith("$") or any(host in line.lower() for line in lines))
 
 
 def _masked(line: str, span: Span, secrets: Sequence[Span]) -> str:

@@ -29,10 +29,11 @@ def rewrite(skill: Skill, config: Config, fixing: Fixing) -> tuple[tuple[FixedFi
     changes = tuple(
         FixedFile(user_path(skill.root, path), skill.files[path].data, fixed[path]) for path in sorted(fixed)
     )
-    return changes, tuple(filter(None, map(_write, changes))) if fixing.write else ()
+    return changes, tuple(filter(None, map(write_change, changes))) if fixing.write else ()
 
 
-def _write(change: FixedFile) -> str | None:
+def write_change(change: FixedFile) -> str | None:
+    """Why it could not be written, if it couldn't."""
     file = Path(change.path)
     try:
         if file.read_bytes() != change.old:

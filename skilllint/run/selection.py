@@ -33,7 +33,7 @@ class Overrides(NamedTuple):
 
     def apply(self, config: Config) -> Config:
         if self.no_ignores:
-            config = replace(config, select=(ALL,), ignore=(), per_file_ignores=(), suppressions=False)
+            config = replace(config, select=(ALL,), ignore=(), per_file_ignores=(), baseline=None, suppressions=False)
         if self.select:
             config = replace(config, select=read_selectors(self.select), ignore=())
         return replace(

@@ -15,6 +15,7 @@ DOMAIN_KEYS = ("lucia.allowed-domains", "skilllint.allowed-domains")
 EXECUTIONS = ("node", "spark", "sandbox")
 SCHEMA_KEY = "parameters_schema"
 HOST = re.compile(r"(?:\*\.)?[\w.-]+|\[?[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*\]?")  # a name or an address
+HOST_OR_VARIABLE = re.compile(rf"{HOST.pattern}|\$[A-Za-z_]\w*")  # `$NAME`, for a host that the environment gives
 
 _SETTING = re.compile(r"(?:lucia|skill+int)(?:[._ -].*)?|parameters?[_-]?schema", re.IGNORECASE)
 
@@ -50,8 +51,13 @@ def execution(skill: Skill) -> str:
 
 
 def listed_domains(skill: Skill, key: str) -> tuple[str, ...]:
-    names = (name.strip().lower() for name in (skill.header.setting(key) or "").split(","))
+    names = (_domain(name.strip()) for name in (skill.header.setting(key) or "").split(","))
     return tuple(dict.fromkeys(name for name in names if name))
+
+
+def _domain(written: str) -> str:
+    """A host's name has no case, but a variable's has."""
+    return re.sub(r"\$\{(\w+)\}", r"$\1", written) if written.startswith("$") else written.lower()
 
 
 def allowed_domains(skill: Skill) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from skilllint.cli.hook_words import HookCommand
 from skilllint.report import console
 from skillpack.cli import authoring, build, drafts, receive, run, versions
 
@@ -24,7 +25,7 @@ COMMANDS: Mapping[str, Callable[..., None]] = {
 
 app = console.make_app("skillpack", "Build, move, approve and try the skills of an AI assistant.")
 for name, command in COMMANDS.items():
-    app.command(name)(command)
+    app.command(name, cls=HookCommand if name == "build" else None)(command)
 
 
 def main() -> None:

@@ -63,7 +63,9 @@ def build(
     # A search that takes in the output folder would otherwise find the lone files of an earlier build.
     skills = [found for found in skills if not _is_output(found[0], out, paths or [Path()])]
     bundles, failures = [], []
-    for result in build_all(skills, BuildRequest(out, not no_check, single_file, dry_run)):
+    for result in build_all(
+        skills, BuildRequest(out, not no_check, single_file, dry_run, as_hook=dry_run and pre_commit)
+    ):
         if isinstance(result, Bundle):
             bundles.append(result)
             if output is OutputFormat.TEXT:

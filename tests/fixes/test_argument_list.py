@@ -4,7 +4,7 @@ import sys
 import pytest
 from support import run
 
-from skilllint.fixes.argument_list import argument_list
+from skilllint.fixes.argument_list import argument_lists
 from skilllint.fixes.patching import with_patch
 from skilllint.model.edits import Patch
 from skilllint.model.findings import Span
@@ -19,7 +19,7 @@ def rewritten(code):
     file = SkillFile("a.py", (IMPORTS + code + "\n").encode())
     lines = file.text.split("\n")
     line = max(number for number, text in enumerate(lines, 1) if text.startswith(("subprocess.", "capture(", "run(")))
-    edits = argument_list(file, Span("a.py", line, 1, line, 2))
+    edits = next(iter(argument_lists(file, Span("a.py", line, 1, line, 2))), ())
     skill = with_patch(skill_from_files([SkillFile("SKILL.md", b""), file], "demo", "demo"), Patch("a.py", edits))
     return skill.files["a.py"].text.removeprefix(IMPORTS).rstrip() if edits else None
 

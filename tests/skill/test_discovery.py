@@ -98,9 +98,10 @@ def test_a_manifest_in_the_wrong_case_is_reported_but_a_page_about_skills_is_not
     write_files(tmp_path, {"lower/skill.md": header("lower"), "upper/SKILL.MD": "\ufeff" + header("upper"), **pages})
     assert found(".") == ["demo", "lower", "upper"]
     assert found("lower/skill.md") == ["lower"]
-    done = run("skilllint", "check")
-    assert (done.returncode, done.stdout) == (2, "Checked 1 skill: no findings; 2 failed.\n")
-    assert "lower holds no SKILL.md; rename `skill.md`" in done.stderr
+    done = run("skilllint", "check", "--format", "concise")
+    assert (done.returncode, done.stdout.count("error[")) == (1, 2)
+    assert done.stdout.startswith("lower/skill.md:1:1: error[misnamed-manifest]")
+    assert "lower holds no SKILL.md; rename `skill.md`" in run("skillpack", "build", "lower").stderr
 
 
 def test_an_aetheris_file_with_no_command_is_found_where_one_is_expected(tmp_path):

@@ -6,7 +6,8 @@ from glob import escape
 
 from skilllint.engine.machine.exposures import Exposures
 from skilllint.engine.source import Place
-from skilllint.model.facts import Command, Effect, Flow, Gap, Input, Load, ScriptFacts
+from skilllint.model.facts import Command, Effect, Flow, Gap, Input, Load, Quoting, ScriptFacts
+from skilllint.model.findings import Span
 from skilllint.model.snippets import Snippet
 
 
@@ -19,6 +20,8 @@ class Recorder:
         self.inputs: dict[Input, None] = {}
         self.commands: dict[Command, None] = {}
         self.exposures = Exposures()
+        self.splits: dict[Span, Quoting] = {}
+        self.joined: set[str] = set()  # holes that stand for many elements in one text
         self.hosts_named: set[Place] = set()  # calls that have been seen with a known host
         self.acted = False  # the script does something when it is run; a library doesn't
         self.sinks = 0  # how often a value could have mattered: at a command, a path or code
@@ -37,6 +40,7 @@ class Recorder:
             snippet,
             secrets=self.exposures.secrets,
             privileges=tuple(self.exposures.privileges),
+            splits=tuple(self.splits.items()),
         )
 
 

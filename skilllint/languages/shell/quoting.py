@@ -3,8 +3,9 @@
 Quotes must be read as quotes where they stand, which they are not inside a string or a here-document. Code that reaches
 another shell as written, in '...' or <<'END', is opened as a script of its own and asked the same question.
 
-And the script must not want the value split. That shows either in where the expansion stands, or in what any
-assignment in the script may have put in the variable. In doubt there are no edits, and the finding stays.
+And the script must not want the value split. Where the expansion stands may show that it does. Otherwise the analysis
+decides (see `wholeness`), and edits that keep the meaning need its proof. Without one, quotes are only a guess, which
+is withheld if some assignment looks as if it builds a list.
 """
 
 import re
@@ -18,10 +19,15 @@ from skilllint.engine.document import Document
 from skilllint.engine.source import Source
 from skilllint.languages import open_document
 from skilllint.model.edits import Edit, insert
+from skilllint.model.facts import Quoting
 from skilllint.model.findings import Span
 
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
 _ALL_ELEMENTS = re.compile(r"\$\{?[@*]|\$\{\w+\[[@*]\]")
+_PLAIN = re.compile(r"\$(\d|[^\W\d]\w*)|\$\{(\w+)(?::?-(?:\"\"|'')?)?\}")  # with no default, or an empty one
+_PLAIN_LIST = re.compile(r"\$[@*]|\$\{(?:[@*]|\w+\[[@*]\])(?::\d+)*\}")
+_DEFAULTED = re.compile(r"\$\{\w+:?[-=]")
+_CHANGED_BY_QUOTES = re.compile(r"['\\~]")  # in a default
 # What any other command prints may be a list, which the script then wants split.
 _PRINT_ONE_VALUE = {"basename", "cut", "dirname", "echo", "jq", "printf", "readlink", "realpath", "sed", "tr"}
 
@@ -56,13 +62,48 @@ class _Quoter:
         return self.passed_on[code]
 
 
-def quoting_edits(document: Document, span: Span) -> tuple[Edit, ...]:
-    """The edits that quote the expansion at `span`; none if that might do harm."""
+def proved_edits(document: Document, span: Span, quoting: Quoting) -> tuple[Edit, ...]:
+    """Edits after which the expansion at `span` gives the same words for ordinary arguments; none without a proof."""
+    # The analysis takes a field of JSON for one value, even where the query spreads it.
+    extent = _extent(document, span, wary=quoting is Quoting.FIELD)
+    if extent is None or quoting is Quoting.UNPROVED:
+        return ()
+    text, (start, end) = document.source.text, extent
+    written = text[start:end]
+    if quoting is not Quoting.WHOLE:
+        plain = _PLAIN.fullmatch(written)
+        name = plain and (plain[1] or plain[2])
+        return (Edit(start, end, f'${{{name}:+"{_reference(name)}"}}'),) if name else ()
+    if _ALL_ELEMENTS.match(written) and not _PLAIN_LIST.fullmatch(written):
+        return ()
+    if default := _DEFAULTED.match(written):
+        rest = written[default.end() :]
+        if _CHANGED_BY_QUOTES.search(rest.removeprefix("~/")):
+            return ()
+        if rest.startswith("~/"):
+            return (Edit(start, end, f'"{default[0]}$HOME{rest[1:]}"'),)
+    return _in_quotes(text, start, end)
+
+
+def guessed_edits(document: Document, span: Span) -> tuple[Edit, ...]:
+    """The edits that quote the expansion at `span`, unless the script seems to want it split."""
+    extent = _extent(document, span, wary=True)
+    return _in_quotes(document.source.text, *extent) if extent else ()
+
+
+def _reference(name: str) -> str:
+    return f"${{{name}}}" if name[1:].isdecimal() and name[0].isdecimal() else f"${name}"
+
+
+def _extent(document: Document, span: Span, *, wary: bool) -> tuple[int, int] | None:
     script = _quoter(document)
     first, last = (span.line, span.column), (span.end_line, span.end_column)
-    if script is None or not _quotable(script, script.byte_offset(*first), script.byte_offset(*last)):
-        return ()
-    text, start, end = document.source.text, script.offset(*first), script.offset(*last)
+    if script is None or not _quotable(script, script.byte_offset(*first), script.byte_offset(*last), wary):
+        return None
+    return script.offset(*first), script.offset(*last)
+
+
+def _in_quotes(text: str, start: int, end: int) -> tuple[Edit, ...]:
     edits = [insert(start, '"'), insert(end, '"')]
     elements = _ALL_ELEMENTS.match(text, start)
     if elements and "*" in elements[0]:  # "$*" would join the words that "$@" keeps apart
@@ -76,20 +117,22 @@ def _quoter(document: Document) -> _Quoter | None:
     return _Quoter(document.source, document.root) if document.root else None
 
 
-def _quotable(script: _Quoter, start: int, end: int) -> bool:
+def _quotable(script: _Quoter, start: int, end: int, wary: bool) -> bool:
     """Whether these bytes are an expansion, and quotes round it would be read as quotes and break nothing."""
     node = script.root.named_descendant_for_byte_range(start, end)
     if node is None or not _takes_quotes(node, script):
         return False
     if code := _verbatim_code(node, script):
         inner = _quoter(script.inner(code))
-        return inner is not None and start >= code.start and _quotable(inner, start - code.start, end - code.start)
+        return (
+            inner is not None and start >= code.start and _quotable(inner, start - code.start, end - code.start, wary)
+        )
     if node.type not in _EXPANSIONS or node.byte_range != (start, end):
         return False
     if _ALL_ELEMENTS.match(script.text(node)):
         return not _takes_one_word(node)
     try:
-        return not _wants_list(node, script) and not _is_list(node, script)
+        return not _wants_list(node, script) and not (wary and _is_list(node, script))
     except RecursionError:  # hundreds of variables, each set from the last
         script.holds_list.clear()
         return False

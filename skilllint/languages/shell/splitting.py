@@ -7,9 +7,10 @@ from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import Item, Items, Stretch, Value, taint
 from skilllint.engine.interpreter.models.formatting import with_separator
 from skilllint.engine.machine.machine import Machine
-from skilllint.languages.shell import nodes
+from skilllint.languages.shell import nodes, wholeness
+from skilllint.languages.shell.dialects import stays_whole
 from skilllint.languages.shell.expansions import spread
-from skilllint.model.facts import Sink
+from skilllint.model.facts import Quoting, Sink
 from skilllint.model.holes import ARGUMENT
 
 _BREAK = "\x1f"  # stands where one word ends and the next starts
@@ -19,7 +20,7 @@ _SPACE = re.compile(r"[ \t\n]+")
 def unquoted(m: Machine, node: nodes.Unquoted) -> Value:
     value = m.run(node.value)
     if not _has_own_quotes(node):
-        _report(m, node, value)
+        _report(m, node, value, wholeness.of_value(m, value))
     return value
 
 
@@ -27,7 +28,11 @@ def _has_own_quotes(node: nodes.Unquoted) -> bool:
     return isinstance(node.value, nodes.Fallback) and isinstance(node.value.operand, nodes.Word)
 
 
-def _report(m: Machine, node: nodes.Unquoted, value: Item) -> None:
+def _report(m: Machine, node: nodes.Unquoted, value: Item, quoting: Quoting) -> None:
+    if stays_whole(m, node.value):
+        return
+    span = m.frame.source.span(node.at)
+    m.found.splits[span] = max(quoting, m.found.splits.get(span, quoting))
     unchecked = [hole for hole in ARGUMENT.findall(taint(value)) if m.arguments.allowed(hole, m.state.checks) is None]
     if unchecked:
         m.at = node.at
@@ -71,7 +76,7 @@ def _expanded(m: Machine, word: nodes.Word) -> Items:
         items = spread(m, listed)
         if _has_own_quotes(first):
             return items
-        _report(m, first, Stretch((items,)))
+        _report(m, first, Stretch((items,)), wholeness.of_list(m, items))
         split = [_split(_SPACE.sub(_BREAK, item)) if isinstance(item, str) else (item,) for item in items]
         return tuple(part for parts in split for part in parts)
     found = tuple(dict.fromkeys(_split(text) for text in texts(_with_breaks(m, word))))

@@ -83,6 +83,8 @@ def with_separator(m: Machine, separator: Value, items: Items) -> Value:
         return [optional(item) if isinstance(item, Stretch) else concatenated((separator, item)) for item in items]
 
     def optional(run: Stretch) -> Value:
+        if run.repeats:
+            m.found.joined.update(taint(run))
         return join([concatenated(each(option)) for option in run.options])
 
     if items and not isinstance(first := items[0], Stretch):

@@ -1,0 +1,55 @@
+"""What the folders around a skill say about it. None of this is the skill's content, so no answer may be cached."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from skilllint.skill.discovery import enclosing_skill
+from skilllint.skill.limits import MAX_MANIFEST_BYTES
+from skilllint.skill.model import MANIFEST, Skill
+
+_SAMPLE = re.compile(r"(?i)[_.]*(?:skill[-_])?(?:template|sample|example)(?:[-_]skill)?")
+_SAMPLES = re.compile(r"(?i)[_.]*(?:skill[-_])?(?:templates?|samples?|examples?|fixtures|testdata)(?:[-_]skills)?_*")
+_RESOURCES = frozenset({"references", "reference", "assets", "resources", "docs"})
+_BLANK = re.compile(rb"(?m)^name:[ \t]*[\"']?(?:\{\{.*\}\}|<.*>|\$\{.*\}|\[.*\]|\{.*\})")
+
+
+def folders_above(skill: Path) -> list[Path]:
+    """From a skill's parent up to the top of its repository or, if it is in none, to the working directory."""
+    full = Path(os.path.abspath(skill))
+    chain = [full, *full.parents]
+    top = next((folder for folder in chain if os.path.lexists(folder / ".git")), Path.cwd())
+    return chain[1 : chain.index(top) + 1] if top in chain else []
+
+
+def lies_around(skill: Path, path: str, line: str) -> bool:
+    """Whether a path starts from a folder above the skill, or from a skill beside it that its line names."""
+    above = folders_above(skill)
+    beside = [parent / word for parent in above[:1] for word in re.findall(r"[a-z0-9][\w-]*", line)]
+    return any(os.path.exists(folder / path) for folder in (*above, *beside))
+
+
+def is_page_or_sample(path: Path, skill: Skill) -> bool:
+    """Whether a SKILL.md is there to be read or copied, and not for a host to load."""
+    if skill.is_aetheris or not os.path.isdir(path):
+        return False
+    text = skill.files[skill.manifest].data
+    if _SAMPLE.fullmatch(skill.folder_name or "") or _BLANK.search(text.partition(b"\n---")[0]):
+        return True
+    # The top is left out, since a repository may have any name.
+    if any(_SAMPLES.fullmatch(folder.name) for folder in folders_above(path)[:-1]):
+        return True
+    parent = enclosing_skill(path)
+    if parent is None or "skills" in (inner := Path(os.path.relpath(path, parent))).parts:
+        return False
+    has_header = text.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"---")
+    return not has_header or inner.parts[0] in _RESOURCES or _names(parent, (inner / MANIFEST).as_posix())
+
+
+def _names(parent: Path, page: str) -> bool:
+    with suppress(OSError):
+        if os.path.isfile(parent / MANIFEST):
+            with open(parent / MANIFEST, "rb") as file:
+                return os.fsencode(page) in file.read(MAX_MANIFEST_BYTES)
+    return False
