@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skilllint.model.errors import Refusal, SkillError
+from skilllint.skill.bytecode import may_pass_for, source_of
 from skilllint.skill.limits import MAX_ENTRIES, MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SKILL_BYTES, size_text
 from skilllint.skill.model import MANIFEST, SkillFile
 from skilllint.skill.paths import CLUTTER, check_paths, no_manifest, path_fault
@@ -24,6 +25,7 @@ class Archive:
     folder: str  # where the skill lies in the zip; empty at the top
     comment: str
     passed_over: tuple[str, ...] = ()  # files in the zip that are no part of the skill, by their names in it
+    caches: tuple[SkillFile, ...] = ()  # bytecode that Python might trust, if someone else unpacked the zip
 
 
 def read_zip(path: Path) -> Archive:
@@ -34,12 +36,16 @@ def read_zip(path: Path) -> Archive:
             entries = _entries(archive, source)
             folder = _skill_folder(list(entries), source)
             inside = {name.removeprefix(folder): entry for name, entry in entries.items() if name.startswith(folder)}
-            _check_sizes(inside, source)
+            cached = {_name(entry).removeprefix(folder): entry for entry in archive.infolist()}
+            cached = {name: entry for name, entry in cached.items() if source_of(name) in inside}
+            _check_sizes(inside | cached, source)
             files = tuple(_unpack(archive, name, entry) for name, entry in inside.items())
             taken = set(inside.values())
             others = (_name(entry) for entry in archive.infolist() if entry not in taken)
             passed_over = tuple(name for name in others if _is_file(name) and _FINDER.isdisjoint(name.split("/")))
-            return Archive(files, folder.rstrip("/"), archive.comment.decode(errors="replace"), passed_over)
+            unpacked = (_unpack(archive, name, entry) for name, entry in cached.items())
+            caches = tuple(each for each in unpacked if may_pass_for(each, inside[source_of(each.path)].file_size))
+            return Archive(files, folder.rstrip("/"), archive.comment.decode(errors="replace"), passed_over, caches)
     except OSError as error:
         raise SkillError(f"{source} can't be read: {error.strerror}") from error
     except _DAMAGE as error:

@@ -21,7 +21,7 @@ def content_key(skill: Skill) -> str:
     """A hash that changes with anything about a skill that a check can see, except where it lies."""
     modes = [(file.executable, file.ignored, file.link) for file in skill.files.values()]
     about = ascii((skill.folder_name, skill.manifest, skill.unread, modes))
-    return _digest([SkillFile("", about.encode()), *skill.files.values()])
+    return _digest([SkillFile("", about.encode()), *skill.files.values(), *skill.caches])
 
 
 def _path_bytes(file: SkillFile) -> bytes:

@@ -85,6 +85,7 @@ class Skill:
     files: Mapping[str, SkillFile]  # by path, the manifest included
     unread: tuple[UnreadFile, ...] = ()
     manifest: str = MANIFEST  # or a plugin's manifest, a command's Markdown file, or an Aetheris YAML file
+    caches: tuple[SkillFile, ...] = ()  # the bytecode that Python would take for some of the files
 
     @cached_property
     def header(self) -> Header:
