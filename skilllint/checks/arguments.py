@@ -8,7 +8,9 @@ from skilllint.model.findings import Finding, Severity
 
 
 def _flows(subject: Subject, sink: Sink) -> Iterator[tuple[str, Flow]]:
-    return ((script.path, flow) for script in subject.facts.scripts for flow in script.flows if flow.sink is sink)
+    """The minor ones come last, so that where only one is reported, it is the graver."""
+    found = ((script.path, flow) for script in subject.facts.scripts for flow in script.flows if flow.sink is sink)
+    return iter(sorted(found, key=lambda pair: pair[1].minor))
 
 
 def _once_per_place(subject: Subject, sink: Sink) -> list[Flow]:
@@ -21,8 +23,13 @@ def _once_per_place(subject: Subject, sink: Sink) -> list[Flow]:
 def _finding(subject: Subject, rule: str, severity: Severity, flow: Flow, advice: str) -> Finding:
     """Where a person approves each run, a finding is one step less grave."""
     if subject.target.tier(subject.skill) is None and not (subject.target.runs_unasked or subject.is_unasked(flow)):
-        severity = Severity.WARNING if severity is Severity.ERROR else Severity.NOTE
+        severity = Severity.WARNING if severity is Severity.ERROR and not flow.minor else Severity.NOTE
     return Finding(rule, severity, flow.span, flow.what, advice, flow.trace)
+
+
+def _or_guard(flow: Flow, otherwise: str = "") -> str:
+    other = flow.advice or otherwise
+    return f"{other}{', or ' * bool(other)}check it first: {flow.guard}"
 
 
 def unquoted_argument(subject: Subject) -> Iterator[Finding]:
@@ -37,8 +44,8 @@ def unquoted_argument(subject: Subject) -> Iterator[Finding]:
 
 
 def shell_injection(subject: Subject) -> Iterator[Finding]:
-    advice = "pass it as an argument of its own, or first check it against an anchored pattern or a list"
     for flow in _once_per_place(subject, Sink.CODE):
+        advice = _or_guard(flow, "" if flow.minor else "pass it as an argument of its own")
         yield _finding(subject, "shell-injection", Severity.ERROR, flow, advice)
 
 
@@ -54,9 +61,8 @@ def unchecked_argument(subject: Subject) -> Iterator[Finding]:
     first: dict[tuple[str, str], Flow] = {}
     for script, flow in _flows(subject, Sink.OPERAND):
         first.setdefault((script, flow.argument), flow)
-    advice = "first check it against an anchored pattern or a list, and stop if it fails"
     for flow in {(flow.span, flow.argument): flow for flow in first.values()}.values():
-        yield _finding(subject, "unchecked-argument", Severity.WARNING, flow, advice)
+        yield _finding(subject, "unchecked-argument", Severity.WARNING, flow, _or_guard(flow))
 
 
 def remote_code(subject: Subject) -> Iterator[Finding]:

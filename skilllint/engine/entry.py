@@ -6,6 +6,7 @@ from collections.abc import Callable
 from skilllint.catalogue.roles import SHELL
 from skilllint.engine import ir, limits
 from skilllint.engine.document import Document
+from skilllint.engine.domain.strings import listing
 from skilllint.engine.domain.values import Cell, Closure, Record, Stretch, Value
 from skilllint.engine.effects.programs import finish, lowered_file, new_module, record_errors, run_top_level
 from skilllint.engine.interpreter.dispatch import Interpreter
@@ -46,7 +47,7 @@ def follow_snippet(world: World, snippet: Snippet, lines: list[str]) -> ScriptFa
             label = written[placeholder.start : placeholder.end]
             hole = m.arguments.root(Channel.TEMPLATE, label)
             if placeholder.choices:
-                m.state.assume({hole: frozenset(map(without_holes, placeholder.choices))})
+                m.state.assume({hole: listing(map(without_holes, placeholder.choices))})
             text = text[: placeholder.start] + hole + text[placeholder.end :]
         source = Source(path, SHELL, text, Origin(snippet.span, snippet.span.line, lines))
         program, errors = world.program_of(Document(source, world.language(SHELL)))

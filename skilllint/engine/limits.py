@@ -8,6 +8,9 @@ CALL_DEPTH = 60
 EMBEDDING = 8  # code inside code inside code
 STEPS = 50_000  # for any entry point, and besides that...
 STEPS_PER_BYTE = 2  # ...for each byte of code that it loads
+PATTERN_STATES = 2_000  # of a guard's pattern as it is written out; a larger one checks nothing
+AUTOMATON_STATES = 600  # of a set of strings; a larger one is widened to any text
+COUNTED_REPEATS = 12  # in a pattern; `{1,63}` is widened to `+`
 RECURSION = 6_000  # Python frames, which the limits above keep us well below
 
 

@@ -52,6 +52,9 @@ class Flow(NamedTuple):
     what: str  # a whole clause: "`$1` becomes code in `eval`"
     argument: str = ""
     trace: tuple[Step, ...] = ()
+    guard: str = ""  # one that would keep the harm out, in the script's language
+    advice: str = ""  # what else would, if that is particular to this sink
+    minor: bool = False  # in a skill with no tier it is worth only a note
 
 
 class Exposure(StrEnum):

@@ -16,7 +16,9 @@ REMOTE = "\U000f0005"  # downloaded
 DECODED = "\U000f0006"
 INERT = "\U000f0007"  # computed, but quoted for the shell
 UNKNOWN_WORDS = "\U000f0008"  # any number of words, as from "$@"; the hole that they come from follows it
-CHECKED = "\U000f0009"  # an argument that a guard has let through
+CHECKED = "\U000f0009"  # a word that the script vouches for, such as an entry of a list that it computed
+FILE_NAME = "\U000f000e"  # unknown, but the name of a file, so it leads out of no folder
+TEMP_FOLDER = "\U000f000f"  # the system's folder for temporary files
 # Three ranges follow, and each holds a hole for each name. They adjoin, because a service's key is in two classes.
 FIRST_VARIABLE = "\U000f0100"  # as ENVIRONMENT, where we know which variable it is
 FIRST_KEY = "\U000f2000"  # a variable that holds a well-known service's key
@@ -31,7 +33,8 @@ ARGUMENT = re.compile(f"[{FIRST_ARGUMENT}-\U0010ffff]")
 VARIABLE = re.compile(f"[{_VARIABLES}]")  # any of the environment's, with a name or without
 SECRET = re.compile(f"[{_SECRETS}]")
 TAINT = re.compile(f"[{REMOTE}{DECODED}{FIRST_KEY}-\U0010ffff]")  # what a computed value inherits
-UNTRUSTED = re.compile(f"[{UNKNOWN}{_VARIABLES}{_SECRETS}{REMOTE}{DECODED}]")  # could be any text, but is no argument
+ANY_PATH = re.compile(f"[{UNKNOWN}{_VARIABLES}{REMOTE}{DECODED}]")  # could hold `../`, but is no argument
+UNTRUSTED = re.compile(f"[{UNKNOWN}{FILE_NAME}{_VARIABLES}{_SECRETS}{REMOTE}{DECODED}]")  # could be code, likewise
 
 
 def is_known(text: str) -> bool:

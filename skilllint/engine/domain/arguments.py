@@ -1,20 +1,40 @@
-"""The table of arguments: what each argument's hole stands for, and when it counts as checked.
+"""The table of arguments: what each argument's hole stands for, and what it can still be.
 
-A value that is cut from an argument gets a hole of its own, which descends from the argument's. Checking an argument
-checks all that descends from it; checking a part says nothing of the whole.
+A value that is made from an argument gets a hole of its own, which descends from the argument's. What is known of the
+argument passes down to it, as its `Reshape` says. A check of a part says nothing of the whole, unless the step can be
+undone, as trimming can.
+
+A check belongs to a path, and is forgotten where paths meet. So a value that leaves its path is *settled* first: the
+argument's hole gives way to the texts that it can be, and to a *narrowed* hole, which carries the rest of the set.
 """
 
 from typing import NamedTuple
 
+from skilllint.engine.domain.automata import EVERY, alphabet, repeated
+from skilllint.engine.domain.hazards import is_open
+from skilllint.engine.domain.reshaping import SAME, Reshape, reshape_of
+from skilllint.engine.domain.scratch import gives_name, path_after
 from skilllint.engine.domain.spelling import concatenated, texts
+from skilllint.engine.domain.strings import (
+    ANY,
+    EMPTY,
+    LISTED,
+    NONE,
+    Strings,
+    changed,
+    either,
+    meet,
+    says_nothing,
+    spelt_out,
+)
 from skilllint.engine.domain.values import Checks, Value, join, taint
 from skilllint.engine.limits import LimitError
 from skilllint.engine.source import Place
 from skilllint.model.facts import Channel
-from skilllint.model.holes import ARGUMENT, CHECKED, FIRST_ARGUMENT, HOLE, SCRATCH, UNKNOWN, UNTRUSTED
+from skilllint.model.holes import ARGUMENT, CHECKED, FILE_NAME, FIRST_ARGUMENT, HOLE, SCRATCH, UNKNOWN, UNTRUSTED
 
-ANY_CHECKED = frozenset({CHECKED})
 EACH = "*"  # the step from a collection to any one of its elements
+NARROWED = "~"  # the step to the same value, with a set of its own
 
 _LONGEST_LINEAGE = 12
 
@@ -27,13 +47,16 @@ class Argument(NamedTuple):
     step: str = ""  # how it was got from its parent
     quoted: bool = False  # safe in one level of shell code
     whole: bool = False  # all that its channel carries, so that a key of it is a named input
+    reshape: Reshape = SAME  # what the step does to a set of strings
+    holds: Strings | None = None  # what it can be on any path
 
 
 class ArgumentTable:
     def __init__(self) -> None:
         self._arguments: dict[str, Argument] = {}
-        self._holes: dict[tuple[str, str], str] = {}
+        self._holes: dict[object, str] = {}
         self._renamed: dict[str, set[str]] = {}
+        self._telling: dict[str, list[str]] = {}  # for each hole, those whose checks say something of it
 
     def __getitem__(self, hole: str) -> Argument:
         return self._arguments[hole]
@@ -41,7 +64,7 @@ class ArgumentTable:
     def __contains__(self, value: Value) -> bool:
         return isinstance(value, str) and value in self._arguments
 
-    def _new_hole(self, key: tuple[str, str]) -> str:
+    def _new_hole(self, key: object) -> str:
         code = ord(FIRST_ARGUMENT) + len(self._holes)
         if code > 0x10FFFF:
             raise LimitError("it makes too many values from its arguments")
@@ -54,22 +77,59 @@ class ArgumentTable:
             self._arguments[hole] = Argument(label, channel, None, hole, whole=True)
         return hole
 
-    def child(self, parent: str, step: str, origin: Place, label: str = "", *, quoted: bool = False) -> str:
+    def child(
+        self,
+        parent: str,
+        step: str,
+        origin: Place | None,
+        label: str = "",
+        *,
+        quoted: bool = False,
+        reshape: Reshape | None = None,
+        holds: Strings | None = None,
+    ) -> str:
         """The hole for a value that `step` takes from `parent`. With a label, it is an argument in its own right."""
-        if (hole := self._holes.get((parent, step))) is None:
+        if (hole := self._holes.get(key := (parent, step, holds))) is None:
             above = self._arguments[parent]
-            if len(above.lineage) > _LONGEST_LINEAGE and not quoted:
+            if len(above.lineage) > _LONGEST_LINEAGE and not quoted and step != NARROWED:
                 return parent
-            hole = self._new_hole((parent, step))
-            self._arguments[hole] = Argument(
+            hole = self._new_hole(key)
+            argument = self._arguments[hole] = Argument(
                 label or above.label,
                 above.channel,
                 origin if label or above.origin is None else above.origin,
                 above.lineage + hole,
                 step,
                 quoted,
+                reshape=reshape or reshape_of(step),
+                holds=holds,
             )
+            if argument.reshape.backward:
+                self._telling.setdefault(parent, []).append(hole)
         return hole
+
+    def base(self, hole: str) -> str:
+        """The hole as it was before it was narrowed."""
+        argument = self._arguments[hole]
+        return argument.lineage[-2] if argument.step == NARROWED else hole
+
+    def unquoted(self, hole: str) -> str:
+        """The argument that a quoted one was made from."""
+        plain, holds = self._arguments[self.base(hole)].lineage[-2], self._arguments[hole].holds
+        return self.child(self.base(plain), NARROWED, None, holds=_met(self[plain].holds, holds)) if holds else plain
+
+    def steps(self, hole: str) -> list[str]:
+        return [step for each in self._arguments[hole].lineage[1:] if (step := self._arguments[each].step) != NARROWED]
+
+    def narrowed(self, hole: str, allowed: Strings) -> Value:
+        """The argument where it is one of these, on any path."""
+        argument, rest = self._arguments[hole], allowed._replace(texts=frozenset())
+        found: list[Value] = [*sorted(allowed.texts)]
+        if rest.may:
+            is_kept = argument.holds == rest or (argument.whole and alphabet(rest.may) == EVERY)  # its keys are inputs
+            base = self.base(hole)
+            found.append(hole if is_kept else self.child(base, NARROWED, None, quoted=argument.quoted, holds=rest))
+        return join(found)
 
     def renamed(self, hole: str, label: str, origin: Place) -> str:
         """The argument that a variable takes from the command line, wherever on it that stands."""
@@ -78,49 +138,98 @@ class ArgumentTable:
         return named
 
     def names_for(self, hole: str) -> set[str]:
-        return {hole, *self._renamed.get(hole, ())}
+        base = self.base(hole)
+        return {hole, base, *self._renamed.get(base, ())}
 
-    def derived(self, step: str, origin: Place, *values: Value, quoted: bool = False) -> str:
+    def derived(
+        self, step: str, origin: Place, *values: Value, quoted: bool = False, reshape: Reshape | None = None
+    ) -> str:
         """What an operation that we don't work out exactly makes of these values."""
         if carried := taint(*values):
-            carried = ARGUMENT.sub(lambda hole: self.child(hole[0], step, origin, quoted=quoted), carried)
+            carried = ARGUMENT.sub(
+                lambda hole: self.child(hole[0], step, origin, quoted=quoted, reshape=reshape), carried
+            )
         plain = [value for value in values if isinstance(value, str)]
-        if plain and plain[0].startswith(SCRATCH):
-            return f"{SCRATCH}/{UNKNOWN}{carried}"
+        if plain and plain[0].startswith(SCRATCH) and (path := path_after(step, plain[0])):
+            return path + "".join(hole for hole in taint(*values) if hole not in path)
         if carried:
             return carried
+        if plain and gives_name(step, plain[0]):
+            return FILE_NAME
         safe = len(plain) == len(values) and CHECKED in "".join(plain) and not any(map(UNTRUSTED.search, plain))
         return CHECKED if safe else UNKNOWN
 
-    def allowed(self, hole: str, checks: Checks) -> frozenset[str] | None:
-        """What a checked argument can still be. None if it is unchecked."""
-        if hole in checks:
-            return checks[hole]
-        for ancestor in self._arguments[hole].lineage:
-            if ancestor in checks:
-                return ANY_CHECKED
-        return None
+    def allowed(self, hole: str, checks: Checks) -> Strings | None:
+        """What an argument can still be. None if nothing has narrowed it."""
+        found: Strings | None = None
+        for each in self._arguments[hole].lineage:
+            argument = self._arguments[each]
+            if found or argument.reshape.cleans:
+                found = argument.reshape.forward(found or ANY)
+            found = _met(_met(found, argument.holds), self._checked(each, checks) if checks else None)
+        return None if found is None or says_nothing(found) else found
+
+    def _checked(self, hole: str, checks: Checks) -> Strings | None:
+        found = checks.get(hole)
+        for other in self._telling.get(hole, ()):
+            backward = self._arguments[other].reshape.backward
+            if backward and (theirs := self._checked(other, checks)):
+                found = _met(found, backward(theirs))
+        return found
 
     def has_checked_part(self, hole: str, steps: tuple[str, ...], checks: Checks) -> bool:
-        parts = (self._arguments[checked] for checked, allowed in checks.items() if allowed != {""})
-        return any(part.step in steps and hole in part.lineage for part in parts)
+        same = self._arguments[hole].lineage
+        while len(same) > 1 and self._arguments[same[-1]].reshape is SAME:
+            same = same[:-1]
+        parts = ((self._arguments[self.base(part)], allowed) for part, allowed in checks.items() if allowed != EMPTY)
+        return any(part.step in steps and same[-1] in part.lineage and not is_open(allowed) for part, allowed in parts)
 
     def of_all(self, checks: Checks) -> Checks:
         """What holds of every element of a collection holds of the collection."""
-        arguments = [self._arguments[hole] for hole in checks]
-        return {argument.lineage[-2 if argument.step == EACH else -1]: ANY_CHECKED for argument in arguments}
+        found: dict[str, Strings] = {}
+        for hole, allowed in checks.items():
+            argument = self._arguments[self.base(hole)]
+            if argument.step != EACH:
+                found[hole] = allowed
+            elif self._arguments[whole := argument.lineage[-2]].whole and argument.channel is Channel.ARGV:
+                found[whole] = allowed
+            else:
+                found[whole] = _in_a_row(allowed)
+        return found
 
     def settled(self, value: Value, checks: Checks) -> Value:
         """Text with each checked argument replaced by what it can still be."""
-        if not checks or all(self.allowed(hole, checks) is None for hole in ARGUMENT.findall(taint(value))):
+        if not checks:
             return value
-        return join([self._settled_text(text, checks) for text in texts(value)])
+        found = {hole: self._settled_hole(hole, checks) for hole in ARGUMENT.findall(taint(value))}
+        if all(hole == settled for hole, settled in found.items()):
+            return value
+        return join([_with_holes(text, found) for text in texts(value)])
 
-    def _settled_text(self, text: str, checks: Checks) -> Value:
-        parts: list[Value] = []
-        done = 0
-        for hole in HOLE.finditer(text):
-            if hole[0] in self._arguments and (allowed := self.allowed(hole[0], checks)) is not None:
-                parts += (text[done : hole.start()], join(sorted(allowed)))
-                done = hole.end()
-        return concatenated((*parts, text[done:]))
+    def _settled_hole(self, hole: str, checks: Checks) -> Value:
+        allowed = self.allowed(hole, checks)
+        return hole if allowed is None or allowed == self.allowed(hole, {}) else self.narrowed(hole, allowed)
+
+
+def _met(first: Strings | None, second: Strings | None) -> Strings | None:
+    if first is None or second is None:
+        return first or second
+    return second if (shared := meet(first, second)) == NONE else shared
+
+
+def _in_a_row(element: Strings) -> Strings:
+    """The collection may be a list of such elements, or a text of such characters."""
+    if not element.may and any(len(text) > 1 or text == CHECKED for text in element.texts):
+        return LISTED
+    spelt = spelt_out(element)
+    return either(changed(spelt, repeated, exact=False), spelt)
+
+
+def _with_holes(text: str, values: dict[str, Value]) -> Value:
+    parts: list[Value] = []
+    done = 0
+    for hole in HOLE.finditer(text):
+        if hole[0] in values:
+            parts += (text[done : hole.start()], values[hole[0]])
+            done = hole.end()
+    return concatenated((*parts, text[done:]))

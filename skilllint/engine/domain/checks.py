@@ -1,12 +1,20 @@
 """The guards in force on a path: how they stack along it, and what is left of them where paths meet."""
 
+from skilllint.engine.domain.strings import EMPTY as EMPTY
+from skilllint.engine.domain.strings import NONE, either, meet, says_nothing
 from skilllint.engine.domain.values import Checks
-
-EMPTY = frozenset({""})
 
 
 def both(first: Checks, second: Checks) -> Checks:
-    return {**first, **second} if first and second else first or second
+    """Guards that are stacked let through only what each of them does."""
+    if not (first and second):
+        return first or second
+    stacked = dict(first)
+    for hole, allowed in second.items():
+        shared = meet(first[hole], allowed) if hole in first else allowed
+        # We follow a branch that can't be taken like any other, and an argument in it must still be something.
+        stacked[hole] = allowed if shared == NONE else shared
+    return stacked
 
 
 def common(alternatives: list[Checks]) -> Checks | None:
@@ -16,7 +24,8 @@ def common(alternatives: list[Checks]) -> Checks | None:
     shared = alternatives[0]
     for other in alternatives[1:]:
         if other is not shared:
-            shared = {hole: allowed | other[hole] for hole, allowed in shared.items() if hole in other}
+            joined = ((hole, either(allowed, other[hole])) for hole, allowed in shared.items() if hole in other)
+            shared = {hole: allowed for hole, allowed in joined if not says_nothing(allowed)}
     return shared
 
 

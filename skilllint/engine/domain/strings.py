@@ -1,5 +1,107 @@
-"""Sets of strings: what an argument can still be."""
+"""Sets of strings: what an argument can still be.
 
-from typing import TypeAlias
+A set is some texts, as an allow-list gives them, and a regular language, as a pattern does. Not every pattern can be
+worked out exactly, so the language lies between two bounds. Whatever gets through is in `may`, and a sink is proved
+safe with that. Whatever is in `sure` does get through, and a message takes its example from that. A complement swaps
+the two, and whatever grows too large is widened: `may` to anything, and `sure` to nothing.
+"""
 
-Strings: TypeAlias = frozenset[str]
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from skilllint.engine.domain import automata
+from skilllint.engine.domain.automata import ANYTHING, NOTHING, Automaton, TooLargeError
+from skilllint.model.holes import CHECKED
+
+
+class Strings(NamedTuple):
+    texts: frozenset[str] = frozenset()  # CHECKED among them is any entry of a list that the script computed
+    may: Automaton = NOTHING
+    sure: Automaton = NOTHING
+
+
+def listing(texts: Iterable[str]) -> Strings:
+    return Strings(frozenset(texts))
+
+
+def language(exact: Automaton) -> Strings:
+    return Strings(may=exact, sure=exact)
+
+
+ANY = language(ANYTHING)
+UNSURE = Strings(may=ANYTHING)
+LISTED = listing([CHECKED])
+EMPTY = listing([""])
+NONE = Strings()
+
+
+def bounded(build: Callable[[], Automaton], widened: Automaton) -> Automaton:
+    try:
+        return build()
+    except TooLargeError:
+        return widened
+
+
+def says_nothing(strings: Strings) -> bool:
+    return strings.may == ANYTHING
+
+
+@lru_cache(maxsize=4096)
+def meet(first: Strings, second: Strings) -> Strings:
+    """What gets through both."""
+    texts = {text for one, other in ((first, second), (second, first)) for text in one.texts if _admits(other, text)}
+    return Strings(
+        frozenset(texts),
+        bounded(lambda: automata.intersection(first.may, second.may), second.may),
+        bounded(lambda: automata.intersection(first.sure, second.sure), NOTHING),
+    )
+
+
+def _admits(strings: Strings, text: str) -> bool:
+    if text == CHECKED:
+        return CHECKED in strings.texts or bool(strings.may)
+    return text in strings.texts or CHECKED in strings.texts or strings.may.accepts(text)
+
+
+@lru_cache(maxsize=4096)
+def either(first: Strings, second: Strings) -> Strings:
+    """What gets through one or the other."""
+    return Strings(
+        first.texts | second.texts,
+        bounded(lambda: automata.union(first.may, second.may), ANYTHING),
+        bounded(lambda: automata.union(first.sure, second.sure), NOTHING),
+    )
+
+
+def spelt_out(strings: Strings) -> Strings:
+    """The same set, with its known texts taken into its language."""
+    known = strings.texts - {CHECKED}
+    plain = frozenset(filter(str.isascii, known))
+    listed = Strings(
+        may=bounded(lambda: automata.exactly(known), automata.made_of(automata.symbols("".join(known)))),
+        sure=bounded(lambda: automata.exactly(plain), NOTHING),
+    )
+    return either(strings._replace(texts=strings.texts - known), listed)
+
+
+def all_but(strings: Strings) -> Strings:
+    spelt = spelt_out(strings)
+    return Strings(may=automata.complement(spelt.sure), sure=NOTHING if spelt.texts else automata.complement(spelt.may))
+
+
+def changed(strings: Strings, change: Callable[[Automaton], Automaton], *, exact: bool) -> Strings:
+    """The language as a monotone operation leaves it. Unless that is `exact`, nothing is sure any more."""
+    sure = bounded(lambda: change(strings.sure), NOTHING) if exact else NOTHING
+    return Strings(strings.texts, bounded(lambda: change(strings.may), ANYTHING), sure)
+
+
+def overlaps(strings: Strings, other: Automaton) -> bool:
+    """Whether its language may hold one of these."""
+    return bool(bounded(lambda: automata.intersection(strings.may, other), ANYTHING))
+
+
+def example(strings: Strings, among: Automaton, preferred: Iterable[str] = ()) -> str | None:
+    """One of these that really is in its language."""
+    shared = bounded(lambda: automata.intersection(strings.sure, among), NOTHING)
+    return next(filter(shared.accepts, preferred), None) or automata.shortest(shared)

@@ -1,6 +1,7 @@
 """Running a command line, whichever language asks for it."""
 
 import re
+from collections.abc import Set
 from functools import lru_cache
 
 from skilllint.catalogue.commands import match_command
@@ -10,18 +11,20 @@ from skilllint.catalogue.remedies import for_command
 from skilllint.catalogue.roles import LANGUAGE_ROLES, SHELL
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import Line, lines, texts
-from skilllint.engine.domain.values import MAYBE, Item, Items, Stretch, Value, many, taint
+from skilllint.engine.domain.values import MAYBE, Item, Items, Stretch, Value, join, many, taint
 from skilllint.engine.effects.environment import variables_set
 from skilllint.engine.effects.files import recall, remember
-from skilllint.engine.effects.filters import input_of, output_of, status_of
+from skilllint.engine.effects.filters import input_of, output_of
+from skilllint.engine.effects.line_guards import status_of
 from skilllint.engine.effects.paths import absolute, skill_files
 from skilllint.engine.effects.programs import embedded, start, with_script
 from skilllint.engine.effects.roles import apply_roles, report_fetched
 from skilllint.engine.effects.secret_steps import through_command, through_unknown, without_secrets
+from skilllint.engine.effects.sinks import as_path, as_program, on_command_line
+from skilllint.engine.effects.temporary import from_command_line
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Command, EffectKind, Sink
 from skilllint.model.holes import (
-    ARGUMENT,
     DECODED,
     HOLE,
     REMOTE,
@@ -122,7 +125,15 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
         status = _run_stdin(m, match, stdin)
         passed_on.update(range(len(words) - len(match.arguments), len(words)))
     m.context.nested -= 1
-    _report_operands(m, match.name, [word for index, word in enumerate(words) if index not in passed_on])
+    _report_operands(m, match.name, words, passed_on, match)
+    if match.effect in (EffectKind.WRITE, EffectKind.DESTROY):
+        for folder in m.spell(m.process.cwd.value):
+            as_path(m, f"{{}} chooses the folder in which `{match.name}` acts", folder, minor=True)
+    if match.output == "scratch":
+        path = from_command_line(m, words)
+        if m.process.out:
+            m.print((path,))
+        return MAYBE
     if status is not None:
         return status
     if m.process.out or values_of(match, "output") or (match.output and taint(stdin)):  # a query names what it reads
@@ -156,9 +167,12 @@ def _indexes(use: Use, words: Line) -> list[int]:
     return [i for i, word in enumerate(words) if word in handed or (i >= use.index >= 0 and word in use.value)]
 
 
-def _report_operands(m: Machine, name: str, words: list[str]) -> None:
-    for hole in ARGUMENT.findall("".join(words)):
-        m.flow(Sink.OPERAND, f"{{}} reaches the command line of `{name}` unchecked", hole)
+def _report_operands(m: Machine, name: str, words: Line, passed_on: Set[int], match: Match | None = None) -> None:
+    """A leading dash is harmless after `--`, in an option's value, and to a command that has no acting option."""
+    inert = match.inert_words if match else range(words.index("--") if "--" in words else len(words), len(words))
+    for index, word in enumerate(words):
+        if index not in passed_on and not word.isascii():
+            on_command_line(m, name, word, may_be_option=index not in inert and (not match or match.has_acting_option))
 
 
 def _carry_contents(m: Machine, match: Match, output: Value) -> None:
@@ -173,8 +187,7 @@ def _carry_contents(m: Machine, match: Match, output: Value) -> None:
 def _run_unknown(m: Machine, words: Line, stdin: Value) -> Value:
     program = words[0]
     name = shown(program) if HOLE.sub("", program) else _as_written(m)
-    if holes := ARGUMENT.findall(program):
-        m.flow(Sink.CODE, "{} is run as a command", holes[0])
+    if as_program(m, program):
         m.effect(EffectKind.OPAQUE, name, "a command that an argument names is run")
         return MAYBE
     if not HOLE.sub("", program):
@@ -186,8 +199,8 @@ def _run_unknown(m: Machine, words: Line, stdin: Value) -> Value:
     if words[1:] not in _ASKS_ONLY:
         does = "is not in the catalogue" if is_known(program) else "runs a command that is not known until then"
         m.effect(EffectKind.OPAQUE, name, f"`{name}` {does}", remedy=for_command(words, None, m.world.catalogue))
-    _report_operands(m, name, list(words[1:]))
     secrets = through_unknown(m, words, stdin)
+    _report_operands(m, name, words, {0})
     if m.process.out:
         m.print((UNKNOWN + secrets,))
     return MAYBE
@@ -229,7 +242,7 @@ def _run_inner(m: Machine, match: Match, use: Use, words: Line, stdin: Value) ->
         path = next((name for name in (stem + suffix, f"{stem}/{ir.MAIN}{suffix}") if skill_files(m, name)), use.value)
     status = _run_script(m, path, use.words, stdin, match.name, match.language)
     if not skill_files(m, path):
-        _report_operands(m, match.name, list(use.words))
+        _report_operands(m, match.name, use.words, set())
     return status
 
 
@@ -249,6 +262,8 @@ def _run_wrapped(m: Machine, match: Match, use: Use, words: Line, stdin: Value) 
     process.elsewhere |= match.elsewhere
     if match.elsewhere:
         process.cwd.held = ""
+    for path in values_of(match, "folder"):
+        process.cwd.held = join(absolute(m, path))
     with m.environment(settings):
         status = run_line(m, inner, stdin)
     process.elsewhere, process.cwd.held = elsewhere, folder

@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Callable
-from itertools import product
 
 from skilllint.catalogue.match import Match, values_of
-from skilllint.engine.domain.checks import both
-from skilllint.engine.domain.guards import checks_on, finds_strays, pattern_test
-from skilllint.engine.domain.spelling import Line, concatenated, reworded, texts
-from skilllint.engine.domain.values import MAYBE, NO_CHECKS, REST, Truth, Value, join, taint
+from skilllint.engine.domain.automata import symbols
+from skilllint.engine.domain.patterns import dialect, regex_strings, single_symbols
+from skilllint.engine.domain.spelling import Line, concatenated, reworded
+from skilllint.engine.domain.values import REST, Value, join, taint
 from skilllint.engine.effects.files import recall
-from skilllint.engine.effects.paths import absolute, name_of, normal, parent_of
+from skilllint.engine.effects.matching import with_replaced
+from skilllint.engine.effects.paths import absolute, name_of, normal, parent_of, resolved
 from skilllint.engine.machine.contents import part_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import from_environment
 from skilllint.model.holes import (
-    ARGUMENT,
-    CHECKED,
     DECODED,
+    FILE_NAME,
     INERT,
     NUMBER,
     REMOTE,
@@ -27,29 +26,30 @@ from skilllint.model.holes import (
 )
 
 _FIXED = {"number": NUMBER, "decoded": DECODED, "remote": REMOTE}
-_SED_DELETION = re.compile(r"s(\W)(.+)\1[\w.-]?\1g")
+_SED_DELETION = re.compile(r"s(\W)(.+)\1([\w.-]?)\1g")
 _JQ_KEY = re.compile(r"""(?<![\w\]).$])\.(?:([A-Za-z_]\w*)|\[?"([^"]+)"\]?)""")
 _JQ_DEFAULT = re.compile(r"""\?|//\s*(?:"[^"]*"|[\w.$]+|\[\]|\{\})|\[\]""")
 _JQ_TEMPLATE = re.compile(r'\s*@sh\s*"(.*)"\s*', re.S)
 _JQ_INSERTION = re.compile(r"\\\(((?:[^()]|\([^()]*\))*)\)")
 _JQ_NUMBER = re.compile(r"\|\s*(?:tonumber|length|floor|numbers)\s*$")
-_JQ_PATTERN = re.compile(r'\btest\("((?:[^"\\]|\\.)*)"\)')
-_JQ_TESTED = re.compile(rf'(?:^|[\s(])\.(\w+)\s*\|\s*(?:type\s*==\s*"string"\s+and\s+)?{_JQ_PATTERN.pattern}')
-_JQ_ALTERNATIVE = re.compile(r"\b(?:or|not|if|false)\b|//|,")
-_BASIC_OPERATOR = re.compile(r"\\([(){}|+?])")  # a basic regular expression writes these with a backslash
+JQ_PATTERN = re.compile(r'\btest\("((?:[^"\\]|\\.)*)"\)')
 
 
 def output_of(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
-    if match.output == "scratch":
-        return m.scratch()
     if match.output in _FIXED:
         return _FIXED[match.output]
     if values_of(match, "url"):
         return REMOTE
     if not match.output:
-        in_scratch = words[0] == "find" and any(word.startswith(SCRATCH) for word in words[1:2])
-        return f"{words[1]}/{UNKNOWN}" if in_scratch else UNKNOWN
+        in_scratch = words[0] == "find" and _lists_scratch(words)
+        return f"{words[1]}/{FILE_NAME}" if in_scratch else UNKNOWN
     return _FILTERS.get(match.name, _any_filter)(m, words, input_of(m, match, stdin))
+
+
+def _lists_scratch(words: Line) -> bool:
+    """Whether it prints whole paths, from one scratch folder, without following links."""
+    is_alone = len(words) > 1 and all(word.startswith(("-", "(", "!")) for word in words[2:3])
+    return is_alone and words[1].startswith(SCRATCH) and {"-printf", "-exec", "-execdir", "-follow"}.isdisjoint(words)
 
 
 def input_of(m: Machine, match: Match, stdin: Value) -> Value:
@@ -71,7 +71,10 @@ def _unchanged(m: Machine, words: Line, fed: Value) -> Value:
 
 def _real_path(m: Machine, words: Line, fed: Value) -> Value:
     paths = absolute(m, _operand(words))
-    return join([normal(path) if path.startswith("/") or not path.isascii() else UNKNOWN for path in paths])
+    found = [normal(path) if path.startswith("/") or not path.isascii() else UNKNOWN for path in paths]
+    if any(word.startswith("--relative") for word in words):
+        return m.derived("relative", UNKNOWN, *found)
+    return resolved(m, join(found))
 
 
 def _base_name(m: Machine, words: Line, fed: Value) -> Value:
@@ -81,8 +84,8 @@ def _base_name(m: Machine, words: Line, fed: Value) -> Value:
 def _substituted(m: Machine, words: Line, fed: Value) -> Value:
     """`sed 's/[^a-z]//g'` leaves only what is harmless."""
     deletion = _SED_DELETION.fullmatch(_operand(words))
-    if deletion and finds_strays(deletion[2]) and ARGUMENT.search(taint(fed)):
-        return CHECKED
+    if deletion and taint(fed) and (old := single_symbols(deletion[2], dialect("extended"))):
+        return with_replaced(m, fed, old & ~symbols("\n"), deletion[3], "sed")  # which never sees a line break
     return m.derived(" ".join(words), fed, taint(_operand(words)))  # the replacement may hold an argument
 
 
@@ -91,12 +94,17 @@ def _from_environment(m: Machine, words: Line, fed: Value) -> Value:
 
 
 def _translated(m: Machine, words: Line, fed: Value) -> Value:
-    flags = "".join(word for word in words[1:] if word.startswith("-"))
-    keeps_only = "c" in flags.lower() and finds_strays(f"[^{_operand(words)}]")
-    return CHECKED if keeps_only and taint(fed) else _any_filter(m, words, fed)
+    """`tr -cd a-z` and `tr -c a-z _` leave only some characters, and `tr -d` all but some."""
+    flags = "".join(word for word in words[1:] if word.startswith("-")).lower().replace("--delete", "-d")
+    listed, *others = [word for word in words[1:] if not word.startswith("-")] or [""]
+    new = "" if "d" in flags else others[0] if others and len(others[0]) == 1 else None
+    old = single_symbols(f"[{'^' * ('c' in flags)}{listed}]", dialect("perl")) if is_known(listed) else 0
+    if not (old and taint(fed)) or new is None or listed.startswith("^"):
+        return _any_filter(m, words, fed)
+    return with_replaced(m, fed, old, new, " ".join(words))
 
 
-def _jq_query(words: Line) -> tuple[str, list[str]]:
+def jq_query(words: Line) -> tuple[str, list[str]]:
     """The filter, with any key that is passed by `--arg` written out, and the values that are passed to it."""
     starts = [index for index, word in enumerate(words[:-2]) if word in ("--arg", "--argjson")]
     query = _operand(tuple(word for index, word in enumerate(words) if not {index - 1, index - 2} & set(starts)))
@@ -107,7 +115,7 @@ def _jq_query(words: Line) -> tuple[str, list[str]]:
 
 
 def _queried(m: Machine, words: Line, fed: Value) -> Value:
-    query, given = _jq_query(words)
+    query, given = jq_query(words)
     if any(word == "--null-input" or re.fullmatch(r"-[a-z]*n[a-z]*", word) for word in words if word not in given):
         variable = m.world.provisions.argument_variable
         if not variable or f"env.{variable}" not in query.replace("$ENV", "env"):
@@ -115,7 +123,7 @@ def _queried(m: Machine, words: Line, fed: Value) -> Value:
         fed, query = m.process.env.get(variable), query.partition(variable)[2]
 
     def take(text: str) -> Value:
-        data = _jq_input(m, text)
+        data = jq_input(m, text)
         if data == "{}":
             return ""
         if template := _JQ_TEMPLATE.fullmatch(query):  # assignments for `eval`
@@ -127,7 +135,7 @@ def _queried(m: Machine, words: Line, fed: Value) -> Value:
     return reworded(fed, take)
 
 
-def _jq_input(m: Machine, text: str) -> str:
+def jq_input(m: Machine, text: str) -> str:
     """`${ARGUMENTS:-{}}` ends one brace early."""
     data = text.strip()
     return data.removesuffix("}") if data.removesuffix("}") in m.arguments else data
@@ -138,13 +146,18 @@ def _selected(m: Machine, data: str, query: str, given: list[str]) -> Value:
     bare = _JQ_DEFAULT.sub("", query).replace("@sh", "").strip(" |\n")
     keys = [plain or quoted for plain, quoted in _JQ_KEY.findall(query)] or ([] if query.strip() == "." else [REST])
     parts = [part_of(m, data, key) for key in keys] if data in m.arguments else [m.derived(query, data)]
-    patterns = _JQ_PATTERN.findall(query) if "select(" in query else []
-    if _JQ_NUMBER.search(query) or any(pattern_test(p, parts[0] if parts else data).true for p in patterns):
-        return CHECKED
+    patterns = JQ_PATTERN.findall(query) if "select(" in query else []
+    if _JQ_NUMBER.search(query):
+        return NUMBER
+    if patterns and parts and parts[0] in m.arguments:
+        selected = regex_strings(patterns[0].replace("\\\\", "\\"), dialect("perl"))
+        return m.arguments.narrowed(m.derived(query, parts[0]), selected)
     taken = concatenated(parts or [data])
     if parts and not _JQ_KEY.fullmatch(bare.removesuffix("| tostring").rstrip()):
         taken = m.derived(" ".join((bare, *given)), taken)
-    return concatenated((m.derived("@sh", taken, quoted=True) if "@sh" in query else taken, taint(*given)))
+    if "@sh" in query:
+        taken = f"'{m.derived('@sh', taken, quoted=True)}'"
+    return concatenated((taken, taint(*given)))
 
 
 def _printed(m: Machine, words: Line, fed: Value) -> Value:
@@ -167,51 +180,3 @@ _FILTERS: dict[str, Callable[[Machine, Line, Value], Value]] = {
     "tee": _unchanged,
     "tr": _translated,
 }
-
-
-def status_of(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
-    """A command that matches an argument against a pattern is a guard like any other."""
-    return _GUARDS[match.name](m, match, words, stdin) if match.name in _GUARDS else MAYBE
-
-
-def _short_flags(words: Line) -> str:
-    return "".join(word for word in words[1:] if word.startswith("-") and not word.startswith("--"))
-
-
-def _grep_test(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
-    patterns, flags = values_of(match, "pattern"), _short_flags(words)
-    if not patterns:
-        return MAYBE
-    whole = "x" in flags or "--line-regexp" in words
-    if whole and "F" in flags and not taint(stdin):
-        return Truth(checks_on(join(patterns)), NO_CHECKS)  # the argument is one of the input's lines
-    if values_of(match, "path"):
-        return MAYBE
-    if match.name == "grep" and set("EP").isdisjoint(flags):
-        patterns = [_BASIC_OPERATOR.sub(r"\1", pattern) for pattern in patterns]
-    test = pattern_test(join(patterns), stdin, start=whole, end=whole)
-    return Truth(test.false, test.true) if "v" in flags else test
-
-
-def _expr_test(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
-    match words[1:]:
-        case (subject, ":", pattern) | ("match", subject, pattern):
-            return pattern_test(_BASIC_OPERATOR.sub(r"\1", pattern), subject, start=True)
-    return MAYBE
-
-
-def _jq_test(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
-    """`jq -e '.name | test("^[a-z]+$")'` fails unless every such test passes."""
-    if "e" not in _short_flags(words) or values_of(match, "path"):
-        return MAYBE
-    query = _jq_query(words)[0]
-    if _JQ_ALTERNATIVE.search(_JQ_PATTERN.sub("", query)):
-        return MAYBE
-    inputs = [data for text in texts(stdin) if (data := _jq_input(m, text)) in m.arguments]
-    checks = NO_CHECKS
-    for (key, pattern), data in product(_JQ_TESTED.findall(query), inputs):
-        checks = both(checks, pattern_test(pattern.replace("\\\\", "\\"), part_of(m, data, key)).true or NO_CHECKS)
-    return Truth(checks, NO_CHECKS)
-
-
-_GUARDS = {"grep": _grep_test, "egrep": _grep_test, "expr": _expr_test, "jq": _jq_test}

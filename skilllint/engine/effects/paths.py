@@ -1,39 +1,42 @@
-"""File paths: which are scratch, which are standard streams, and which name a file of the skill."""
+"""File paths: joining and cutting them, and which name a file of the skill."""
 
 import posixpath
+import re
 from fnmatch import fnmatchcase
 
+from skilllint.engine.domain.hazards import hazard, holding
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
-from skilllint.engine.domain.values import Value, join
+from skilllint.engine.domain.strings import overlaps
+from skilllint.engine.domain.values import Value, join, taint
+from skilllint.engine.effects.matching import RESOLVED
+from skilllint.engine.effects.sinks import ROOTED
 from skilllint.engine.machine.machine import Machine
-from skilllint.model.holes import ARGUMENT, ENVIRONMENT, HOLE, SCRATCH, SKILL_ROOT, UNKNOWN, is_known
+from skilllint.model.holes import (
+    ARGUMENT,
+    FILE_NAME,
+    HOLE,
+    SCRATCH,
+    SKILL_ROOT,
+    TEMP_FOLDER,
+    UNKNOWN,
+    VARIABLE,
+    is_known,
+)
 
-_STREAMS = ("", "-", "/dev/null", "/dev/zero", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty", "NUL", "nul")
-_DESCRIPTORS = ("/dev/fd/", "/proc/self/fd/")
+STREAMS = ("", "-", "/dev/null", "/dev/zero", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty", "NUL", "nul")
 
 
 def absolute(m: Machine, path: str) -> list[str]:
     """The path from each folder that the script may have changed to."""
-    if path.startswith(("/", "~")) or HOLE.match(path) or path in _STREAMS:
+    if path.startswith(("/", "~")) or path in STREAMS or (HOLE.match(path) and not _is_relative(m, path[0])):
         return [path]
     path = path.removeprefix("./") or "."
     return [f"{folder}/{path}" if folder else path for folder in texts(m.process.cwd.value)]
 
 
-def is_lasting(m: Machine, path: str) -> bool:
-    """Whether a change to this path outlives the script."""
-    if path in _STREAMS or path.startswith(_DESCRIPTORS):
-        return False
-    if path.startswith(SCRATCH):
-        return path == SCRATCH or _climbs_out(path.removeprefix(SCRATCH))  # alone, it is the folder of all such files
-    in_tmp = m.world.provisions.tmp_is_scratch and not m.process.elsewhere and (path + "/").startswith("/tmp/")
-    return not in_tmp or _climbs_out(path)
-
-
-def _climbs_out(path: str) -> bool:
-    """Whether `..` leads out of the path's first folder."""
-    relative = path.lstrip("/")
-    return ".." in path and posixpath.normpath(relative).partition("/")[0] != relative.partition("/")[0]
+def _is_relative(m: Machine, hole: str) -> bool:
+    allowed = m.allowed(hole) if hole in m.arguments else None
+    return hole == FILE_NAME or (allowed is not None and not overlaps(allowed, hazard("absolute").strings))
 
 
 def change_folder(m: Machine, folder: Value) -> None:
@@ -50,7 +53,7 @@ def normal(path: str) -> str:
 
 def path_of(parts: list[Value], *, rooted: bool = True) -> Value:
     """Join path parts. If `rooted`, as in `os.path.join`, an absolute part drops those before it."""
-    roots = (SCRATCH, SKILL_ROOT, "/") if rooted else (SCRATCH, SKILL_ROOT)
+    roots = (SCRATCH, SKILL_ROOT, TEMP_FOLDER, "/") if rooted else ()
     path: Value = parts[0] if parts else "."
     for part in parts[1:]:
         restarts = isinstance(part, str) and part.startswith(roots)
@@ -58,16 +61,38 @@ def path_of(parts: list[Value], *, rooted: bool = True) -> Value:
     return concatenated((path,))
 
 
+def joined(m: Machine, parts: list[Value]) -> Value:
+    """A rooted join, which an argument that is an absolute path takes over."""
+    return path_of([*parts[:1], *(marked(m, part, ROOTED) for part in parts[1:])])
+
+
+def resolved(m: Machine, path: Value) -> Value:
+    """The same path, of which it now means something to ask whether it lies in a folder."""
+    return marked(m, path, RESOLVED)
+
+
+def marked(m: Machine, value: Value, step: str) -> Value:
+    def mark(hole: re.Match[str]) -> str:
+        return hole[0] if step in m.arguments.steps(hole[0]) else m.arguments.child(hole[0], step, m.place)
+
+    return reworded(value, lambda text: ARGUMENT.sub(mark, text)) if ARGUMENT.search(taint(value)) else value
+
+
 def parent_of(m: Machine, path: Value) -> Value:
     def parent(text: str) -> Value:
         folder, slash, name = normal(text).rstrip("/").rpartition("/")
         if text.startswith(SKILL_ROOT) and (not slash or name == ".."):
             return normal(text) + "/.."
-        if slash and not ARGUMENT.search(name):
-            return folder or "/"
+        if slash and not may_hold_slash(m, name):
+            return TEMP_FOLDER if folder == SCRATCH else folder or "/"
         return "." if is_known(text) else m.derived("dirname", text)
 
     return reworded(path, parent)
+
+
+def may_hold_slash(m: Machine, text: str) -> bool:
+    sets = map(m.allowed, ARGUMENT.findall(text))
+    return any(allowed is None or overlaps(allowed, holding("/").strings) for allowed in sets)
 
 
 def name_of(m: Machine, path: Value) -> Value:
@@ -104,7 +129,8 @@ def _candidates(m: Machine, path: str) -> list[str]:
     _, in_named_folder, tail = ("/" + path).rpartition(f"/{m.world.name}/")
     if m.world.name and in_named_folder and not path.startswith(SCRATCH):
         found.append(tail)
-    relative = path[2:] if path.startswith((ENVIRONMENT + "/", UNKNOWN + "/")) and is_known(path[2:]) else path
+    in_unknown_folder = path[1:2] == "/" and (path[0] == UNKNOWN or VARIABLE.match(path))
+    relative = path[2:] if in_unknown_folder and is_known(path[2:]) else path
     moved = any(folder.startswith(("/", SCRATCH)) for folder in texts(m.process.cwd.value))
     if not relative.startswith(("/", "~")) and not HOLE.match(relative) and not (moved and relative is path):
         found += [relative, posixpath.join(posixpath.dirname(m.frame.source.path), relative)]

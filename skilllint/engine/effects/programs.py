@@ -9,7 +9,7 @@ from skilllint.catalogue.remedies import for_env_file
 from skilllint.catalogue.roles import SHELL
 from skilllint.engine import ir, limits
 from skilllint.engine.document import Document
-from skilllint.engine.domain.checks import both
+from skilllint.engine.domain.checks import beyond, both
 from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Cell, Items, Record, Truth, Value, join
 from skilllint.engine.effects.files import TEXT_OF
@@ -17,6 +17,7 @@ from skilllint.engine.effects.paths import absolute, expected_in_skill, normal, 
 from skilllint.engine.effects.reruns import started
 from skilllint.engine.effects.roles import report_fetched
 from skilllint.engine.effects.settings_files import SOURCING
+from skilllint.engine.effects.sinks import as_path, in_code
 from skilllint.engine.ir import Position
 from skilllint.engine.machine.frames import Process
 from skilllint.engine.machine.machine import Machine
@@ -155,10 +156,14 @@ def isolated(m: Machine, action: Callable[[], Value], *, capture: bool = False) 
     exits = process.exits = m.landing()
     m.context.catching, frame.jumps = None, {"return": exits}
     test = truth_of(_status(m.arrive(exits, _status(action()), close=False)))
-    gained = {hole: allowed for hole, allowed in state.checks.items() if hole not in exits.checkpoint.checks}
+    gained = beyond(state.checks, exits.checkpoint.checks)
     output = state.settled(out.value, state.checks) if out else None
+    replaced = {cell: cell.held for cell in m.replaced_files.cells.values()}  # files outlast the process
     state.undo(exits.checkpoint)
     state.close(exits.checkpoint)
+    for cell, path in replaced.items():
+        if path is not cell.held:
+            state.set(cell, path)
     process.out, process.exits, process.stops_on_error, m.context.catching, frame.jumps = saved
     if out and not capture:
         m.print((output,))
@@ -219,10 +224,8 @@ def as_code(m: Machine, text: str, runner: str, *, is_shell: bool) -> str:
     """Report what reaches a place where text is run, and return the code that is left to analyse."""
 
     def replace_argument(hole: re.Match[str]) -> str:
-        argument = m.arguments[hole[0]]
-        if argument.quoted and is_shell:
-            return argument.lineage[-2]
-        m.flow(Sink.CODE, f"{{}} becomes code in `{runner}`", hole[0])
+        if kept := in_code(m, text, hole.start(), runner, is_shell=is_shell):
+            return kept
         m.effect(EffectKind.OPAQUE, runner, f"`{runner}` runs code from an argument", injected=True)
         return CHECKED
 
@@ -313,10 +316,7 @@ def _report_unfound(m: Machine, path: str, runner: str) -> None:
     missing = "" if m.process.elsewhere else expected_in_skill(path)
     if language_of(missing, b"") and path not in m.files.probed:
         note_load(m, missing, found=False)
-    for hole in ARGUMENT.findall(path):
-        m.flow(
-            Sink.OPERAND, f"{{}} chooses the file that `{runner}` runs" if runner else "{} chooses what is run", hole
-        )
+    as_path(m, f"{{}} chooses the file that `{runner}` runs" if runner else "{} chooses what is run", path)
     file = shown(normal(path))
     if runner:
         file = m.origins.shown_path(normal(path))

@@ -10,8 +10,9 @@ from skilllint.engine.domain.guards import HOST_PARTS
 from skilllint.engine.domain.spelling import concatenated, reworded
 from skilllint.engine.domain.values import Value
 from skilllint.engine.effects.files import remember
+from skilllint.engine.effects.sinks import as_host
 from skilllint.engine.machine.machine import Machine
-from skilllint.model.facts import EffectKind, Sink
+from skilllint.model.facts import EffectKind
 from skilllint.model.holes import ARGUMENT, HOLE, REMOTE, UNKNOWN_WORDS, VARIABLE, shown
 
 _LOCAL_SCHEMES = ("file:", "data:", "about:", "blob:", "chrome:")
@@ -80,7 +81,7 @@ def _authority(url: str) -> str:
 def _report_chosen_host(m: Machine, name: str, host: str) -> None:
     for hole in ARGUMENT.findall(host):
         if not m.arguments.has_checked_part(hole, HOST_PARTS, m.state.checks):
-            m.flow(Sink.OPERAND, f"{{}} chooses the host that `{name}` contacts", hole)
+            as_host(m, f"{{}} chooses the host that `{name}` contacts", hole, host)
 
 
 def _remember_download(m: Machine, match: Match, url: str) -> None:

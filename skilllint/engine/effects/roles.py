@@ -3,10 +3,13 @@
 import re
 
 from skilllint.catalogue.match import Match, values_of
-from skilllint.catalogue.roles import ROLES
+from skilllint.catalogue.roles import PATH_ROLES, ROLES
 from skilllint.catalogue.sql import judge_sql
-from skilllint.engine.effects.paths import absolute, is_lasting
+from skilllint.engine.domain.scratch import is_listed, scratch_data
+from skilllint.engine.effects.paths import absolute
 from skilllint.engine.effects.requests import contact
+from skilllint.engine.effects.scratch import OPENED, Reach, is_own_file, note_links, note_replaced, reach_of
+from skilllint.engine.effects.sinks import as_path, in_program, in_query, under_folder
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind, Privilege, Sink
 from skilllint.model.holes import (
@@ -51,9 +54,12 @@ def apply_roles(m: Machine, match: Match, remedy: str = "") -> None:
         elif use.role == "code":
             _run_unread(m, name, use.value)
         if use.role in ("code", "program"):
-            sink = Sink.OPERAND if name.startswith(_EDITORS) else Sink.CODE
-            for hole in ARGUMENT.findall(use.value):
-                m.flow(sink, f"{{}} becomes part of the program that `{name}` runs", hole)
+            is_call = use.index < 0 and use.role == "program"  # a template, or a query of a table
+            in_program(m, name, use.value, is_editor=name.startswith(_EDITORS), minor=is_call)
+        elif use.role in PATH_ROLES and use.role not in _CHANGES and not use.value.startswith(OPENED):
+            under_folder(m, name, use.value, "parent" if use.role == "folder" else "parent-folder")
+    if outputs := values_of(match, "output"):
+        note_links(m, name, values_of(match, "path", "moved"), outputs)
     contact(m, match)
 
 
@@ -76,7 +82,8 @@ def _as_named(m: Machine, text: str) -> str:
 
 def _changes_lasting_file(m: Machine, match: Match) -> bool:
     paths = values_of(match, *_CHANGES)
-    return any(is_lasting(m, full) for path in paths for full in ([path] if match.elsewhere else absolute(m, path)))
+    full = paths if match.elsewhere else [each for path in paths for each in absolute(m, path)]
+    return any(reach_of(m, path) is Reach.LASTING for path in full)
 
 
 def _run_unread(m: Machine, name: str, code: str) -> None:
@@ -95,14 +102,28 @@ def report_fetched(m: Machine, runner: str, code: str) -> None:
 def change_file(m: Machine, name: str, path: str, role: str, does: str = "", *, elsewhere: bool = False) -> None:
     kind, verb = _CHANGES[role]
     if role == "deleted":
-        for hole in ARGUMENT.findall(path):
-            m.flow(Sink.OPERAND, f"{{}} chooses what `{name}` deletes", hole)
+        as_path(m, f"{{}} chooses what `{name}` deletes", path)
+    elif not path.startswith(OPENED):
+        under_folder(m, name, path)
     for full in [path] if elsewhere else absolute(m, path):
-        if is_lasting(m, full):
+        reach = reach_of(m, full, follows_link=role == "output")
+        if reach is Reach.DOUBTFUL:
+            m.effect(EffectKind.OPAQUE, name, f"`{name}` {verb} a path that may lead out of its scratch folder")
+        elif reach is Reach.LASTING:
+            folder = full.removesuffix(path.removeprefix("./"))
+            as_path(m, f"{{}} chooses the folder in which `{name}` {verb}", folder, minor=True)
             file = shown(full)
             named = _as_named(m, full)
             what = _described(verb, does, named if named.strip("…/.") else _redirected_to(m, name))
-            m.effect(kind, name, f"`{name}` {what}", file=None if elsewhere or m.process.elsewhere else file)
+            is_own = role == "deleted" and not elsewhere and is_own_file(m, full)
+            m.effect(
+                EffectKind.WRITE if is_own else kind,
+                name,
+                f"`{name}` {what}{', which the script made' * is_own}",
+                file=None if elsewhere or m.process.elsewhere else file,
+            )
+    if role == "output" and not (elsewhere or m.process.elsewhere) and is_listed(name, scratch_data()["replacing"]):
+        note_replaced(m, path)
 
 
 def _redirected_to(m: Machine, operator: str) -> str:
@@ -118,6 +139,7 @@ def _described(verb: str, does: str, file: str) -> str:
 
 
 def _run_sql(m: Machine, name: str, statements: str) -> None:
+    in_query(m, name, statements)
     effect, start = judge_sql(statements)
     if effect:
         does = f"runs {start}" if start.strip("… ") else "runs SQL that is not known until then"

@@ -25,7 +25,7 @@ from skilllint.engine.domain.values import (
 )
 from skilllint.engine.effects.files import remember
 from skilllint.engine.effects.launching import Roles, as_child, launch
-from skilllint.engine.effects.paths import path_of
+from skilllint.engine.effects.paths import joined, path_of
 from skilllint.engine.effects.quoting import quoted
 from skilllint.engine.effects.requests import under_base
 from skilllint.engine.effects.roles import apply_roles
@@ -218,7 +218,7 @@ def _result(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: 
     if returns == "text":
         return join([str(each) if type(each) is int else each for each in options(values[0])]) if values else UNKNOWN
     if returns in ("path", "joined"):
-        return path_of(values, rooted=returns == "path")
+        return joined(m, values) if returns == "path" else path_of(values, rooted=False)
     if returns == "quoted":
         return quoted(m, values[0]) if values else INERT
     values += arguments.keywords.values()

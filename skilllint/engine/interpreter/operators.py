@@ -1,9 +1,10 @@
 """Operators and comparisons."""
 
 from skilllint.engine import ir
-from skilllint.engine.domain.guards import equality, one_of
+from skilllint.engine.domain.guards import one_of
 from skilllint.engine.domain.spelling import concatenated
 from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Api, List, Text, Truth, Value, bounded, join
+from skilllint.engine.effects.matching import same_text
 from skilllint.engine.interpreter.models.collections import is_among
 from skilllint.engine.machine.contents import items_of, present
 from skilllint.engine.machine.machine import Machine
@@ -76,7 +77,7 @@ def compare(m: Machine, node: ir.Compare) -> Value:
         right = m.run(node.right)
         if isinstance(left, Truth) and (right is None or right is False or (right == -1 and left.text == NUMBER)):
             return _opposite(left)  # `re.match(...) is None`
-        return left if isinstance(left, Truth) and right is True else equality(left, right)
+        return left if isinstance(left, Truth) and right is True else same_text(m, left, right)
     if isinstance(node.right, ir.ListOf) and not any(isinstance(item, ir.Spread) for item in node.right.items):
         return one_of(left, [m.run(item) for item in node.right.items])
     return is_among(left, m.run(node.right))

@@ -23,6 +23,7 @@ class Budget:
 class Files:
     contents: dict[str, Value] = field(default_factory=dict)  # of those that it has written
     heredocs: dict[str, Place] = field(default_factory=dict)  # where each text was written, in case it is run
+    links: set[str] = field(default_factory=set)  # where it has made a link
     probed: set[str] = field(default_factory=set)  # paths whose existence it tests
     search_path: list[str] = field(default_factory=list)  # the skill's folders that it has said to import from
     loaded: set[Source] = field(default_factory=set)

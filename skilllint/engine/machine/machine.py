@@ -11,8 +11,11 @@ from typing import Any, TypeVar
 
 from skilllint.engine import ir, limits
 from skilllint.engine.domain.arguments import ArgumentTable
+from skilllint.engine.domain.hazards import Hazard, breach, guard_for, hazard
+from skilllint.engine.domain.reshaping import Reshape
 from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.state import State
+from skilllint.engine.domain.strings import Strings
 from skilllint.engine.domain.values import Arguments, Closure, List, Record, Value, taint
 from skilllint.engine.ir import NOWHERE, Position
 from skilllint.engine.language import Language
@@ -48,6 +51,7 @@ class Machine(ABC):
         self.budget = Budget()
         self.found = Recorder()
         self.files = Files()
+        self.replaced_files = self.state.record({})  # those that the path in hand has written from the start
         self.functions = Functions()
         self.summaries = Summaries()
 
@@ -150,13 +154,17 @@ class Machine(ABC):
         return Place(self.frame.source, self.at)
 
     def spell(self, value: Value) -> list[str]:
-        """The strings that a value may be here, where any argument still in them is unchecked."""
+        """The strings that a value may be here, where each argument still in them carries its guards along."""
         return texts(self.arguments.settled(value, self.state.checks))
 
-    def derived(self, step: str, *values: Value, quoted: bool = False) -> str:
+    def allowed(self, hole: str) -> Strings | None:
+        """What an argument can still be here. None if nothing has narrowed it."""
+        return self.arguments.allowed(hole, self.state.checks)
+
+    def derived(self, step: str, *values: Value, quoted: bool = False, reshape: Reshape | None = None) -> str:
         if values == _JUST_UNKNOWN:
             return UNKNOWN
-        return after_step(step, self.arguments.derived(step, self.place, *values, quoted=quoted))
+        return after_step(step, self.arguments.derived(step, self.place, *values, quoted=quoted, reshape=reshape))
 
     def scratch(self) -> str:
         return f"{SCRATCH}/tmp{self.at[0]}"
@@ -187,17 +195,36 @@ class Machine(ABC):
         if (key := (kind, span, subject, what)) not in self.found.effects:
             self.found.effects[key] = Effect(kind, span, subject, what, self._trace(span), **details)
 
-    def flow(self, sink: Sink, what: str, hole: str = "") -> None:
-        """Record a flow to a sink. `{}` in `what` stands for the argument."""
-        argument = self.arguments[hole] if hole else None
-        label = argument.label if argument else ""
+    def flow(
+        self,
+        sink: Sink,
+        what: str,
+        hole: str = "",
+        hazards: Sequence[Hazard] | None = None,
+        *,
+        advice: str = "",
+        minor: bool = False,
+    ) -> bool:
+        """Record a flow to a sink, unless the argument can be none of its hazards. `{}` in `what` is the argument."""
         span = self.frame.source.span(self.at)
-        if (key := (sink, span, label)) not in self.found.flows:
-            trace = self._trace(span)
-            name = label if " " in label else f"`{label}`"
-            if argument and argument.origin and (origin := argument.origin.span)[:2] != span[:2]:
+        if not hole:
+            self.found.flows.setdefault((sink, span, ""), Flow(sink, span, what, "", self._trace(span)))
+            return True
+        found = breach(self.allowed(hole), [hazard("anything")] if hazards is None else hazards)
+        if found is None:
+            return False
+        argument, minor = self.arguments[hole], minor or found.by_line
+        known = self.found.flows.get(key := (sink, span, label := argument.label))
+        if known is None or known.minor > minor:
+            trace, name = self._trace(span), label if " " in label else f"`{label}`"
+            if argument.origin and (origin := argument.origin.span)[:2] != span[:2]:
                 trace = (Step(origin.path, origin.line, f"{name} comes from"), *trace)
-            self.found.flows[key] = Flow(sink, span, what.replace("{}", name, 1), label, trace)
+            what = what.replace("{}", name, 1)
+            if found.remark:
+                what = f"{what.removesuffix(' unchecked')}, and {found.remark}"
+            guard = guard_for(found.hazard, (argument.origin or self.place).source.language)
+            self.found.flows[key] = Flow(sink, span, what, label, trace, guard, advice, minor)
+        return True
 
     def include(self, facts: ScriptFacts) -> None:
         """Take on what another script does, as the call in hand starts it."""

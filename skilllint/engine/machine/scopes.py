@@ -2,13 +2,14 @@
 
 from skilllint.catalogue.credentials import is_token_variable
 from skilllint.engine import ir
+from skilllint.engine.domain.scratch import scratch_data
 from skilllint.engine.domain.values import Cell, Record, Value, join, options
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Channel, Exposure
-from skilllint.model.holes import ENVIRONMENT, is_known
+from skilllint.model.holes import ENVIRONMENT, TEMP_FOLDER, is_known
 
 # The steps that take a word of the command line, or the value from `--name=value`.
-_TAKING = (*"0123456789?*#[", "split", "replace")
+_TAKING = (*"0123456789?*#[", "split", "replace", "trim")
 
 
 def enclosing(scope: Record) -> Record | None:
@@ -36,7 +37,7 @@ def is_stable_name(m: Machine, name: str) -> bool:
 
 
 def from_environment(m: Machine, name: str) -> Value:
-    value = m.process.env.get(name, ENVIRONMENT)
+    value = m.process.env.get(name, TEMP_FOLDER if name in scratch_data()["temp-variables"] else ENVIRONMENT)
     if value == ENVIRONMENT and name.isidentifier() and is_known(name):
         value = m.origins.variable(name)
         if is_token_variable(name):
@@ -77,11 +78,11 @@ def named(m: Machine, value: Value, label: str) -> Value:
         if not (isinstance(option, str) and option in m.arguments):
             return option
         argument = m.arguments[option]
-        steps = [m.arguments[hole].step for hole in argument.lineage[1:]]
+        steps = m.arguments.steps(option)
         if argument.channel is not Channel.ARGV or not steps or not all(step.startswith(_TAKING) for step in steps):
             return option
-        if m.arguments.allowed(option, m.state.checks) is not None:
-            return m.arguments.settled(option, m.state.checks)
-        return m.arguments.renamed(option, label, m.place)
+        allowed = m.allowed(option)
+        renamed = m.arguments.renamed(m.arguments.base(option), label, m.place)
+        return renamed if allowed is None else m.arguments.narrowed(renamed, allowed)
 
     return join([rename(option) for option in options(value)])

@@ -44,7 +44,9 @@ def _pieces(low: Lowering, node: Node) -> list[ir.Expr]:
 
 def _regex(low: Lowering, node: Node) -> ir.Expr:
     flags = low.field_text(node, "flags")
-    return ir.Regex("(?m)" * ("m" in flags) + low.field_text(node, "pattern"), "g" in flags)
+    return ir.Regex(
+        "".join(f"(?{flag})" for flag in flags if flag in "ims") + low.field_text(node, "pattern"), "g" in flags
+    )
 
 
 def _key(low: Lowering, node: Node | None) -> ir.Expr:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import reworded
 from skilllint.engine.domain.values import Arguments, List, Record, Text, Value, join, many, options
-from skilllint.engine.effects.paths import name_of, parent_of, path_of
+from skilllint.engine.effects.paths import joined, name_of, parent_of
+from skilllint.engine.effects.scratch import OPENED
 from skilllint.engine.interpreter.callbacks import bound_method
 from skilllint.engine.interpreter.calls import call_method
 from skilllint.engine.interpreter.library import METHODS, listed
 from skilllint.engine.interpreter.members import own_member
 from skilllint.engine.interpreter.models.collections import new_record
 from skilllint.engine.interpreter.models.formatting import printf
-from skilllint.engine.interpreter.models.methods import OPENED
 from skilllint.engine.ir import Position
 from skilllint.engine.machine.contents import each_of, items_of
 from skilllint.engine.machine.machine import Machine
@@ -44,7 +44,7 @@ def entered(m: Machine, node: Entered) -> Value:
 
 def operate(m: Machine, operator: str, left: Value, right: Value) -> Value:
     if operator == "/" and not isinstance(right, int) and NUMBER not in (left, right):
-        return path_of([left, right])
+        return joined(m, [left, right])
     if operator == "%" and isinstance(options(left)[0], str | Text) and left != NUMBER:
         return printf(m, left, right.items if isinstance(right, List) else (right,))
     if operator in ("*", "&", "-") and isinstance(left, List):

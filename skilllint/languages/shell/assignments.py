@@ -8,6 +8,7 @@ from skilllint.engine.machine.contents import extend
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import find
 from skilllint.languages.shell import nodes
+from skilllint.languages.shell.arithmetic import as_name
 from skilllint.languages.shell.splitting import expand_words
 from skilllint.languages.shell.variables import INTEGER, REFERENCE, assign, elements_of, read_variable, store_element
 from skilllint.model.holes import UNKNOWN, is_known
@@ -65,6 +66,8 @@ def declaration(m: Machine, node: nodes.Declaration) -> Value:
 def _computed_assignments(m: Machine, node: nodes.Declaration) -> list[nodes.Assignment]:
     """As in `export "$name=$value"`."""
     pairs = [text.partition("=") for other in node.others for text in texts(m.run(other))]
+    if node.keyword not in ("export", "readonly"):  # which take no subscript
+        as_name(m, join([name for name, _, _ in pairs]))
     return [
         nodes.Assignment(name, ir.Const(value), m.at) for name, sign, value in pairs if sign and name.isidentifier()
     ]
@@ -77,7 +80,10 @@ def _declare(m: Machine, node: nodes.Declaration, each: nodes.Assignment, *, loc
     if "A" in node.flags:
         assign(m, each.name, _table(m, assigned(m, each)), local=local)
     elif "n" in node.flags and node.keyword not in ("export", "unset"):
-        names = [name for name in texts(assigned(m, each)) if name.isidentifier()]
+        target = assigned(m, each)
+        m.at = each.at
+        as_name(m, target)
+        names = [name for name in texts(target) if name.isidentifier()]
         held = [cell.value if (cell := find(m, name)) else UNKNOWN for name in names]
         assign(m, each.name, join(held or [UNKNOWN]), local=local)
         scope.cell(REFERENCE + each.name, join(names))

@@ -19,6 +19,7 @@ from skilllint.engine.machine.contents import dropping, each_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import bind, home
 from skilllint.languages.shell import nodes
+from skilllint.languages.shell.arithmetic import as_name, evaluate_text
 from skilllint.languages.shell.variables import OWN_CHILD, assign, lines_of, working_folder
 from skilllint.model.holes import CHECKED, ENVIRONMENT, NUMBER, SCRATCH, UNKNOWN, UNKNOWN_WORDS, is_known
 
@@ -55,6 +56,7 @@ def _printf(m: Machine, words: Line) -> Value:
     if words:
         text = printf(m, unescaped(words[0], keep_unknown=True), as_items(m, words[1:]), lambda value: quoted(m, value))
         if "v" in flags:
+            as_name(m, flags["v"])
             assign(m, flags["v"], text)
         else:
             m.print((text,))
@@ -68,6 +70,7 @@ def _read(m: Machine, words: Line) -> Value:
         fields = reworded(lines_of(m, source, "$" + flags["a"]), lambda text: m.state.new_list(_fields(m, text)))
         assign(m, flags["a"], fields)
     for name in names or (() if "a" in flags else ("REPLY",)):
+        as_name(m, name)
         line = source if flags.get("d") == "" else lines_of(m, source, "$" + name)
         assign(m, name, m.derived("read " + name, line) if len(names) > 1 else line)
     return MAYBE
@@ -233,6 +236,7 @@ def _kill(m: Machine, words: Line) -> Value:
 
 def _let(m: Machine, words: Line) -> Value:
     for word in words:
+        evaluate_text(m, word)
         if (name := word.partition("=")[0].strip("+-*/ ")).isidentifier():
             assign(m, name, NUMBER)
     return MAYBE

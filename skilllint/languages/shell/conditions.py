@@ -99,10 +99,10 @@ class _Parser:
 
     def numeric(self, left: ir.Expr, operator: str, right: ir.Expr) -> ir.Expr:
         """`[` fails on anything but a number, which is a check. `[[` evaluates it as an expression."""
-        if operator in ("-eq", "-ne") and right in (ir.Const("0"), ir.Const("1")):  # perhaps a flag
-            equal = self.predicate("-eq", left, right)
-            return equal if operator == "-eq" else ir.Not(equal)
-        return self.predicate("number" if self.splits else "", left, right)
+        is_flag = operator in ("-eq", "-ne") and right in (ir.Const("0"), ir.Const("1"))  # perhaps
+        kind = "-eq" if is_flag else "number" if self.splits else ""
+        test = nodes.Predicate(kind, [left, right], self.at.byte_range, evaluates=not self.splits)
+        return ir.Not(test) if is_flag and operator == "-ne" else test
 
     def glob(self, subject: ir.Expr) -> ir.Expr:
         return self.predicate("glob", subject, self.pattern("glob"))

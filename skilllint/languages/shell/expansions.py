@@ -4,19 +4,24 @@ import re
 from fnmatch import fnmatchcase
 
 from skilllint.engine import ir
-from skilllint.engine.domain.guards import finds_strays
+from skilllint.engine.domain.automata import EVERY, symbols
+from skilllint.engine.domain.patterns import single_symbols
+from skilllint.engine.domain.reshaping import Reshape, cut
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import Items, Record, Value, join, many, options, taint
+from skilllint.engine.effects.matching import with_replaced
 from skilllint.engine.effects.paths import name_of, parent_of
-from skilllint.engine.effects.quoting import quoted
+from skilllint.engine.effects.quoting import ESCAPED_FOR_SQL, quoted
 from skilllint.engine.interpreter.models.formatting import with_separator
 from skilllint.engine.machine.contents import dropping, each_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
+from skilllint.languages.shell.arithmetic import as_name, evaluated, operands_in
 from skilllint.languages.shell.variables import assign, elements_of, read_variable, stored
-from skilllint.model.holes import CHECKED, NUMBER, UNKNOWN, is_known
+from skilllint.model.holes import NUMBER, UNKNOWN, is_known
 
 _LONGEST_TRIMMED = 500
+_REPLACEMENT = re.compile(r"((?:\[(?:\[:\w+:\]|[^\]])*\]|\\.|[^/])+)(?:/(.*))?", re.S)
 
 
 def spread(m: Machine, node: nodes.Expansion) -> Items:
@@ -54,6 +59,10 @@ def edit(m: Machine, node: nodes.Cut) -> Value:
         return NUMBER
     if operator == "prefix !":
         return _indirect(m, variable)
+    for operand in operands_in(node.operand, variable.at) if operator == ":" else ():
+        offset = m.run(operand)
+        m.at = variable.at
+        evaluated(m, offset, "as an offset")
     if operator == ":" and (variable.spreads or variable.name == "*"):
         return with_separator(m, " ", spread(m, node))
     value = read_variable(m, variable)
@@ -68,6 +77,8 @@ def _indirect(m: Machine, variable: nodes.Variable) -> Value:
     held = stored(m, variable)
     if variable.subscript:
         return join([each_of(m, option) if isinstance(option, Record) else NUMBER for option in options(held)])
+    m.at = variable.at
+    as_name(m, held)
     names = texts(held)
     found = [read_variable(m, nodes.Variable(name, variable.at)) for name in names if is_known(name)]
     if NUMBER in names:
@@ -84,17 +95,28 @@ def _edited(m: Machine, value: Value, operator: str, operand: str) -> Value:
         return parent_of(m, value)
     if (operator, operand) == ("##", "*/"):
         return name_of(m, value)
-    if operator == "//" and taint(value) and finds_strays(re.sub(r"^\[!", "[^", operand.rpartition("]")[0] + "]")):
-        return CHECKED
+    if operator == "//" and (replacement := _REPLACEMENT.fullmatch(operand)) and taint(value):
+        old, new = replacement[1], replacement[2] or ""
+        if (old, new) == (r"\'", r"\'\'"):
+            return m.derived(ESCAPED_FOR_SQL, value)
+        if "$" not in new:
+            return with_replaced(m, value, single_symbols(old, None), new.replace("\\", ""), operator + old)
 
     def change(text: str) -> Value:
         if operator[0] in "#%" and is_known(text) and "$" not in operand:
             return _trimmed(text, operator, operand.replace('"', "").replace("\\", ""))
         if operator[0] in "#%" and (len(text) > 1 or not taint(text)) and not re.search(r"[*$?]", operand):
             return text.removeprefix(operand) if operator[0] == "#" else text.removesuffix(operand)
-        return m.derived(operator + operand, text) if text else ""
+        return m.derived(operator + operand, text, reshape=_cut(operator, operand)) if text else ""
 
     return reworded(value, change)
+
+
+def _cut(operator: str, glob: str) -> Reshape | None:
+    """What is left of `${x#*=}` starts after an `=`, if it doesn't start where the text did."""
+    if operator[0] != "#" or "$" in glob or not glob:
+        return None
+    return cut(EVERY if glob[-1] in "*?])\"'" else symbols(glob[-1]), 0)
 
 
 def _trimmed(text: str, operator: str, glob: str) -> str:

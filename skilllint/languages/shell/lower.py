@@ -111,8 +111,8 @@ def _command(low: Lowering, node: Node, trailing: tuple[Node, ...] = ()) -> ir.E
             arguments += _stray_words(child)
         elif not (child.type == "comment" or (child.type == "$" and child.next_sibling) or _is_needless_name(child)):
             arguments.append(child)
-    if redirects:
-        arguments = [child for child in arguments if not _DESCRIPTOR.match(low.source.data, child.start_byte)]
+    opened = [child for child in arguments if redirects and _DESCRIPTOR.match(low.source.data, child.start_byte)]
+    arguments = [child for child in arguments if child not in opened]
     name = low.text(arguments[0]) if arguments else ""
     command: ir.Expr
     if not arguments:
@@ -127,6 +127,9 @@ def _command(low: Lowering, node: Node, trailing: tuple[Node, ...] = ()) -> ir.E
         command = nodes.Simple(
             assignments, [word for child in arguments for word in words.word(low, child)], node.byte_range
         )
+    numbered = [low.text(child).strip("{}") for child in opened if low.text(child) != "0"]
+    if numbered:  # each variable gets its descriptor's number
+        command = nodes.Script([nodes.Arithmetic([], numbered, node.byte_range), command])
     return _with_redirects(low, command, redirects)
 
 

@@ -45,8 +45,9 @@ class Capture(ir.Extension):
 
 @dataclass(frozen=True, slots=True)
 class Arithmetic(ir.Extension):
-    inner: list[Expr]  # the commands inside it
+    inner: list[Expr]  # the commands and variables whose text it evaluates
     assigned: list[str]
+    at: Position
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +133,7 @@ class Predicate(ir.Extension):
     operator: str  # as in `test`; "glob" for a match against patterns; "status" for `$? -eq 0`; "number"
     operands: list[Expr]
     at: Position
+    evaluates: bool = False  # its operands, as arithmetic
 
 
 @dataclass(frozen=True, slots=True)

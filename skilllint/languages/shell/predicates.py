@@ -5,23 +5,25 @@ from fnmatch import fnmatchcase
 
 from skilllint.engine import ir
 from skilllint.engine.domain.checks import both
-from skilllint.engine.domain.guards import checks_on, equality, finds_strays, membership, one_of, pattern_test
+from skilllint.engine.domain.guards import checks_on, membership, one_of
+from skilllint.engine.domain.patterns import dialect, glob_strings, group_count
 from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.state import truth_of
-from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Choice, Record, Truth, Value, many, taint
+from skilllint.engine.domain.strings import LISTED
+from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Choice, Items, Record, Truth, Value, many, taint
+from skilllint.engine.effects.matching import confined, is_fixed, matched, one_of_sets, pattern_test, same_text
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
+from skilllint.languages.shell.arithmetic import as_name, evaluate_text
 from skilllint.languages.shell.flags import flag_test
 from skilllint.languages.shell.variables import assign, stored
-from skilllint.model.holes import ARGUMENT, is_known
+from skilllint.model.holes import ARGUMENT, UNKNOWN, is_known
 
 _LITERAL = re.compile(r"\[([*?[])\]|\\(.)")
 _WILD = re.compile(r"[*?[]|[+@!]\(")
-_OPEN_ENDED = re.compile(r"[*?](?!\()|!\(|\[[!^]")
 _BEYOND_FNMATCH = re.compile(r"\(|\[:|\\")
 # `[[ " a b " == *" $x "* ]]`: the argument, between two delimiters, is looked for in a list.
 _IN_LIST = re.compile(rf"[^ ,|:]{{0,8}}([ ,|:])(?:\W{{0,3}})({ARGUMENT.pattern})\W{{0,3}}?\1[^ ,|:]{{0,8}}")
-_DELETION = re.compile(r"//\[([^!^].*)\]/?")
 _KEY = re.compile(r"(\w+)\[(.*)\]", re.S)
 _FILE_TESTS = ("-e", "-f", "-r", "-s", "-x")
 
@@ -29,6 +31,9 @@ _FILE_TESTS = ("-e", "-f", "-r", "-s", "-x")
 def predicate(m: Machine, node: nodes.Predicate) -> Value:
     subject, *others = [m.run(operand) for operand in node.operands]
     m.at = node.at
+    if node.evaluates:
+        for operand in (subject, *others):
+            evaluate_text(m, operand)
     test = _test(m, node, subject, others)
     variable = nodes.sole_variable(node.operands[0])
     if variable and variable.subscript and node.operator == "=" and others == [""]:
@@ -45,37 +50,40 @@ def predicate(m: Machine, node: nodes.Predicate) -> Value:
 def _test(m: Machine, node: nodes.Predicate, subject: Value, others: list[Value]) -> Truth:
     operator = node.operator
     if operator in ("glob", "=~") and not taint(subject) and (found := _IN_LIST.fullmatch(texts(others[0])[0])):
-        return Truth(checks_on(found[2]), NO_CHECKS)
+        return Truth(checks_on(found[2], LISTED), NO_CHECKS)
     match operator:
-        case "-eq":
+        case "-eq" if not node.evaluates:
             return Truth(checks_on(subject), NO_CHECKS)
-        case "=" if others == [""] and (stripped := _stripped_from(m, subject)):
-            return Truth(checks_on(stripped), NO_CHECKS)
         case "=":
-            return equality(subject, others[0])
+            return same_text(m, subject, others[0])
         case "glob":
-            return _glob_test(subject, [text for pattern in others for text in texts(pattern)])
+            globs = [text for pattern in others for text in texts(pattern)]
+            return _glob_test(m, subject, globs, at_once=len(globs) == len(others))
         case "=~":
-            test = pattern_test(others[0], subject)
-            assign(m, "BASH_REMATCH", m.state.new_list((many(m.derived("match", test.text)),)))
-            return test
+            assign(m, "BASH_REMATCH", m.state.new_list(_groups(m, subject, others[0])))
+            return pattern_test(m, others[0], subject)
         case "number":
             return Truth({**checks_on(subject), **checks_on(others[0])}, NO_CHECKS)
         case "status":
             return truth_of(m.process.last_status)
         case "-v" if key := _KEY.fullmatch(texts(subject)[0]):
             return _has_key(m, nodes.Variable(key[1], node.at, ir.Const(key[2])))
+        case "-v":
+            as_name(m, subject)
     if operator in _FILE_TESTS:
         m.files.probed.update(texts(subject))
     return MAYBE
 
 
-def _stripped_from(m: Machine, value: Value) -> str:
-    """The argument, if the value is what `${x//[a-z]/}` leaves of it once its harmless characters are gone."""
-    if not (isinstance(value, str) and value in m.arguments):
-        return ""
-    deletion = _DELETION.fullmatch(m.arguments[value].step)
-    return m.arguments[value].lineage[-2] if deletion and finds_strays(f"[^{deletion[1]}]") else ""
+def _groups(m: Machine, subject: Value, pattern: Value) -> Items:
+    if not (taint(subject) and is_fixed(pattern)):
+        return (many(m.derived("match", UNKNOWN, subject)),)
+    patterns, syntax = tuple(texts(pattern)), dialect("extended")
+    count = max(group_count(text, syntax) for text in patterns) + 1
+    return (
+        *(matched(m, subject, patterns, syntax, number) for number in range(count)),
+        many(matched(m, subject, patterns, syntax)),
+    )
 
 
 def _has_key(m: Machine, variable: nodes.Variable) -> Truth:
@@ -84,16 +92,17 @@ def _has_key(m: Machine, variable: nodes.Variable) -> Truth:
     return membership(m.run(variable.subscript), table) if variable.subscript and isinstance(table, Record) else MAYBE
 
 
-def _glob_test(subject: Value, globs: list[str]) -> Truth:
+def _glob_test(m: Machine, subject: Value, globs: list[str], *, at_once: bool) -> Truth:
     bare = [_LITERAL.sub("", glob) for glob in globs]
     if not any(map(_WILD.search, bare)):
         plain: list[Value] = [_LITERAL.sub(lambda char: char[1] or char[2], glob) for glob in globs]
-        return equality(subject, plain[0]) if len(plain) == 1 else one_of(subject, plain)
+        return same_text(m, subject, plain[0]) if len(plain) == 1 else one_of(subject, plain)
     spellings = texts(subject)
     if all(map(is_known, (*spellings, *globs))) and not any(map(_BEYOND_FNMATCH.search, globs)):
         hits = [any(fnmatchcase(text, glob.replace("[^", "[!")) for glob in globs) for text in spellings]
         return Truth(NO_CHECKS if any(hits) else None, None if all(hits) else NO_CHECKS)
-    checks = NO_CHECKS if taint(*globs) else checks_on(subject)
-    narrow = not any(map(_OPEN_ENDED.search, bare))
-    strays = any(glob[:1] == glob[-1:] == "*" and finds_strays(glob[1:-1].replace("[!", "[^", 1)) for glob in globs)
-    return Truth(checks if narrow else NO_CHECKS, checks if strays else NO_CHECKS)
+    if not ARGUMENT.search(taint(subject)) or ARGUMENT.search(taint(*globs)):
+        return MAYBE
+    if all(glob.endswith("*") and not _WILD.search(glob[:-1]) for glob in bare) and (inside := confined(m, subject)):
+        return Truth(inside, NO_CHECKS)
+    return one_of_sets(subject, [glob_strings(glob) for glob in globs], at_once=at_once)

@@ -10,7 +10,7 @@ from skilllint.engine.effects.roles import change_file
 from skilllint.engine.effects.secrets import read_file, secrets_of, send
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
-from skilllint.model.holes import HOLE, REMOTE, UNKNOWN
+from skilllint.model.holes import HOLE, NUMBER, REMOTE, UNKNOWN
 
 
 @dataclass
@@ -54,7 +54,7 @@ def _redirect(m: Machine, redirect: nodes.Redirect, streams: _Streams) -> None:
     for path in m.spell(target):
         if open_socket(m, operator, path):
             streams.sockets.append(path)
-        elif not _is_descriptor(operator, path):
+        elif not _is_descriptor(redirect, path):
             paths.append(path)
     if ">" in operator:
         for path in paths:
@@ -74,9 +74,11 @@ def _content(m: Machine, operator: str, path: str, unread: str) -> Value:
     return concatenated((content, secrets)) if secrets else content
 
 
-def _is_descriptor(operator: str, word: str) -> bool:
-    """After `>&`, a number is a descriptor, and so is a variable that we can't tell from one."""
-    return operator.endswith("&") and (word.isdecimal() or not HOLE.sub("", word).strip("-"))
+def _is_descriptor(redirect: nodes.Redirect, word: str) -> bool:
+    """After a bare `>&`, anything but a number or a dash names a file. After `2>&` or `<&`, that is an error."""
+    if redirect.operator == ">&" and redirect.descriptor in ("", "1"):
+        return not word.replace(NUMBER, "").strip("0123456789-")
+    return redirect.operator.endswith("&")
 
 
 def heredoc(m: Machine, node: nodes.Heredoc) -> Value:

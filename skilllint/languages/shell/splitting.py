@@ -3,6 +3,7 @@
 import re
 
 from skilllint.engine import ir
+from skilllint.engine.domain.hazards import hazard
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import Item, Items, Stretch, Value, taint
 from skilllint.engine.interpreter.models.formatting import with_separator
@@ -33,16 +34,13 @@ def _report(m: Machine, node: nodes.Unquoted, value: Item, quoting: Quoting) -> 
         return
     span = m.frame.source.span(node.at)
     m.found.splits[span] = max(quoting, m.found.splits.get(span, quoting))
-    unchecked = [hole for hole in ARGUMENT.findall(taint(value)) if m.arguments.allowed(hole, m.state.checks) is None]
-    if unchecked:
+    for hole in ARGUMENT.findall(taint(value)):
         m.at = node.at
         written = m.frame.source.at(node.at).strip().partition("\n")[0]
-        source = "" if m.arguments[unchecked[0]].label == written else " comes from an argument and"
-        m.flow(
-            Sink.SPLIT,
-            f"`{written[:60].replace('{}', '{ }')}`{source} is not quoted, so the shell splits and globs it",
-            unchecked[0],
-        )
+        source = "" if m.arguments[hole].label == written else " comes from an argument and"
+        what = f"`{written[:60].replace('{}', '{ }')}`{source} is not quoted, so the shell splits and globs it"
+        if m.flow(Sink.SPLIT, what, hole, [hazard("words")]):
+            break
 
 
 def as_one(m: Machine, node: nodes.Word) -> Value:

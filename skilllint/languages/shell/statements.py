@@ -14,6 +14,7 @@ from skilllint.engine.effects.secrets import secrets_of
 from skilllint.engine.interpreter.functions import call_closure, closures_in
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
+from skilllint.languages.shell.arithmetic import evaluated
 from skilllint.languages.shell.assignments import assigned
 from skilllint.languages.shell.builtins import BUILTINS
 from skilllint.languages.shell.flags import flag_test
@@ -139,8 +140,10 @@ def capture(m: Machine, node: nodes.Capture) -> Value:
 
 
 def arithmetic(m: Machine, node: nodes.Arithmetic) -> Value:
-    for command in node.inner:
-        m.run(command)
+    for operand in node.inner:
+        value = m.run(operand)
+        m.at = node.at
+        evaluated(m, value)
     for name in node.assigned:
         assign(m, name, NUMBER)
     return NUMBER

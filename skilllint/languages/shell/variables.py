@@ -9,6 +9,7 @@ from skilllint.engine.machine.contents import each_of, element_at, field_of, ite
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import bind, find, from_environment, home, is_stable_name, named
 from skilllint.languages.shell import nodes
+from skilllint.languages.shell.arithmetic import as_subscript, evaluate_text
 from skilllint.languages.shell.flags import note_flag
 from skilllint.model.facts import Channel
 from skilllint.model.holes import ENVIRONMENT, NUMBER, SCRATCH, SKILL_ROOT
@@ -79,6 +80,9 @@ def read_variable(m: Machine, node: nodes.Variable) -> Value:
     key = m.run(node.subscript) if node.subscript else "*" if node.name in ("@", "*") else "0"
     if key in ("@", "*"):
         return with_separator(m, " ", elements_of(m, value))
+    if node.subscript:
+        m.at = node.at
+        as_subscript(m, node.name, key)
 
     def element(option: Value) -> Value:
         if isinstance(option, Record):
@@ -94,6 +98,8 @@ def read_variable(m: Machine, node: nodes.Variable) -> Value:
 
 def assign(m: Machine, name: str, value: Value, *, local: bool = False) -> None:
     scope = home(m, name, ir.Binding.LOCAL if local else ir.Binding.NEAREST)
+    if INTEGER + name in scope.cells:
+        evaluate_text(m, value)
     value = NUMBER if INTEGER + name in scope.cells else named(m, value, "$" + name)
     note_flag(m, name, value)
     bind(m, scope.cell(name, "" if local else m.process.env.get(name, _unset(m, name))), value)
@@ -110,6 +116,7 @@ def _unset(m: Machine, name: str) -> Value:
 
 
 def store_element(m: Machine, name: str, key: Value, value: Value) -> None:
+    as_subscript(m, name, key)
     held = find(m, name)
     arrays = [option for option in options(held.value if held else None) if isinstance(option, Record | List)]
     for array in arrays:

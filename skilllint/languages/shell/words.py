@@ -8,6 +8,7 @@ from tree_sitter import Node
 from skilllint.engine import ir
 from skilllint.engine.lowering import Lowering, text_of, unescaped
 from skilllint.languages.shell import nodes
+from skilllint.languages.shell.arithmetic import operands_in
 from skilllint.model.holes import NUMBER
 
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
@@ -219,7 +220,10 @@ def arithmetic(low: Lowering, node: Node) -> ir.Expr:
     body = node.child_by_field_name("body")
     text = low.source.between(node.start_byte, body.start_byte if body else node.end_byte)
     if flag := _FLAG_TEST.fullmatch(text):
-        is_zero = nodes.Predicate("-eq", [nodes.Variable(flag[2], node.byte_range), ir.Const("0")], node.byte_range)
+        is_zero = nodes.Predicate(
+            "-eq", [nodes.Variable(flag[2], node.byte_range), ir.Const("0")], node.byte_range, evaluates=True
+        )
         return is_zero if flag[1] else ir.Not(is_zero)
+    assigned = [before or after for before, after in _ASSIGNED.findall(text)]
     commands: list[ir.Expr] = [piece for piece in scanned(text, node) if isinstance(piece, nodes.Capture)]
-    return nodes.Arithmetic(commands, [before or after for before, after in _ASSIGNED.findall(text)])
+    return nodes.Arithmetic([*commands, *operands_in(text, node.byte_range)], assigned, node.byte_range)

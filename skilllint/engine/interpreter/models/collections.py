@@ -1,9 +1,8 @@
 """What the methods of lists and records do. rules/methods/ gives them their names."""
 
-from skilllint.engine.domain.guards import checks_on, membership
+from skilllint.engine.domain.guards import membership, search
 from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import (
-    MAYBE,
     NO_CHECKS,
     REST,
     Api,
@@ -16,6 +15,7 @@ from skilllint.engine.domain.values import (
     elements,
     join,
     options,
+    taint,
 )
 from skilllint.engine.interpreter.callbacks import apply, is_function, mapped
 from skilllint.engine.machine.contents import (
@@ -37,7 +37,7 @@ from skilllint.engine.machine.contents import (
     splice,
 )
 from skilllint.engine.machine.machine import Machine
-from skilllint.model.holes import NUMBER, UNKNOWN
+from skilllint.model.holes import ARGUMENT, NUMBER, UNKNOWN
 
 
 def visit(m: Machine, source: Value, arguments: Arguments) -> Value:
@@ -89,7 +89,7 @@ def for_any(m: Machine, verdict: Value) -> Truth:
 
 def is_among(item: Value, container: Value) -> Truth:
     """The container may be large, so it is looked into only for an argument."""
-    return membership(item, container) if checks_on(item) else MAYBE
+    return membership(item, container) if ARGUMENT.search(taint(item)) else search(item, container)
 
 
 def contains(m: Machine, container: Value, arguments: Arguments) -> Value:

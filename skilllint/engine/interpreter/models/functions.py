@@ -1,6 +1,6 @@
 """The library functions that the analysis works out itself. The catalogue's `model` key names them."""
 
-from skilllint.engine.domain.guards import checks_on, pattern_test
+from skilllint.engine.domain.guards import checks_on
 from skilllint.engine.domain.spelling import concatenated, lines, reworded, texts
 from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import (
@@ -18,20 +18,30 @@ from skilllint.engine.domain.values import (
     options,
 )
 from skilllint.engine.effects.launching import split_words
+from skilllint.engine.effects.matching import pattern_test
 from skilllint.engine.effects.paths import change_folder, name_of, normal, parent_of
 from skilllint.engine.effects.quoting import quoted
 from skilllint.engine.effects.requests import under_base
+from skilllint.engine.effects.scratch import OPENED, note_replaced
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.interpreter.callbacks import is_function
 from skilllint.engine.interpreter.functions import call_later, closures_in
 from skilllint.engine.interpreter.models import collections
 from skilllint.engine.interpreter.models.command_lines import cli_command, parsed_argv
-from skilllint.engine.interpreter.models.methods import OPENED, RECORD, substituted
+from skilllint.engine.interpreter.models.methods import RECORD, substituted
+from skilllint.engine.interpreter.models.paths import PATH_MODELS
 from skilllint.engine.machine.contents import each_of, items_of, keys_of, put, serialised
 from skilllint.engine.machine.machine import Machine, Model
 from skilllint.engine.machine.scopes import from_environment, module_of
 from skilllint.model.facts import Channel
 from skilllint.model.holes import ARGUMENT, CHECKED, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known
+
+_FLAGS = {
+    **dict.fromkeys(("I", "IGNORECASE"), "i"),
+    **dict.fromkeys(("M", "MULTILINE"), "m"),
+    **dict.fromkeys(("S", "DOTALL", "SINGLELINE"), "s"),
+    **dict.fromkeys(("X", "VERBOSE", "IGNOREPATTERNWHITESPACE"), "x"),
+}
 
 
 def _getenv(m: Machine, arguments: Arguments) -> Value:
@@ -88,16 +98,18 @@ def _matching(*, start: bool, end: bool, subject_first: bool = False) -> Model:
         pattern, subject = arguments.at(0), arguments.at(1)
         if subject_first:
             pattern, subject = subject, pattern
-        return pattern_test(_with_flags(pattern, arguments), subject, start=start, end=end)
+        return pattern_test(m, _with_flags(pattern, arguments), subject, start=start, end=end)
 
     return match
 
 
-def _with_flags(pattern: Value, arguments: Arguments) -> Value:
-    """In multi-line mode the anchors hold for any one line."""
+def _with_flags(pattern: Value, arguments: Arguments, *, in_text: bool = False) -> Value:
+    """Flags change what a pattern lets through: in multi-line mode, the anchors hold for any one line."""
     flags = options(join([*elements(arguments.positional), *arguments.keywords.values()]))
-    by_line = any(isinstance(flag, Api) and flag.path.upper() in ("M", "MULTILINE") for flag in flags)
-    return concatenated(("(?m)", pattern)) if by_line else pattern
+    names = [flag.path.upper() for flag in flags if isinstance(flag, Api)]
+    written = arguments.at(1) if len(arguments.positional) == 2 and in_text else ""
+    letters = "".join(_FLAGS.get(name, "") for name in names) + "".join(set(texts(written)[0]) & set("ims"))
+    return concatenated((f"(?{''.join(sorted(letters))})", pattern)) if letters else pattern
 
 
 def _check(m: Machine, arguments: Arguments) -> Truth:
@@ -132,6 +144,8 @@ def _resolved(m: Machine, base: Value, address: Value) -> Value:
 
 def _opened(m: Machine, arguments: Arguments) -> Value:
     path = arguments.at(0) or arguments.keywords.get("file")
+    if isinstance(path, str) and (arguments.at(1) or arguments.keywords.get("mode")) in ("w", "wb", "x", "xb"):
+        note_replaced(m, path)
     return reworded(path, lambda text: text if text.startswith("/dev/") else OPENED + text.removeprefix(OPENED))
 
 
@@ -227,6 +241,7 @@ VALUES: dict[str, Model] = {
 }
 MODELS: dict[str, Model] = {
     **VALUES,
+    **PATH_MODELS,
     "all": lambda m, arguments: collections.for_all(m, each_of(m, arguments.at(0))),
     "any": lambda m, arguments: collections.for_any(m, each_of(m, arguments.at(0))),
     "assign": collections.assign_fields,
@@ -260,7 +275,7 @@ MODELS: dict[str, Model] = {
     "partial": partly_applied,
     "print": _print,
     "quote-words": _quote_words,
-    "regex": lambda m, arguments: reworded(_with_flags(arguments.at(0), arguments), Pattern),
+    "regex": lambda m, arguments: reworded(_with_flags(arguments.at(0), arguments, in_text=True), Pattern),
     "regex-test": _matching(start=False, end=False, subject_first=True),
     "search": _matching(start=False, end=False),
     "search-path": _search_path,

@@ -1,14 +1,17 @@
 """The methods of text, lists, records and patterns that matter to a flow. rules/methods/ gives them their names."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from skilllint.engine.domain.arguments import EACH
-from skilllint.engine.domain.guards import HOST_PARTS, checks_on, finds_strays, fixes_host, one_of, pattern_test
+from skilllint.engine.domain.automata import symbols
+from skilllint.engine.domain.guards import checks_on, numbers, one_of, plain_words
+from skilllint.engine.domain.patterns import single_symbols
+from skilllint.engine.domain.reshaping import field, trimmed
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import (
-    MAYBE,
     NO_CHECKS,
     REST,
     Arguments,
@@ -20,15 +23,19 @@ from skilllint.engine.domain.values import (
     elements,
     join,
     many,
+    options,
     taint,
 )
 from skilllint.engine.effects.files import remember
-from skilllint.engine.effects.paths import parent_of, path_of
-from skilllint.engine.effects.quoting import escaped
+from skilllint.engine.effects.matching import pattern_test, starts_with, syntax_of, with_replaced
+from skilllint.engine.effects.paths import joined, parent_of, path_of, resolved
+from skilllint.engine.effects.quoting import ESCAPED_FOR_SQL, escaped
+from skilllint.engine.effects.scratch import OPENED
 from skilllint.engine.interpreter.callbacks import apply
 from skilllint.engine.interpreter.functions import call_back, closures_in
 from skilllint.engine.interpreter.models import collections
 from skilllint.engine.interpreter.models.formatting import formatted, with_separator
+from skilllint.engine.interpreter.models.paths import lies_in, relative_to
 from skilllint.engine.machine.contents import (
     each_of,
     extend,
@@ -40,12 +47,9 @@ from skilllint.engine.machine.contents import (
     slice_of,
 )
 from skilllint.engine.machine.machine import Machine
-from skilllint.model.holes import ARGUMENT, CHECKED, SCRATCH, UNKNOWN, is_known
+from skilllint.model.holes import ARGUMENT, SCRATCH, UNKNOWN, is_known
 
 Method = Callable[[Machine, Any, Arguments], Value]
-
-# A file that is open for writing. It was judged when it was opened, so what is written to it later counts as scratch.
-OPENED = f"{SCRATCH}/opened:"
 
 _ESCAPED_QUOTES = ("'\\''", """'"'"'""")
 _LAST_SLASHES = {f"{slash}{count}$" for slash in ("/", r"\/") for count in ("", "+", "*")}
@@ -56,25 +60,49 @@ def _split(m: Machine, text: Value, arguments: Arguments) -> Value:
     given = arguments.at(0)
     separator = given if isinstance(given, str) and given else None
     is_plain = len(arguments.positional) <= 1 and given is separator
+    is_simple = len(separator or " ") == 1 and given is separator and len(arguments.positional) <= 1
+    reshape = field(separator or " \t\n\r") if is_simple and not arguments.keywords else None
+    step = f"split {separator}" if reshape else "split"
 
     def word(piece: str) -> Item:
         if is_known(piece):
             return piece
-        return many(m.derived("split", piece) if len(piece) == 1 else piece)  # the hole may hold more separators
+        return many(
+            m.derived(step, piece, reshape=reshape) if len(piece) == 1 else piece
+        )  # the hole may hold more separators
 
     def split(spelling: str) -> Value:
         if is_plain and 1 != len(spelling) <= _LONGEST_SPLIT:
             return m.state.new_list(tuple(map(word, spelling.split(separator))))
-        return list_of(m, m.derived(EACH, m.derived("split", spelling)))
+        return list_of(m, m.derived(EACH, m.derived(step, spelling, reshape=reshape)))
 
     return reworded(text, split)
 
 
 def _same_but(change: Callable[[str], str]) -> Method:
-    """Trimming and changing case leave an argument as good or bad as it was."""
+    """Changing case leaves an argument as good or bad as it was."""
 
     def method(m: Machine, text: Value, arguments: Arguments) -> Value:
         return change(text) if isinstance(text, str) and not arguments.positional else text
+
+    return method
+
+
+def _trimming(change: Callable[[str], str]) -> Method:
+    """What is trimmed off may be the very thing that a guard of the rest would have refused."""
+
+    def method(m: Machine, text: Value, arguments: Arguments) -> Value:
+        given = arguments.at(0)
+        if given is None and isinstance(text, str) and text not in m.arguments:
+            return change(text)
+        start = change is not str.rstrip
+        reshape = trimmed(symbols(given), start=start) if isinstance(given, str) else trimmed(start=start)
+
+        def trim(option: Value) -> Value:
+            is_part = isinstance(option, str) and option in m.arguments and not m.arguments[option].whole
+            return m.derived(f"trim {given} {start}", option, reshape=reshape) if is_part else option
+
+        return join([trim(option) for option in options(text)])
 
     return method
 
@@ -85,12 +113,12 @@ def substituted(m: Machine, pattern: Value, replacement: Value, text: Value) -> 
         call_back(m, closure, Arguments((Truth(NO_CHECKS, NO_CHECKS, m.derived("group", text)),)))
     if replacement == "" and set(texts(pattern)) <= _LAST_SLASHES and not ARGUMENT.search(taint(text)):
         return reworded(text, lambda address: address.rstrip("/"))  # which keeps its host
-    if all(map(finds_strays, texts(pattern))) and not taint(replacement):
-        return CHECKED
-    return m.derived("sub " + texts(pattern)[0], text, replacement)
+    first, *others = texts(pattern)
+    old = 0 if others or not is_known(first) else single_symbols(first, syntax_of(m))
+    return with_replaced(m, text, old, replacement, "sub " + first)
 
 
-def _replace(m: Machine, text: Value, arguments: Arguments) -> Value:
+def _replace(m: Machine, text: Value, arguments: Arguments, *, everywhere: bool = True) -> Value:
     old, new = arguments.at(0), arguments.at(1)
     if new in _ESCAPED_QUOTES and old in ("'", Pattern("'")):  # shell quoting, written by hand
         return reworded(text, partial(escaped, m))
@@ -101,8 +129,15 @@ def _replace(m: Machine, text: Value, arguments: Arguments) -> Value:
     if not (isinstance(old, str) and old and is_known(old)):
         return substituted(m, UNKNOWN, new, text)
 
+    is_simple = everywhere and len(old) == 1 and len(arguments.positional) == 2
+
+    def inside(hole: re.Match[str]) -> str:
+        if is_simple and (old, new) == ("'", "''"):
+            return m.derived(ESCAPED_FOR_SQL, hole[0])
+        return with_replaced(m, hole[0], symbols(old) * is_simple, "" if taint(new) else new, "replace " + old)
+
     def replace(spelling: str) -> Value:
-        changed = ARGUMENT.sub(lambda hole: m.arguments.child(hole[0], "replace " + old, m.place), spelling)
+        changed = ARGUMENT.sub(inside, spelling)
         return concatenated([part for piece in changed.split(old) for part in (new, piece)][1:])
 
     return reworded(text, replace)
@@ -122,9 +157,8 @@ def note_written(m: Machine, file: Value, content: Value) -> None:
 
 def _starts_with(m: Machine, text: Value, arguments: Arguments) -> Value:
     prefix = arguments.at(0)
-    if not fixes_host(elements(prefix.items) if isinstance(prefix, List) else [prefix]):
-        return MAYBE
-    return Truth(checks_on(m.derived(HOST_PARTS[0], text)), NO_CHECKS)
+    is_list = isinstance(prefix, List)
+    return starts_with(m, text, elements(prefix.items) if isinstance(prefix, List) else [prefix], at_once=is_list)
 
 
 def _get_part(m: Machine, data: Value, arguments: Arguments) -> Value:
@@ -155,7 +189,7 @@ def _itself(m: Machine, receiver: Value, arguments: Arguments) -> Value:
 
 
 def _matching(*, start: bool, end: bool) -> Method:
-    return lambda m, pattern, arguments: pattern_test(pattern, arguments.at(0), start=start, end=end)
+    return lambda m, pattern, arguments: pattern_test(m, pattern, arguments.at(0), start=start, end=end)
 
 
 def _on(m: Machine, stream: Value, arguments: Arguments) -> Value:
@@ -187,9 +221,9 @@ _SEQUENCE: dict[str, Method] = {
 }
 TEXT: dict[str, Method] = {
     **_SEQUENCE,
-    "trim": _same_but(str.strip),
-    "trim-start": _same_but(str.lstrip),
-    "trim-end": _same_but(str.rstrip),
+    "trim": _trimming(str.strip),
+    "trim-start": _trimming(str.lstrip),
+    "trim-end": _trimming(str.rstrip),
     "lower": _same_but(str.lower),
     "upper": _same_but(str.upper),
     "itself": _itself,
@@ -198,13 +232,19 @@ TEXT: dict[str, Method] = {
     "separate": lambda m, text, a: with_separator(m, text, items_of(m, a.at(0))),
     "split": _split,
     "replace": _replace,
-    "match": lambda m, text, a: pattern_test(a.at(0), text),
-    "is-plain": lambda m, text, _: Truth(checks_on(text), NO_CHECKS),
+    "match": lambda m, text, a: pattern_test(m, a.at(0), text),
+    "is-plain": lambda m, text, _: Truth(checks_on(text, plain_words()), NO_CHECKS),
+    "is-number": lambda m, text, _: Truth(checks_on(text, numbers()), NO_CHECKS),
+    "replace-first": partial(_replace, everywhere=False),
+    "content": lambda m, file, _: join([UNKNOWN if str(each).startswith(SCRATCH) else each for each in options(file)]),
+    "resolve": lambda m, path, _: resolved(m, path),
+    "lies-in": lies_in,
+    "relative-to": relative_to,
     "get": _get_part,
     "entries": _pairs,
     "values": lambda m, data, _: list_of(m, part_of(m, data, REST)),
     "keys": lambda m, data, _: list_of(m, m.derived("key", data)),
-    "path-below": lambda m, path, a: path_of([path, *elements(a.positional)]),
+    "path-below": lambda m, path, a: joined(m, [path, *elements(a.positional)]),
     "path-beside": lambda m, path, a: path_of([parent_of(m, path), a.at(0)]),
     "starts-with": _starts_with,
     "listen": _on,
