@@ -18,7 +18,7 @@ def load_for_check(path: Path, ignores: Ignores) -> Skill:
     except SkillError:
         if not (os.access(path, os.R_OK) and os.path.isdir(path) and any(map(is_misnamed, os.listdir(path)))):
             raise
-        files, unread = read_folder(path, ignores.inside(path) or nothing_ignored)
+        files, unread = read_folder(path, ignores.inside(path) or nothing_ignored, hiding=ignores.hiding)
         by_path = {file.path: file for file in sorted(files, key=lambda file: file.path)}
         if not (manifest := next((name for name in by_path if "/" not in name and is_misnamed(name)), None)):
             raise

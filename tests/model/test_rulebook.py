@@ -14,7 +14,7 @@ WITH_EXAMPLES = [rule for rule in rules().values() if rule.bad]
 
 
 def rules_found(folder, rule, files):
-    if not any(path.endswith(("SKILL.md", ".yaml")) for path in files):
+    if not any(path.lower().endswith(("skill.md", ".yaml")) for path in files):
         files = {"SKILL.md": header("demo", {"lucia.tier": "read"}), **files}
     write_files(folder / "demo", files)
     config = Config(targets=(rule.target,) if rule.target else ())
