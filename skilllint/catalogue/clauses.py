@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from skilllint.catalogue.entries import Clause, Condition, Test
+from skilllint.catalogue.entries import Clause, CommandEntry, Condition, Test
 from skilllint.catalogue.match import Variables
 from skilllint.catalogue.options import in_force
 from skilllint.catalogue.words import Level, Option
@@ -33,14 +33,14 @@ def apply_clauses(levels: Sequence[Level], depth: int, words: Sequence[str], var
     options = [option for part in scope for option in part.options]
     options = [*(Option(name, value, -1) for name, value in variables), *options]
     given = _Given(options, [words[at] for at in level.operands], any(part.unknown_options for part in scope))
-    # An option that may have been switched off still counts for an effect, and never against one.
-    firm = given if entry.is_open else given._replace(options=in_force(options, [*levels[-1].entry.options]))
     acting: set[str] = set()
     settings: Table = {}
     roles, flag, unsure = dict(entry.options), "", level.unknown_options and entry.has_acting_options
     for clause in entry.clauses:
-        may_spare = clause.acts or _spares(clause)
-        answers = [_holds(c, firm if may_spare and c.negated == clause.acts else given) for c in clause.conditions]
+        answers = [
+            _holds(condition, _firm(given, condition, levels) if _excuses(condition, clause, entry) else given)
+            for condition in clause.conditions
+        ]
         if all(answers):
             if _spares(clause) and acting - clause.subjects and not entry.is_open:
                 continue  # one option that only reads doesn't clear another that acts
@@ -55,6 +55,24 @@ def apply_clauses(levels: Sequence[Level], depth: int, words: Sequence[str], var
 
 def _spares(clause: Clause) -> bool:
     return not clause.acts and bool(clause.settings.keys() & {"effect", "implies", "operands"})
+
+
+def _excuses(condition: Condition, clause: Clause, entry: CommandEntry) -> bool:
+    """Whether the options that the condition names speak against an effect."""
+    return not entry.is_open and (condition.negated if clause.acts else _spares(clause) and not condition.negated)
+
+
+def _firm(given: _Given, condition: Condition, levels: Sequence[Level]) -> _Given:
+    """Against an effect, an option counts only if it is still in force, and if each of its values fits."""
+    entry = levels[-1].entry
+    options = in_force(given.options, [*entry.options, *entry.environment])
+    last_values = (option for option in options if option.nth + 1 >= len(entry.options.get(option.name, ())))
+    misfits = {
+        option.name
+        for option in last_values
+        if not any(_passes(test, _Given([option], [], False)) for test in condition.tests)
+    }
+    return given._replace(options=[option for option in options if option.name not in misfits])
 
 
 def _deciding_option(condition: Condition, given: _Given) -> str:

@@ -17,7 +17,7 @@ from skilllint.catalogue.clauses import AppliedClauses, apply_clauses
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.entries import CommandEntry, find_entry
 from skilllint.catalogue.match import Match, Use, Variables, effect_named, with_effect
-from skilllint.catalogue.options import is_dry_run, may_hide_option, unlisted_option
+from skilllint.catalogue.options import is_dry_run, may_hide_option, unlisted_options
 from skilllint.catalogue.readers import READERS
 from skilllint.catalogue.roles import CHANGING_ROLES, RUNNING_ROLES
 from skilllint.catalogue.uses import (
@@ -75,8 +75,9 @@ def match_command(words: Sequence[str], catalogue: Catalogue, variables: Variabl
     if levels[-1].has_unknown_subcommand:
         return with_effect(match, EffectKind.OPAQUE, "is not a subcommand that the catalogue knows")
     unsure = any(clauses.unsure for clauses in applied) or may_reach_acting_slot(settings.get("operands", ()), operands)
-    if option := unlisted_option(levels):
-        return _doubted(match, f"is given `{shown(option)}`, an option that the catalogue doesn't know to be harmless")
+    if unlisted := tuple(dict.fromkeys(unlisted_options(levels))):
+        why = f"is given `{shown(unlisted[0])}`, an option that the catalogue doesn't know to be harmless"
+        return _doubted(match._replace(unlisted=unlisted), why)
     if unsure:
         return _doubted(match, "is given words that aren't known, and some would make it write")
     if may_hide_option(levels):
@@ -89,7 +90,7 @@ def _only_asks_for_help(levels: list[Level]) -> bool:
         return False
     acts = any(option.name in level.entry.acting for level in levels for option in level.options)
     acts |= any(level.operands for level in levels[:-1])  # `service web stop --help` hands the word to a script
-    return levels[-1].entry.is_open or not (acts or unlisted_option(levels) or may_hide_option(levels))
+    return levels[-1].entry.is_open or not (acts or any(unlisted_options(levels)) or may_hide_option(levels))
 
 
 def _doubted(match: Match, why: str) -> Match:

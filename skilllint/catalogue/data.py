@@ -30,7 +30,7 @@ class Catalogue:
 
     def command(self, name: str) -> Table | None:
         entry, mine = _entry("commands", self.commands, name, "effect"), _own(self.commands, name)
-        return entry if entry is None or mine is None else _opened(entry, mine, _built_in("commands", name) is None)
+        return entry if entry is None or mine is None else _opened(entry, _as_table(mine), _built_in("commands", name))
 
     def module(self, language: str, name: str) -> Table | None:
         return _entry(f"apis/{language}", self.apis.get(language, {}), name, "default")
@@ -58,18 +58,32 @@ def overlay(base: Table, own: Table) -> Table:
     return merged
 
 
-def _opened(entry: Table, mine: Table | str, is_new: bool) -> Table:
-    """An owner's table takes any option unless it lists `flags`. One that only adds subcommands opens only those."""
-    own = mine if isinstance(mine, dict) else {"effect": mine}
+def _opened(entry: Table, own: Table, base: Table | None) -> Table:
+    """Marks what an owner wrote as open, unless it lists `flags`. A table of subcommands opens only those."""
     if "flags" in own:
-        return entry | {OPEN: False}
-    if is_new or own.keys() - {"subcommands", "examples", "checked"} or not own:
+        entry = entry | {OPEN: False}
+    elif base is None or own.keys() - {"subcommands", "examples", "checked"} or not own:
         return entry | {OPEN: True}
-    subcommands = dict(entry.get("subcommands", {}))
+    built_in, subcommands = (base or {}).get("subcommands", {}), dict(entry.get("subcommands", {}))
     for names, child in own.get("subcommands", {}).items():
-        merged = subcommands[names] if isinstance(subcommands[names], dict) else {"effect": subcommands[names]}
-        subcommands[names] = _opened(merged, child, is_new=merged is child)
+        below = built_in.get(names)
+        if _lists_flags(child):  # it adds to the subcommand, whatever other names that is listed with
+            below = next((table for key, table in built_in.items() if names in key.split()), below)
+            subcommands[names] = overlay(_as_table(below or {}), child)
+        elif base is None:
+            continue
+        subcommands[names] = _opened(_as_table(subcommands[names]), _as_table(child), below and _as_table(below))
     return entry | {"subcommands": subcommands}
+
+
+def _lists_flags(entry: Table | str) -> bool:
+    return isinstance(entry, dict) and (
+        "flags" in entry or any(map(_lists_flags, entry.get("subcommands", {}).values()))
+    )
+
+
+def _as_table(entry: Table | str) -> Table:
+    return entry if isinstance(entry, dict) else {"effect": entry}
 
 
 def _own(own: Mapping[str, Any], name: str) -> Any:

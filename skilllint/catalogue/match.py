@@ -36,6 +36,7 @@ class Match(NamedTuple):
     placeholder: str = ""  # with `feeds`: the input replaces this text in the inner command, and adds no word
     privilege: str = ""  # how it gains rights that the script doesn't have: "sudo", "a privileged container"
     doubt: str = ""  # like `does`: why it is opaque, if the files that it changes turn out to be scratch
+    unlisted: tuple[str, ...] = ()  # the options that its entry doesn't account for
     environment: tuple[str, ...] = ()  # the variables that it reads, as globs; match again with those that are set
     has_acting_option: bool = True  # false only if no word that starts with a dash could add an effect
     inert_words: frozenset[int] = frozenset()  # can't be options: they are an option's value, or options have ended

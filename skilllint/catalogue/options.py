@@ -4,7 +4,7 @@ An entry is *closed*: an option that it doesn't list may do anything. So may a w
 Only `flags = "*"` says that there is no such option, and only an owner's own entry is open without saying so.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from skilllint.catalogue.words import Level, Option
 from skilllint.model.holes import NUMBER, is_known
@@ -12,10 +12,10 @@ from skilllint.model.holes import NUMBER, is_known
 _OFF = ("false", "f", "0", "no", "n", "off", "none")  # as in `--dry-run=none`
 
 
-def unlisted_option(levels: Sequence[Level]) -> str:
-    """The first option that no entry on the line accounts for, as it was written."""
+def unlisted_options(levels: Sequence[Level]) -> Iterator[str]:
+    """The options that no entry on the line accounts for, as they were written."""
     if levels[-1].entry.is_open:
-        return ""
+        return
     for depth, level in enumerate(levels):
         # A subcommand's flag may come before it. Its other options may not: their values would be misread.
         inner = [] if "ordered" in level.entry.syntax else [each.entry for each in levels[depth + 1 :]]
@@ -24,10 +24,9 @@ def unlisted_option(levels: Sequence[Level]) -> str:
             is_listed = level.entry.lists(name.replace(NUMBER, "0")) or any(name in e.flags | e.dry for e in inner)
             asks = name in level.entry.help and option.value is None
             if is_known(name.replace(NUMBER, "")) and not (is_listed or asks):
-                return name
+                yield name
             if level.entry.options.get(name) == ("command",):  # the words after `fd -x` are the inner command's
                 break
-    return ""
 
 
 def may_hide_option(levels: Sequence[Level]) -> bool:

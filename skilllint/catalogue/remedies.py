@@ -28,8 +28,11 @@ def for_command(words: Sequence[str], match: Match | None, catalogue: Catalogue)
     is_family = "subcommands" in (catalogue.command(program) or {})
     after = words[words.index(named[-1]) + 1 :] if named and named[-1] in words else words[1:]
     deeper = [*filter(_WORD.fullmatch, after[:1])] if is_family else []
-    for path in ([*named, *deeper], named):
-        line = _line("read", "commands", program, *(key for name in path for key in ("subcommands", name)), "effect")
+    offers = [([*named, *deeper], "effect", "read"), (named, "effect", "read")]
+    if match and match.unlisted and is_known(flags := " ".join(match.unlisted)):
+        offers = [([], "flags", flags), (named, "flags", flags), *offers]
+    for path, setting, value in offers:
+        line = _line(value, "commands", program, *(key for name in path for key in ("subcommands", name)), setting)
         commands = overlay(dict(catalogue.commands), tomllib.loads(line)["commands"])
         trial = match_command(words, replace(catalogue, commands=commands))
         if trial and trial.effect is None and not trial.doubt:

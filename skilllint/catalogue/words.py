@@ -56,7 +56,7 @@ def split_levels(name: str, entry: CommandEntry, words: Sequence[str], catalogue
         level, word = levels[-1], words[at]
         if word == "--" and not options_ended:
             options_ended, at = True, at + 1
-        elif not options_ended and _is_option(level.entry, word):
+        elif not options_ended and _is_option(level, word):
             at = _read_option(level, words, at)
             last = level.options[-1]
             role = level.entry.options.get(last.name, ("",))[:1]
@@ -139,13 +139,14 @@ def _help_entry(parent: CommandEntry) -> CommandEntry:
     return CommandEntry(options=_HELP_VALUES, flags=parent.flags, named=named, is_open=parent.is_open)
 
 
-def _is_option(entry: CommandEntry, word: str) -> bool:
+def _is_option(level: Level, word: str) -> bool:
     """A listed option need not start with a dash (`of=a`), and a subcommand may (`firewall-cmd --reload`)."""
-    name, equals, _ = word.partition("=")
+    entry, (name, equals, _) = level.entry, word.partition("=")
     if not word.startswith("-"):
         return name + equals in entry.options or word in entry.attached
     is_listed = name in entry.options or name in entry.attached or name in entry.help or name in entry.flags
-    return is_listed or (word != "-" and entry.spelling(word) is None)
+    is_subcommand = entry.spelling(word) is not None and (entry.is_open or _expects_subcommand(level))
+    return is_listed or (word != "-" and not is_subcommand)
 
 
 def _read_option(level: Level, words: Sequence[str], at: int) -> int:

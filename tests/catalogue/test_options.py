@@ -6,6 +6,7 @@ import pytest
 
 from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.remedies import for_command
 from skilllint.catalogue.validation import catalogue_problems
 from skilllint.model.holes import FIRST_ARGUMENT, UNKNOWN, UNKNOWN_WORDS
 from skilllint.run.analysis import analyse_script
@@ -69,6 +70,8 @@ def effects(source, path="a.sh"):
         ("cloud vm acme version", "opaque", "cloud version"),
         ("strict vm query purge", "opaque", "strict query list"),
         ("strict vm purge list", "opaque", "strict vm list"),
+        ("ethtool -i eth0 --set-eee eee off", "opaque", "ethtool -i eth0"),
+        ("wget -O- -e robots=off -e post_data=a a.test", "opaque", "wget -O- -e robots=off a.test"),
         ("find . -acme", "opaque", "find . -not -empty -print0"),
     ],
 )
@@ -110,10 +113,11 @@ def test_words_that_cannot_be_options():
         ("VAULT_PAGER=cat vaultctl ls", set()),
         ("VAULT_PAGER=true vaultctl ls || rm a", {"destroy"}),
         ('[ -z "$(VAULT_PAGER=true vaultctl ls)" ] || rm a', {"destroy"}),
+        ('"$(VAULT_PAGER="echo ls" vaultctl ls)"', {"opaque"}),
         ("VAULT_PLUGIN_DIR=. vaultctl ls", {"opaque"}),
         ("vaultctl ls --repo app@nas:repo", {("network", "nas")}),
         ("vaultctl ls --repo 'host=db name=a'", {("network", "db")}),
-        ('vaultctl ls --repo "$REPO"', {"network"}),
+        ('vaultctl ls --repo "$(cat place)"', {"network"}),
         ('vaultctl ls --repo "/srv/$NAME"', set()),
     ],
 )
@@ -157,3 +161,13 @@ def test_an_owners_entry_is_open_unless_it_lists_flags(own, reads, opaque):
     catalogue = Catalogue(commands=own)
     assert catalogue_problems(catalogue) == []
     assert (match(reads, catalogue).effect, match(opaque, catalogue).effect) == (None, "opaque")
+
+
+def test_an_owners_flag_leaves_the_subcommands_effect_alone():
+    catalogue = Catalogue(commands={"systemctl": {"subcommands": {"stop": {"flags": "--new"}}}})
+    assert match("systemctl stop --new a", catalogue).effect == "destroy"
+
+
+def test_the_remedy_for_an_unlisted_option_allows_only_that():
+    words = ["smartctl", "--new", "-a", "/dev/sda"]
+    assert for_command(words, match_command(words, CATALOGUE), CATALOGUE) == 'commands.smartctl.flags = "--new"'

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Set
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
@@ -17,7 +17,7 @@ from skilllint.engine.effects.files import recall, remember
 from skilllint.engine.effects.filters import input_of, output_of
 from skilllint.engine.effects.line_guards import status_of
 from skilllint.engine.effects.paths import absolute, skill_files
-from skilllint.engine.effects.programs import embedded, start, with_script
+from skilllint.engine.effects.programs import embedded, isolated, start, with_script
 from skilllint.engine.effects.roles import apply_roles, report_fetched
 from skilllint.engine.effects.secret_steps import through_command, through_unknown, without_secrets
 from skilllint.engine.effects.sinks import as_path, as_program, on_command_line
@@ -118,7 +118,9 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     status: Value = None
     m.context.nested += 1
     for use in match.uses:
-        if use.role in _RUNNING:
+        if use.role in _RUNNING and use.index < 0 and use.option:  # a pager, say: status and output aren't its own
+            isolated(m, partial(_run_inner, m, match, use, words, UNKNOWN), capture=True)
+        elif use.role in _RUNNING:
             status = _run_inner(m, match, use, words, stdin)
             passed_on.update(_indexes(use, words))
     if match.stdin:
