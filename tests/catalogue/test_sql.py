@@ -16,6 +16,8 @@ STATEMENTS = {
         "COPY (SELECT 1) TO STDOUT",
         ".mode csv\n.tables",
         "\\dt+",
+        "\\c app",
+        "SELECT pg_size_pretty(pg_database_size('a')), pg_is_in_recovery(), update_time FROM pg_stat_activity",
         f"SELECT * FROM {UNKNOWN}",
     ],
     "write": [
@@ -27,6 +29,8 @@ STATEMENTS = {
         "PRAGMA user_version = 2",
         "SELECT setval('a', 1)",
         ".output report.csv",
+        "COMMIT PREPARED 'a'",
+        "\\s history.txt",
         "\\copy a to 'a.csv'",
     ],
     "destroy": [
@@ -36,7 +40,19 @@ STATEMENTS = {
         "SELECT pg_terminate_backend(1)",
         "SELECT 'it\\'s'; DROP TABLE a; SELECT 'b'",
     ],
-    "opaque": ["CALL tidy()", "DO $$ BEGIN END $$", "\\! ls", ".read a.sql", "COPY a TO PROGRAM 'x'", UNKNOWN],
+    "opaque": [
+        "CALL tidy()",
+        "DO $$ BEGIN END $$",
+        "\\! ls",
+        ".read a.sql",
+        "COPY a TO PROGRAM 'x'",
+        "SELECT pg_rotate_logfile()",
+        "SELECT lo_create(0)",
+        "SELECT drop_chunks('a')",
+        "\\echo `acme`",
+        "\\c postgresql://db/app",
+        UNKNOWN,
+    ],
 }
 
 
