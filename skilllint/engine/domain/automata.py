@@ -264,6 +264,16 @@ def repeated(language: Automaton) -> Automaton:
 
 
 @_cached
+def starting_with(first: Automaton) -> Automaton:
+    """The texts whose first character, or lack of one, is in the language."""
+
+    def step(state: tuple[bool, bool], code: int) -> tuple[bool, bool]:
+        return state if state[0] else (True, first.step(0, code) in first.accepting)
+
+    return explored((False, 0 in first.accepting), step, lambda state: state[1], first.classes)
+
+
+@_cached
 def with_line(line: Automaton) -> Automaton:
     """The texts of which some one line is in the language."""
     found = -1

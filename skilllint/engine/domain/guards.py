@@ -37,7 +37,7 @@ from skilllint.model.holes import ARGUMENT, CHECKED, HOLE, SKILL_ROOT, UNKNOWN, 
 
 HOST_PARTS = (".hostname", ".netloc", ".host", ".origin", ".Host")  # of a parsed URL
 
-_PARENT = ".."
+_MARKS = ("..", "-", "/")  # to be none of a list's entries matters to a sink only for these
 
 
 @cache
@@ -90,11 +90,12 @@ def if_empty(value: Value) -> Checks:
 
 
 def _listed(subject: Value, values: list[Value], *, certain: bool) -> Truth:
-    """A test against a list in which the arguments have no say. To be none of its entries matters only for `..`."""
+    """A test against a list in which the arguments have no say."""
     if not ARGUMENT.search(taint(subject)) or ARGUMENT.search(taint(*values)):
         return MAYBE
     entries = [text if is_known(text) else CHECKED for value in values for text in texts(value)]
-    refused = checks_on(subject, all_but(listing([_PARENT]))) if certain and _PARENT in values else NO_CHECKS
+    marks = [mark for mark in _MARKS if certain and mark in values]
+    refused = checks_on(subject, all_but(listing(marks))) if marks else NO_CHECKS
     return Truth(checks_on(subject, listing(entries) if entries else LISTED), refused)
 
 

@@ -111,9 +111,17 @@ def rewritten(new: str) -> Reshape:
 
 
 @_cached
+def _by_first(given: Strings) -> Strings:
+    """What takes the first character of a text takes the first element of a list, and that says nothing."""
+    found = changed(spelt_out(given), automata.starting_with, exact=True)
+    return found if found.may and CHECKED not in given.texts else ANY
+
+
+@_cached
 def reshape_of(step: str) -> Reshape:
     """What a step does, by its name. One that isn't listed may put the same characters in any order."""
     kinds = {"same": SAME, "element": ELEMENT, "start": cut(0, EVERY), "part": cut(EVERY, EVERY)}
     kinds |= {"name": field("/", cleans=True), "respelling": _RESPELLING}
+    kinds["first"] = Reshape(cut(0, EVERY).forward, _by_first)
     listed = (kind for kind, globs in guard_data()["steps"].items() if any(fnmatchcase(step, glob) for glob in globs))
     return kinds.get(next(listed, ""), UNKNOWN_STEP)

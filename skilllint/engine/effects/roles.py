@@ -8,7 +8,7 @@ from skilllint.catalogue.sql import judge_sql
 from skilllint.engine.domain.scratch import is_listed, scratch_data
 from skilllint.engine.effects.paths import absolute
 from skilllint.engine.effects.requests import contact
-from skilllint.engine.effects.scratch import OPENED, Reach, is_own_file, note_links, note_replaced, reach_of
+from skilllint.engine.effects.scratch import OPENED, Reach, is_linking, is_own_file, note_links, note_replaced, reach_of
 from skilllint.engine.effects.sinks import as_path, in_program, in_query, under_folder
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind, Privilege, Sink
@@ -106,7 +106,7 @@ def change_file(m: Machine, name: str, path: str, role: str, does: str = "", *, 
     elif not path.startswith(OPENED):
         under_folder(m, name, path)
     for full in [path] if elsewhere else absolute(m, path):
-        reach = reach_of(m, full, follows_link=role == "output")
+        reach = reach_of(m, full, follows_link=role == "output" and not is_linking(name))
         if reach is Reach.DOUBTFUL:
             m.effect(EffectKind.OPAQUE, name, f"`{name}` {verb} a path that may lead out of its scratch folder")
         elif reach is Reach.LASTING:

@@ -59,14 +59,18 @@ def _is_below(path: str, link: str) -> bool:
     return len(own) > len(theirs) and all(fnmatchcase(a, b) or fnmatchcase(b, a) for a, b in pairs)
 
 
+def is_linking(name: str) -> bool:
+    return is_listed(name, scratch_data()["linking"])
+
+
 def note_links(m: Machine, name: str, sources: list[str], outputs: list[str]) -> None:
     """Keep where a call makes a link, or moves one to. The output may be the folder that the link is put in."""
     full = [each for source in sources for each in absolute(m, source)]
-    is_linking = is_listed(name, scratch_data()["linking"])
-    if is_linking and full and all(source.startswith(SCRATCH) and ".." not in source for source in sources):
-        is_linking = any(reach_of(m, source) is not Reach.SCRATCH for source in full)
+    leads_out = is_linking(name)
+    if leads_out and full and all(source.startswith(SCRATCH) and ".." not in source for source in sources):
+        leads_out = any(reach_of(m, source) is not Reach.SCRATCH for source in full)
     is_moving = any(_is_below(source + "/", link) for source in full for link in m.files.links)
-    if is_linking or (is_moving and name.endswith(("mv", "move", "rename", "replace", "renameSync"))):
+    if leads_out or (is_moving and is_listed(name, scratch_data()["moving"])):
         for path in (each for output in outputs for each in absolute(m, output)):
             is_folder = path.endswith(("/", "/.")) or path.count("/") == 1
             base = path.removesuffix("/.").rstrip("/")

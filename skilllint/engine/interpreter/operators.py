@@ -3,8 +3,8 @@
 from skilllint.engine import ir
 from skilllint.engine.domain.guards import one_of
 from skilllint.engine.domain.spelling import concatenated
-from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Api, List, Text, Truth, Value, bounded, join
-from skilllint.engine.effects.matching import same_text
+from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Api, List, Text, Truth, Value, bounded, join, taint
+from skilllint.engine.effects.matching import confined, same_text
 from skilllint.engine.interpreter.models.collections import is_among
 from skilllint.engine.machine.contents import items_of, present
 from skilllint.engine.machine.machine import Machine
@@ -80,4 +80,7 @@ def compare(m: Machine, node: ir.Compare) -> Value:
         return left if isinstance(left, Truth) and right is True else same_text(m, left, right)
     if isinstance(node.right, ir.ListOf) and not any(isinstance(item, ir.Spread) for item in node.right.items):
         return one_of(left, [m.run(item) for item in node.right.items])
-    return is_among(left, m.run(node.right))
+    container = m.run(node.right)
+    if isinstance(container, List) and not taint(left) and (inside := confined(m, container)):
+        return Truth(inside, NO_CHECKS)  # a folder is among the path's parents
+    return is_among(left, container)

@@ -1,5 +1,8 @@
 """What the methods of lists and records do. rules/methods/ gives them their names."""
 
+from functools import reduce
+
+from skilllint.engine.domain.checks import both
 from skilllint.engine.domain.guards import membership, search
 from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import (
@@ -85,6 +88,15 @@ def for_any(m: Machine, verdict: Value) -> Truth:
     of_elements = passed.keys() - m.arguments.of_all(passed).keys()
     compared = {hole: allowed for hole, allowed in passed.items() if hole not in of_elements}
     return Truth(compared, m.arguments.of_all(test.false or NO_CHECKS))
+
+
+def any_of(m: Machine, verdicts: Value) -> Truth:
+    """Where the list is written out, as a list of forbidden marks is, each of its tests has failed if none passed."""
+    test, items = for_any(m, each_of(m, verdicts)), items_of(m, verdicts)
+    if not is_exact(items):
+        return test
+    failed = [truth_of(each).false or NO_CHECKS for each in elements(items)]
+    return Truth(test.true, reduce(both, failed, test.false or NO_CHECKS))
 
 
 def is_among(item: Value, container: Value) -> Truth:

@@ -243,7 +243,7 @@ MODELS: dict[str, Model] = {
     **VALUES,
     **PATH_MODELS,
     "all": lambda m, arguments: collections.for_all(m, each_of(m, arguments.at(0))),
-    "any": lambda m, arguments: collections.for_any(m, each_of(m, arguments.at(0))),
+    "any": lambda m, arguments: collections.any_of(m, arguments.at(0)),
     "assign": collections.assign_fields,
     "basename": lambda m, arguments: name_of(m, arguments.at(0)),
     "chdir": _chdir,
