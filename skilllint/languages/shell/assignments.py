@@ -6,7 +6,7 @@ from skilllint.engine.domain.values import REST, List, Value, elements, join
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.machine.contents import extend
 from skilllint.engine.machine.machine import Machine
-from skilllint.engine.machine.scopes import find
+from skilllint.engine.machine.scopes import bind, enclosing, find, home
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name
 from skilllint.languages.shell.splitting import expand_words
@@ -89,10 +89,24 @@ def _declare(m: Machine, node: nodes.Declaration, each: nodes.Assignment, *, loc
         scope.cell(REFERENCE + each.name, join(names))
     elif each.value is not None:
         assignment(m, each, local=local)
-    elif local or node.keyword == "unset":
-        assign(m, each.name, "", local=local)
-        if local:
-            scope.cell(each.name).writes = 0  # its first real value is still to come
+    elif local:
+        assign(m, each.name, "", local=True)
+        scope.cell(each.name).writes = 0  # its first real value is still to come
+    elif node.keyword == "unset":
+        _unset(m, each.name)
+
+
+def _unset(m: Machine, name: str) -> None:
+    """Unsetting a caller's local uncovers the variable behind it. We keep the local, so the other may change unseen."""
+    owner = home(m, name, ir.Binding.NEAREST)
+    uncovered: list[Value] = [""]
+    scope = enclosing(owner) if owner is not m.frame.scope else None
+    while scope:
+        if cell := scope.cells.get(name):
+            uncovered.append(cell.value)
+            bind(m, cell, join([cell.value, UNKNOWN]))
+        scope = enclosing(scope)
+    assign(m, name, join(uncovered))
 
 
 def _table(m: Machine, listed: Value) -> Value:

@@ -23,6 +23,7 @@ from skilllint.languages.shell.arithmetic import as_name, evaluate_text
 from skilllint.languages.shell.variables import OWN_CHILD, assign, lines_of, working_folder
 from skilllint.model.holes import CHECKED, ENVIRONMENT, NUMBER, SCRATCH, UNKNOWN, UNKNOWN_WORDS, is_known
 
+LAST_PIPE = "-s lastpipe"  # the name under which a process notes that this option may be set
 Builtin = Callable[[Machine, Line], Value]
 
 _SETTINGS_ONLY = ("/etc/os-release", "/usr/lib/os-release", "/etc/lsb-release")  # these may hold no commands
@@ -262,6 +263,12 @@ def _misplaced(m: Machine, words: Line) -> Value:
     return MAYBE
 
 
+def _shopt(m: Machine, words: Line) -> Value:
+    if any(word == "lastpipe" or not is_known(word) for word in words):
+        m.process.scope.cell(LAST_PIPE)
+    return MAYBE
+
+
 def _harmless(m: Machine, words: Line) -> Value:
     return MAYBE
 
@@ -294,6 +301,7 @@ _NAMED: dict[str, Builtin] = {
     "jobs": _jobs,
     "alias": _alias,
     "then elif else fi do done esac }": _misplaced,
-    "[ test wait shopt ulimit umask unalias disown dirs caller compgen complete times setopt emulate": _harmless,
+    "shopt": _shopt,
+    "[ test wait ulimit umask unalias disown dirs caller compgen complete times setopt emulate": _harmless,
 }
 BUILTINS = {name: builtin for names, builtin in _NAMED.items() for name in names.split()}

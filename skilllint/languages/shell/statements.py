@@ -16,11 +16,12 @@ from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import evaluated
 from skilllint.languages.shell.assignments import assigned
-from skilllint.languages.shell.builtins import BUILTINS
+from skilllint.languages.shell.builtins import BUILTINS, LAST_PIPE
 from skilllint.languages.shell.flags import flag_test
 from skilllint.languages.shell.splitting import expand_words
 from skilllint.languages.shell.variables import assign, read_variable
 from skilllint.model.holes import HOLE, NUMBER, SCRATCH, UNKNOWN, VARIABLE, is_known
+from skilllint.model.languages import interpreter_of
 
 _PRINTING = ("echo", "printf")
 _PREFIXES = ("time", "coproc")
@@ -118,11 +119,22 @@ def _may_call(m: Machine, function: Value, arguments: Items) -> None:
 
 def pipeline(m: Machine, node: nodes.Pipeline) -> Value:
     process, stdin = m.process, m.process.stdin
-    status: Value = True
-    for stage in node.stages:
-        status, process.stdin = isolated(m, partial(m.run, stage), capture=stage is not node.stages[-1])
+    *earlier, last = node.stages
+    for stage in earlier:
+        process.stdin = isolated(m, partial(m.run, stage), capture=True)[1]
+    if earlier and _may_end_pipes_itself(m):
+        status = m.each([False, True], lambda here: m.run(last) if here else isolated(m, partial(m.run, last))[0])
+    else:
+        status = isolated(m, partial(m.run, last))[0]
     process.stdin = stdin
     return status
+
+
+def _may_end_pipes_itself(m: Machine) -> bool:
+    """Whether the last command of a pipeline may run in this shell, so that what it assigns stays."""
+    source = m.frame.source
+    shell = interpreter_of(source.data) or source.path.rpartition(".")[2]
+    return shell in ("zsh", "ksh") or LAST_PIPE in m.process.scope.cells
 
 
 def capture(m: Machine, node: nodes.Capture) -> Value:
