@@ -158,7 +158,7 @@ _MEMBER: dict[str, Check] = {
     "value": _of_type(str, bool, int),
     "calls": _words("way to call", ("each", "rest", "packed", "star")),
     **dict.fromkeys(("elsewhere", "called", "converts"), _flag),
-    **dict.fromkeys(("does", "method", "keeps", "model", "objects"), _text),
+    **dict.fromkeys(("does", "method", "keeps", "model", "objects", "command"), _text),
 }
 
 

@@ -31,7 +31,7 @@ from skilllint.engine.effects.requests import under_base
 from skilllint.engine.effects.roles import apply_roles
 from skilllint.engine.effects.secret_steps import through_call
 from skilllint.engine.interpreter.callbacks import run_callbacks
-from skilllint.engine.interpreter.signatures import as_record, doubt_about
+from skilllint.engine.interpreter.signatures import as_record, doubt_about, with_command_line
 from skilllint.engine.interpreter.signatures import variants as variants
 from skilllint.engine.machine.contents import each_of, serialised
 from skilllint.engine.machine.machine import Machine
@@ -49,6 +49,7 @@ _PLAIN_RESULTS = {
     "descriptor": f"/dev/fd/{NUMBER}",
 }
 _ADDRESS = re.compile(r"(?i)(https?|s?ftps?|s3a?|gc?s|az|abfss?|hdfs|hf|rts?p|rtmps?)://")
+_JUDGED_KEYS = frozenset({"args", "network", "accepts", "command"})
 _PLAIN_TYPES = frozenset({str, int, bool, Text, Truth, type(None)})
 _LONGEST_PATH = 6  # steps
 _LONGEST_NAME = 3
@@ -101,9 +102,10 @@ def apply_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, receiv
     """Record what a call does, and return its result."""
     printed: Value = None
     match = None
-    if "args" in entry or "network" in entry or "accepts" in entry or entry.get("effect", "read") != "read":
+    if not _JUDGED_KEYS.isdisjoint(entry) or entry.get("effect", "read") != "read":
         given = as_record(m, arguments, receiver)
         name, roles = name_of_call(api), _roles(m, entry, arguments, given)
+        roles = with_command_line(m, api, entry, roles, arguments)
         if doubt := doubt_about(entry, given, arguments):
             m.effect(EffectKind.OPAQUE, name, f"`{name}` {doubt}")
         match = _record_effects(m, name, entry, roles, arguments)

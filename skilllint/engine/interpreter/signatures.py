@@ -7,27 +7,31 @@ make it act, and is judged as usual if it couldn't.
 
 import re
 
-from skilllint.catalogue.roles import ACTING_API_ROLES
-from skilllint.engine.domain.spelling import texts
+from skilllint.catalogue.roles import ACTING_API_ROLES, CHANGING_ROLES
+from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.values import (
     REST,
     Api,
     Arguments,
     Closure,
+    Item,
+    List,
     Record,
     Stretch,
     Truth,
     Value,
     elements,
     join,
+    many,
     options,
     pick,
 )
+from skilllint.engine.machine.contents import dropping, present
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.data import Table
 from skilllint.model.holes import TAINT, UNKNOWN, is_known
 
-_DECIDING_ROLES = ACTING_API_ROLES | {"method", "sql", "code"}
+_DECIDING_ROLES = ACTING_API_ROLES | {"method", "sql", "code", "executable"}
 _UNKNOWN_OPTIONS = "is given options that aren't known, and some would make it act"
 _UNKNOWN_MODE = "opens a file in a mode that is not known until then"
 
@@ -83,9 +87,10 @@ def _spellings(value: Value) -> list[str]:
 
 def _does_more(clause: Table, entry: Table) -> bool:
     """Whether a call that the clause fits may act in a way that the entry alone doesn't."""
-    if entry.get("effect", "read") != "read":
+    roles = set(entry.get("args", {}).values())
+    if entry.get("effect", "read") != "read" or not CHANGING_ROLES.isdisjoint(roles):
         return False
-    added = set(clause.get("args", {}).values()) - set(entry.get("args", {}).values())
+    added = set(clause.get("args", {}).values()) - roles
     return clause.get("effect", "read") != "read" or "method" in clause or not _DECIDING_ROLES.isdisjoint(added)
 
 
@@ -131,3 +136,32 @@ def _is_unknown_object(entry: Table, place: str, value: Value) -> bool:
     if isinstance(value, Api):
         return value.called and value.made is None
     return isinstance(value, str) and (value == UNKNOWN or bool(TAINT.fullmatch(value)))
+
+
+def with_command_line(
+    m: Machine, api: Api, entry: Table, roles: dict[str, list[Value]], arguments: Arguments
+) -> dict[str, list[Value]]:
+    """The roles, with `argv` as the line that really runs where the call puts it together or replaces its program."""
+    if "command" in entry:
+        subcommand = api.path.rpartition(".")[2].replace("_", "-").replace(REST, UNKNOWN)
+        flags = [_as_option(name, value) for name, value in arguments.keywords.items()]
+        operands = [Stretch((each.items,)) if isinstance(each, List) else each for each in arguments.positional]
+        return roles | {"argv": [m.state.new_list((entry["command"], subcommand, *flags, *operands))]}
+    programs = roles.pop("executable", None)
+    if not programs or not roles.get("argv"):
+        return roles
+    lines = [
+        m.state.new_list((join(present(programs[0])), *(dropping(line.items, 1) if isinstance(line, List) else ())))
+        for line in present(roles["argv"][0])
+    ]
+    unchanged = roles["argv"][:1] if None in options(programs[0]) else []
+    return roles | {"argv": [join([*lines, *unchanged]), *roles["argv"][1:]]}
+
+
+def _as_option(keyword: str, value: Value) -> Item:
+    if keyword == REST:
+        return many(UNKNOWN)
+    option, joint = (f"-{keyword}", "") if len(keyword) == 1 else (f"--{keyword.replace('_', '-')}", "=")
+    if value is None or isinstance(value, bool | Truth):
+        return Stretch(((option,), ()))
+    return concatenated((option, joint, value))

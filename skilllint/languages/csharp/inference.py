@@ -1,4 +1,4 @@
-"""The type that a bare `new(...)` makes, which C# takes from the place where the object goes."""
+"""Types that the text doesn't give in place: what a bare `new(...)` makes, and what a variable was declared as."""
 
 from tree_sitter import Node
 
@@ -20,6 +20,18 @@ def created_type(low: Lowering, node: Node) -> ir.Expr:
     # A method called `List` doesn't hide the type.
     is_hidden = any(name in functions_in(low.source, scope) for scope in ancestors(low.source, node))
     return ir.Library(name) if is_hidden else ir.Name(name, node.byte_range)
+
+
+def written_type(low: Lowering, node: Node) -> str:
+    """The type of a `new` expression, or of a variable whose declaration names one. Else nothing."""
+    if node.type == "object_creation_expression":
+        return last_name(low, node.child_by_field_name("type"))
+    for scope in ancestors(low.source, node) if node.type == "identifier" else ():
+        for declared in _declarators(scope):
+            if low.field_text(declared, "name") == low.text(node) and (whole := parent_of(low.source, declared)):
+                made = parts(declared)[-1].child_by_field_name("type")
+                return last_name(low, made or whole.child_by_field_name("type"))
+    return ""
 
 
 def _expected(low: Lowering, node: Node) -> Node | None:

@@ -11,7 +11,7 @@ from skilllint.engine.source import Source
 from skilllint.languages.csharp import declarations, patterns
 from skilllint.languages.csharp.ancestry import ancestors, note_parents
 from skilllint.languages.csharp.declarations import TYPES, hoisted, last_name, local
-from skilllint.languages.csharp.inference import created_type
+from skilllint.languages.csharp.inference import created_type, written_type
 from skilllint.model.holes import NUMBER, UNKNOWN
 
 _NAMESPACES = re.compile(
@@ -72,6 +72,8 @@ def _access(low: Lowering, node: Node) -> ir.Expr:
     owner = low.field(node, "expression")
     if isinstance(owner, ir.Name) and _NAMESPACES.fullmatch(owner.name):
         return ir.Name(name, node.byte_range, ir.Binding.NEAREST)
+    if name == "Replace" and written_type(low, parts(node)[0]) == "FileInfo":
+        name = "ReplaceFile"  # a FileInfo is held as text, which has a `Replace` of its own
     return ir.Member(owner, name, node.byte_range)
 
 
