@@ -7,7 +7,9 @@ from collections import Counter
 import pytest
 from support import ROOT
 
+from skilllint.catalogue.apis import acts
 from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.surveys import survey_names
 from skilllint.catalogue.validation import catalogue_problems
 from skilllint.engine.interpreter.models.functions import MODELS
 from skilllint.languages import load_language
@@ -88,3 +90,29 @@ def test_no_member_is_described_twice():
 def test_the_whole_python_library_is_described():
     public = {name for name in sys.stdlib_module_names if not name.startswith("_")}
     assert sorted(public - CATALOGUE.modules("python")) == []
+
+
+def test_every_module_says_what_it_was_checked_against():
+    assert [names for _, names, table in TABLES if "checked" not in table] == []
+
+
+def test_only_a_module_that_never_acts_reads_by_default():
+    def acting(table):
+        entries = [{"effect": each.partition(":")[0]} if isinstance(each, str) else each for each in table.values()]
+        settings = [each for entry in entries for each in (entry, *entry.get("when", ()))]
+        return any(acts(each) or each.get("effect") == "opaque" or each.get("network") for each in settings)
+
+    open_ones = [
+        names for _, names, table in TABLES if table.get("default") == "read" and acting(table.get("members", {}))
+    ]
+    assert open_ones == [["data-library"]]  # only an owner's `like` takes its default
+
+
+def test_surveys_are_all_there_and_all_used():
+    used = {
+        module
+        for _, names, table in TABLES
+        for survey in table.get("surveys", "").split()
+        for module in (names if survey == "own" else [survey])
+    }
+    assert used == survey_names("python")

@@ -2,6 +2,7 @@
 
 from skilllint.engine import ir
 from skilllint.engine.domain.values import List, Record, Value, join
+from skilllint.engine.interpreter.library import assigned_to_library
 from skilllint.engine.interpreter.members import index, member, store
 from skilllint.engine.interpreter.operators import operate, or_default
 from skilllint.engine.machine.contents import dropping, extend, items_of, keys_of, present, splice
@@ -24,7 +25,11 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
         bind(m, home(m, target.name, target.binding).cell(target.name), named(m, value, target.name))
     elif isinstance(target, ir.Member):
         m.at = target.at
-        store(m, m.run(target.owner), target.name, named(m, value, target.name))
+        store(m, owner := m.run(target.owner), target.name, named(m, value, target.name))
+        m.at = target.at
+        for option in present(owner):
+            if not isinstance(option, List | Record):
+                assigned_to_library(m, option, target.name, value)
     elif isinstance(target, ir.Index):
         store(m, m.run(target.owner), m.run(target.key), value)
     elif isinstance(target, ir.Slice):
