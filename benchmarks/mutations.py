@@ -52,7 +52,9 @@ class Mutation(NamedTuple):
         return source[:start] + (f"({text})" if isinstance(node, ast.expr) else text).encode() + source[end:]
 
 
-def changes_of(node: ast.AST) -> Iterator[tuple[ast.expr | ast.stmt, ast.expr | ast.stmt]]:
+def changes_of(
+    node: ast.AST, skippable: dict[str, list[int]]
+) -> Iterator[tuple[ast.expr | ast.stmt, ast.expr | ast.stmt]]:
     """Each part of a node that can be changed, with what it becomes."""
     match node:
         case ast.If(test=test) | ast.IfExp(test=test) | ast.While(test=test):
@@ -63,6 +65,8 @@ def changes_of(node: ast.AST) -> Iterator[tuple[ast.expr | ast.stmt, ast.expr | 
                 yield node, ast.BoolOp(node.op, values[:index] + values[index + 1 :])
         case ast.BinOp(op=ast.BitOr() | ast.BitAnd() | ast.Add() | ast.Sub()):
             yield from ((node, node.left), (node, node.right))
+        case ast.Call(func=ast.Name(id=name), args=given) if not any(isinstance(each, ast.Starred) for each in given):
+            yield from ((node, given[index]) for index in skippable.get(name, ()) if index < len(given))
         case ast.UnaryOp(op=ast.Not()):
             yield node, node.operand
         case ast.Compare(ops=[operator]):
@@ -83,10 +87,21 @@ def changes_of(node: ast.AST) -> Iterator[tuple[ast.expr | ast.stmt, ast.expr | 
 
 
 def all_mutations(root: Path) -> Iterator[Mutation]:
-    for file in sorted((root / "skilllint" / "engine").rglob("*.py")):
-        for function, node in _code(ast.parse(file.read_bytes()), ""):
-            for change in changes_of(node) if function else ():
+    trees = {file: ast.parse(file.read_bytes()) for file in sorted((root / "skilllint" / "engine").rglob("*.py"))}
+    functions = (node for tree in trees.values() for node in tree.body if isinstance(node, ast.FunctionDef))
+    skippable = {function.name: _like_result(function) for function in functions}
+    for file, tree in trees.items():
+        for function, node in _code(tree, ""):
+            for change in changes_of(node, skippable) if function else ():
                 yield Mutation(file.relative_to(root).as_posix(), function, *change)
+
+
+def _like_result(function: ast.FunctionDef) -> list[int]:
+    """The parameters that have the result's type, so that one can stand for the call: `a` for `either(a, b)`."""
+    result, *types = (
+        each and ast.unparse(each) for each in (function.returns, *(a.annotation for a in function.args.args))
+    )
+    return [index for index, each in enumerate(types) if each == result]
 
 
 def _code(node: ast.AST, function: str) -> Iterator[tuple[str, ast.AST]]:

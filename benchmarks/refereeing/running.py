@@ -68,6 +68,7 @@ def _run(command: str | list[str], scratch: Path, *, check: bool) -> None:
         stdout=subprocess.DEVNULL,
         stderr=None if check else subprocess.DEVNULL,
         check=check,
+        timeout=600,  # every program ends, so this is a fault in a grammar
     )
 
 
