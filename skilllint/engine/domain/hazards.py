@@ -22,7 +22,7 @@ class Breach(NamedTuple):
     """A hazard that an argument can still be."""
 
     hazard: Hazard
-    remark: str  # for the message: "can still be `-f`". Empty if nothing has narrowed the argument
+    remark: str  # for the message: "can still be `-f`". Empty if there is no guard to speak of
     by_line: bool = False  # the guard looked at only one line of it
 
 
@@ -52,7 +52,8 @@ def breach(allowed: Strings | None, hazards: Iterable[Hazard]) -> Breach | None:
     for each in found:
         if (value := witness(allowed, each)) is not None:
             return Breach(each, f"it can still be `{value.encode('unicode_escape').decode()}`", by_line)
-    return Breach(found[0], f"its guard doesn't rule out {found[0].name}", by_line)
+    is_bare = is_open(allowed) and not by_line
+    return Breach(found[0], "" if is_bare else f"its guard doesn't rule out {found[0].name}", by_line)
 
 
 def witness(allowed: Strings, hazard: Hazard) -> str | None:
