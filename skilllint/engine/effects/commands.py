@@ -9,6 +9,7 @@ from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.match import Match, Use, values_of
 from skilllint.catalogue.remedies import for_command
 from skilllint.catalogue.roles import LANGUAGE_ROLES, SHELL
+from skilllint.catalogue.uses import in_folder
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import Line, lines, texts
 from skilllint.engine.domain.values import MAYBE, Item, Items, Stretch, Value, join, many, taint
@@ -20,7 +21,7 @@ from skilllint.engine.effects.paths import absolute, skill_files
 from skilllint.engine.effects.programs import embedded, isolated, start, with_script
 from skilllint.engine.effects.roles import apply_roles, report_fetched
 from skilllint.engine.effects.secret_steps import through_command, through_unknown, without_secrets
-from skilllint.engine.effects.sinks import as_path, as_program, on_command_line
+from skilllint.engine.effects.sinks import as_path, as_program, is_no_option, on_command_line
 from skilllint.engine.effects.temporary import from_command_line
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Command, EffectKind, Sink
@@ -45,6 +46,7 @@ _BODY_FROM_FILE = re.compile(r"(?:\w+=)?@(.+)")
 _SKIPPING = ("echo", "true")  # put before a command for a dry run
 _LOADERS = ("LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV")
 _ASKS_ONLY = (("--version",), ("--help",))
+_SEVERAL = 3  # words, which is enough to reach any operand that acts
 _BUILT_IN = Catalogue()  # one for all, as it keeps the entries that it has prepared
 
 
@@ -83,11 +85,34 @@ def run_line(m: Machine, words: Line, stdin: Value) -> Value:
     match = match_command(words, catalogue) if catalogue.commands else _built_in_match(words)
     if match and match.environment and (variables := variables_set(m, match.environment)):
         match = match_command(words, catalogue, variables)
+        match = match and _in_named_folder(match)
+    elif match and match.effect is EffectKind.OPAQUE:
+        match = _with_plain_operands(m, match, words)
     is_script = "/" in words[0] and _is_script(m, words[0], is_listed=match is not None)
     note_command(m, words, external=True, known=match is not None and not is_script)
     if is_script:
         return _run_script(m, words[0], words[1:], stdin, "")
     return _run_known(m, match, words, stdin) if match else _run_unknown(m, words, stdin)
+
+
+def _in_named_folder(match: Match) -> Match:
+    """A variable such as `GIT_DIR` moves what a command would have done in the working folder."""
+    folder = next((use for use in match.uses if use.role == "folder" and use.index < 0 and use.option), None)
+    return match._replace(uses=tuple(in_folder(use, folder) if use.index < 0 else use for use in match.uses))
+
+
+def _with_plain_operands(m: Machine, match: Match, words: Line) -> Match:
+    """Any number of arguments can hide no option once each is known not to start with a dash."""
+    spread = {word: word[1:] for word in words if word.startswith(UNKNOWN_WORDS) and is_no_option(m, word[1:])}
+    plain = [each for word in words for each in ((spread[word],) * _SEVERAL if word in spread else (word,))]
+    other = match_command(plain, m.world.catalogue) if spread else None
+    if (
+        other
+        and not (other.effect or other.doubt)
+        and {use.role for use in other.uses} <= {use.role for use in match.uses}
+    ):
+        return match._replace(effect=None, does=other.does)
+    return match
 
 
 @lru_cache(maxsize=4096)

@@ -33,6 +33,10 @@ def _may_be_empty(m: Machine, text: str) -> bool:
     return all(hole in m.arguments and (m.allowed(hole) or ANY).may.accepts("") for hole in holes)
 
 
+def is_no_option(m: Machine, word: str) -> bool:
+    return word in m.arguments and not overlaps(m.allowed(word) or ANY, hazard("option").strings)
+
+
 def on_command_line(m: Machine, name: str, word: str, *, may_be_option: bool) -> None:
     if m.process.out and name in guard_data()["path-tools"]:
         return
