@@ -155,7 +155,7 @@ def _compile(entry: Table | str, catalogue: Catalogue, parent: CommandEntry | No
     )
     clauses = tuple(_clause(key, clause) for key, clause in table.get("when", {}).items())
     environment = dict(_by_name(table.get("environment", {})))
-    is_open = table.get(OPEN, parent.is_open if parent else "checked" not in table)
+    is_open = table.get(OPEN, parent is not None and parent.is_open)
     options = {name: roles for name, roles in options.items() if name not in flags}
     named, acting = _tested(clauses), _tested([clause for clause in clauses if clause.acts], negated=False)
     if parent:

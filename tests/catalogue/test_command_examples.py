@@ -2,6 +2,8 @@
 
 import gzip
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import tarfile
@@ -12,12 +14,16 @@ from collections import Counter
 import pytest
 from support import ROOT, write_files
 
+from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.entries import find_entry
 from skilllint.catalogue.validation import catalogue_problems
+from skilllint.catalogue.words import split_levels
 from skilllint.run.analysis import analyse_script
 from skilllint.skill.model import SkillFile
 
 CATALOGUE = Catalogue()
+UNLISTED = "--zz-unlisted"
 TABLES = [
     (names.split(), table)
     for file in sorted((ROOT / "rules" / "commands").glob("*.toml"))
@@ -55,6 +61,43 @@ def test_examples_get_the_listed_verdict(table):
 
 def test_entries_are_well_formed():
     assert catalogue_problems(Catalogue(commands={" ".join(names): table for names, table in TABLES})) == []
+
+
+def test_every_entry_records_its_source_and_version_or_that_it_has_none():
+    def is_recorded(source):
+        return source is False or (isinstance(source, str) and any(map(str.isdigit, source)))
+
+    assert [names for names, table in TABLES if not is_recorded(table.get("checked"))] == []
+
+
+def says_that_no_option_acts(table):
+    inner = table.get("subcommands", {}).values()
+    return "*" in table.get("flags", "").split() or any(says_that_no_option_acts(t) for t in inner if type(t) is dict)
+
+
+def test_only_a_checked_entry_says_that_no_option_acts():
+    assert [names for names, table in TABLES if says_that_no_option_acts(table) and not table["checked"]] == []
+
+
+def lines_with_an_unlisted_option():
+    """Each harmless example with the option first, and last, wherever a closed entry would read it as its own."""
+    for line, listed in EXAMPLES:
+        if listed.partition(":")[0] not in ("read", "network") or not re.fullmatch(r"[^|;&<>$`]*", line):
+            continue
+        name, *words = shlex.split(line)
+        entry = find_entry(name, CATALOGUE)
+        for trial in ([name, UNLISTED, *words], [name, *words, UNLISTED]) if entry else ():
+            levels = split_levels(name, entry, trial, CATALOGUE)
+            given = (level for level in levels if UNLISTED in (option.name for option in level.options))
+            is_inner = any(UNLISTED in use.words for use in match_command(trial, CATALOGUE).uses)
+            if any("*" not in level.entry.flags for level in given) and not is_inner:
+                yield shlex.join(trial)
+
+
+def test_no_harmless_example_stays_so_with_an_unlisted_option():
+    lines = list(lines_with_an_unlisted_option())
+    assert len(lines) > 1000
+    assert [line for line in lines if verdict(line, "") <= {"read", "network"}] == []
 
 
 def test_no_command_is_described_twice():
