@@ -10,19 +10,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from skilllint.catalogue.commands import match_command
+from skilllint.catalogue.commands import match_command, program_name
 from skilllint.catalogue.data import Catalogue, overlay
 from skilllint.catalogue.endpoints import Request, pattern_for
 from skilllint.catalogue.match import Match
 from skilllint.model.holes import HOLE, is_known
 
+_PROGRAM = re.compile(r"[\w./~+:-]+")
 _WORD = re.compile(r"[A-Za-z][\w.+:-]*")
 
 
 def for_command(words: Sequence[str], match: Match | None, catalogue: Catalogue) -> str:
     """The narrowest entry that settles this line, which is tried before it is offered. Nothing if none does."""
-    program = words[0].rpartition("/")[2]
-    if not _WORD.fullmatch(program):
+    program = program_name(words[0])
+    if not _PROGRAM.fullmatch(program):
         return ""
     named = [*takewhile(_WORD.fullmatch, match.name.split()[1:])] if match else []
     is_family = "subcommands" in (catalogue.command(program) or {})

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from skilllint.catalogue.data import API_LANGUAGES, Catalogue
+from skilllint.catalogue.endpoints import is_endpoint
 from skilllint.config.patterns import Patterns, read_patterns
 from skilllint.hosts import TARGETS
 from skilllint.model.errors import SkillError
 from skilllint.model.findings import Finding, Severity
 from skilllint.model.rulebook import FAMILIES, rules
 from skilllint.model.suggestions import one_of
-from skilllint.skill.metadata import HOST
+from skilllint.skill.metadata import HOST_OR_VARIABLE
 from skilllint.skill.model import MANIFEST
 
 VERSION = 1
@@ -146,6 +147,8 @@ def _parse(table: Mapping[str, Any], file: Path) -> Config:
         "capabilities": _strings,
         "commands": _table,
         "modules": _modules,
+        "requests": _requests,
+        "env-files": _strings,
         "version": lambda value: value,
     }
     settings: dict[str, Any] = {}
@@ -157,6 +160,7 @@ def _parse(table: Mapping[str, Any], file: Path) -> Config:
             raise SkillError(f"`{key}`: {error}") from error
     settings.pop("version", None)
     catalogue = _catalogue(settings.pop("commands", {}), settings.pop("modules", {}))
+    catalogue = replace(catalogue, requests=settings.pop("requests", {}), env_files=settings.pop("env_files", ()))
     return Config(file=file, catalogue=catalogue, **settings)
 
 
@@ -198,9 +202,16 @@ def _severities(value: object) -> dict[str, Severity]:
 def _hosts(value: object) -> tuple[str, ...]:
     hosts = _strings(value)
     for host in hosts:
-        if not HOST.fullmatch(host.lower()):
+        if not HOST_OR_VARIABLE.fullmatch(host.lower()):
             raise SkillError(f"`{host}` is not a host name; leave out the scheme, port and path")
-    return tuple(host.lower() for host in hosts)
+    return tuple(host if host.startswith("$") else host.lower() for host in hosts)
+
+
+def _requests(value: object) -> dict[str, tuple[str, ...]]:
+    lists = {one_of("key", key, ("read", "write", "destroy")): _strings(each) for key, each in _table(value).items()}
+    if wrong := [pattern for patterns in lists.values() for pattern in patterns if not is_endpoint(pattern)]:
+        raise SkillError(f"`{wrong[0]}` is not a method and a URL that starts with its scheme, `$NAME` or `*`")
+    return lists
 
 
 def _modules(value: object) -> dict[str, dict[str, Any]]:

@@ -15,9 +15,9 @@ from skilllint.report.terminal import printable, printable_lines
 from skilllint.run.selection import Overrides, select_skills
 from skilllint.skill.ignores import Ignores
 from skilllint.skill.load import load_skill
-from skilllint.skill.model import MANIFEST
+from skilllint.skill.model import MANIFEST, Skill
 from skillpack.bundles.install import install
-from skillpack.cli.options import IntoOption, NameArgument, PathsArgument, SkillsOption, shown_path
+from skillpack.cli.options import IntoOption, NameArgument, PathsArgument, SkillsOption, own_config, shown_path
 from skillpack.sources.library import Card, builtin_skills, cards, find_skill, local_skills
 from skillpack.sources.starters import Language, renamed_copy, starter
 
@@ -52,7 +52,7 @@ def list_skills(
     config: ConfigOption = None,
     output: FormatOption = OutputFormat.TEXT,
 ) -> None:
-    """List skills with their tier and description.
+    """List skills with the tier that they declare, the one that they need, and their description.
 
     With no PATH it lists those under this folder, then the built-in ones.
     """
@@ -68,7 +68,9 @@ def list_skills(
     ignores, exit_code = Ignores(), 0
     for path in {place.resolve(): place for place in places}.values():
         try:
-            found += (card._replace(path=shown_path(Path(card.path))) for card in cards(load_skill(path, ignores)))
+            skill = load_skill(path, ignores)
+            needs = "" if prompt else _needs(skill, config)
+            found += (card._replace(path=shown_path(Path(card.path)), needs=needs) for card in cards(skill))
         except SkillError as error:
             warn(f"error: {error}")
             exit_code = error.exit_code
@@ -79,13 +81,24 @@ def list_skills(
     raise typer.Exit(exit_code)
 
 
+def _needs(skill: Skill, config: Path | None) -> str:
+    from skilllint.run.abilities import abilities_of, needed_tier
+    from skilllint.run.analysis import analyse
+
+    catalogue = own_config(Path(skill.root), config).catalogue
+    facts = analyse(skill, catalogue)
+    return needed_tier(facts, abilities_of(skill, facts, catalogue))
+
+
 def _table(found: list[Card]) -> list[str]:
-    rows = [("NAME", "TIER", "WHERE", "DESCRIPTION")]
-    rows += [(c.name, c.tier, "built in" if c.builtin else c.path, " ".join(c.description.split())) for c in found]
-    widths = [max(len(row[column]) for row in rows) for column in range(3)]
-    room = max(shutil.get_terminal_size().columns - sum(widths) - 6, 30) if sys.stdout.isatty() else sys.maxsize
+    rows = [("NAME", "TIER", "NEEDS", "WHERE", "DESCRIPTION")]
+    rows += [
+        (c.name, c.tier, c.needs, "built in" if c.builtin else c.path, " ".join(c.description.split())) for c in found
+    ]
+    widths = [max(len(row[column]) for row in rows) for column in range(4)]
+    room = max(shutil.get_terminal_size().columns - sum(widths) - 8, 30) if sys.stdout.isatty() else sys.maxsize
     return [
-        "  ".join((*map(str.ljust, row, widths), row[3] if len(row[3]) <= room else f"{row[3][: room - 1]}…")).rstrip()
+        "  ".join((*map(str.ljust, row, widths), row[4] if len(row[4]) <= room else f"{row[4][: room - 1]}…")).rstrip()
         for row in rows
     ]
 

@@ -1,16 +1,20 @@
 """`skillpack import` and `skillpack verify`, which take a skill that someone else made."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from skilllint.model.errors import Refusal
+from skilllint.report.audit.model import Audit
+from skilllint.report.audit.text import output_width, render_card
 from skilllint.report.console import ConfigOption, FormatOption, OutputFormat, print_json, use_colour, warn, write
-from skilllint.report.effects import render_effects, script_json
+from skilllint.report.effects import script_json
 from skilllint.report.json import finding_json
 from skilllint.report.terminal import counted, printable
+from skilllint.run.audit import audit_of
 from skilllint.run.lint import Report
 from skilllint.skill.metadata import tier_label
 from skillpack.bundles.bundle import errors_in
@@ -36,6 +40,8 @@ from skillpack.sources.received import (
 from skillpack.versions.diff import Difference, compare, difference_json, render_differences
 from skillpack.versions.updating import read_installed, update
 
+_ERRORS_SHOWN = 3
+
 
 def import_skill(
     place: Annotated[
@@ -46,6 +52,8 @@ def import_skill(
         bool, typer.Option("--update", help="Replace the installed version, after showing the diff and asking.")
     ] = False,
     force: Annotated[bool, typer.Option("--force", help="Import even if the check finds errors.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what it can do, and install nothing.")] = False,
+    ask: Annotated[bool, typer.Option("--ask", help="Show what it can do, and ask before installing it.")] = False,
     expected: FingerprintOption = None,
     yes: YesOption = False,
     targets: TargetsOption = None,
@@ -54,8 +62,8 @@ def import_skill(
 ) -> None:
     """Install a skill from a zip or from GitHub.
 
-    It is checked first, with its own suppressions and configuration disregarded, and its effects are shown. It goes
-    in whole or not at all, and never over an existing skill without --update.
+    It is checked first, with its own suppressions and configuration disregarded, and its abilities are shown. It
+    goes in whole or not at all, and never over an existing skill without --update.
     """
     source = read_source(place)
     if expected is not None:
@@ -66,9 +74,10 @@ def import_skill(
     installed = read_installed(folder, skill.manifest) if updating else None
     settings = own_config(Path(place) if os.path.isdir(place) else folder, config, targets)
     report = judge(source, settings)
+    audit = replace(audit_of(skill, report, settings), path=place)
     difference = compare(skill.name, installed.skill, skill, settings) if installed else None
     if output is OutputFormat.TEXT:
-        write(_review_text(source, report, difference))
+        write(_review_text(source, audit, difference))
 
     status = "refused"
     try:
@@ -76,22 +85,27 @@ def import_skill(
             status = "unchanged"
         elif (errors := errors_in(report.findings)) and not force:
             raise Refusal(f"{skill.name} has {counted(len(errors), 'error')}, and was not imported; --force overrides")
-        elif installed:
-            if not yes:
-                if output is OutputFormat.JSON:
-                    warn(_review_text(source, report, difference, colour=False))
-                confirm(f"replace {folder}")
-            update(installed, source, reread=None if yes else place)
-            status = "updated"
+        elif dry_run:
+            status = "previewed"
         else:
-            install(skill.files.values(), into, skill.name)
-            status = "imported"
+            if (installed or ask) and not yes:
+                if output is OutputFormat.JSON:
+                    warn(_review_text(source, audit, difference, colour=False))
+                confirm(f"replace {folder}" if installed else f"install it as {folder}")
+            if installed:
+                update(installed, source, reread=None if yes else place)
+            else:
+                install(skill.files.values(), into, skill.name)
+            status = "updated" if installed else "imported"
     finally:
         if output is OutputFormat.JSON:
             changes = difference_json(difference) if difference else None
-            print_json({"status": status, "path": shown_path(folder), **_review_json(source, report), "diff": changes})
+            print_json(
+                {"status": status, "path": shown_path(folder), **_review_json(source, report, audit), "diff": changes}
+            )
     if output is OutputFormat.TEXT:
-        write(printable(f"{status.capitalize()}: {shown_path(folder)}") + "\n")
+        outcome = "Nothing was written. It would go to" if status == "previewed" else f"{status.capitalize()}:"
+        write(printable(f"{outcome} {shown_path(folder)}") + "\n")
 
 
 def verify(
@@ -107,9 +121,11 @@ def verify(
     guards against someone who rewrites both. Its suppressions and configuration are disregarded.
     """
     source = read_bundle(bundle)
-    report = judge(source, own_config(bundle, config, targets))
+    settings = own_config(bundle, config, targets)
+    report = judge(source, settings)
+    audit = replace(audit_of(source.skill, report, settings), path=shown_path(bundle))
     if output is OutputFormat.TEXT:
-        write(_review_text(source, report))
+        write(_review_text(source, audit))
     problem = None
     try:
         confirm_stamp(source)
@@ -123,36 +139,42 @@ def verify(
         problem = refusal
     if output is OutputFormat.JSON:
         result = {"verified": not problem, "reason": problem and str(problem), "path": shown_path(bundle)}
-        print_json({**result, **_review_json(source, report)})
+        print_json({**result, **_review_json(source, report, audit)})
     elif not problem:
         write(printable(f"Verified: {shown_path(bundle)}") + "\n")
     if problem:
         raise problem
 
 
-def _review_text(
-    source: ReceivedSkill, report: Report, difference: Difference | None = None, colour: bool = True
-) -> str:
+def _review_text(source: ReceivedSkill, audit: Audit, difference: Difference | None = None, colour: bool = True) -> str:
+    """The card, or for an update the diff. Then the first errors in full, as they are what stops an import."""
     colour &= use_colour()
-    lines = [f"{source.skill.name}: {counted(len(source.skill.files), 'file')}, tier {tier_label(source.skill)}"]
-    lines.append(f"  fingerprint {source.fingerprint}")
-    lines += [f"  commit {source.commit}"] if source.commit else []
-    lines += [f"  left out {path}, which {reason}" for path, reason in source.left_out]
-    parts = (
-        "".join(f"{printable(line)}\n" for line in lines),
+    lines = [f"{counted(len(source.skill.files), 'file')}, fingerprint {source.fingerprint}"]
+    lines += [f"commit {source.commit}"] if source.commit else []
+    lines += [f"left out {path}, which {reason}" for path, reason in source.left_out]
+    summary = (
         render_differences([difference], colour=colour)
         if difference
-        else render_effects(report.facts.scripts, "", colour=colour),
+        else render_card(audit, output_width(), colour=colour)
     )
-    return "".join(f"{part}\n" for part in parts if part) + findings_text(report.findings, colour)
+    errors = errors_in(audit.findings)
+    more = f"and {counted(len(errors) - _ERRORS_SHOWN, 'more error')}\n" if errors[_ERRORS_SHOWN:] else ""
+    return (
+        summary
+        + "".join(f"{printable(line)}\n" for line in (*lines, ""))
+        + findings_text(errors[:_ERRORS_SHOWN], colour)
+        + more
+    )
 
 
-def _review_json(source: ReceivedSkill, report: Report) -> dict[str, Any]:
+def _review_json(source: ReceivedSkill, report: Report, audit: Audit) -> dict[str, Any]:
     return {
         "name": source.skill.name,
         "fingerprint": source.fingerprint,
         "commit": source.commit,
         "tier": tier_label(source.skill),
+        "needs": audit.needs,
+        "abilities": audit.abilities.texts(),
         "scripts": [script_json(script, source.skill.root) for script in report.facts.scripts],
         "findings": [finding_json(finding) for finding in report.findings],
         "left_out": [file._asdict() for file in source.left_out],

@@ -1,6 +1,7 @@
 """`skillpack diff` and `skillpack lock`."""
 
 import os
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -15,26 +16,37 @@ from skilllint.run.selection import Overrides, select_skills
 from skillpack.cli.options import PathsArgument, own_config, shown_path
 from skillpack.sources.library import skills_if_any
 from skillpack.versions.diff import compare, difference_json, render_differences
-from skillpack.versions.locking import LockChange, approve, changes, default_lock
+from skillpack.versions.locking import RENEWED, LockChange, approve, changes, default_lock
+from skillpack.versions.markdown import render_markdown
 from skillpack.versions.sides import folder_of, pairs
+
+
+class DiffFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    MARKDOWN = "markdown"
 
 
 def diff(
     old: Annotated[str, typer.Argument(metavar="OLD", help="A folder, a zip, a GitHub address, REV or REV:FOLDER.")],
     new: Annotated[str, typer.Argument(metavar="NEW", help="The same. By default, the files as they are now.")] = "",
     exit_code: Annotated[bool, typer.Option("--exit-code", help="Exit 1 if anything differs.")] = False,
+    summary: Annotated[bool, typer.Option("--summary", help="Leave out the files' diffs.")] = False,
     config: ConfigOption = None,
-    output: FormatOption = OutputFormat.TEXT,
+    output: Annotated[DiffFormat, typer.Option("--format", help="How to print the result.")] = DiffFormat.TEXT,
 ) -> None:
-    """Show what a new version can newly do, then each file's diff.
+    """Show what a new version can newly do and its new findings, then each file's diff.
 
     A git revision with no folder takes that of the other side: `skillpack diff HEAD~1 skills/backup`.
     """
     new = new or ("." if os.path.exists(old) else folder_of(old))
     settings = own_config(Path(new), config)
     found = [difference for pair in pairs(old, new) if (difference := compare(*pair, settings))]
-    if output is OutputFormat.JSON:
+    found = [difference.without_diffs() for difference in found] if summary else found
+    if output is DiffFormat.JSON:
         print_json({"skills": [difference_json(difference) for difference in found]})
+    elif output is DiffFormat.MARKDOWN:
+        write(render_markdown(found))
     else:
         write(render_differences(found, colour=use_colour()) or "No differences.\n")
     raise typer.Exit(exit_code and bool(found))
@@ -51,7 +63,8 @@ def lock(
 ) -> None:
     """Approve skills as they are now, in skillpack.lock.
 
-    It records each skill's fingerprint, tier and effects. `run` and `skilllint gate` rely on it.
+    It shows and records each skill's fingerprint, tier and abilities, and the findings that its comments suppress.
+    `run` and `skilllint gate` accept those findings in exactly this version.
     """
     file = file or default_lock()
     if check and not file.exists():
@@ -59,15 +72,16 @@ def lock(
     approved = read_lock(file, merging=not check) if file.exists() else Lock(file)
     scope = paths or [Path()]
     skills = _lockable(scope, approved, config)
-    found = sorted(changes(approved, skills, scope), key=lambda change: change.path)
+    every = sorted(changes(approved, skills, scope, renewing=not check), key=lambda change: change.path)
+    found = [change for change in every if change.status != RENEWED or change.details]
     failed = [change for change in found if change.status != "removed" and not change.entry]
+    if output is OutputFormat.TEXT:
+        write("".join(map(_change_text, found)))
     if not check and (approved.entries or len(found) > len(failed)):
-        write_lock(approve(approved, found))
+        write_lock(approve(approved, every))
     if output is OutputFormat.JSON:
         listed = [{"path": change.path, "status": change.status, "details": change.details} for change in found]
         print_json({"lock": shown_path(file), "skills": len(skills), "changes": listed})
-    else:
-        write("".join(map(_change_text, found)))
     if check and found:
         raise Refusal(
             f"{file} doesn't match {counted(len(found), 'skill')}; review, then approve with `skillpack lock`"

@@ -1,12 +1,15 @@
 """Whether a script may run without asking."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from skilllint.config.lockfile import drift, find_lock, read_lock
+from skilllint.config.lockfile import Accepted, accepted, drift, find_lock, read_lock
 from skilllint.hosts import Target
 from skilllint.hosts.launch import Invocation
+from skilllint.model.errors import SkillError
 from skilllint.model.tiers import Tier
 from skilllint.report.terminal import counted
+from skilllint.run.approval import unaccepted_effects
 from skilllint.run.lint import Report
 from skilllint.skill.aetheris import entries
 from skillpack.bundles.bundle import errors_in
@@ -32,16 +35,28 @@ def _tier(call: Invocation, target: Target) -> Tier | None:
 
 
 def _doubt(call: Invocation, report: Report) -> str | None:
-    if errors := errors_in(report.findings):
+    approved = _accepted(Path(call.skill.root))
+    errors = errors_in(report.findings)
+    if errors := [each for each in errors if Accepted(each.rule, each.inner_path, each.span.line) not in approved]:
         return f"the check found {counted(len(errors), 'error')}"
     # These come from the facts, so a setting that hides a finding doesn't make the script safe.
-    if report.facts.tier is None:
+    effects = list(unaccepted_effects(report.facts, approved))
+    if (tier := max((effect.tier for effect in effects), default=Tier.READ)) is not Tier.READ:
+        return f"its scripts need the {tier.label} tier"
+    gaps = (gap.span for script in report.facts.scripts for gap in script.gaps)
+    if effects or any(Accepted("unparsed-script", gap.path, gap.line) not in approved for gap in gaps):
         return "part of what it does is unverified"
-    if report.facts.tier is not Tier.READ:
-        return f"its scripts need the {report.facts.tier.label} tier"
     if all(script.path != call.script for script in report.facts.scripts):
         return f"`{call.script}` is not an entry point, so it was not analysed as one"
     return None
+
+
+def _accepted(folder: Path) -> frozenset[Accepted]:
+    """A lock that can't be read accepts nothing, and a script that needs no approval still runs."""
+    with suppress(SkillError):
+        if path := find_lock(outside(folder)):
+            return accepted(read_lock(path), folder)
+    return frozenset()
 
 
 def _unapproved(folder: Path) -> str | None:

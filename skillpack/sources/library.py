@@ -31,6 +31,7 @@ class Card(NamedTuple):
     tier: str
     path: str
     builtin: bool
+    needs: str = ""  # by our analysis, which a list for a prompt goes without
 
 
 def builtin_skills() -> list[Path]:

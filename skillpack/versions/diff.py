@@ -1,28 +1,44 @@
-"""How two versions of a skill differ: first in what they can do, then file by file."""
+"""How two versions of a skill differ: first in what they can do, then file by file.
 
-import difflib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+"Can do nothing new" is a claim about every change, so each changed file must be accounted for. It is either code that
+we followed to the end, or it is named: as instructions, or as a change that we can't judge.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from skilllint.config.settings import Config
+from skilllint.model.facts import Effect, EffectKind, ScriptFacts
+from skilllint.report.audit.model import headline, inner_span, place
+from skilllint.report.json import finding_json
 from skilllint.report.terminal import paint, printable
-from skilllint.run.analysis import analyse
-from skilllint.skill.limits import MIB
-from skilllint.skill.model import Skill, SkillFile, Unread
-from skilllint.skill.paths import is_env_file
-from skillpack.versions.abilities import Ability, Profile, gained, profile
+from skilllint.skill.model import Skill
+from skillpack.versions.files import LINE_ENDS, FileChange, file_changes, status_of
+from skillpack.versions.profiles import Profile, new_abilities, new_effects, new_findings, profile
 
-MAX_DIFF_BYTES = MIB
-MAX_DIFF_LINES = 20_000  # difflib can take quadratic time
+NOTHING_NEW = "can do nothing new"
 _LINE_STYLES = {"+": "good", "-": "error", "@": "note"}
+_INSTRUCTIONS = (".md", ".markdown", ".mdx")
+_LABELS = {  # for one ability of each field, the gravest first
+    "secrets": "secret",
+    "privileges": "privilege",
+    "grants": "grant",
+    "automatic": "automatic run",
+    "hosts": "host",
+    "writes": "write",
+    "unknown": "unknown",
+    "suggests": "suggestion",
+}
 
 
-class FileChange(NamedTuple):
-    path: str
-    status: str  # added, removed or changed
-    notes: tuple[str, ...]
-    lines: tuple[str, ...]  # of a unified diff
+class News(NamedTuple):
+    label: str  # our own words
+    text: str = ""  # which may be the skill's
+    where: str = ""
+
+    def __str__(self) -> str:
+        return self.label + (self.text and f": {self.text}") + (self.where and f" ({self.where})")
 
 
 @dataclass(frozen=True)
@@ -32,85 +48,101 @@ class Difference:
     old: Profile
     new: Profile
     files: tuple[FileChange, ...]
-
-    @property
-    def gained(self) -> list[Ability]:
-        return list(gained(self.old, self.new))
+    manifest: str
 
     @property
     def listed_hosts(self) -> list[str]:
         return [host for host in self.new.listed_hosts if host not in self.old.listed_hosts]
 
+    @property
+    def instructions(self) -> list[str]:
+        """The changed files that the model reads."""
+        changed = (file.path for file in self.files if file.notes != (LINE_ENDS,))
+        return [path for path in changed if path == self.manifest or path.lower().endswith(_INSTRUCTIONS)]
+
+    @property
+    def unjudged(self) -> dict[str, str]:
+        """Why we can't say what a changed file does, by its path."""
+        changed = (file for file in self.files if file.notes != (LINE_ENDS,) and file.status != "removed")
+        instructions = self.instructions
+        reasons = {file.path: self._doubt(file.path, is_code=file.path not in instructions) for file in changed}
+        return {path: reason for path, reason in reasons.items() if reason}
+
+    def _doubt(self, path: str, *, is_code: bool) -> str:
+        scripts = [each for each in self.new.facts.scripts if path in (each.path, *(load.path for load in each.loads))]
+        if not scripts:
+            return "it is not analysed" if is_code else ""
+        return "" if all(map(_is_wholly_known, scripts)) else "part of what its code does is unknown"
+
+    def without_diffs(self) -> "Difference":
+        return replace(self, files=tuple(file._replace(lines=()) for file in self.files))
+
+
+def _is_wholly_known(script: ScriptFacts) -> bool:
+    """An edit elsewhere in a script can change what an unknown call is given, or where an unknown path leads."""
+    return not script.gaps and not any(map(_is_vague, script.effects))
+
+
+def _is_vague(effect: Effect) -> bool:
+    if effect.kind is EffectKind.NETWORK:
+        return effect.host is None
+    return effect.kind is EffectKind.OPAQUE or "…" in effect.what + effect.thing or effect.file == "…"
+
 
 def compare(name: str, old: Skill | None, new: Skill | None, config: Config) -> Difference | None:
     """None if no file differs."""
-    before, after = _shown_files(old), _shown_files(new)
-    paths = (path for path in sorted(before.keys() | after.keys()) if before.get(path) != after.get(path))
-    files = tuple(_file_change(path, before.get(path), after.get(path)) for path in paths)
-    if not files:
+    if not (files := file_changes(old, new)):
         return None
-    first, second = (profile(skill, analyse(skill, config.catalogue)) if skill else Profile() for skill in (old, new))
-    return Difference(name, _status(old, new), first, second, files)
+    first, second = (profile(skill, config) if skill else Profile() for skill in (old, new))
+    return Difference(name, status_of(old, new), first, second, files, new.manifest if new else "")
 
 
-def _status(old: object, new: object) -> str:
-    return "added" if old is None else "removed" if new is None else "changed"
-
-
-def _shown_files(skill: Skill | None) -> Mapping[str, SkillFile]:
-    if skill is None:
-        return {}
-    # A script that git ignores can still be run, but a `.env` must not be printed.
-    files = [
-        SkillFile(file.path, file.data, file.executable)
-        for file in skill.files.values()
-        if file.language or not file.ignored
-    ]
-    files += [
-        SkillFile(file.path, f"(not read: it {file.reason})\n".encode())
-        for file in skill.unread
-        if file.kind is not Unread.SKIPPED and not file.ignored
-    ]
-    return {file.path: file for file in files if not is_env_file(file.path)}
-
-
-def _file_change(path: str, old: SkillFile | None, new: SkillFile | None) -> FileChange:
-    before, after = (file.data if file else b"" for file in (old, new))
-    notes, lines = [], []
-    if old and new and old.executable != new.executable:
-        notes.append("now executable" if new.executable else "no longer executable")
-    if before == after:
-        pass
-    elif not (_can_show(before) and _can_show(after)):
-        notes.append(f"binary or too large to show, {len(before):,} -> {len(after):,} bytes")
-    elif before.replace(b"\r\n", b"\n") == after.replace(b"\r\n", b"\n"):
-        notes.append("only line ends differ")
-    else:
-        names = f"a/{path}" if old else "/dev/null", f"b/{path}" if new else "/dev/null"
-        lines = list(difflib.unified_diff(_lines(before), _lines(after), *names, lineterm=""))
-    return FileChange(path, _status(old, new), tuple(notes), tuple(lines))
-
-
-def _can_show(data: bytes) -> bool:
-    return b"\0" not in data and len(data) <= MAX_DIFF_BYTES and data.count(b"\n") <= MAX_DIFF_LINES
-
-
-def _lines(data: bytes) -> list[str]:
-    *lines, last = data.decode(errors="backslashreplace").replace("\r\n", "\n").split("\n")
-    return [*lines, f"{last} (no newline at the end)"] if last else lines
+def news(difference: Difference) -> Iterator[News]:
+    """Nothing, only if the new version is proved to do nothing new."""
+    old, new = difference.old, difference.new
+    if difference.status == "removed":
+        return
+    if old.tier != new.tier:
+        yield News("tier", f"{old.tier} -> {new.tier}")
+    if old.needs != new.needs:
+        yield News("its scripts need", f"{old.needs} -> {new.needs}")
+    gained = new_abilities(old, new).places()
+    for name, label in _LABELS.items():
+        for text, spans in gained[name].items():
+            yield News(f"new {label}", text, place(spans[0]) + (f" and {len(spans) - 1} more" if spans[1:] else ""))
+    yield from (News("new finding", headline(found), place(inner_span(found))) for found in new_findings(old, new))
+    yield from (News("new in the header", host) for host in difference.listed_hosts)
+    if difference.status == "added":
+        yield News("the whole skill is new, its instructions included")
+        return
+    unjudged = difference.unjudged
+    for reason in dict.fromkeys(unjudged.values()):
+        yield News(
+            f"can't judge a change, as {reason}", ", ".join(path for path in unjudged if unjudged[path] == reason)
+        )
+    if difference.instructions:
+        yield News("its instructions changed, so read them", ", ".join(difference.instructions))
 
 
 def difference_json(difference: Difference) -> dict[str, Any]:
+    old, new = difference.old, difference.new
     return {
         "name": difference.name,
         "status": difference.status,
-        "tier": {"old": difference.old.tier, "new": difference.new.tier},
-        "needs": {"old": difference.old.needs, "new": difference.new.needs},
+        "tier": {"old": old.tier, "new": new.tier},
+        "needs": {"old": old.needs, "new": new.needs},
+        "nothing_new": not any(news(difference)),
         "new_listed_hosts": difference.listed_hosts,
-        "new_effects": [
-            {"kind": found.kind, "path": found.path, "line": found.line, "what": found.what, "host": found.host}
-            for found in difference.gained
+        "new_abilities": new_abilities(old, new).texts(),
+        "new_findings": [
+            finding_json(replace(found, span=inner_span(found), trace=())) for found in new_findings(old, new)
         ],
+        "new_effects": [
+            {"kind": each.kind, "path": each.span.path, "line": each.span.line, "what": each.what, "host": each.host}
+            for each in new_effects(old, new)
+        ],
+        "changed_instructions": difference.instructions,
+        "unjudged": list(difference.unjudged),
         "files": [
             {"path": file.path, "status": file.status, "notes": file.notes, "diff": "\n".join(file.lines)}
             for file in difference.files
@@ -118,30 +150,21 @@ def difference_json(difference: Difference) -> dict[str, Any]:
     }
 
 
+def file_title(difference: Difference, file: FileChange) -> str:
+    return f"{difference.name}/{file.path}: {', '.join((file.status, *file.notes))}"
+
+
 def render_differences(differences: list[Difference], *, colour: bool = False) -> str:
     lines = []
     for difference in differences:
         lines.append(paint(printable(f"{difference.name} ({difference.status})"), "bold", colour))
-        news = [paint(printable(f"  {line}"), "warning", colour) for line in _news(difference)]
-        lines += news or ["  can do nothing new"]
+        lines += [paint(printable(f"  {each}"), "warning", colour) for each in news(difference)] or [f"  {NOTHING_NEW}"]
+    spaced = True
     for difference in differences:
         for file in difference.files:
-            title = f"{difference.name}/{file.path}: {', '.join((file.status, *file.notes))}"
-            lines += ["", paint(printable(title), "bold", colour), *map(printable, file.lines[:2])]
+            lines += [""] * (spaced or bool(file.lines))
+            lines += [paint(printable(file_title(difference, file)), "bold", colour), *map(printable, file.lines[:2])]
             for line in map(printable, file.lines[2:]):
                 lines.append(paint(line, _LINE_STYLES[line[0]], colour) if line[0] in _LINE_STYLES else line)
+            spaced = bool(file.lines)
     return "".join(f"{line}\n" for line in lines)
-
-
-def _news(difference: Difference) -> Iterator[str]:
-    old, new = difference.old, difference.new
-    if difference.status == "removed":
-        return
-    if old.tier != new.tier:
-        yield f"tier: {old.tier} -> {new.tier}"
-    if old.needs != new.needs:
-        yield f"its scripts need: {old.needs} -> {new.needs}"
-    for host in difference.listed_hosts:
-        yield f"new in the header: {host}"
-    for ability in difference.gained:
-        yield f"new {ability.kind}: {ability.what} ({ability.path}:{ability.line})"

@@ -6,19 +6,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from skilllint.config.lockfile import LOCK_NAME, Lock, LockEntry, drift, file_digests
+from skilllint.config.lockfile import LOCK_NAME, Accepted, Lock, LockEntry, drift, file_digests
 from skilllint.config.settings import Config
 from skilllint.model.errors import Refusal
-from skilllint.run.analysis import analyse
+from skilllint.model.findings import Finding
+from skilllint.run.approval import suppressed_findings
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.load import load_skill
 from skilllint.skill.model import MANIFEST
-from skillpack.versions.abilities import profile
+from skillpack.versions.profiles import profile
+
+RENEWED = "renewed"
+_NOT_IN_EFFECTS = ("secrets", "privileges", "grants", "automatic", "suggests")
 
 
 class LockChange(NamedTuple):
     path: str  # the skill's key in the lock
-    status: str  # added, changed or removed
+    status: str  # added, changed, removed or renewed
     details: tuple[str, ...] = ()
     entry: LockEntry | None = None  # the skill as it is now; None if it is gone or has no fingerprint
 
@@ -34,8 +38,13 @@ def default_lock() -> Path:
     return Path(os.path.relpath(next(roots, here) / LOCK_NAME))
 
 
-def changes(lock: Lock, skills: Sequence[tuple[Path, Config]], scope: Sequence[Path]) -> Iterator[LockChange]:
-    """How the skills differ from the lock. An entry counts as removed only if it lay within `scope`."""
+def changes(
+    lock: Lock, skills: Sequence[tuple[Path, Config]], scope: Sequence[Path], *, renewing: bool = False
+) -> Iterator[LockChange]:
+    """How the skills differ from the lock. An entry counts as removed only if it lay within `scope`.
+
+    When `renewing`, an unchanged skill counts too if its entry has no abilities yet, or accepts other findings.
+    """
     configs = {lock.key_for(folder): (folder, config) for folder, config in skills}
     for key in lock.entries.keys() - configs.keys():
         folder = lock.path.parent / key
@@ -50,8 +59,12 @@ def changes(lock: Lock, skills: Sequence[tuple[Path, Config]], scope: Sequence[P
         status = "changed" if approved else "added"
         try:
             if differences := drift(lock, folder):
-                entry = _entry(lock, folder, config)
-                yield LockChange(key, status, (*_news(approved, entry), *(differences if approved else ())), entry)
+                entry, suppressed = _entry(lock, folder, config)
+                details = (*_news(approved, entry), *_acceptances(suppressed), *(differences if approved else ()))
+                yield LockChange(key, status, details, entry)
+            elif renewing and approved and _is_outdated(approved, folder, config):
+                entry, suppressed = _entry(lock, folder, config)
+                yield LockChange(key, RENEWED, (*_new_abilities(approved, entry), *_acceptances(suppressed)), entry)
         except Refusal as error:
             yield LockChange(key, status, (str(error),))
 
@@ -62,13 +75,25 @@ def approve(lock: Lock, found: Sequence[LockChange]) -> Lock:
     return replace(lock, entries=kept | {change.path: change.entry for change in found if change.entry})
 
 
-def _entry(lock: Lock, folder: Path, config: Config) -> LockEntry:
+def _is_outdated(entry: LockEntry, folder: Path, config: Config) -> bool:
+    return entry.abilities is None or set(entry.accepted) != suppressed_findings(load_skill(folder), config).keys()
+
+
+def _entry(lock: Lock, folder: Path, config: Config) -> tuple[LockEntry, dict[Accepted, Finding]]:
     files, skill = lock.files_of(folder), load_skill(folder)
     if any(file.data != skill.files[file.path].data for file in files if file.path in skill.files):
         raise Refusal(f"{folder} changed while it was being read")
-    found = profile(skill, analyse(skill, config.catalogue))
-    effects = tuple(sorted({ability.summary for ability in found.abilities}))
-    return LockEntry(skill.name, fingerprint(files), found.tier, effects, file_digests(files))
+    found, suppressed = profile(skill, config), suppressed_findings(skill, config)
+    entry = LockEntry(
+        skill.name,
+        fingerprint(files),
+        found.tier,
+        tuple(sorted({f"{effect.kind} {effect.span.path}: {effect.what}" for effect in found.effects})),
+        file_digests(files),
+        {name: tuple(sorted(texts)) for name, texts in found.abilities.texts().items() if texts},
+        tuple(sorted(suppressed)),
+    )
+    return entry, suppressed
 
 
 def _news(old: LockEntry | None, new: LockEntry) -> Iterator[str]:
@@ -76,4 +101,18 @@ def _news(old: LockEntry | None, new: LockEntry) -> Iterator[str]:
         yield f"tier: {new.tier}"
     elif old.tier != new.tier:
         yield f"tier: {old.tier} -> {new.tier}"
+    yield from _new_abilities(old, new)
     yield from (f"new {effect}" for effect in new.effects if not old or effect not in old.effects)
+
+
+def _new_abilities(old: LockEntry | None, new: LockEntry) -> Iterator[str]:
+    before, after = (old and old.abilities) or {}, new.abilities or {}
+    for name in _NOT_IN_EFFECTS:
+        yield from (f"new in {name}: {text}" for text in after.get(name, ()) if text not in before.get(name, ()))
+
+
+def _acceptances(suppressed: dict[Accepted, Finding]) -> Iterator[str]:
+    """All of them, each time: the code around one that was accepted before may have changed."""
+    return (
+        f"accepts {each.rule} at {each.path}:{each.line}: {suppressed[each].message}" for each in sorted(suppressed)
+    )

@@ -47,3 +47,27 @@ def test_a_post_is_opaque_unless_known(url, body, effect):
 )
 def test_host_of(address, host):
     assert host_of(address) == host
+
+
+@pytest.mark.parametrize(
+    ("method", "url", "body", "effect"),
+    [
+        ("POST", "http://ha.test:8123/api/template", "", None),
+        ("POST", "http://ha.test:8123/api/services/light/turn_on", "", "write"),
+        ("DELETE", "$PIHOLE_URL/api/auth", "", None),
+        ("DELETE", "$PIHOLE_URL/api/auth/session/3", "", "destroy"),
+        ("GET", "http://pi.test/admin/api.php?disable=30&auth=a", "", "write"),
+        ("GET", "http://pi.test/admin/api.php?summaryRaw&auth=a", "", None),
+        ("POST", f"{UNKNOWN}/logs-*/_search?size=5", "", None),
+        ("POST", f"http://es.test/logs/_search{UNKNOWN}", "", "opaque"),
+        ("POST", "https://api.anthropic.com/v1/messages", "", None),
+        ("POST", "https://sms.test/v1/messages", "", "opaque"),
+        ("POST", f"https://a.test/v1beta/models/{UNKNOWN}:generateContent", "", None),
+        ("GET", "$SAB/api?apikey=$KEY&mode=queue", "", None),
+        ("GET", "$SAB/api?name=delete&mode=queue&value=all", "", "destroy"),
+        ("GET", "$SAB/api", '{"mode": "pause", }', "write"),
+        ("GET", f"$SAB/api?mode={UNKNOWN}", "", "opaque"),
+    ],
+)
+def test_the_apis_of_a_lab(method, url, body, effect):
+    assert judge_request(method, url, body) == effect

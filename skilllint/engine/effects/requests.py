@@ -94,7 +94,7 @@ def _remember_download(m: Machine, match: Match, url: str) -> None:
 
 def _judge_requests(m: Machine, match: Match, address: Use) -> None:
     url, body = (m.origins.named(text) for text in (address.value, " ".join(values_of(match, "body"))))
-    for method in values_of(match, "method"):
+    for method in values_of(match, "method") or (["GET"] if address.role == "url" else []):
         if effect := judge_request(method, url, body, m.world.catalogue.requests):
             request = Request(method.upper(), url, body)
             verb = shown(request.method).replace("…", "a request whose method is not known")

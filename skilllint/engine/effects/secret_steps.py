@@ -14,7 +14,7 @@ from skilllint.catalogue.roles import COMMAND_ROLES, INLINE_CODE_ROLES
 from skilllint.engine.domain.spelling import Line, concatenated, reworded
 from skilllint.engine.domain.values import Api, Item, Text, Value, join, options, taint
 from skilllint.engine.effects.requests import addresses_of, hosts_of
-from skilllint.engine.effects.secrets import read_file, read_store, secrets_of, send, write_file
+from skilllint.engine.effects.secrets import read_file, read_store, secrets_of, send, use_file, write_file
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.origins import WHOLE_ENVIRONMENT
 from skilllint.model.data import Table
@@ -35,6 +35,9 @@ def through_command(m: Machine, match: Match, words: Line, stdin: Value) -> str:
     if is_listed("commands", "names_only", name.split()[0]) or is_listed("commands", "users", name):
         _move(m, match)
         return ""
+    for option, path in pairwise(words):
+        if option.startswith("-") and is_listed("commands", "used_files", f"{name} {option}"):
+            use_file(m, path)
     read = [use for use in match.uses if use.role in ("path", "upload") and not _is_only_used(name, use, words)]
     if match.output and not match.uses:  # a filter whose entry gives its operands no role
         read = [Use("path", word) for word in words[1:] if "/" in word and not word.startswith("-")]

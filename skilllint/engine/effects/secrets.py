@@ -45,6 +45,13 @@ def read_file(m: Machine, reader: str, path: str) -> str:
     return holes
 
 
+def use_file(m: Machine, path: str) -> None:
+    """A command is given a file to log in with. If it is the skill's own token, that is listed."""
+    name = m.origins.shown_path(path)
+    if not path.startswith(SCRATCH) and is_token_file(name) and not store_at(name):
+        m.expose(Exposure.USED, name)
+
+
 def write_file(m: Machine, path: str, holes: str) -> None:
     for full in absolute(m, path) if holes else ():
         if len(full) > 1 and not full.startswith("/dev/"):

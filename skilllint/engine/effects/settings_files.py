@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from skilllint.engine.effects.paths import absolute, normal, skill_files
 from skilllint.engine.effects.secrets import read_file
 from skilllint.engine.machine.machine import Machine
+from skilllint.model.facts import Exposure
 
 SOURCING = "source"  # as a runner: the file is run in the script's own scope
 
@@ -16,4 +17,7 @@ def load_settings(m: Machine, loader: str, path: str) -> bool:
     read_file(m, loader, path)
     name = m.origins.shown_path(normal(path))
     patterns = (m.origins.shown_path(pattern.replace("${HOME}", "$HOME")) for pattern in m.world.catalogue.env_files)
-    return any(fnmatchcase(name, pattern) and ("/../" not in name or "/../" in pattern) for pattern in patterns)
+    is_declared = any(fnmatchcase(name, each) and ("/../" not in name or "/../" in each) for each in patterns)
+    if is_declared:
+        m.expose(Exposure.USED, name)  # tokens are what such files are for
+    return is_declared

@@ -35,7 +35,7 @@ def bundle(tmp_path):
 
 def test_import_shows_effects_keeps_the_execute_bit_and_never_overwrites(tmp_path, bundle):
     done = run("skillpack", "import", bundle.path, cwd=tmp_path)
-    assert (done.returncode, "line 3: `touch`" in done.stdout) == (0, True)
+    assert (done.returncode, "/etc/flag  (scripts/a.sh:3)" in done.stdout) == (0, True)
     script = tmp_path / "skills/demo/scripts/a.sh"
     assert os.access(script, os.X_OK)
     script.write_text("mine")

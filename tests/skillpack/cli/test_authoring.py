@@ -55,7 +55,7 @@ def test_list_gives_own_skills_then_the_built_ins(tmp_path):
     write_skill(tmp_path / ".claude/skills", metadata={"lucia.tier": "read"})
     write_files(tmp_path, {".gitignore": ".claude"})
     own, *builtin = run_json("skillpack", "list", cwd=tmp_path)["skills"]
-    assert list(own.values()) == ["demo", "A test skill.", "read", ".claude/skills/demo", False]
+    assert list(own.values()) == ["demo", "A test skill.", "read", ".claude/skills/demo", False, "read"]
     assert [skill["builtin"] for skill in builtin] == [True] * 5
     assert run("skillpack", "list", ".claude", cwd=tmp_path).stdout.splitlines()[1].split()[:2] == ["demo", "read"]
 

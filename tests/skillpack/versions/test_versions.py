@@ -69,7 +69,7 @@ def test_diff_text_puts_abilities_first_and_keeps_text_as_text(repository):
     write_files(repository / "skills/alpha", {"scripts/a.sh": OLD.replace("\n", "\r\n")})
     done = run("skillpack", "diff", "HEAD", "--exit-code", cwd=repository)
     order = [
-        "can do nothing new",
+        "crlf-script",
         "tier: change -> destructive",
         "new.test",
         "only line ends",
