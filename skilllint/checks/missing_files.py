@@ -26,6 +26,7 @@ _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,8}\Z")
 _LINK = re.compile(r"\]\(<?([^\s()<>#?]+)[^()\n]*\)")
 _STAND_IN = re.compile(
     r"(?i)(?:^|[/_.-])(?:foo|bar|xxx+|your|my|path/to|file_?name|script[_-]name)(?:[/_.-]|$)|\.\.\.|[*{<$\[]"
+    r"|/(?:example|placeholder)\.\w+$"
 )
 # Words before a path that make it an illustration, or a file that is yet to be made.
 _NOT_A_REFERENCE = re.compile(
@@ -134,6 +135,9 @@ def _absent(skill: Skill, path: str, span: Span, severity: Severity) -> Iterator
     elif holder.kind is Unread.SKIPPED:  # any other kind has its own finding
         message = f"`{path}` is not packed, because `{holder.path}` {holder.reason}"
         severity = Severity.ERROR if language_of(path, b"") else severity
+        # A host that reads the folder as it lies finds its pages, and a build lists what it leaves out.
+        if path.endswith(".md") and holder.reason == "is a skill of its own":
+            severity = Severity.NOTE
         yield Finding("dropped-file", severity, span, message, "move the file into the skill itself")
 
 

@@ -58,7 +58,6 @@ def test_pages_samples_and_templates_keep_only_their_scripts_findings(tmp_path):
     write_files(tmp_path, {"skills/demo/page/SKILL.md": "# A page\n", "examples/a/scripts/a.sh": 'eval "$1"\n'})
     assert {(found["rule"], found["path"]) for found in shown()} == {
         ("shell-injection", "examples/a/scripts/a.sh"),
-        ("dropped-file", "skills/demo/SKILL.md"),  # a bundle would lack the page
         *(("name-mismatch", f"{folder}/SKILL.md") for folder in held),
     }
     assert shown("--no-ignores", "skills/_template")[0]["rule"] == "name-mismatch"
@@ -95,6 +94,10 @@ def test_a_path_from_the_repositorys_root_is_not_missing_until_it_goes(tmp_path)
     [
         ("A `scripts/check.sh` utility would be helpful.", False),
         ("```\nHIGH scripts/bad.py:42\nChecked scripts/good.py\n```", False),
+        ("Relative paths work (`scripts/example.py`).", False),
+        ("Run `${PDF_SKILL_DIR}/scripts/main.py`.", False),
+        ("If `scripts/node_modules` is missing, install.", False),
+        ("Run `${DEMO_SKILL_DIR}/scripts/main.py`.", True),
         ("Read `references/notes.md` if it exists.", False),
         ("```\npython3 scripts/check.py\n```", True),
         ("Run `scripts/check.sh` first.", True),
@@ -125,3 +128,9 @@ def test_a_variable_may_be_listed_as_a_host_but_not_for_lucia():
 )
 def test_zsh_splits_no_variable(name, code, splits):
     assert bool(lines(findings(in_memory({f"scripts/{name}": code})), "unquoted-argument")) == splits
+
+
+def test_scripts_that_are_unread_for_one_reason_share_a_warning(tmp_path):
+    write_skill(tmp_path, files={"scripts/a.rb": "puts 1\n", "scripts/b.rb": "puts 2\n", "scripts/c.pl": "print 3;\n"})
+    ruby, perl = shown()
+    assert (ruby["message"].endswith("holds for scripts/b.rb"), perl["path"]) == (True, "demo/scripts/c.pl")

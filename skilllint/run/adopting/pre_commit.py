@@ -38,7 +38,8 @@ def with_entry(data: bytes, entry: str) -> bytes | None:
     """The configuration with `entry` at the end of `repos`. None unless it reads back as just that."""
     with suppress(yaml.YAMLError, RecursionError, TypeError, KeyError, ValueError, AttributeError, StopIteration):
         text, before = data.decode(), yaml.safe_load(data)
-        repos = next(value for key, value in yaml.compose(text).value if key.value == "repos")
+        root = yaml.compose(text)
+        repos = next(value for key, value in (root.value if root else ()) if key.value == "repos")
         lines = text.splitlines(keepends=True)
         end = repos.end_mark.line + bool(repos.end_mark.column)
         while end > 1 and (not lines[end - 1].strip() or lines[end - 1].startswith("#")):
