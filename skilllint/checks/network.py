@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from skilllint.checks.settings import LUCIA_DOMAIN
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.facts import Effect, EffectKind
 from skilllint.model.findings import Finding, Severity
@@ -36,14 +37,16 @@ def _obstacle(subject: Subject, effect: Effect) -> tuple[str, str] | None:
         return "the Spark gives this skill no network", "set `lucia.network: bridge`"
     listed = listed_domains(skill, "lucia.allowed-domains")
     if place == "sandbox" and not (listed and (not _name_of(effect) or _is_listed(effect.host, listed))):
-        return "the sandbox lets through only the hosts that are listed", "add the host to `lucia.allowed-domains`"
+        listable = not _name_of(effect) or LUCIA_DOMAIN.fullmatch(_name_of(effect))
+        advice = "add the host" if listable else "call it by a name with a dot in it, and add that"
+        return "the sandbox lets through only the hosts that are listed", f"{advice} to `lucia.allowed-domains`"
     return None
 
 
 def _how_to_allow(subject: Subject, host: str) -> str:
     if subject.skill.is_aetheris:
         return "add the host to `allowed-hosts` in skilllint.toml"
-    for_lucia = subject.target.name == "lucia" and not host.startswith("$")
+    for_lucia = subject.target.name == "lucia" and LUCIA_DOMAIN.fullmatch(host)
     key = "lucia.allowed-domains" if for_lucia else "skilllint.allowed-domains"
     return f"add it to `{key}` under `metadata`" if host else "set `skilllint.network: any` under `metadata`"
 

@@ -31,7 +31,7 @@ _CHOICES = {
 }
 _KEYS = (*_CHOICES, *DOMAIN_KEYS, SCHEMA_KEY)
 _MAX_DOMAINS = 50
-_LUCIA_DOMAIN = re.compile(r"(?:\*\.)?(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z]{2,63}")
+LUCIA_DOMAIN = re.compile(r"(?:\*\.)?(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z]{2,63}")
 
 
 @skill_md_only
@@ -80,7 +80,7 @@ def setting_values(subject: Subject) -> Iterator[Finding]:
 @skill_md_only
 def domains(subject: Subject) -> Iterator[Finding]:
     skill = subject.skill
-    for key, pattern in zip(DOMAIN_KEYS, (_LUCIA_DOMAIN, HOST_OR_VARIABLE), strict=True):
+    for key, pattern in zip(DOMAIN_KEYS, (LUCIA_DOMAIN, HOST_OR_VARIABLE), strict=True):
         span = skill.value_span("metadata", key)
         if not isinstance(metadata(skill).get(key), str | None):
             yield _invalid(

@@ -31,7 +31,7 @@ def check(header, target=None, name="demo", files=None):
         (GOOD + "compatibility: " + "x" * 500, []),
         (GOOD + "compatibility: " + "x" * 501, ["invalid-header error 4"]),
         (GOOD + "metadata: read", ["invalid-header error 4"]),
-        (GOOD + "author: me", ["unknown-key warning 4"]),
+        (GOOD + "author: me", ["unknown-key note 4"]),
     ],
     ids=lambda value: str(value)[-30:],
 )

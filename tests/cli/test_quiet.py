@@ -1,5 +1,7 @@
 """What a repository that declares nothing is told."""
 
+import json
+
 import pytest
 from checking import findings, in_memory, lines
 from support import header, run, run_json, write_files, write_skill
@@ -134,3 +136,17 @@ def test_scripts_that_are_unread_for_one_reason_share_a_warning(tmp_path):
     write_skill(tmp_path, files={"scripts/a.rb": "puts 1\n", "scripts/b.rb": "puts 2\n", "scripts/c.pl": "print 3;\n"})
     ruby, perl = shown()
     assert (ruby["message"].endswith("holds for scripts/b.rb"), perl["path"]) == (True, "demo/scripts/c.pl")
+
+
+def test_a_trace_starts_where_the_value_does():
+    script = 'case "$1" in\n  a) echo "$2" ;;\n  b) eval "$2" ;;\n  c) x=$3\n     eval "$x" ;;\nesac\n'
+    found = [each for each in findings(in_memory({"scripts/a.sh": script})) if each.rule == "shell-injection"]
+    assert [(each.span.line, [step.line for step in each.trace]) for each in found] == [(3, []), (5, [4])]
+
+
+def test_a_call_that_was_accepted_with_no_host_stays_accepted_once_a_variable_names_it(tmp_path):
+    write_skill(tmp_path, files={"scripts/a.sh": 'curl "$NAS_URL/a"\ncurl "$OTHER_URL/a"\n'})
+    entry = {"skill": "demo", "path": "demo/scripts/a.sh", "rule": "network-call", "anchor": "e03ccad3048d8918"}
+    write_files(tmp_path, {"old.json": json.dumps({"version": 1, "findings": [entry]})})
+    assert "$NAS_URL and $OTHER_URL" in shown()[0]["message"]
+    assert shown("--baseline", "old.json") == []

@@ -217,7 +217,9 @@ class Machine(ABC):
         known = self.found.flows.get(key := (sink, span, label := argument.label))
         if known is None or known.minor > minor:
             trace, name = self._trace(span), label if " " in label else f"`{label}`"
-            if argument.origin and (origin := argument.origin.span)[:2] != span[:2]:
+            # The origin is the first place that read the argument. That is beside the point if it is read afresh here.
+            read_here = label[1:].isdecimal() and not self.frame.closure and label in self.frame.source.at(self.at)
+            if argument.origin and not read_here and (origin := argument.origin.span)[:2] != span[:2]:
                 trace = (Step(origin.path, origin.line, f"{name} comes from"), *trace)
             what = what.replace("{}", name, 1)
             if found.remark:

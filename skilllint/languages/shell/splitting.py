@@ -82,7 +82,9 @@ def _expanded(m: Machine, word: nodes.Word) -> Items:
 
 
 def _whole_list(node: ir.Expr) -> nodes.Expansion | None:
-    return node if isinstance(node, nodes.Variable) and node.name == "*" else nodes.spreading(node)
+    if isinstance(node, nodes.Variable) and (node.name == "*" or node.subscript == ir.Const("*")):
+        return node
+    return nodes.spreading(node)
 
 
 def _split(text: str) -> Items:
