@@ -32,7 +32,7 @@ CATALOGUE = Catalogue()
 PLATFORMS = ("common", "linux", "osx")
 SPELLINGS = re.compile(r"\{\{\[([^|\]]*)\|([^\]]*)\]\}\}")  # {{[-a|--all]}}
 PLACEHOLDER = re.compile(r"\{\{(.*?)\}\}(?!\})")
-CHANGING_LEVELS = ("Write", "Permissions management", "Tagging")
+READING_LEVELS = ("Read", "List")
 
 
 def tables() -> dict[str, dict]:
@@ -132,7 +132,7 @@ def sweep_aws() -> None:
             reads = not match.effect and not any(use.role in CHANGING_ROLES for use in match.uses)
             if operation in actions:
                 level = iam.actions.get_action_details(prefix, operation)["accessLevel"]
-                kinds.append("changes" if level in CHANGING_LEVELS else "reads")
+                kinds.append("reads" if level in READING_LEVELS else "changes")
             counts.update((kind, reads) for kind in kinds)
             if reads and set(kinds) - {"reads"}:
                 print(" ".join(words))
