@@ -51,9 +51,13 @@ def breach(allowed: Strings | None, hazards: Iterable[Hazard]) -> Breach | None:
     by_line = is_open(allowed) and not any(overlaps(one_line, each.strings) for each in found)
     for each in found:
         if (value := witness(allowed, each)) is not None:
-            return Breach(each, f"it can still be `{value.encode('unicode_escape').decode()}`", by_line)
+            return Breach(each, f"it can still be `{_visible(value)}`", by_line)
     is_bare = is_open(allowed) and not by_line
     return Breach(found[0], "" if is_bare else f"its guard doesn't rule out {found[0].name}", by_line)
+
+
+def _visible(value: str) -> str:
+    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in value)
 
 
 def witness(allowed: Strings, hazard: Hazard) -> str | None:

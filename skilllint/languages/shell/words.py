@@ -24,6 +24,7 @@ _PARENTHESIS = re.compile(r"""\\.|'[^']*'|"[^"]*"|[()]""", re.S)
 _BRACES = re.compile(r"\{([^{}\s]*,[^{}\s]*)\}")
 _ASSIGNED = re.compile(r"([A-Za-z_]\w*)\s*(?:[-+*/%]?=(?!=)|\+\+|--)|(?:\+\+|--)([A-Za-z_]\w*)")
 _FLAG_TEST = re.compile(r"\(\(\s*(!?)\s*\$?([A-Za-z_]\w*)\s*\)\)")  # (( ! found ))
+_ESCAPED_FOR_THE_SHELL = frozenset(" ;&<>'\"`#")  # so the pattern never sees the backslash
 _PATTERN_TOKENS = ("word", "regex", "extglob_pattern", "number")
 _SPECIAL = {"glob": (r"[*?[]", r"[\g<0>]"), "regex": (r"[][*?.^$+(){}|\\]", r"\\\g<0>")}  # and how each is escaped
 
@@ -73,6 +74,8 @@ def _raw_pattern(text: str, node: Node, syntax: str) -> list[ir.Expr]:
             quote = "" if quote else token
         elif len(token) > 1 and token[0] == "$" and quote != "'":
             pieces.append(nodes.Variable(token.strip("${}"), node.byte_range))
+        elif not quote and token[0] == "\\" and token[1:] in _ESCAPED_FOR_THE_SHELL:
+            pieces.append(ir.Const(token[1]))
         else:
             pieces.append(ir.Const(re.sub(*_SPECIAL[syntax], token) if quote else token))
     return pieces
