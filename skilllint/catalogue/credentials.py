@@ -25,14 +25,11 @@ def credentials() -> Table:
     return read_table("credentials.toml")
 
 
-def store_patterns() -> list[str]:
-    """Every file and folder of a store."""
-    return [
-        path
-        for store in credentials()["stores"].values()
-        for key in ("files", "folders")
-        for path in store.get(key, ())
-    ]
+@cache
+def secret_files() -> tuple[str, ...]:
+    """The patterns of every store's files, and of token files."""
+    tables = (*credentials()["stores"].values(), credentials()["tokens"])
+    return tuple(pattern for table in tables for pattern in table.get("files", ()))
 
 
 @lru_cache(maxsize=4096)

@@ -31,12 +31,13 @@ class Abilities:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def places(self) -> dict[str, dict[str, list[Span]]]:
-        """For each field, each of its texts once, with all the places that it has."""
+        """For each field, each of its texts once, with a place for each line that has it."""
         found: dict[str, dict[str, list[Span]]] = {}
         for name, abilities in self.by_field().items():
-            found[name] = {}
-            for ability in abilities:
-                found[name].setdefault(ability.text, []).append(ability.span)
+            lines: dict[str, dict[tuple[str, int], Span]] = {}
+            for text, span in abilities:
+                lines.setdefault(text, {}).setdefault((span.path, span.line), span)
+            found[name] = {text: list(spans.values()) for text, spans in lines.items()}
         return found
 
     def texts(self) -> dict[str, list[str]]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from skilllint.catalogue.credentials import secret_files
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.sql import judge_sql
 from skilllint.model.facts import EffectKind
@@ -133,7 +134,7 @@ def _holds_credentials(path: str, glob: bool, whole_folders: bool) -> bool:
         return False
     runs = (
         (segments[at : at + pattern.count("/") + 1], pattern, at + pattern.count("/") + 1 == len(segments))
-        for pattern in known["paths"]
+        for pattern in (*secret_files(), *known["paths"])
         for at in range(len(segments))
     )
     return any(_overlap(run, pattern, glob and at_end) for run, pattern, at_end in runs)

@@ -71,10 +71,11 @@ def _clause(text: str) -> str:
 
 def _skill(rank: int, audit: Audit) -> str:
     fields = audit.fields()
+    title = _text(clipped(name_of(audit), 48))
     errors = audit.count(Severity.ERROR)
     cells = (
         _cell(str(rank), -rank),
-        f'<th scope="row"><button type="button" aria-expanded="false">{_text(name_of(audit))}</button></th>',
+        f'<th scope="row"><button type="button" aria-expanded="false">{title}</button></th>',
         _cell(audit.declared or "", _TIER_ORDER.index(audit.declared)),
         _cell(f'<span class="tier {audit.needs}">{audit.needs}</span>', _TIER_ORDER.index(audit.needs)),
         _counted("writes", len(fields["writes"])),
