@@ -152,7 +152,8 @@ def _settings(levels: list[Level], applied: list[AppliedClauses]) -> Table:
         own = level.entry.settings | clauses.settings
         decides = level is levels[-1] and not level.has_unknown_subcommand
         settings |= own if decides else {key: own[key] for key in _INHERITED if key in own}
-    if settings.get("local") and settings.get("effect") in _FOLDER_ROLES:
+    is_local = settings.get("local") and all(clauses.settings.get("local", True) for clauses in applied)
+    if is_local and settings.get("effect") in _FOLDER_ROLES:
         settings |= {"effect": "read", "implies": _FOLDER_ROLES[settings["effect"]]}
     return settings
 

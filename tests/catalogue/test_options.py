@@ -171,3 +171,9 @@ def test_an_owners_flag_leaves_the_subcommands_effect_alone():
 def test_the_remedy_for_an_unlisted_option_allows_only_that():
     words = ["smartctl", "--new", "-a", "/dev/sda"]
     assert for_command(words, match_command(words, CATALOGUE), CATALOGUE) == 'commands.smartctl.flags = "--new"'
+
+
+def test_an_option_before_the_subcommand_can_take_its_effect_out_of_the_folder():
+    entry = {"when": {"--elsewhere": {"local": False}}, "subcommands": {"save": "write local"}}
+    catalogue = Catalogue(commands={"acme": entry})
+    assert (match("acme --elsewhere save", catalogue).effect, match("acme save", catalogue).effect) == ("write", None)
