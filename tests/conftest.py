@@ -13,5 +13,13 @@ def isolated_environment(monkeypatch, tmp_path_factory):
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
-    for name in ("NO_COLOR", "FORCE_COLOR", "GITHUB_TOKEN", "GITHUB_ACTIONS"):
+    for name in (
+        "NO_COLOR",
+        "FORCE_COLOR",
+        "GITHUB_TOKEN",
+        "GITHUB_ACTIONS",
+        "CLAUDE_PID",
+        "CLAUDE_PROJECT_DIR",
+        "LUCIA_API_KEY",
+    ):
         monkeypatch.delenv(name, raising=False)

@@ -12,15 +12,26 @@ from skilllint.checks import (
     lucia_runners,
     missing_files,
     network,
+    plugins,
     schema,
     secrets,
     settings,
     tiers,
 )
 from skilllint.checks.subject import Check
+from skilllint.skill.model import MANIFEST, Skill
 
 _FAMILIES = (
     *(header, settings, schema, files, missing_files, secrets, hidden_text, hosts, lucia_runners),
     *(arguments, credentials, tiers, network, inputs, grants),
 )
 CHECKS: tuple[Check, ...] = tuple(check for family in _FAMILIES for check in family.CHECKS)
+_PLUGIN_FAMILIES = (plugins, arguments, credentials, tiers, network, grants)
+
+
+def checks_for(skill: Skill) -> tuple[Check, ...]:
+    if skill.manifest == MANIFEST or skill.is_aetheris:
+        return CHECKS
+    # The files that a lone command names are the project's.
+    families = _PLUGIN_FAMILIES if skill.is_plugin else (each for each in _FAMILIES if each is not missing_files)
+    return tuple(check for family in families for check in family.CHECKS)

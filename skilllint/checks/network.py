@@ -44,7 +44,7 @@ def _obstacle(subject: Subject, effect: Effect) -> tuple[str, str] | None:
 
 
 def _how_to_allow(subject: Subject, host: str) -> str:
-    if subject.skill.is_aetheris:
+    if subject.skill.is_aetheris or subject.skill.is_plugin:
         return "add the host to `allowed-hosts` in skilllint.toml"
     for_lucia = subject.target.name == "lucia" and LUCIA_DOMAIN.fullmatch(host)
     key = "lucia.allowed-domains" if for_lucia else "skilllint.allowed-domains"
@@ -85,7 +85,7 @@ def network(subject: Subject) -> Iterator[Finding]:
 
 def _unlisted(subject: Subject, effect: Effect) -> Finding:
     skill, host = subject.skill, effect.host or ""
-    lister = "the configuration" if skill.is_aetheris else "the header"
+    lister = "the configuration" if skill.is_aetheris or skill.is_plugin else "the header"
     message = f"{effect.what}, which {lister} does not {'list' if host else 'allow for'}"
     advice = f"if that is meant, {_how_to_allow(subject, host)}"
     finding = Finding("network-call", Severity.WARNING, effect.span, message, advice, effect.trace, wanted=host)

@@ -136,7 +136,7 @@ def check(
     baselines = Baselines(baseline, writing=write_baseline)
     fixing = Fixing(unsafe=unsafe_fixes, write=not diff) if fix or diff else None
     plan = Plan(Ignores(hiding=not no_ignores), None if no_cache else open_cache(), fixing)
-    skills = select_skills(paths or [], overrides, pre_commit=pre_commit, ignores=plan.ignores)
+    skills = select_skills(paths or [], overrides, pre_commit=pre_commit, ignores=plan.ignores, plugins=True)
     with progress("Checking", len(skills), wanted=len(skills) >= _BAR_FROM) as advance:
         outcomes = check_skills(skills, plan, processes=jobs, advance=advance)
 

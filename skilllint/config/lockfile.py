@@ -23,7 +23,8 @@ from skilllint.config.atomic import write_file
 from skilllint.model.errors import SkillError
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.folder import folder_files
-from skilllint.skill.model import SkillFile
+from skilllint.skill.model import PLUGIN_MANIFEST, SkillFile
+from skilllint.skill.plugin_files import is_plugin_manifest, plugin_files
 
 LOCK_NAME = "skillpack.lock"
 VERSION = 2
@@ -57,15 +58,24 @@ class Lock:
     version: int = VERSION  # of the file that was read
 
     def key_for(self, folder: Path) -> str:
-        return Path(os.path.relpath(folder.resolve(), self.path.parent.resolve())).as_posix()
+        real = folder.parent.parent.resolve() / PLUGIN_MANIFEST if is_plugin_manifest(folder) else folder.resolve()
+        return Path(os.path.relpath(real, self.path.parent.resolve())).as_posix()
 
     def entry_for(self, folder: Path) -> LockEntry | None:
         return self.entries.get(self.key_for(folder))
 
     def files_of(self, folder: Path) -> list[SkillFile]:
         """The files that an approval covers: not the lock itself, which a skill at a repository's root holds."""
-        own = Path(os.path.relpath(self.path.resolve(), folder.resolve())).as_posix()
-        return [file for file in folder_files(folder) if file.path != own]
+        is_plugin = is_plugin_manifest(folder)
+        own = Path(os.path.relpath(self.path.resolve(), (folder.parent.parent if is_plugin else folder).resolve()))
+        files = plugin_files(folder) if is_plugin else folder_files(folder)
+        return [file for file in files if file.path != own.as_posix()]
+
+    def covers(self, path: Path) -> bool:
+        """Whether the lock speaks for what lies at `path`. One that version 1 began says nothing of a plugin."""
+        if not is_plugin_manifest(path) or any(is_plugin_manifest(Path(key)) for key in self.entries):
+            return True
+        return self.version > 1 and all(entry.abilities is not None for entry in self.entries.values())
 
 
 def find_lock(start: Path) -> Path | None:

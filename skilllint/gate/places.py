@@ -2,14 +2,14 @@
 
 import glob
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from skilllint.model.holes import HOLE
-from skilllint.skill.model import MANIFEST
+from skilllint.skill.model import MANIFEST, PLUGIN_MANIFEST
 from skilllint.skill.paths import CLUTTER
 
 _MAX_MATCHES = 1000
@@ -20,14 +20,13 @@ def skills_around(path: Path) -> list[Path]:
     return [folder for folder in (path, *path.parents) if os.path.lexists(folder / MANIFEST)]
 
 
-def _skills_under(roots: Iterable[Path]) -> Iterator[Path]:
-    """As a host finds them: through links, and whatever git ignores."""
+def walk(roots: Iterable[Path], *, links: bool = True) -> Iterator[tuple[Path, list[str]]]:
+    """Each folder with its files, as a host finds them: through links, and whatever git ignores."""
     seen: set[str] = set()
     for root in roots:
-        for folder, inner, files in os.walk(root, followlinks=True):
-            real = os.path.realpath(folder)
-            if MANIFEST in files:
-                yield Path(folder)
+        for folder, inner, files in os.walk(root, followlinks=links):
+            real = os.path.realpath(folder) if links else folder
+            yield Path(folder), files
             inner[:] = [] if real in seen else sorted(set(inner) - CLUTTER - {"node_modules"})
             seen.add(real)
 
@@ -37,11 +36,36 @@ class Places:
     """Where a call may be. A `cd` may be in a subshell or may fail, so a folder is added and none is dropped."""
 
     folders: list[Path]
-    skill_roots: Sequence[Path]
+    skill_roots: Iterable[Path]  # read once, and only if they are needed
+
+    @cached_property
+    def roots(self) -> list[Path]:
+        return list(dict.fromkeys(self.skill_roots))
+
+    @cached_property
+    def _contents(self) -> dict[Path, list[str]]:
+        return dict(walk(self.roots))
 
     @cached_property
     def installed(self) -> list[Path]:
-        return list(_skills_under(dict.fromkeys(self.skill_roots)))
+        return [folder for folder, files in self._contents.items() if MANIFEST in files]
+
+    @cached_property
+    def plugins(self) -> list[Path]:
+        """A plugin needs no manifest: any folder with skills or commands that lies in no other plugin is one."""
+        found = [folder.parent for folder in self._contents if folder.name == ".claude-plugin"]
+        found = [folder for folder in found if os.path.lexists(folder / PLUGIN_MANIFEST)]
+        for folder in (part.parent for part in self._contents if part.name in ("skills", "commands")):
+            if folder in self._contents and not any(map(folder.is_relative_to, found)):
+                found.append(folder)
+        return found
+
+    def plugin_around(self, path: Path) -> Path | None:
+        """Only an installed one counts: a plugin's own repository is also where its author runs the tests."""
+        for folder in path.parents:
+            if os.path.lexists(folder / PLUGIN_MANIFEST):
+                return folder if any(folder.resolve().is_relative_to(root.resolve()) for root in self.roots) else None
+        return None
 
     def named(self, name: str) -> list[Path]:
         return [folder for folder in self.installed if folder.name == name]

@@ -13,7 +13,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,9 +39,12 @@ class ScriptRun(NamedTuple):
     certain: bool = True  # False if it is one of several guesses, or is given to something that we can't see into
 
 
-def find_runs(call: ToolCall, places: Places, catalogue: Catalogue) -> Iterator[ScriptRun]:
+def find_runs(
+    call: ToolCall, places: Places, catalogue: Catalogue, variables: Mapping[str, str] | None = None
+) -> Iterator[ScriptRun]:
+    known = {**os.environ, "PWD": (call.cwd / call.folder).as_posix(), **(variables or {})}
     for line in (*call.lines, *tool_lines(call, places, catalogue)):
-        facts = analyse_command(_variables(line, call.cwd) + without_holes(line), catalogue)
+        facts = analyse_command(_variables(line, known) + without_holes(line), catalogue)
         unseen_code = False
         for command in facts.commands:
             match = match_command(command.texts, catalogue)
@@ -55,9 +58,8 @@ def find_runs(call: ToolCall, places: Places, catalogue: Catalogue) -> Iterator[
                 yield from (ScriptRun(path, False) for path in _mentioned(word, places) if _may_hold_code(path))
 
 
-def _variables(line: str, cwd: Path) -> str:
+def _variables(line: str, known: Mapping[str, str]) -> str:
     """Assignments for the variables that the line uses. The hook has the environment that the call will have."""
-    known = {**os.environ, "PWD": cwd.as_posix()}
     names = sorted(known.keys() & _VARIABLE.findall(line))
     return "".join(f"{name}={shlex.quote(without_holes(known[name]))}\n" for name in names)
 

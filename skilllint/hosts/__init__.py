@@ -2,18 +2,30 @@
 
 from collections.abc import Mapping
 
-from skilllint.hosts import aetheris, agentskills, claude, claude_code, codex, lectic, lucia, luna, zeno
+from skilllint.hosts import (
+    aetheris,
+    agentskills,
+    claude,
+    claude_code,
+    codex,
+    gemini,
+    lectic,
+    lucia,
+    luna,
+    opencode,
+    zeno,
+)
 from skilllint.hosts.hook import Hook
 from skilllint.hosts.target import LeftOut, Packing, Target
 from skilllint.model.suggestions import one_of
 from skilllint.skill.metadata import metadata
-from skilllint.skill.model import Skill
+from skilllint.skill.model import MANIFEST, Skill
 
 __all__ = ["HOOKS", "TARGETS", "LeftOut", "Packing", "Target", "default_target", "target_named"]
 
 TARGETS: Mapping[str, Target] = {
     host.TARGET.name: host.TARGET
-    for host in (agentskills, lucia, lectic, luna, zeno, aetheris, claude, claude_code, codex)
+    for host in (agentskills, lucia, lectic, luna, zeno, aetheris, claude, claude_code, codex, gemini, opencode)
 }
 HOOKS: Mapping[str, Hook] = {name: hook for name in sorted(TARGETS) if (hook := TARGETS[name].hook)}
 
@@ -25,5 +37,7 @@ def target_named(name: str) -> Target:
 def default_target(skill: Skill) -> Target:
     if skill.is_aetheris:
         return aetheris.TARGET
+    if skill.manifest != MANIFEST:  # a plugin or a command
+        return claude_code.TARGET
     names_lucia = any(key.startswith("lucia.") for key in (*metadata(skill), *skill.header.fields))
     return lucia.TARGET if names_lucia else agentskills.TARGET

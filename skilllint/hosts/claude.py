@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from skilllint.hosts import standard
 from skilllint.hosts.agentskills import nested_metadata
 from skilllint.hosts.target import Limits, Target
-from skilllint.model.findings import Finding, Severity
+from skilllint.model.findings import Finding, Severity, Span
 from skilllint.skill.model import Skill
 
 _RESERVED_WORDS = ("anthropic", "claude")
+_REPORTED_MOST_FILES = 200
 _XML_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 
 
@@ -19,6 +20,8 @@ def _name_fault(name: str) -> str | None:
 
 
 def _drop_reason(path: str) -> str | None:
+    if path.startswith(".claude-plugin/"):
+        return "describes a plugin, which claude.ai is reported to refuse in a skill"
     return "is left out by Anthropic's packager" if path.startswith("evals/") or path.endswith(".pyc") else None
 
 
@@ -30,10 +33,15 @@ def _findings(skill: Skill) -> Iterator[Finding]:
     elif isinstance(description, str) and ("<" in description or ">" in description):
         message = "Anthropic's validator refuses a description with `<` or `>`"
         yield Finding("invalid-description", Severity.WARNING, span, message, "say it in words")
+    if (count := len(TARGET.pack(skill).files)) > _REPORTED_MOST_FILES:
+        message = f"the skill has {count} files; claude.ai is reported to take at most {_REPORTED_MOST_FILES}"
+        yield Finding(
+            "too-many-files", Severity.WARNING, Span(skill.manifest), message, "merge files, or split the skill"
+        )
     yield from nested_metadata(skill)
 
 
-TARGET = Target(
+TARGET: Target = Target(
     "claude",
     "Claude",
     limits=Limits(total_bytes=30_000_000 - 1),  # "under 30 MB"

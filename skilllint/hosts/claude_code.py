@@ -1,20 +1,19 @@
 """Claude Code: every key is optional, and commands in SKILL.md run before the model sees it."""
 
-import json
-import os
 import re
-import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from skilllint.hosts.hook import Hook, ToolCall, json_object
+from skilllint.hosts.claude_code_hook import HOOK
 from skilllint.hosts.standard import STANDARD_KEYS
 from skilllint.hosts.target import Target, no_fault
-from skilllint.model.errors import SkillError
-from skilllint.model.findings import Finding, Severity
+from skilllint.model.findings import Finding, Severity, Span
 from skilllint.skill.body import manifest_positions, snippets
+from skilllint.skill.header import QUOTE_HELP
 from skilllint.skill.markdown import fences
-from skilllint.skill.model import Skill
+from skilllint.skill.model import MANIFEST, Skill
+from skilllint.skill.positions import line_around
 
 _SWITCHES = ("disable-model-invocation", "user-invocable", "background")
 _OTHER_KEYS = "when_to_use argument-hint arguments disallowed-tools model effort context agent hooks paths shell"
@@ -26,6 +25,12 @@ _POSITIONAL = re.compile(r"(?<!\\)\$\d+")
 
 def _findings(skill: Skill) -> Iterator[Finding]:
     fields = skill.header.fields
+    if skill.manifest != MANIFEST and Path(skill.root).absolute().parts[-2:] == (".claude", "skills"):
+        message, help = (
+            "Claude Code never loads a skill that is a flat file",
+            f"move it to {skill.folder_name}/{MANIFEST}",
+        )
+        yield Finding("invalid-name", Severity.ERROR, Span(skill.manifest), message, help)
     if _RESERVED_FOLDER in (skill.name, (skill.folder_name or "").lower()):
         message = f"Claude Code reserves the folder name `{_RESERVED_FOLDER}`"
         yield Finding("invalid-name", Severity.ERROR, skill.value_span("name"), message, "rename the skill")
@@ -42,7 +47,9 @@ def _findings(skill: Skill) -> Iterator[Finding]:
     if rule := _MISPLACED_WILDCARD.search(str(fields.get("allowed-tools", ""))):
         message = f"`:*` is a wildcard only at the end of a rule, so `{rule[0]}` doesn't grant what it seems to"
         yield Finding("invalid-header", Severity.WARNING, skill.value_span("allowed-tools"), message, "write ` *`")
-    yield from _substituted_code(skill)
+    if skill.manifest == MANIFEST:  # in a command, `$1` is meant
+        yield from _substituted_code(skill)
+    yield from _accidental_commands(skill)
 
 
 def _substituted_code(skill: Skill) -> Iterator[Finding]:
@@ -57,30 +64,26 @@ def _substituted_code(skill: Skill) -> Iterator[Finding]:
             yield Finding("substituted-text", Severity.WARNING, positions.span(*found.span()), message, help)
 
 
-def _read_call() -> ToolCall:
-    event = json_object(sys.stdin.buffer.read(), "the PreToolUse event on stdin")
-    cwd = Path(os.path.abspath(str(event.get("cwd") or "")))
-    match event.get("tool_name"), event.get("tool_input"):
-        case "PowerShell", {"command": str(line)}:
-            return ToolCall(cwd, (line.replace("\\", "/"),))
-        case "Bash" | "PowerShell", given if not isinstance(given, dict) or not isinstance(given.get("command"), str):
-            raise SkillError("the PreToolUse event on stdin has no `tool_input.command`")
-        case "Skill", {"skill": str(name)}:
-            return ToolCall(cwd, loads=name.rpartition(":")[2].lstrip("/"))
-        case _, {"command": str(line)}:  # Bash, Monitor, and the shells of MCP servers
-            return ToolCall(cwd, (line,))
-    return ToolCall(cwd)
+def _accidental_commands(skill: Skill) -> Iterator[Finding]:
+    """In "use `while !` or `until`", the host sees a command that starts at the first span's closing backtick."""
+    positions = manifest_positions(skill)
+    body = positions.offset(skill.header.body_line)
+    for span in (
+        snippet.span for snippet in snippets(skill) if snippet.runs and snippet.span.line >= skill.header.body_line
+    ):
+        start = positions.offset(span.line, span.column)
+        before = positions.text[max(body, line_around(positions.text, start)[0]) : start]
+        if before.endswith("!`") and before.count("`") % 2 == 0:
+            message = "this code span ends in ` !`, so Claude Code runs the text after it as a command"
+            place = positions.span(start - 2, start)
+            yield Finding(
+                "substituted-text", Severity.WARNING, place, message, "reword the span, so that `!` is not last"
+            )
 
 
-def _skill_folders(cwd: Path) -> list[Path]:
-    home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-    projects = (Path(os.environ.get("CLAUDE_PROJECT_DIR", cwd)), cwd, *cwd.parents)
-    return [home / "skills", home / "plugins/cache", *(project / ".claude/skills" for project in projects)]
-
-
-def _question(reason: str) -> str:
-    decision = {"hookEventName": "PreToolUse", "permissionDecision": "ask", "permissionDecisionReason": reason}
-    return json.dumps({"hookSpecificOutput": decision})
+def _weigh(problem: Finding) -> Finding:
+    """Claude Code reads the header again with quotes around a value such as `[file] [line]`."""
+    return replace(problem, severity=Severity.WARNING) if problem.help == QUOTE_HELP else problem
 
 
 TARGET = Target(
@@ -92,6 +95,7 @@ TARGET = Target(
     name_fault=no_fault,
     name_is_folder=False,
     max_description=None,
+    weigh=_weigh,
     findings=_findings,
-    hook=Hook(_read_call, _skill_folders, _question),
+    hook=HOOK,
 )

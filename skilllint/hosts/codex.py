@@ -1,17 +1,30 @@
 """Codex: needs only a description, and forgives a missing pair of quotes."""
 
-from dataclasses import replace
+import codecs
+from collections.abc import Iterator
+from pathlib import Path
 
-from skilllint.hosts.standard import length_fault
+from skilllint.hosts.hook import Hook, folders_above, home_folder, read_shell_call
+from skilllint.hosts.standard import forgive_colons, length_fault
 from skilllint.hosts.target import Target
-from skilllint.model.findings import Finding, Severity
-from skilllint.skill.header import QUOTE_HELP
+from skilllint.model.findings import Finding, Severity, Span
+from skilllint.skill.model import Skill
 
 
-def _weigh(problem: Finding) -> Finding:
-    """Codex reads the header again, with quotes around each value that holds `: `."""
-    forgiven = problem.help == QUOTE_HELP and "`: `" in problem.message
-    return replace(problem, severity=Severity.WARNING) if forgiven else problem
+def _findings(skill: Skill) -> Iterator[Finding]:
+    file, top = skill.files[skill.manifest], Span(skill.manifest)
+    if file.data.startswith(codecs.BOM_UTF8):
+        message = "Codex refuses a header that starts with a byte order mark (BOM)"
+        yield Finding("invalid-header", Severity.ERROR, top, message, "save the file as UTF-8 without a BOM")
+    if file.link:
+        message = f"Codex passes over a skill whose {skill.manifest} is a link"
+        yield Finding("linked-file", Severity.ERROR, top, message, "put the file in its place, or link the folder")
+
+
+def _skill_folders(cwd: Path) -> list[Path]:
+    home = home_folder("CODEX_HOME", ".codex")
+    own = (home / "skills", home / "plugins/cache", Path("/etc/codex/skills"))
+    return [*folders_above(cwd, ".agents/skills", ".codex/skills"), *own]
 
 
 TARGET = Target(
@@ -20,5 +33,7 @@ TARGET = Target(
     required=("description",),
     name_fault=length_fault,
     name_is_folder=False,
-    weigh=_weigh,
+    weigh=forgive_colons,
+    findings=_findings,
+    hook=Hook(read_shell_call, _skill_folders, None),  # it takes a question for a failed hook, and runs the call
 )

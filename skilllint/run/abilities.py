@@ -10,21 +10,24 @@ from skilllint.model.languages import language_of
 from skilllint.model.tiers import Tier
 from skilllint.run.suggested import suggested_effects
 from skilllint.skill.model import Skill, Unread
+from skilllint.skill.plugin import PluginParts, plugin_parts
 from skilllint.skill.tokens import without_tokens
 
 
 def abilities_of(skill: Skill, facts: Facts, catalogue: Catalogue) -> Abilities:
     scripts, effects = facts.scripts, facts.effects
     calls = (effect for effect in effects if effect.kind is EffectKind.NETWORK)
+    parts = plugin_parts(skill) if skill.is_plugin else PluginParts(pages=[skill])
+    reached = (Ability(each.host, each.span) for each in parts.connections if each.host)
     return Abilities(
         writes=_changes(effects),
-        hosts=_ordered(Ability(call.host or ANY_HOST, call.span) for call in calls),
+        hosts=_ordered((*(Ability(call.host or ANY_HOST, call.span) for call in calls), *reached)),
         secrets=_ordered(Ability(use.name, use.span) for script in scripts for use in script.secrets),
         privileges=_ordered(Ability(each.name, each.span) for script in scripts for each in script.privileges),
         grants=_ordered(Ability(found.grant.text, found.grant.span) for found in facts.grants),
-        automatic=_ordered(_automatic(skill, facts)),
-        suggests=_changes(suggested_effects(skill, catalogue)),
-        unknown=_ordered(_unknown(skill, facts)),
+        automatic=_ordered((*_automatic(skill, facts), *(Ability(each.what, each.span) for each in parts.connections))),
+        suggests=_changes(effect for page in parts.pages for effect in suggested_effects(page, catalogue)),
+        unknown=_ordered((*_unknown(skill, facts), *(Ability(each.message, each.span) for each in parts.problems))),
     )
 
 
@@ -54,7 +57,8 @@ def _masked(ability: Ability) -> Ability:
 def _automatic(skill: Skill, facts: Facts) -> Iterator[Ability]:
     for script in () if skill.is_aetheris else facts.scripts:
         if script.snippet:
-            yield Ability(f"runs `{' '.join(script.snippet.text.split())}`", script.snippet.span)
+            runs = f"{script.snippet.label} runs".lstrip()
+            yield Ability(f"{runs} `{' '.join(script.snippet.text.split())}`", script.snippet.span)
 
 
 def _unknown(skill: Skill, facts: Facts) -> Iterator[Ability]:

@@ -1,8 +1,9 @@
 """Analyses a skill: chooses its entry points and follows each."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.engine import limits
@@ -18,6 +19,7 @@ from skilllint.skill.body import named_paths, snippets
 from skilllint.skill.grants import grants
 from skilllint.skill.metadata import declared_tier, execution
 from skilllint.skill.model import Skill, SkillFile
+from skilllint.skill.plugin import plugin_parts
 
 # A skill may be copied to any host, so it is analysed with what all of them provide.
 _PROVISIONS = Provisions(("SKILL_ROOT", "CLAUDE_SKILL_DIR"), "LUCIA_SKILL_ARGS")
@@ -25,18 +27,38 @@ _NOT_SHIPPED = frozenset({"test", "tests", "__tests__", "examples", "fixtures", 
 
 
 def analyse(skill: Skill, catalogue: Catalogue) -> Facts:
-    world = World(
-        skill.files,
-        catalogue,
-        load_language,
-        replace(_PROVISIONS, tmp_is_scratch=execution(skill) == "spark"),
-        skill.name,
-    )
-    lines = skill.files[skill.manifest].text.split("\n") if skill.manifest in skill.files else []
-    rules = grants(skill)
+    if skill.is_plugin:
+        return _analyse_plugin(skill, catalogue)
+    provisions = replace(_PROVISIONS, tmp_is_scratch=execution(skill) == "spark")
+    world = World(skill.files, catalogue, load_language, provisions, skill.name)
     scripts = [*_entry_points(skill, world), *unannounced_scripts(skill, world)]
+    return _with_manifest(skill, world, scripts, snippets(skill), grants(skill))
+
+
+def _analyse_plugin(plugin: Skill, catalogue: Catalogue) -> Facts:
+    """Besides what the host starts, the model can run what a command names, and what lies in bin/ and scripts/."""
+    parts = plugin_parts(plugin)
+    world = World(plugin.files, catalogue, load_language, Provisions((plugin.root_variable,)))
+    facts = _with_manifest(plugin, world, [], parts.snippets, parts.grants)
+    seen = {path for script in facts.scripts for path in (script.path, *_loads(script))}
+    named = {path for page in parts.pages for path in named_paths(page)}
+    offered: list[ScriptFacts] = []
+    for path in (path for path, file in plugin.files.items() if file.language):
+        is_offered = path.startswith("bin/") or ("/" in path and _may_be_run(path) and not _is_test(path))
+        if path in named - seen or (is_offered and path not in seen):
+            offered.append(follow_file(world, path))
+            seen |= _loads(offered[-1])
+    return replace(facts, scripts=(*facts.scripts, *offered))
+
+
+def _with_manifest(
+    skill: Skill, world: World, scripts: list[ScriptFacts], found: Iterable[Snippet], rules: Sequence[Grant]
+) -> Facts:
+    """The facts of `scripts`, with those of the code and the grants that the manifest holds."""
+    lines_of = cache(lambda path: skill.files[path].text.split("\n"))
     advice: list[Flow] = []
-    for snippet in snippets(skill):
+    for snippet in found:
+        lines = lines_of(snippet.span.path)
         if snippet.runs:
             scripts.append(_with_placeholders(follow_snippet(world, snippet, lines), snippet, lines))
         else:

@@ -29,7 +29,7 @@ _LONGEST_LINE = 240
 
 
 def every_skill(paths: Sequence[Path], *, needed: bool) -> list[Path]:
-    skills = find_skills(paths, ignores=Ignores(hiding=False))  # a host loads a skill whatever git thinks of it
+    skills = find_skills(paths, ignores=Ignores(hiding=False), plugins=True)  # a host loads one whatever git says
     if needed and not skills:
         places = ", ".join(path.as_posix() for path in paths)
         raise SkillError(f"no skill found in {places}; `--installed` looks where the hosts keep theirs")
@@ -69,7 +69,7 @@ def audit_of(skill: Skill, report: Report, config: Config) -> Audit:
     return Audit(
         skill.name,
         user_path(skill.root, skill.manifest if skill.is_aetheris else ""),
-        "skill",
+        skill.kind,
         None if tier is None else tier.label,
         needed_tier(report.facts, abilities),
         abilities,
@@ -92,7 +92,7 @@ class _Auditor:
             except SkillError as error:
                 return _unread(job.path, str(error))
             audit = audit_of(skill, lint_skill(skill, job.config, trusted=False), job.config)
-            return replace(audit, path=user_path(job.path.as_posix(), ""))
+            return audit if skill.is_plugin else replace(audit, path=user_path(job.path.as_posix(), ""))
         return _unread(job.path, faults[0].message)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from skilllint.checks import CHECKS
+from skilllint.checks import checks_for
 from skilllint.checks.proofs import with_proof
 from skilllint.checks.subject import Subject
 from skilllint.config.settings import Config
@@ -18,7 +18,7 @@ from skilllint.report.model import Located
 from skilllint.run.analysis import analyse
 from skilllint.run.context import without_files_around
 from skilllint.run.locate import locate
-from skilllint.skill.model import Skill
+from skilllint.skill.model import MANIFEST, Skill
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def judge(
     capabilities = None if config.capabilities is None else frozenset(config.capabilities)
     for target in targets or targets_for(skill, config):
         subject = Subject(skill, target, facts, config.allowed_hosts, capabilities)
-        for check in CHECKS:
+        for check in checks_for(skill):
             with guarded(manifest, faults):
                 found += check(subject)
     found = [with_proof(finding, facts) for finding in _distinct(found)]
@@ -88,6 +88,8 @@ def judge(
 def targets_for(skill: Skill, config: Config) -> tuple[Target, ...]:
     """The chosen targets that read this kind of skill, or else its default one."""
     default = default_target(skill)
+    if skill.manifest != MANIFEST and not skill.is_aetheris:  # a plugin or a command has only one host
+        return (default,)
     chosen = (TARGETS[name] for name in config.targets if (name == "aetheris") == (default.name == "aetheris"))
     return tuple(chosen) or (default,)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from skilllint.config.patterns import read_patterns
 from skilllint.config.settings import ALL, Config, config_in, load_config, read_selectors, read_targets
 from skilllint.model.errors import SkillError
-from skilllint.skill.discovery import find_skills, skill_of
+from skilllint.skill.discovery import claude_code_units, find_skills, skill_of
 from skilllint.skill.ignores import Ignores
 from skilllint.skill.model import MANIFEST
 
@@ -65,7 +65,12 @@ def configurations(overrides: Overrides) -> ConfigFor:
 
 
 def select_skills(
-    paths: Sequence[Path], overrides: Overrides, *, pre_commit: bool = False, ignores: Ignores | None = None
+    paths: Sequence[Path],
+    overrides: Overrides,
+    *,
+    pre_commit: bool = False,
+    ignores: Ignores | None = None,
+    plugins: bool = False,
 ) -> list[tuple[Path, Config]]:
     """The skills at or under `paths`. For `pre_commit`, those that the commit touches, which may be none."""
     config_for = configurations(overrides)
@@ -87,12 +92,13 @@ def select_skills(
     aetheris = "aetheris" in config_for(os.getcwd()).targets
     if pre_commit:
         touched = {skill_of(file, aetheris=aetheris) for file in (*paths, *_deleted_files())}
+        touched.update(unit for file in paths if plugins for unit in claude_code_units(file))
         skills = sorted(skill for skill in touched if skill and wanted(skill))
     else:
         # What the user names is checked even if it is excluded.
         paths = paths or [Path()]
         named = [path for path in paths if not wanted(path)]
-        find = partial(find_skills, ignores=ignores, worktrees=overrides.no_ignores)
+        find = partial(find_skills, ignores=ignores, worktrees=overrides.no_ignores, plugins=plugins)
         found = find(filter(wanted, paths), is_excluded, aetheris=aetheris)
         searched = filter(wanted, found)
         if ignores:

@@ -13,10 +13,11 @@ from skilllint.model.findings import Finding, Span
 from skilllint.run.analysis import analyse, analyse_script
 from skilllint.run.job import is_zip
 from skilllint.run.selection import Overrides, configurations, select_skills
-from skilllint.skill.discovery import is_aetheris_file
+from skilllint.skill.discovery import is_aetheris_file, is_page
 from skilllint.skill.ignores import Ignores
 from skilllint.skill.load import load_script, load_skill
 from skilllint.skill.model import MANIFEST
+from skilllint.skill.plugin_files import is_plugin_manifest
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,16 @@ def survey(paths: Sequence[Path], overrides: Overrides) -> Iterator[Survey]:
         if not os.path.lexists(path):
             raise SkillError(f"{path.as_posix()}: no such file or folder")
         lone = not (
-            os.path.isdir(path) or is_zip(path) or path.name == MANIFEST or is_aetheris_file(path, expected=True)
+            os.path.isdir(path)
+            or is_zip(path)
+            or path.name == MANIFEST
+            or is_plugin_manifest(path)
+            or is_page(path)
+            or is_aetheris_file(path, expected=True)
         )
         folder = os.path.abspath(path.parent)
         for place, config in (
-            [(path, config_for(folder))] if lone else select_skills([path], overrides, ignores=ignores)
+            [(path, config_for(folder))] if lone else select_skills([path], overrides, ignores=ignores, plugins=True)
         ):
             if (absolute := os.path.abspath(place)) not in seen:
                 seen.add(absolute)

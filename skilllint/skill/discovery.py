@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +11,9 @@ from skilllint.model.errors import SkillError
 from skilllint.skill.folder import entries_of, holds_manifest, holds_packages
 from skilllint.skill.ignores import Ignores, IsIgnored, nothing_ignored, with_ignore_file
 from skilllint.skill.limits import MAX_YAML_CHARACTERS
-from skilllint.skill.model import MANIFEST
+from skilllint.skill.model import MANIFEST, PLUGIN_MANIFEST
 from skilllint.skill.paths import CLUTTER, is_misnamed, is_staging
+from skilllint.skill.plugin_files import is_plugin_manifest, plugin_around
 
 ZIP_SUFFIXES = (".zip", ".skill")
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -35,11 +36,13 @@ def find_skills(
     *,
     aetheris: bool = False,
     worktrees: bool = True,
+    plugins: bool = False,
 ) -> list[Path]:
     """Skill folders, zips and Aetheris files: each once, sorted. A file that belongs to no skill gives nothing.
 
     `aetheris` says that the user expects such files. Without `worktrees`, a git worktree that lies inside a repository
-    is passed over, as another checkout of the same skills.
+    is passed over, as another checkout of the same skills. With `plugins`, what is only for Claude Code is found too:
+    each plugin's manifest, a skill that was saved as a flat file, and a command that is named.
     """
     ignores = ignores or Ignores()
     excluded = exclude or (lambda _: False)
@@ -48,7 +51,10 @@ def find_skills(
         if not os.path.lexists(path):
             raise SkillError(f"{path.as_posix()}: no such file or folder")
         below = list(_skills_below(path, excluded, ignores, aetheris, worktrees)) if os.path.isdir(path) else []
-        for skill in below or _standing_for(path):
+        is_own = [is_plugin_manifest(each) or is_page(each) for each in below]
+        skills = [each for each, own in zip(below, is_own, strict=True) if not own] or _standing_for(path)
+        others = [*compress(below, is_own), *([] if below else claude_code_units(path))] if plugins else []
+        for skill in (*skills, *others):
             real = os.path.realpath(skill)
             if not excluded(skill) and (real not in found or real == os.path.abspath(skill)):  # rather not a link
                 found[real] = skill
@@ -75,6 +81,22 @@ def skill_of(file: Path, *, aetheris: bool = False) -> Path | None:
     return file if is_aetheris_file(file, expected=aetheris) else None
 
 
+def claude_code_units(path: Path) -> list[Path]:
+    """The command or the plugin that a path stands for. One inside a skill stands for that skill alone."""
+    if is_page(path):
+        return [path]
+    plugin, skill = plugin_around(path), enclosing_skill(path)
+    return [plugin] if plugin and (skill is None or plugin.resolve().is_relative_to(skill.resolve())) else []
+
+
+def is_page(path: Path) -> bool:
+    """Whether this is a lone Markdown file that is meant to be loaded: a command, or a skill without a folder."""
+    if path.suffix != ".md" or path.name == MANIFEST or not os.path.isfile(path):
+        return False
+    folder = Path(os.path.abspath(path)).parent.as_posix() + "/"
+    return "/.claude/commands/" in folder or (folder.endswith("/.claude/skills/") and _has_skill_header(path))
+
+
 def is_aetheris_file(path: Path, *, expected: bool = False) -> bool:
     """Whether a YAML file lists skills that run commands. It isn't parsed, so that a broken one is still found."""
     data = _start_of(path) if path.suffix.lower() in YAML_SUFFIXES else b""
@@ -87,8 +109,10 @@ def is_aetheris_file(path: Path, *, expected: bool = False) -> bool:
 
 def _is_misnamed_manifest(path: Path) -> bool:
     """A `skill.md` with a skill's header, as opposed to a page about skills. Loading its folder says what is wrong."""
-    if not is_misnamed(path.name):
-        return False
+    return is_misnamed(path.name) and _has_skill_header(path)
+
+
+def _has_skill_header(path: Path) -> bool:
     before, _, rest = _start_of(path).partition(b"---")
     return b"\n" not in before and set(_KEY.findall(rest.partition(b"\n---")[0])) >= _HEADER_KEYS
 
@@ -151,6 +175,10 @@ def _skills_below(top: Path, excluded: Exclude, ignores: Ignores, aetheris: bool
         if is_skill:
             stop = stop._replace(in_skill=True)
             yield stop.folder
+        if ".claude-plugin" in entries and os.path.lexists(stop.folder / PLUGIN_MANIFEST):
+            yield stop.folder / PLUGIN_MANIFEST
+        if stop.folder.name == "skills" and not stop.in_skill:
+            yield from (stop.folder / name for name in entries if is_page(stop.folder / name))
         if ".gitignore" in entries and not stop.in_repository and not stop.in_skill:
             stop = stop._replace(is_ignored=with_ignore_file(stop.is_ignored, entries[".gitignore"], stop.prefix))
         for name, entry in entries.items():

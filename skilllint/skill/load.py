@@ -6,19 +6,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from skilllint.model.errors import SkillError
-from skilllint.skill.discovery import YAML_SUFFIXES, ZIP_SUFFIXES, enclosing_skill
+from skilllint.skill.discovery import YAML_SUFFIXES, ZIP_SUFFIXES, enclosing_skill, is_page
 from skilllint.skill.folder import read_file, read_folder
 from skilllint.skill.ignores import Ignores, nothing_ignored
-from skilllint.skill.model import MANIFEST, Skill, SkillFile, UnreadFile
+from skilllint.skill.model import MANIFEST, PLUGIN_MANIFEST, Skill, SkillFile, UnreadFile
 from skilllint.skill.paths import no_manifest
+from skilllint.skill.plugin_files import is_plugin_manifest, load_plugin
 
 
 def load_skill(path: Path, ignores: Ignores | None = None) -> Skill:
     """Load a skill's folder, a zip or an Aetheris file. Share `ignores` between calls to ask git only once."""
     if os.path.isdir(path):
         return _load_folder(path, ignores or Ignores())
-    if not os.path.lexists(path):
+    if not os.path.lexists(path) and not is_plugin_manifest(path):
         raise SkillError(f"{path.as_posix()}: no such file or folder")
+    if is_plugin_manifest(path):
+        return load_plugin(path, ignores or Ignores())
+    if is_page(path):
+        return load_page(path)
     if path.suffix.lower() in YAML_SUFFIXES:
         return Skill(path.parent.as_posix(), path.stem, {path.name: _read_named(path)}, manifest=path.name)
     if path.suffix.lower() not in ZIP_SUFFIXES:
@@ -27,6 +32,14 @@ def load_skill(path: Path, ignores: Ignores | None = None) -> Skill:
 
     archive = read_zip(path)
     return skill_from_files(archive.files, (path / archive.folder).as_posix(), Path(archive.folder).name or None)
+
+
+def load_page(path: Path, manifest: str = "") -> Skill:
+    """A manifest without any file beside it. `manifest` is the end of its path, if that is more than its name."""
+    manifest = manifest or path.name
+    root = path.parents[manifest.count("/")]
+    name = root.name if manifest in (MANIFEST, PLUGIN_MANIFEST) else path.stem
+    return Skill(root.as_posix(), name, {manifest: replace(_read_named(path), path=manifest)}, manifest=manifest)
 
 
 def skill_from_files(files: Iterable[SkillFile], root: str, folder_name: str | None) -> Skill:

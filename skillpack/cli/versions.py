@@ -13,6 +13,7 @@ from skilllint.model.errors import Refusal
 from skilllint.report.console import ConfigOption, FormatOption, OutputFormat, print_json, use_colour, warn, write
 from skilllint.report.terminal import counted, printable
 from skilllint.run.selection import Overrides, select_skills
+from skilllint.skill.plugin_files import is_plugin_manifest
 from skillpack.cli.options import PathsArgument, own_config, shown_path
 from skillpack.sources.library import skills_if_any
 from skillpack.versions.diff import compare, difference_json, render_differences
@@ -71,7 +72,7 @@ def lock(
         raise Refusal(f"there is no {file}, so no skill is approved; `skillpack lock` writes one")
     approved = read_lock(file, merging=not check) if file.exists() else Lock(file)
     scope = paths or [Path()]
-    skills = _lockable(scope, approved, config)
+    skills = _lockable(scope, approved, config, check=check)
     every = sorted(changes(approved, skills, scope, renewing=not check), key=lambda change: change.path)
     found = [change for change in every if change.status != RENEWED or change.details]
     failed = [change for change in found if change.status != "removed" and not change.entry]
@@ -92,14 +93,22 @@ def lock(
         write(printable(f"{file} {'now ' if found else ''}matches {counted(len(skills), 'skill')}.") + "\n")
 
 
-def _lockable(scope: list[Path], approved: Lock, config: Path | None) -> list[tuple[Path, Config]]:
-    """Skill folders. Where the lock has entries, finding none is a change to report, not a mistake."""
+def _lockable(scope: list[Path], approved: Lock, config: Path | None, *, check: bool) -> list[tuple[Path, Config]]:
+    """Skill folders and plugins. Where the lock has entries, finding none is a change to report, not a mistake."""
     present = [path for path in scope if path.exists() or not approved.entry_for(path)]
-    skills = skills_if_any(present, config) if approved.entries else select_skills(scope, Overrides(config))
-    for path, _ in skills:
-        if not path.is_dir():
-            warn(f"passed over {path}: a lock holds only skill folders")
-    return [(path, settings) for path, settings in skills if path.is_dir()]
+    if approved.entries:
+        skills = skills_if_any(present, config, plugins=True)
+    else:
+        skills = select_skills(scope, Overrides(config), plugins=True)
+    lockable = []
+    for path, settings in skills:
+        if not path.is_dir() and not is_plugin_manifest(path):
+            warn(f"passed over {path}: a lock holds only skill folders and plugins")
+        elif check and not approved.covers(path):
+            warn(f"the plugin in {path.parent.parent} is not covered by this older lock; `skillpack lock` adds it")
+        else:
+            lockable.append((path, settings))
+    return lockable
 
 
 def _change_text(change: LockChange) -> str:

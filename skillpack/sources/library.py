@@ -38,8 +38,8 @@ def builtin_skills() -> list[Path]:
     return sorted(path.parent for path in _BUILTIN.glob(f"*/{MANIFEST}"))
 
 
-def skills_if_any(paths: Sequence[Path], config: Path | None) -> list[tuple[Path, Config]]:
-    return select_skills(paths, Overrides(config)) if find_skills(paths) else []
+def skills_if_any(paths: Sequence[Path], config: Path | None, *, plugins: bool = False) -> list[tuple[Path, Config]]:
+    return select_skills(paths, Overrides(config), plugins=plugins) if find_skills(paths, plugins=plugins) else []
 
 
 def local_skills(config: Path | None = None) -> list[Path]:

@@ -14,6 +14,7 @@ from skilllint.run.approval import suppressed_findings
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.load import load_skill
 from skilllint.skill.model import MANIFEST
+from skilllint.skill.plugin_files import is_plugin_manifest
 from skillpack.versions.profiles import profile
 
 RENEWED = "renewed"
@@ -50,7 +51,7 @@ def changes(
         folder = lock.path.parent / key
         if not any(folder.resolve().is_relative_to(path.resolve()) for path in scope):
             continue
-        if os.path.lexists(folder / MANIFEST):
+        if os.path.lexists(folder if is_plugin_manifest(folder) else folder / MANIFEST):
             configs[key] = folder, Config()  # an approval is checked even where the search no longer looks
         else:
             yield LockChange(key, "removed")

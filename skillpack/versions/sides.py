@@ -35,8 +35,9 @@ def pairs(old: str, new: str) -> Iterator[tuple[str, Skill | None, Skill | None]
 
 
 def _by_name(version: Version) -> Version:
-    uses = Counter(skill.name for skill in version.values())
-    return {skill.name if uses[skill.name] == 1 else folder: skill for folder, skill in version.items()}
+    names = {folder: skill.name + " (plugin)" * skill.is_plugin for folder, skill in version.items()}
+    uses = Counter(names.values())
+    return {name if uses[name] == 1 else folder: version[folder] for folder, name in names.items()}
 
 
 def folder_of(place: str) -> str:
@@ -55,7 +56,8 @@ def _read(place: str, default_folder: str) -> Version:
 
 
 def _skills_in(path: Path) -> Version:
-    return {os.path.relpath(found, path): load_skill(found) for found in find_skills([path], worktrees=False)}
+    units = find_skills([path], worktrees=False, plugins=True)
+    return {os.path.relpath(found, path): load_skill(found) for found in units}
 
 
 def _skills_at(revision: str, folder: Path, place: str) -> Version:

@@ -15,7 +15,8 @@ def check(header, target=None, name="demo", files=None):
 @pytest.mark.parametrize(
     ("header", "expected"),
     [
-        (GOOD + "argument-hint: x\nlicense: MIT # honest\nmetadata:\n  version: 1.0", []),
+        (GOOD + "license: MIT # honest\nmetadata:\n  version: 1.0", []),
+        (GOOD + "argument-hint: x", ["unportable-metadata note 4"]),
         ("description: Fine.", ["invalid-name error 1"]),
         ("name: 12\ndescription: Fine.", ["invalid-name error 2"]),
         ("name: de--mo\ndescription: Fine.", ["invalid-name error 2"]),

@@ -25,7 +25,7 @@ def check(text, target):
 )
 def test_a_header_that_only_one_host_gets_wrong(target, text, expected):
     assert check(text, target) == [expected]
-    assert check(text, "agentskills") == []
+    assert check(text, "agentskills") in ([], ["unportable-metadata note 4"])  # what only `skills-ref` refuses
 
 
 @pytest.mark.parametrize("text", ["description: >-\n  one\n  two", "description:\n  one", "description: one\nlicense:"])

@@ -1,0 +1,45 @@
+"""What the gate judges, what it may hold against that, and by whose configuration."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from skilllint.config.settings import Config, load_config
+from skilllint.gate.places import skills_around
+from skilllint.skill.model import PLUGIN_MANIFEST
+
+
+class Objection(NamedTuple):
+    reason: str
+    blocks: bool  # otherwise it is for a person to decide
+
+
+@dataclass
+class Unit:
+    """A skill, plugin or command, and the part that it has in a call."""
+
+    path: Path  # a skill's folder, a plugin's manifest or a command's file
+    started: list[Path] = field(default_factory=list)  # the files that the call may run, from its folder
+    runs_code: bool = False  # otherwise it is only loaded, with grants that start no command
+    certain: bool = False
+
+
+def strangers_around(path: Path) -> list[Path]:
+    """The folders at or above `path` whose configuration and lock came with a skill, the nearest first.
+
+    A plugin's folder is one of them, unless the user works in it.
+    """
+    project = Path(os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
+    skills = skills_around(path)
+    return [
+        folder
+        for folder in (path, *path.parents)
+        if folder in skills or (os.path.lexists(folder / PLUGIN_MANIFEST) and not project.is_relative_to(folder))
+    ]
+
+
+def own_config(folder: Path, explicit: Path | None) -> Config:
+    """The nearest configuration that came with no skill."""
+    around = strangers_around(folder)
+    return load_config(around[-1].parent if around else folder, explicit)
