@@ -1,4 +1,4 @@
-"""Finds the entry for a member of a library. docs/catalogue.md describes the format."""
+"""Finds the entry for a member of a library. docs/libraries.md describes the format."""
 
 from fnmatch import fnmatchcase
 from typing import NamedTuple
