@@ -44,7 +44,9 @@ ACTING_WORDS = re.compile(
     r"save(z|fig|txt)?|writer?|im(write|save)|dump|export|(down|up)load|fetch|install|exec(ute)?|popen|spawn|launch"
     r"|serve|connect|send|unlink|rmtree|mkdir|kill|(un)?pickle|hub|memmap|clipboard"
 )
-INTERNAL = re.compile(r"_|tests?$|(ll|fz|pdf|JM)_|Fz[A-Z]|.*_[A-Z]{2}|.*__")  # private names, test runners and constants
+INTERNAL = re.compile(
+    r"_|tests?$|(ll|fz|pdf|JM)_|Fz[A-Z]|.*_[A-Z]{2}|.*__"
+)  # private names, test runners and constants
 CHANGING_PARAMETERS = re.compile(r"mode|cache|out|output|overwrite|create|flags?|ur[il]")
 READER = re.compile(r"(?i)(im)?read|load|open|parse|from_?|is_|.*(reader|fromfile)$")
 CONSTRUCTORS = ("__init__", "__new__", "__call__", "__enter__", "__exit__", "__post_init__")

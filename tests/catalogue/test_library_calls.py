@@ -1,4 +1,4 @@
-"""Library calls as scripts make them. The answers in library_calls.jsonl are model-labelled, and nothing there is run."""
+"""Library calls as scripts make them. The answers in library_calls.jsonl are model-labelled, and none is run."""
 
 import json
 from pathlib import Path
