@@ -14,6 +14,7 @@ from skilllint.model.facts import Facts, Flow, ScriptFacts, Sink
 from skilllint.model.findings import Span
 from skilllint.model.grants import Grant, GrantFacts
 from skilllint.model.snippets import Snippet
+from skilllint.run.stand_ins import with_stand_ins
 from skilllint.run.unannounced import unannounced_scripts
 from skilllint.skill.body import named_paths, snippets
 from skilllint.skill.grants import grants
@@ -65,7 +66,7 @@ def _with_manifest(
             facts = follow_snippet(replace(world, files={}), snippet, lines)
             advice += [flow for flow in facts.flows if flow.sink is Sink.REMOTE_CODE]
     granted = _judge_grants(rules, skill, world, scripts)
-    return Facts(tuple(scripts), tuple(advice), grants=granted)
+    return Facts(tuple(with_stand_ins(scripts, skill)), tuple(advice), grants=granted)
 
 
 def _judge_grants(

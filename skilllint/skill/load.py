@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from skilllint.model.errors import SkillError
+from skilllint.skill.bytecode import trusted_caches
 from skilllint.skill.discovery import YAML_SUFFIXES, ZIP_SUFFIXES, enclosing_skill, is_page
 from skilllint.skill.folder import read_file, read_folder
 from skilllint.skill.ignores import Ignores, nothing_ignored
@@ -31,7 +32,8 @@ def load_skill(path: Path, ignores: Ignores | None = None) -> Skill:
     from skilllint.skill.archive import read_zip
 
     archive = read_zip(path)
-    return skill_from_files(archive.files, (path / archive.folder).as_posix(), Path(archive.folder).name or None)
+    skill = skill_from_files(archive.files, (path / archive.folder).as_posix(), Path(archive.folder).name or None)
+    return replace(skill, caches=archive.caches)
 
 
 def load_page(path: Path, manifest: str = "") -> Skill:
@@ -69,7 +71,9 @@ def _load_folder(path: Path, ignores: Ignores) -> Skill:
         files.append(SkillFile(MANIFEST, b""))  # a check says why it is empty, and the scripts are still judged
     # A clone's folder can have any name.
     folder_name = None if os.path.lexists(path / ".git") else os.path.basename(os.path.abspath(path))
-    return replace(skill_from_files(files, root, folder_name), unread=tuple(unread))
+    return replace(
+        skill_from_files(files, root, folder_name), unread=tuple(unread), caches=tuple(trusted_caches(path, files))
+    )
 
 
 def _read_named(path: Path) -> SkillFile:
