@@ -22,6 +22,8 @@ _MOST_TO_REPORT = 100
 
 _FILE_PATH = re.compile(r"/(?:[\w.-]{1,99}+/){0,12}+[\w.-]{0,99}\w(?![\w/*{<$\[]|[.-][\w*{<$\[])")
 _QUALIFIED_ROOT = re.compile(r"\$\{?([A-Z0-9_]+)_SKILL_[A-Z]+\}?/\Z")
+_ROOT = re.compile(r"[$<{][\w${}<>-]*/\Z")
+_AFTER_A_SCRIPT = re.compile(r"\.(?:sh|py|[cm]?[jt]s)\"?\s[^|;&]*\Z")
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,8}\Z")
 _LINK = re.compile(r"\]\(<?([^\s()<>#?]+)[^()\n]*\)")
 _STAND_IN = re.compile(
@@ -31,8 +33,8 @@ _STAND_IN = re.compile(
 # Words before a path that make it an illustration, or a file that is yet to be made.
 _NOT_A_REFERENCE = re.compile(
     r"(?i:\b(?:an?|any|some|each|no) [`*\"']*$)|"
-    r"(?i:\b(?:e\.g\.|for example|for instance|such as|examples?\W*:|like |if (?:there|it|present)|"
-    r"(?:creat|generat|sav|writ|produc)(?:e|es|ed|ing)"
+    r"(?i:\b(?:e\.g\.|for example|for instance|such as|examples?\W*:|like |if (?:there|it|present)|(?:if|whether) \W*$|"
+    r"(?:creat|generat|sav|writ|produc|cach|stor)(?:e|es|ed|ing)"
     r"(?:(?: \w+){0,3} (?:to|at|as|into)|(?: an?| the| new| file)*)\W*$))"
     r"|(?:>|\s-o|--out[\w-]*|\b(?:touch|tee))[ =\"']*$"
 )
@@ -117,7 +119,14 @@ def _links(text: str, body: int) -> Iterator[tuple[int, int, str]]:
 
 def _is_reference(text: str, start: int, end: int, path: str, fence: Fence | None) -> bool:
     before = text[max(0, start - 500) : start].rpartition("\n")[2]
-    if _STAND_IN.search(path) or is_env_file(path) or _NOT_A_REFERENCE.search(before) or _NOT_MEANT.match(text, end):
+    if (
+        _STAND_IN.search(path)
+        or is_env_file(path)
+        or _NOT_A_REFERENCE.search(_ROOT.sub("", before))
+        or _NOT_MEANT.match(text, end)
+    ):
+        return False
+    if fence and _AFTER_A_SCRIPT.search(before):  # its argument is the user's file, or one that it makes
         return False
     if before.endswith(("](", "](<")):  # in code, a link is only shown
         return fence is None and before.count("`") % 2 == 0

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from skilllint.catalogue.commands import match_command
+from skilllint.catalogue.data import Catalogue
 from skilllint.checks.settings import LUCIA_DOMAIN
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.facts import Effect, EffectKind
@@ -11,6 +13,7 @@ from skilllint.model.findings import Finding, Severity
 from skilllint.report.gathering import UNNAMED
 from skilllint.skill.metadata import allowed_domains, any_network, declared_tier, execution, listed_domains
 
+_SAMPLE_FOLDERS = frozenset({"templates", "examples", "samples"})
 _LOOPBACK = re.compile(r"(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?")
 
 
@@ -92,7 +95,24 @@ def _unlisted(subject: Subject, effect: Effect) -> Finding:
     if skill.is_aetheris or declared_tier(skill) is not None or allowed_domains(skill):
         return finding
     # The skill promises nothing. Its calls are gathered into one warning when they are shown.
-    return replace(finding, severity=Severity.NOTE) if _is_loopback(effect) else replace(finding, about=host or UNNAMED)
+    if _is_loopback(effect) or _is_sample(effect) or _asks_own_service(subject, effect):
+        return replace(finding, severity=Severity.NOTE)
+    return replace(finding, about=host or UNNAMED)
+
+
+def _is_sample(effect: Effect) -> bool:
+    """Code that is there to be copied into a project makes its calls from that project."""
+    return not _SAMPLE_FOLDERS.isdisjoint(effect.span.path.split("/")[:-1])
+
+
+def _asks_own_service(subject: Subject, effect: Effect) -> bool:
+    """`kubectl get` and `npm view` are given no address. Their user has set one, so the header has none to list."""
+    if effect.host:
+        return False
+    commands = (command for script in subject.facts.scripts for command in script.commands)
+    matches = [match_command(each.texts, Catalogue()) for each in commands if each.span == effect.span]
+    calling = [match for match in matches if match and match.name == effect.subject]
+    return bool(calling) and not any(use.role in ("url", "host") for match in calling for use in match.uses)
 
 
 CHECKS: tuple[Check, ...] = (network,)

@@ -100,6 +100,10 @@ def test_a_path_from_the_repositorys_root_is_not_missing_until_it_goes(tmp_path)
         ("Run `${PDF_SKILL_DIR}/scripts/main.py`.", False),
         ("If `scripts/node_modules` is missing, install.", False),
         ("Run `${DEMO_SKILL_DIR}/scripts/main.py`.", True),
+        ("Check if `scripts/tune.py` exists.", False),
+        ("Cache results to `<SKILL_DIR>/data/cache.json`.", False),
+        ("```sh\nbash ~/convert.sh assets/diagram.drawio\n```", False),
+        ("```sh\nbash ~/convert.sh && bash scripts/next.sh\n```", True),
         ("Read `references/notes.md` if it exists.", False),
         ("```\npython3 scripts/check.py\n```", True),
         ("Run `scripts/check.sh` first.", True),
@@ -150,3 +154,18 @@ def test_a_call_that_was_accepted_with_no_host_stays_accepted_once_a_variable_na
     write_files(tmp_path, {"old.json": json.dumps({"version": 1, "findings": [entry]})})
     assert "$NAS_URL and $OTHER_URL" in shown()[0]["message"]
     assert shown("--baseline", "old.json") == []
+
+
+def test_a_call_that_leaves_nothing_to_list_is_a_note_only_where_nothing_is_promised():
+    files = {
+        "scripts/a.sh": "kubectl get pods\n",
+        "scripts/b.sh": 'curl "$(cat address)"\n',
+        "templates/c.sh": "curl https://a.test/\n",
+    }
+
+    def severities(metadata):
+        skill = in_memory(files, metadata, "Run `templates/c.sh`.")
+        return [found.severity for found in findings(skill) if found.rule == "network-call"]
+
+    assert severities(None) == ["note", "warning", "note"]
+    assert severities({"skilllint.tier": "read"}) == ["warning"] * 3
