@@ -36,7 +36,7 @@ def running_containers(project):
         ids = docker("ps", "--quiet", "--filter", f"label=com.docker.compose.project={project}").split()
     else:
         sys.exit("project must be the name of a Compose project")
-    return json.loads(docker("container", "inspect", *ids)) if ids else []
+    return json.loads(docker("container", "inspect", "--", *ids)) if ids else []
 
 
 def judge(tag, image_id):

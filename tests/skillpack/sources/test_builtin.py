@@ -81,7 +81,7 @@ def test_image_check_gives_each_verdict(play):
     registry = "docker buildx imagetools inspect --format {{json .Manifest}}"
     replies = {
         "docker ps --quiet --filter label=com.docker.compose.project=media": "a b c d e",
-        "docker container inspect a b c d e": json.dumps(containers),
+        "docker container inspect -- a b c d e": json.dumps(containers),
         "docker image inspect id-d": '[{"RepoDigests": []}]',
         "docker image inspect": '[{"RepoDigests": ["x@sha256:1"]}]',
         f"{registry} old:1": '{"digest": "sha256:2"}',
