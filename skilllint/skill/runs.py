@@ -16,6 +16,7 @@ _RUNNER = re.compile(
     rf"(?<![\w.-])(?:{'|'.join(map(re.escape, _RUNNERS))}|source|eval|exec)[\d.]*(?![\w./-])|(?<!\S)\. "
 )
 _TOLD = re.compile(r"(?i)\b(?:run|execute|call|invoke)\b:? +")
+_PLAIN_COMMAND = re.compile(r"(?:sudo +)?(?:[\w./]+(?: +-\w+)* +)?")  # all that prose may have before the file
 _WITH = re.compile(r"` (?:with|using|through|in) `?([\w.]+)")
 _GOES_ON = re.compile(r"[\w/-]|\.\w")
 _PROMPT = re.compile(r"^[ \t>]*(?:\$ )?")
@@ -54,13 +55,13 @@ def _line_around(text: str, start: int, end: int, file: SkillFile, blocks: Calla
         after = after.partition("`")[0]
     elif not fence_at(blocks(), start):
         *others, before = _TOLD.split(before)
-        if not others:
+        if not (others and _PLAIN_COMMAND.fullmatch(before)):
             return
         after = ""
     before, after = (_STAND_IN.sub("x", part) for part in (_PROMPT.sub("", before), after))
     if before.endswith(('"', "'")) and after.startswith(before[-1]):
         before, after = before[:-1], after[1:]
-    if before.strip() or is_program:  # a name by itself runs nothing else
+    if is_program or _RUNNER.search(f"{before} {after}"):
         yield f"{before}$SKILL_ROOT/{shlex.quote(file.path)}{after}"
 
 

@@ -52,6 +52,7 @@ def test_a_language_that_we_do_not_read_is_a_gap(runner):
         "`python3 scripts/c.py scripts/a.txt < references/b.md`",
         "```sh\ncat references/b.md | grep bash\n```",
         "```\nreferences/b.md  # about python\n```",
+        "| Run jobs, and eval them | [jobs](references/b.md) |",
         "`bash other/a.txt.old`",
     ],
 )
