@@ -36,18 +36,18 @@ class Endpoint(NamedTuple):
     parameters: tuple[tuple[str, re.Pattern[str]], ...]
 
     def covers(self, request: Request) -> bool:
-        return self._reaches(request) and all(
+        return self.reaches(request) and all(
             any(map(form.fullmatch, request.values_of(name))) for name, form in self.parameters
         )
 
     def may_cover(self, request: Request) -> bool:
         """It would, for some values of the parameters that aren't known."""
-        return self._reaches(request) and all(
+        return self.reaches(request) and all(
             any(form.fullmatch(value) or not is_known(value) or "$" in value for value in request.values_of(name))
             for name, form in self.parameters
         )
 
-    def _reaches(self, request: Request) -> bool:
+    def reaches(self, request: Request) -> bool:
         return self.method in ("*", request.method) and bool(self.address.fullmatch(request.address))
 
 

@@ -50,13 +50,15 @@ def _listed_as(request: Request, patterns: Mapping[str, Sequence[str]]) -> str |
     if possible:
         name = next((name for name, each in possible if each.covers(request)), "opaque")
         return "destroy" if name == "write" and request.method in _rules()["methods"]["destroy"] else name
+    if any(each.reaches(request) and not each.covers(request) for each in map(endpoint, patterns.get("chosen_by", ()))):
+        return "opaque"
     is_read = any(endpoint(pattern).covers(request) for pattern in patterns.get("read", ()))
     return "read" if is_read and "/../" not in request.address else None
 
 
 def action_of(request: Request) -> str:
     """What a request changes: its path, and any parameter that we know to choose the action."""
-    listed = (endpoint(pattern) for patterns in _rules()["requests"].values() for pattern in patterns)
+    listed = (endpoint(pattern) for name in ("destroy", "write") for pattern in _rules()["requests"][name])
     names = next((each.parameters for each in listed if each.covers(request)), ())
     query = "&".join(f"{name}={request.values_of(name)[0]}" for name, _ in names)
     path = shown(_split(request.address)[1] + (query and f"?{query}"))

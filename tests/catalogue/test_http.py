@@ -66,6 +66,8 @@ def test_host_of(address, host):
         ("GET", "$SAB/api?apikey=$KEY&mode=queue", "", None),
         ("GET", "$SAB/api?name=delete&mode=queue&value=all", "", "destroy"),
         ("GET", "$SAB/api", '{"mode": "pause", }', "write"),
+        ("GET", f"http://nas.test/sabnzbd/api?{UNKNOWN}", "", "opaque"),
+        ("POST", "https://metrics.test/api/v1/series", "", "opaque"),
         ("GET", f"$SAB/api?mode={UNKNOWN}", "", "opaque"),
     ],
 )

@@ -78,7 +78,7 @@ def test_a_pattern_that_could_match_nothing_is_refused(tmp_path, pattern):
 
 
 @pytest.mark.parametrize("key", ["lucia.tier", "skilllint.tier"])
-@pytest.mark.parametrize("host", ["$NAS_HOST", "nas.home.arpa"])
+@pytest.mark.parametrize("host", ["192.168.1.10", "$NAS_HOST", "nas.home.arpa"])
 def test_listing_a_host_as_the_help_says_settles_the_finding(key, host):
     files = {"scripts/a.sh": f'#!/bin/sh\ncurl "http://{host}:81/status"\n'}
     (found,) = findings(in_memory(files, {key: "read"}))

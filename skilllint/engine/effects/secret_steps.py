@@ -8,17 +8,18 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from skilllint.catalogue.credentials import is_listed, printed_by
+from skilllint.catalogue.credentials import is_listed, printed_by, store_at
 from skilllint.catalogue.match import Match, Use, values_of
 from skilllint.catalogue.roles import COMMAND_ROLES, INLINE_CODE_ROLES
-from skilllint.engine.domain.spelling import Line, concatenated, reworded
-from skilllint.engine.domain.values import Api, Item, Text, Value, join, options, taint
+from skilllint.engine.domain.spelling import Line, concatenated, reworded, texts
+from skilllint.engine.domain.values import Api, Item, Text, Value, elements, join, options, taint
 from skilllint.engine.effects.requests import addresses_of, hosts_of
 from skilllint.engine.effects.secrets import read_file, read_store, secrets_of, send, use_file, write_file
+from skilllint.engine.machine.contents import list_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.origins import WHOLE_ENVIRONMENT
 from skilllint.model.data import Table
-from skilllint.model.facts import Exposure
+from skilllint.model.facts import EffectKind, Exposure
 from skilllint.model.holes import SECRET, UNKNOWN
 
 _FROM_FILE = re.compile(r"(?:[\w.\[\]-]*=?@|[\w.\[\]-]+=<)([^;]+)(?:;.*)?")  # as curl names a file in a body or form
@@ -39,8 +40,9 @@ def through_command(m: Machine, match: Match, words: Line, stdin: Value) -> str:
         if option.startswith("-") and is_listed("commands", "used_files", f"{name} {option}"):
             use_file(m, path)
     read = [use for use in match.uses if use.role in ("path", "upload") and not _is_only_used(name, use, words)]
-    if match.output and not match.uses:  # a filter whose entry gives its operands no role
-        read = [Use("path", word) for word in words[1:] if "/" in word and not word.startswith("-")]
+    if not match.uses and (match.output or (match.effect is EffectKind.WRITE and hosts_of(m, match))):
+        # A filter or a publisher, whose entry gives its operands no role.
+        read = [Use("path", word) for word in _likely_files(words)]
     held = "".join(read_file(m, name, path) for use in read for path in _files(use, match, words))
     fed = secrets_of(m, stdin) if not read or any(use.value in _STANDARD_INPUT for use in read) else ""
     if hosts := hosts_of(m, match):
@@ -57,12 +59,15 @@ def through_command(m: Machine, match: Match, words: Line, stdin: Value) -> str:
 
 
 def through_unknown(m: Machine, words: Line, stdin: Value) -> str:
-    """It may be a filter. A file that follows an option is more likely a key that it uses."""
-    operands = (word for before, word in pairwise(words) if not re.fullmatch("-i|--[\\w-]+", before))
-    held = "".join(
-        read_file(m, words[0], word) for word in operands if "/" in word and "://" not in word and "=" not in word
-    )
+    """It may be a filter."""
+    held = "".join(read_file(m, words[0], word) for word in _likely_files(words))
     return held + secrets_of(m, stdin) + _issued(m, Match(words[0]), words)
+
+
+def _likely_files(words: Line) -> Iterator[str]:
+    """A file that follows an option is more likely a key that the command uses."""
+    operands = (word for before, word in pairwise(words) if not re.fullmatch(r"-i|--[\w-]+", before))
+    return (word for word in operands if "/" in word and "://" not in word and "=" not in word)
 
 
 def _move(m: Machine, match: Match) -> None:
@@ -121,11 +126,21 @@ def _value_in(word: str) -> str:
 
 
 def through_call(m: Machine, match: Match, entry: Table, given: Sequence[Item], printed: Value, result: Value) -> Value:
-    """A library call's result, with the secrets that it holds. The first two `given` are what it was called on."""
+    """A library call's result, with the secrets that it holds.
+
+    `given` is its object's taint, that object, what it was made from, and then the arguments.
+    """
     name = match.name
     if is_listed("calls", "containers", name):
         result = _holding(result, own := m.origins.container(m.place.span))
         given = (*given, own)
+    if is_listed("calls", "listers", name) and (stores := _stores_among(m, given[1])):
+        return list_of(m, join(f"{folder}/{UNKNOWN}" for folder in stores))
+    if is_listed("calls", "connections", name) and (hosts := hosts_of(m, match)):
+        connection = m.origins.container(m.place.span)
+        m.origins.connections[connection] = hosts
+        send(m, name, hosts, values_of(match, "url"), sent=secrets_of(m, *given), content="")
+        return _holding(without_secrets(result), connection)
     held = "".join(read_file(m, name, path) for path in values_of(match, "path", "upload"))
     if not (passed := secrets_of(m, *given)) and not held:
         return result
@@ -137,11 +152,14 @@ def through_call(m: Machine, match: Match, entry: Table, given: Sequence[Item], 
         return without_secrets(result)
     if not COMMAND_ROLES.isdisjoint(entry.get("args", {}).values()):
         return without_secrets(result, secrets_of(m, printed))
+    if is_listed("calls", "senders", name) and (peers := _peers(m, secrets_of(m, *given[:2]))):
+        send(m, name, peers, (), sent="", content=held + passed)
+        return without_secrets(result)
     if is_listed("calls", "one_way", name):
         return without_secrets(result)
     held += passed
     if is_listed("calls", "printers", name):
-        m.show((held,))
+        m.show(elements(tuple(given[3:])))
     for path in values_of(match, "output"):
         write_file(m, path, held)
     for hole in set(secrets_of(m, *given[:2])) & m.origins.containers.keys():
@@ -152,6 +170,15 @@ def through_call(m: Machine, match: Match, entry: Table, given: Sequence[Item], 
         held = "".join(hole for hole in held if hole not in m.origins.variables)
         result = without_secrets(result, held)
     return _holding(result, held)
+
+
+def _stores_among(m: Machine, folders: Item) -> list[str]:
+    paths = texts(folders) if isinstance(folders, str | Text) else []
+    return [path for path in paths if store_at(m.origins.shown_path(path))]
+
+
+def _peers(m: Machine, holes: str) -> list[str | None]:
+    return [host for hole in holes for host in m.origins.connections.get(hole, ())]
 
 
 def _holding(result: Value, holes: str) -> Value:

@@ -54,6 +54,8 @@ def items_of(m: Machine, value: Value) -> Items:
     if len(found) != 1 or found[0] is not value:
         sequences = tuple(dict.fromkeys(items_of(m, option) for option in found))
         return (Stretch(sequences),) if len(sequences) > 1 else next(iter(sequences), ())
+    if isinstance(value, Record) and value.kind == "environment":
+        return (many(UNKNOWN),)  # its names, which are no secret
     if isinstance(value, Record) and value.kind == "data":
         return tuple(many(UNKNOWN + taint(value.get(REST))) if key == REST else key for key in value.cells)
     if isinstance(value, Record):

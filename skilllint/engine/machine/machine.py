@@ -21,14 +21,14 @@ from skilllint.engine.ir import NOWHERE, Position
 from skilllint.engine.language import Language
 from skilllint.engine.machine.frames import Context, Frame, Landing, Process
 from skilllint.engine.machine.history import Budget, Files, Functions, Summaries
-from skilllint.engine.machine.origins import Origins, after_step
+from skilllint.engine.machine.origins import Origins, after_step, surely_held
 from skilllint.engine.machine.recorder import Recorder
 from skilllint.engine.machine.vocabulary import Vocabulary, vocabulary_of
 from skilllint.engine.machine.world import World
 from skilllint.engine.source import Place, Source
 from skilllint.model.facts import Channel, Effect, EffectKind, Exposure, Flow, Input, ScriptFacts, SecretUse, Sink
 from skilllint.model.findings import Span, Step
-from skilllint.model.holes import SCRATCH, UNKNOWN
+from skilllint.model.holes import SCRATCH, SECRET, UNKNOWN
 
 _JUST_UNKNOWN = (UNKNOWN,)
 _Option = TypeVar("_Option")
@@ -178,7 +178,8 @@ class Machine(ABC):
 
     def show(self, parts: Iterable[Value]) -> None:
         """These reach whoever started the script. A secret that was only at hand now counts as read."""
-        for secret in self.origins.secrets_in(taint(*parts)) if self.origins.has_secrets else ():
+        held = [part for part in parts if SECRET.search(taint(part))] if self.origins.has_secrets else []
+        for secret in self.origins.secrets_in(surely_held(" ".join(text for part in held for text in texts(part)))):
             if secret.origin is None:
                 self.expose(Exposure.READ, secret.name, f"this prints {secret.name}")
 

@@ -18,6 +18,7 @@ from skilllint.model.holes import (
     FIRST_KEY,
     FIRST_STORE,
     FIRST_VARIABLE,
+    HOLE,
     SECRET,
     UNKNOWN,
     VARIABLE,
@@ -27,6 +28,9 @@ from skilllint.model.holes import (
 WHOLE_ENVIRONMENT = FIRST_STORE
 
 _ENDS = {FIRST_VARIABLE: FIRST_KEY, FIRST_KEY: FIRST_STORE, FIRST_STORE: FIRST_ARGUMENT}
+_KEY = re.compile(f"[{FIRST_KEY}-{chr(ord(FIRST_STORE) - 1)}]")
+_RUN = re.compile(f"{HOLE.pattern}{{2,}}")
+# Scripts print a few characters of a key to show that it is set.
 _GLIMPSE = re.compile(r"\[(?:None|0):(?:\d|1[0-2])\]|\[-\d:None\]|:(?:0?:(?:\d|1[0-2])| ?\(?-\d\)?)")
 
 
@@ -41,6 +45,7 @@ class Origins:
         self.variables: dict[str, str] = {}  # names, by hole
         self.secrets = {WHOLE_ENVIRONMENT: Secret("the whole environment", Store())}
         self.containers: dict[str, str] = {}  # the holes that were put into each
+        self.connections: dict[str, list[str | None]] = {}  # the hosts of containers that send what they are given
         self.files: dict[str, str] = {}  # the holes that were written to each path
         self.has_secrets = False  # until then, no value need be searched for one
         self._holes: dict[object, str] = {}
@@ -99,7 +104,12 @@ class Origins:
 
 
 def after_step(step: str, derived: str) -> str:
-    """The first few characters of a key say what kind it is, and scripts print them to show that it is set."""
-    if derived and VARIABLE.fullmatch(derived) and _GLIMPSE.fullmatch(step):
-        return UNKNOWN
+    """A key is one flat word. A field of something that has held it is not the key, and nor is a glimpse of it."""
+    if _KEY.search(derived) and (step.startswith(".") or _GLIMPSE.fullmatch(step)):
+        return _KEY.sub("", derived) or UNKNOWN
     return derived
+
+
+def surely_held(text: str) -> str:
+    """Without the keys in a run of holes, which says only that a value was computed from them, somehow."""
+    return _RUN.sub(lambda run: _KEY.sub("", run[0]), text)

@@ -6,11 +6,10 @@ from functools import partial
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import Line, reworded
 from skilllint.engine.domain.state import truth_of
-from skilllint.engine.domain.values import MAYBE, Arguments, Closure, Items, Truth, Value, options
+from skilllint.engine.domain.values import MAYBE, Arguments, Closure, Items, Truth, Value, elements, options
 from skilllint.engine.effects.commands import as_items, note_command, run_line, spelt_lines
 from skilllint.engine.effects.files import remember
 from skilllint.engine.effects.programs import isolated, run_here
-from skilllint.engine.effects.secrets import secrets_of
 from skilllint.engine.interpreter.functions import call_closure, closures_in
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
@@ -57,7 +56,7 @@ def _run_words(m: Machine, node: nodes.Simple, words: Items) -> Value:
     if isinstance(head, str) and (function := m.process.functions.get(head)) is not None:
         return _call(m, function, head, words[1:])
     if head in _PRINTING and not m.process.out and "-v" not in words[1:2] and _is_unremarkable(m):
-        m.show((secrets_of(m, *words),))
+        m.show(elements(words))
         return True
     status = m.each(spelt_lines(m, words), lambda line: _run_line(m, line))
     if len(node.words) == 1 and (variable := nodes.sole_variable(node.words[0])):  # `$ok || exit`
