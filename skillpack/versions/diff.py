@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from skilllint.config.settings import Config
-from skilllint.model.facts import Effect, EffectKind, ScriptFacts
+from skilllint.model.facts import Effect, EffectKind, Facts, ScriptFacts
 from skilllint.report.audit.model import headline, inner_span, place
 from skilllint.report.json import finding_json
 from skilllint.report.terminal import paint, printable
@@ -72,21 +72,26 @@ class Difference:
         scripts = [each for each in self.new.facts.scripts if path in (each.path, *(load.path for load in each.loads))]
         if not scripts:
             return "it is not analysed" if is_code else ""
-        return "" if all(map(_is_wholly_known, scripts)) else "part of what its code does is unknown"
+        is_known = all(_is_wholly_known(script, self.old.facts) for script in scripts)
+        return "" if is_known else "part of what its code does is unknown"
 
     def without_diffs(self) -> "Difference":
         return replace(self, files=tuple(file._replace(lines=()) for file in self.files))
 
 
-def _is_wholly_known(script: ScriptFacts) -> bool:
-    """An edit elsewhere in a script can change what an unknown call is given, or where an unknown path leads."""
-    return not script.gaps and not any(map(_is_vague, script.effects))
+def _is_wholly_known(script: ScriptFacts, old: Facts) -> bool:
+    """An edit elsewhere in a script can change what an unknown call is given, or what a known one acts on."""
+    before = {command.words for each in old.scripts for command in each.commands if None not in command.words}
+    changed = {command.span for command in script.commands if command.words not in before}
+    same = {command.span for command in script.commands} - changed
 
+    def is_known(effect: Effect) -> bool:
+        if effect.kind is EffectKind.NETWORK:
+            return effect.host is not None
+        target = effect.file or effect.thing
+        return effect.kind is not EffectKind.OPAQUE and (effect.span in same or bool(target and "…" not in target))
 
-def _is_vague(effect: Effect) -> bool:
-    if effect.kind is EffectKind.NETWORK:
-        return effect.host is None
-    return effect.kind is EffectKind.OPAQUE or "…" in effect.what + effect.thing or effect.file == "…"
+    return not script.gaps and all(map(is_known, script.effects))
 
 
 def compare(name: str, old: Skill | None, new: Skill | None, config: Config) -> Difference | None:

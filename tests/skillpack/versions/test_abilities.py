@@ -37,6 +37,8 @@ def diff(folder, old, new, *words, metadata=READ):
         (script(GUARD + 'docker logs "$1"'), script('docker logs "$1"'), "new finding: warning[unchecked-argument]"),
         (script(""), script(STAMP), "new finding: error[write-in-read-tier]"),
         (script('a=1\nfrob "$a"'), script('a=2\nfrob "$a"'), "part of what its code does is unknown: scripts/a.sh"),
+        (script('a=$(cat a)\ndocker stop "$a"'), script('a=$(cat b)\ndocker stop "$a"'), "is unknown: scripts/a.sh"),
+        (script("systemctl daemon-reload"), script("# why\nsystemctl daemon-reload"), "can do nothing new"),
         ({"hosts.txt": "a"}, {"hosts.txt": "b"}, "it is not analysed: hosts.txt"),
         ({"notes.md": "Look."}, {"notes.md": "Delete."}, "its instructions changed, so read them: notes.md"),
     ],
