@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 
 from skilllint.cli.hook_words import HookCommand
 from skilllint.report import console
-from skillpack.cli import authoring, build, drafts, receive, run, versions
+from skillpack.cli import authoring, build, drafts, push, receive, run, versions
 
 COMMANDS: Mapping[str, Callable[..., None]] = {
     "build": build.build,
     "fingerprint": build.fingerprint,
+    "push": push.push,
     "verify": receive.verify,
     "diff": versions.diff,
     "lock": versions.lock,

@@ -67,7 +67,7 @@ class Client:
                 with self.session.get(url, headers=headers, timeout=TIMEOUT, stream=True) as reply:
                     body = _read(reply)
             except requests.RequestException as error:
-                problem = f"can't reach {host}: {_root_cause(error)}"
+                problem = f"can't reach {host}: {root_cause(error)}"
             else:
                 if reply.ok:
                     return body
@@ -119,7 +119,7 @@ def _refusal(reply: requests.Response) -> SkillError:
     return NotFound(message) if reply.status_code in (404, 409, 422) else SkillError(message)
 
 
-def _root_cause(error: BaseException) -> str:
+def root_cause(error: BaseException) -> str:
     """The words of the failure itself, which requests and urllib3 wrap three times over."""
     while cause := error.__cause__ or error.__context__:
         error = cause
