@@ -21,7 +21,9 @@ _COMMAND_STARTS = ("`scripts", "./scripts", "}/scripts", "\nscripts")  # after t
 _MOST_TO_REPORT = 100
 
 _FILE_PATH = re.compile(r"/(?:[\w.-]{1,99}+/){0,12}+[\w.-]{0,99}\w(?![\w/*{<$\[]|[.-][\w*{<$\[])")
-_QUALIFIED_ROOT = re.compile(r"\$\{?([A-Z0-9_]+)_SKILL_[A-Z]+\}?/\Z")
+_QUALIFIED_ROOT = re.compile(r"(?i)[$<{]\{?([\w-]+)[_-]skill[_-][a-z]+[}>]?/\Z")
+_CHANGES_FOLDER = re.compile(r"(?m)^[ \t$]*cd +(\S+)")
+_DIRECTS = re.compile(r"(?i)\b(?:run|execute|use|call|invoke|see|read|load|with|via|\w*sh|python3?|node)\b")
 _ROOT = re.compile(r"[$<{][\w${}<>-]*/\Z")
 _AFTER_A_SCRIPT = re.compile(r"\.(?:sh|py|[cm]?[jt]s)\"?\s[^|;&]*\Z")
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,8}\Z")
@@ -74,7 +76,11 @@ def missing_mention(subject: Subject) -> Iterator[Finding]:
             seen.add(path)
             # A path with nothing before it may start from a folder above the skill, which only the run can see.
             about = path if path_before(text, start) in ("", "./", "@") else ""
-            for finding in _absent(skill, path, positions.span(start, end), Severity.WARNING):
+            fence = fence_at(blocks, start)
+            is_sure = not about or _is_surely_own(skill, text, start, path.partition("/")[0] in folders, fence)
+            for finding in _absent(
+                skill, path, positions.span(start, end), Severity.WARNING if is_sure else Severity.NOTE
+            ):
                 yield replace(finding, about=about)
 
 
@@ -97,10 +103,21 @@ def _paths(skill: Skill, text: str, body: int, folders: set[str]) -> Iterator[tu
 def _names_another(skill: Skill, prefix: str) -> bool:
     """Whether a variable stands for some other skill's folder, as `${PDF_SKILL_DIR}` does outside the skill `pdf`."""
     qualifier = _QUALIFIED_ROOT.search(prefix)
-    words = set(qualifier[1].lower().split("_")) if qualifier else set()
+    words = set(re.split("[_-]", qualifier[1].lower())) if qualifier else set()
     return bool(words) and words.isdisjoint(
-        {"claude", "codex", "this", "current", "agent", *skill.name.split("-")[-1:]}
+        {"claude", "codex", "this", "current", "agent", "your", "the", "to", *skill.name.split("-")[-1:]}
     )
+
+
+def _is_surely_own(skill: Skill, text: str, start: int, has_folder: bool, fence: Fence | None) -> bool:
+    """Projects have `scripts/` and `assets/` too, and a skill's prose often speaks of those."""
+    if fence:
+        places = _CHANGES_FOLDER.findall(text, fence.start, start)
+        folder = places[-1].strip("\"'/") + "/" if places else ""
+        return is_skill_root(skill, folder) and not _names_another(skill, folder)
+    before = text[line_around(text, start)[0] : start]
+    is_link = before.endswith(("](", "](<"))
+    return has_folder or is_link or not text.startswith(("scripts/", "assets/"), start) or bool(_DIRECTS.search(before))
 
 
 def _is_copied_there(skill: Skill, text: str, start: int, path: str) -> bool:

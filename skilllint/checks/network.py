@@ -12,6 +12,7 @@ from skilllint.model.facts import Effect, EffectKind
 from skilllint.model.findings import Finding, Severity
 from skilllint.report.gathering import UNNAMED
 from skilllint.skill.metadata import allowed_domains, any_network, declared_tier, execution, listed_domains
+from skilllint.skill.model import MANIFEST
 
 _SAMPLE_FOLDERS = frozenset({"templates", "examples", "samples"})
 _LOOPBACK = re.compile(r"(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?")
@@ -57,7 +58,9 @@ def _how_to_allow(subject: Subject, host: str) -> str:
 def _calls(subject: Subject) -> Iterable[Effect]:
     """The first call of each script to each host."""
     first: dict[tuple[str, str | None], Effect] = {}
-    for script in subject.facts.scripts:
+    # Where a plugin's folder is a skill too, the skill answers for its scripts.
+    only_hooks = subject.skill.is_plugin and MANIFEST in subject.skill.files
+    for script in (script for script in subject.facts.scripts if script.snippet or not only_hooks):
         for effect in script.effects:
             if effect.kind is EffectKind.NETWORK:
                 first.setdefault((script.snippet.label if script.snippet else script.path, effect.host), effect)

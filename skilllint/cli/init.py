@@ -78,7 +78,7 @@ def _accept_findings(file: Path) -> tuple[str, list[str]]:
     is_new = not os.path.lexists(file)
     baseline = read_baseline(file, may_be_new=True)
     plan = Plan(Ignores(), open_cache())
-    skills = select_skills([], Overrides(), ignores=plan.ignores)
+    skills = select_skills([], Overrides(), ignores=plan.ignores, plugins=True)
     with progress("Checking", len(skills), wanted=True) as advance:
         outcomes = check_skills(skills, plan, advance=advance)
     found = {path: outcome.findings for (path, _), outcome in zip(skills, outcomes, strict=True)}

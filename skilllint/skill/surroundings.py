@@ -30,20 +30,23 @@ def lies_around(skill: Path, path: str, line: str) -> bool:
     return any(os.path.exists(folder / path) for folder in (*above, *beside))
 
 
-def is_page_or_sample(path: Path, skill: Skill) -> bool:
-    """Whether a SKILL.md is there to be read or copied, and not for a host to load."""
+def is_sample(path: Path, skill: Skill) -> bool:
+    """Whether a SKILL.md is there to be copied, and not for a host to load."""
     if skill.is_aetheris or not os.path.isdir(path):
         return False
     text = skill.files[skill.manifest].data
     if _SAMPLE.fullmatch(skill.folder_name or "") or _BLANK.search(text.partition(b"\n---")[0]):
         return True
     # The top is left out, since a repository may have any name.
-    if any(_SAMPLES.fullmatch(folder.name) for folder in folders_above(path)[:-1]):
-        return True
-    parent = enclosing_skill(path)
+    return any(_SAMPLES.fullmatch(folder.name) for folder in folders_above(path)[:-1])
+
+
+def is_parents_page(path: Path, skill: Skill) -> bool:
+    """Whether a SKILL.md is there to be read as a part of the skill around it."""
+    parent = enclosing_skill(path) if os.path.isdir(path) and not skill.is_aetheris else None
     if parent is None or "skills" in (inner := Path(os.path.relpath(path, parent))).parts:
         return False
-    has_header = text.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"---")
+    has_header = skill.files[skill.manifest].data.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"---")
     return not has_header or inner.parts[0] in _RESOURCES or _names(parent, (inner / MANIFEST).as_posix())
 
 

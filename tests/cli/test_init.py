@@ -24,7 +24,7 @@ def commit():
 def test_the_next_commit_passes_but_no_new_error_and_no_real_build(tmp_path):
     skill = write_skill(tmp_path / ".claude/skills", "faulty", *FAULTY)
     odd = {"low/skill.md": header("low"), "templates/a/SKILL.md": "---\na: b: c\n---\n", "-x.txt": "", "--help": ""}
-    write_files(tmp_path, odd)
+    write_files(tmp_path, odd | {"plugin/.claude-plugin/plugin.json": "{"})
     assert run("skilllint", "init", cwd=skill).returncode == 0
     assert 'targets = ["claude-code"]' in (tmp_path / "skilllint.toml").read_text()
     code, shown = commit()

@@ -104,13 +104,17 @@ def test_a_path_from_the_repositorys_root_is_not_missing_until_it_goes(tmp_path)
         ("Cache results to `<SKILL_DIR>/data/cache.json`.", False),
         ("```sh\nbash ~/convert.sh assets/diagram.drawio\n```", False),
         ("```sh\nbash ~/convert.sh && bash scripts/next.sh\n```", True),
+        ("python3 <other_skill_dir>/scripts/make.py", False),
+        ("```sh\ncd <other_skill_dir>\npython3 scripts/make.py\n```", False),
+        ("```sh\ncd <skill_dir>\npython3 scripts/make.py\n```", True),
+        ("Their repository has `scripts/release.sh`.", False),
         ("Read `references/notes.md` if it exists.", False),
         ("```\npython3 scripts/check.py\n```", True),
         ("Run `scripts/check.sh` first.", True),
     ],
 )
 def test_examples_and_sample_output_name_no_missing_file(body, missing):
-    assert bool(lines(findings(in_memory(body=body)), "missing-file")) == missing
+    assert any(line.startswith("warning") for line in lines(findings(in_memory(body=body)), "missing-file")) == missing
 
 
 def test_a_variable_may_be_listed_as_a_host_but_not_for_lucia():
