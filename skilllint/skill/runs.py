@@ -61,7 +61,9 @@ def _line_around(text: str, start: int, end: int, file: SkillFile, blocks: Calla
     before, after = (_STAND_IN.sub("x", part) for part in (_PROMPT.sub("", before), after))
     if before.endswith(('"', "'")) and after.startswith(before[-1]):
         before, after = before[:-1], after[1:]
-    if is_program or _RUNNER.search(f"{before} {after}"):
+    # A list of files, or a link, is no command: a plain file can't be started by its name.
+    is_listed = not (is_program or file.language) and (not before.strip() or before.endswith("]("))
+    if not is_listed and (is_program or _RUNNER.search(f"{before} {after}")):
         yield f"{before}$SKILL_ROOT/{shlex.quote(file.path)}{after}"
 
 

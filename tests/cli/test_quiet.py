@@ -173,3 +173,9 @@ def test_a_call_that_leaves_nothing_to_list_is_a_note_only_where_nothing_is_prom
 
     assert severities(None) == ["note", "warning", "note"]
     assert severities({"skilllint.tier": "read"}) == ["warning"] * 3
+
+
+@pytest.mark.parametrize(("line", "runs"), [("notes.md   Symbols, and their source", False), ("bash notes.md", True)])
+def test_a_page_in_a_list_of_files_is_not_run(line, runs):
+    skill = in_memory({"notes.md": 'eval "$1"\nrm -r /srv\n'}, {"skilllint.tier": "read"}, f"```\n{line}\n```\n")
+    assert bool(lines(findings(skill), "write-in-read-tier")) == runs
