@@ -22,7 +22,7 @@ _SET_BY_OPERATOR = re.compile(rf"(?:\w+://)?{VARIABLE.pattern}")
 _FROM_VARIABLE = re.compile(
     rf"(?:(?:[\w+.-]+|{VARIABLE.pattern})://)?(?:[^/?#]*@)?({VARIABLE.pattern})(?:[/?#]|:[^/@]*(?:/|$)|$)"
 )
-_LONE_WORD = re.compile(r"[\w-]+[.:]?")
+_BARE_NAME = re.compile(r"[\w-]+(?:[.:]?(?:\s|$)|/|:https?://)")  # with no scheme, domain or port
 _SOCKET = re.compile(r"/dev/(?:tcp|udp)/([^/]*)")
 
 
@@ -63,14 +63,15 @@ def hosts_of(m: Machine, match: Match) -> list[str | None]:
 def _host(m: Machine, use: Use) -> str | None:
     if (variable := _FROM_VARIABLE.match(use.value)) and variable[1] in m.origins.variables:
         return f"${m.origins.variables[variable[1]]}"
-    host = host_of(use.value)
-    # A lone word is an address only where the script gives it as one. Otherwise it is a piece of some other text.
-    is_word = use.role == "url" and _LONE_WORD.fullmatch(use.value) and use.value != "localhost"
-    if is_word and (
-        use.index < 0 or not re.search(rf"""\s(["']?){re.escape(use.value)}\1(?!\S)""", m.frame.source.at(m.at))
-    ):
-        return None
-    return host
+    return None if use.role == "url" and _is_piece_of_text(m, use) else host_of(use.value)
+
+
+def _is_piece_of_text(m: Machine, url: Use) -> bool:
+    """`Bearer` or `Mozilla/5.0` is an address only where a command is plainly given it as one."""
+    if not _BARE_NAME.match(url.value) or url.value.startswith("localhost"):
+        return False
+    written = rf"""\s(["']?){re.escape(url.value)}\1(?!\S)"""
+    return url.index < 0 or " " in url.value or "://" in url.value or not re.search(written, m.frame.source.at(m.at))
 
 
 def _authority(url: str) -> str:
