@@ -83,3 +83,9 @@ def test_listing_a_host_as_the_help_says_settles_the_finding(key, host):
     files = {"scripts/a.sh": f'#!/bin/sh\ncurl "http://{host}:81/status"\n'}
     (found,) = findings(in_memory(files, {key: "read"}))
     assert findings(in_memory(files, {key: "read", found.help.split("`")[1]: host})) == []
+
+
+@pytest.mark.parametrize(("mode", "expected"), [("pause", ["write-in-read-tier"]), ("queue", [])])
+def test_a_get_is_judged_by_the_parameters_that_a_library_adds(tmp_path, mode, expected):
+    code = f'import os, requests\nrequests.get(os.environ["SAB_URL"] + "/api", params={{"mode": "{mode}"}})'
+    assert rules(tmp_path, "a.py", code) == expected
