@@ -1,4 +1,4 @@
-"""Any other tool: one JSON object for each call, as docs/drafts.md describes."""
+"""Any other tool: one JSON object for each call, as docs/logs.md describes."""
 
 import re
 from collections.abc import Iterator
