@@ -10,7 +10,6 @@ from typing import Annotated, Any
 
 import typer
 
-from skilllint.cli.hook_words import HookCommand
 from skilllint.cli.output import CheckFormat, print_changes, print_results
 from skilllint.config.baseline import DEFAULT_FILE, Baselines
 from skilllint.hosts import TARGETS
@@ -19,6 +18,7 @@ from skilllint.model.faults import INTERNAL_ERROR
 from skilllint.model.findings import Severity
 from skilllint.report.console import ConfigOption, IsolatedOption, listed, progress, warn
 from skilllint.report.gathering import gathered
+from skilllint.report.hook_words import HookCommand
 from skilllint.report.model import Located, Results
 from skilllint.report.terminal import counted
 from skilllint.run.cache import open_cache

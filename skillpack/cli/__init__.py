@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from skilllint.cli.hook_words import HookCommand
 from skilllint.report import console
+from skilllint.report.hook_words import HookCommand
 from skillpack.cli import authoring, build, drafts, push, receive, run, versions
 
 COMMANDS: Mapping[str, Callable[..., None]] = {
