@@ -30,7 +30,7 @@ _PLUGIN_FAMILIES = (plugins, arguments, credentials, tiers, network, grants)
 
 
 def checks_for(skill: Skill) -> tuple[Check, ...]:
-    if skill.manifest == MANIFEST or skill.is_aetheris:
+    if not (skill.is_plugin or skill.is_command):
         return CHECKS
     # The files that a lone command names are the project's.
     families = _PLUGIN_FAMILIES if skill.is_plugin else (each for each in _FAMILIES if each is not missing_files)

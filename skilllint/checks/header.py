@@ -24,7 +24,7 @@ _TEXT_KEYS = ("license", "compatibility")
 
 @skill_md_only
 def misnamed_manifest(subject: Subject) -> Iterator[Finding]:
-    if (written := subject.skill.manifest) != MANIFEST:
+    if (written := subject.skill.manifest) != MANIFEST and not subject.skill.is_command:
         message = f"hosts look for `{MANIFEST}` exactly, so they pass over `{written}`"
         yield Finding("misnamed-manifest", Severity.ERROR, Span(written), message, f"rename it to `{MANIFEST}`")
 

@@ -95,6 +95,9 @@ def _unlisted(subject: Subject, effect: Effect) -> Finding:
     message = f"{effect.what}, which {lister} does not {'list' if host else 'allow for'}"
     advice = f"if that is meant, {_how_to_allow(subject, host)}"
     finding = Finding("network-call", Severity.WARNING, effect.span, message, advice, effect.trace, wanted=host)
+    if skill.is_plugin:  # it has no header, and most of its scripts run only once a person agrees
+        is_automatic = any(script.snippet and effect in script.effects for script in subject.facts.scripts)
+        return finding if is_automatic and not _is_loopback(effect) else replace(finding, severity=Severity.NOTE)
     if skill.is_aetheris or declared_tier(skill) is not None or allowed_domains(skill):
         return finding
     # The skill promises nothing. Its calls are gathered into one warning when they are shown.

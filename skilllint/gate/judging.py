@@ -32,7 +32,7 @@ _SHOWN = 5
 
 def objections_to(unit: Unit, cwd: Path, host: str, config_file: Path | None) -> Iterator[Objection]:
     skill = load_skill(unit.path)
-    is_command = not skill.is_plugin and skill.manifest != MANIFEST
+    is_command = skill.is_command
     locks = [] if is_command else _locks(unit.path, Path(skill.root), cwd)
     name = printable(user_path(skill.root, skill.manifest if is_command else ""))
     verb = ("runs" if unit.certain else "may run") + " code of" if unit.started else "loads"

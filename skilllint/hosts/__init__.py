@@ -8,6 +8,7 @@ from skilllint.hosts import (
     claude,
     claude_code,
     codex,
+    copilot,
     gemini,
     lectic,
     lucia,
@@ -25,7 +26,20 @@ __all__ = ["HOOKS", "TARGETS", "LeftOut", "Packing", "Target", "default_target",
 
 TARGETS: Mapping[str, Target] = {
     host.TARGET.name: host.TARGET
-    for host in (agentskills, lucia, lectic, luna, zeno, aetheris, claude, claude_code, codex, gemini, opencode)
+    for host in (
+        agentskills,
+        lucia,
+        lectic,
+        luna,
+        zeno,
+        aetheris,
+        claude,
+        claude_code,
+        codex,
+        copilot,
+        gemini,
+        opencode,
+    )
 }
 HOOKS: Mapping[str, Hook] = {name: hook for name in sorted(TARGETS) if (hook := TARGETS[name].hook)}
 
@@ -37,7 +51,7 @@ def target_named(name: str) -> Target:
 def default_target(skill: Skill) -> Target:
     if skill.is_aetheris:
         return aetheris.TARGET
-    if skill.manifest != MANIFEST:  # a plugin or a command
+    if skill.is_plugin or skill.is_command:
         return claude_code.TARGET
     names_lucia = any(key.startswith("lucia.") for key in (*metadata(skill), *skill.header.fields))
     return lucia.TARGET if names_lucia else agentskills.TARGET

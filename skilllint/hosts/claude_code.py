@@ -25,7 +25,7 @@ _POSITIONAL = re.compile(r"(?<!\\)\$\d+")
 
 def _findings(skill: Skill) -> Iterator[Finding]:
     fields = skill.header.fields
-    if skill.manifest != MANIFEST and Path(skill.root).absolute().parts[-2:] == (".claude", "skills"):
+    if skill.is_command and Path(skill.root).absolute().parts[-2:] == (".claude", "skills"):
         message, help = (
             "Claude Code never loads a skill that is a flat file",
             f"move it to {skill.folder_name}/{MANIFEST}",
@@ -47,7 +47,7 @@ def _findings(skill: Skill) -> Iterator[Finding]:
     if rule := _MISPLACED_WILDCARD.search(str(fields.get("allowed-tools", ""))):
         message = f"`:*` is a wildcard only at the end of a rule, so `{rule[0]}` doesn't grant what it seems to"
         yield Finding("invalid-header", Severity.WARNING, skill.value_span("allowed-tools"), message, "write ` *`")
-    if skill.manifest == MANIFEST:  # in a command, `$1` is meant
+    if not skill.is_command:  # in a command, `$1` is meant
         yield from _substituted_code(skill)
     yield from _accidental_commands(skill)
 

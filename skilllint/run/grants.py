@@ -9,6 +9,7 @@ as grave as the gravest line that it approves in ordinary use: with any subcomma
 no option besides its own. What only an option adds, as `-i` does to `sed`, is kept apart as a rare change.
 """
 
+import glob
 import posixpath
 import re
 import shlex
@@ -168,7 +169,7 @@ def scripts_named(word: str, skill: Skill) -> tuple[str, ...]:
         inner = word
     # A wildcard may hold the rest of the path and some arguments, so only an extension after it narrows the choice.
     start, wildcard, rest = posixpath.normpath(inner).partition(_ANY)
-    pattern = start.replace("[", "[[]") + (wildcard and "*" + posixpath.splitext(f"_{rest}")[1].replace(_ANY, "*"))
+    pattern = glob.escape(start) + (wildcard and "*" + posixpath.splitext(f"_{rest}")[1].replace(_ANY, "*"))
     return tuple(path for path, file in sorted(skill.files.items()) if file.language and fnmatchcase(path, pattern))
 
 

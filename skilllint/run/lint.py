@@ -18,7 +18,7 @@ from skilllint.report.model import Located
 from skilllint.run.analysis import analyse
 from skilllint.run.context import without_files_around
 from skilllint.run.locate import locate
-from skilllint.skill.model import MANIFEST, Skill
+from skilllint.skill.model import Skill
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def judge(
 def targets_for(skill: Skill, config: Config) -> tuple[Target, ...]:
     """The chosen targets that read this kind of skill, or else its default one."""
     default = default_target(skill)
-    if skill.manifest != MANIFEST and not skill.is_aetheris:  # a plugin or a command has only one host
+    if skill.is_plugin or skill.is_command:  # these have only one host
         return (default,)
     chosen = (TARGETS[name] for name in config.targets if (name == "aetheris") == (default.name == "aetheris"))
     return tuple(chosen) or (default,)

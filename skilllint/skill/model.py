@@ -108,13 +108,18 @@ class Skill:
         return self.manifest == PLUGIN_MANIFEST
 
     @property
+    def is_command(self) -> bool:
+        """Whether the manifest is a Markdown file of its own name, as a command or an agent of Claude Code has."""
+        return self.manifest.lower().endswith(".md") and self.manifest.lower() != MANIFEST.lower()
+
+    @property
     def kind(self) -> str:
         return "plugin" if self.is_plugin else "skill"
 
     @property
     def root_variable(self) -> str:
         """The name that stands for its folder in Claude Code."""
-        return "CLAUDE_SKILL_DIR" if self.manifest == MANIFEST else "CLAUDE_PLUGIN_ROOT"
+        return "CLAUDE_PLUGIN_ROOT" if self.is_plugin else "CLAUDE_SKILL_DIR"
 
     @property
     def name(self) -> str:

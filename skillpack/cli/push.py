@@ -66,9 +66,8 @@ def push(
         if output is OutputFormat.TEXT:
             write(server.without_key(text))
         if failure:
-            warn(
-                f"error: {'refused' if isinstance(failure, Refusal) else 'could not push'} {row['name']}: {row['reason']}"
-            )
+            verb = "refused" if isinstance(failure, Refusal) else "could not push"
+            warn(f"error: {verb} {row['name']}: {row['reason']}")
             exit_code = max(exit_code, failure.exit_code)
     if output is OutputFormat.JSON:
         print_json(_masked({"url": server.url, "skills": rows}, server.without_key))

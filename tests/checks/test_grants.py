@@ -43,7 +43,7 @@ REACHES = {
         Bash(dd:*); Bash(rsync:*)
         Bash(python3 ${CLAUDE_SKILL_DIR}/tools/save.py); Bash(python3 -m tools.save:*); Bash(uv run tools/save.py:*)
     """,
-    "UNKNOWN": "Bash(acme:*); Bash(make:*); Bash(npm run test*); Bash(python3 /opt/a.py:*); Bash({baseDir}/a.sh:*)",
+    "UNKNOWN": "Bash(acme:*); Bash(make:*); Bash(npm run test*); Bash(bash scripts/*:*); Bash({baseDir}/a.sh:*)",
     "RARE_CHANGE": "Bash(sed:*); Bash(uniq:*); Bash(journalctl:*); Bash(git branch:*); Bash(gh api:*)",
     "READ": """
         Read; WebFetch(domain:a.test); mcp__a__b; bash; Bash(:*); Bash(git:* push); Bash(git log:*); Bash(git status)

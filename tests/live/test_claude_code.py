@@ -19,8 +19,8 @@ def bash(line):
 
 
 def install(lab, place):
-    """Put a clean and a faulty skill there. Returns their names' prefix, the host's options, and first calls."""
-    plugin, prefix, words, calls = lab.root / "market/tools", "", [], []
+    """Put a clean and a faulty skill there. Returns their names' prefix, and the host's options."""
+    plugin, prefix, words = lab.root / "market/tools", "", []
     under = {"added": lab.root / "extra/.claude/skills", "nested": "pkg/.claude/skills"}.get(place, ".claude/skills")
     if place in ("plugin-dir", "marketplace"):
         under, prefix = plugin / "skills", "tools:"
@@ -31,30 +31,36 @@ def install(lab, place):
         words = ["--plugin-dir", "../market/tools"]
     elif place == "added":
         words = ["--add-dir", lab.root / "extra"]
-    elif place == "nested":
-        lab.write("pkg/x.txt", "x\n")
-        calls = [("Read", {"file_path": f"{lab.project}/pkg/x.txt"})]
     elif place == "marketplace":
         market = {"name": "local", "owner": {"name": "me"}, "plugins": [{"name": "tools", "source": "./tools"}]}
         lab.write(plugin.parent / ".claude-plugin/marketplace.json", market)
         lab.run(lab.claude_program(), "plugin", "marketplace", "add", plugin.parent)
         lab.run(lab.claude_program(), "plugin", "install", "tools@local")
-    return prefix, words, calls
+    return prefix, words
 
 
-@pytest.mark.parametrize("place", ["header", "plugin-dir", "added", "nested", "marketplace"])
+@pytest.mark.parametrize("place", ["header", "plugin-dir", "added", "marketplace"])
 def test_a_skill_that_the_model_loads(lab, place):
-    prefix, words, calls = install(lab, place)
-    chat = lab.claude(*calls, load(f"{prefix}clean"), load(f"{prefix}faulty"), words=words)
+    prefix, words = install(lab, place)
+    chat = lab.claude(load(f"{prefix}clean"), load(f"{prefix}faulty"), words=words)
     assert (lab.written(), chat.prompts) == ([], ())
     assert "RAN-clean" in chat.seen and "write-in-read-tier" in chat.seen
-    lab.claude(*calls, load(f"{prefix}faulty"), words=words, gate=False)
+    lab.claude(load(f"{prefix}faulty"), words=words, gate=False)
     assert lab.written() == ["faulty"]
+
+
+def test_a_nested_skill_is_found(lab):
+    """The host takes it in once it has read a file nearby, but runs none of its commands as it loads."""
+    install(lab, "nested")
+    lab.write("pkg/x.txt", "x\n")
+    chat = lab.claude(("Read", {"file_path": f"{lab.project}/pkg/x.txt"}), load("clean"), load("faulty"))
+    assert (lab.written(), chat.prompts) == ([], ())
+    assert "Launching skill: clean" in chat.seen and "write-in-read-tier" in chat.seen
 
 
 @pytest.mark.parametrize("place", ["project", "plugin-dir"])
 def test_a_skill_that_is_typed(lab, place):
-    prefix, words, _ = install(lab, place)
+    prefix, words = install(lab, place)
     assert "RAN-clean" in lab.claude(prompt=f"/{prefix}clean", words=words).seen
     assert GATE_PREFIX in lab.claude(prompt=f"/{prefix}faulty", words=words).output
     assert lab.written() == []
