@@ -19,7 +19,7 @@ from skilllint.checks import (
     tiers,
 )
 from skilllint.checks.subject import Check
-from skilllint.skill.model import MANIFEST, Skill
+from skilllint.skill.model import Skill
 
 _FAMILIES = (
     *(header, settings, schema, files, missing_files, secrets, hidden_text, hosts, lucia_runners),

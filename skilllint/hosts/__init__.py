@@ -20,7 +20,7 @@ from skilllint.hosts.hook import Hook
 from skilllint.hosts.target import LeftOut, Packing, Target
 from skilllint.model.suggestions import one_of
 from skilllint.skill.metadata import metadata
-from skilllint.skill.model import MANIFEST, Skill
+from skilllint.skill.model import Skill
 
 __all__ = ["HOOKS", "TARGETS", "LeftOut", "Packing", "Target", "default_target", "target_named"]
 

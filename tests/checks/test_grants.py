@@ -72,13 +72,15 @@ def test_every_way_to_write_the_rules_is_read(written):
 
 
 def test_one_grant_gives_one_finding_where_it_is_written():
-    found = findings(granting("\n  - Read\n  - Bash(git:*)\n  - Bash(git log:*)\n  - Bash"))
+    found = findings(granting("\n  - Read\n  - Bash(git:*)\n  - Bash(git log:*)\n  - Bash"), "claude-code")
     assert lines(found) == ["unasked-write warning 6", "broad-grant warning 8"]
     assert found[0].span.column == 5
 
 
 def test_the_read_tier_makes_them_errors():
-    found = findings(granting("\n  - Bash\n  - Bash(rm:*)\n  - Bash(acme:*)\n  - Bash(sed:*)\n  - Edit", tier="read"))
+    found = findings(
+        granting("\n  - Bash\n  - Bash(rm:*)\n  - Bash(acme:*)\n  - Bash(sed:*)\n  - Edit", tier="read"), "claude-code"
+    )
     assert lines(found) == [
         *("broad-grant error 5", "unasked-write error 6", "unverified-read-tier warning 7"),
         *("unasked-write note 8", "unasked-write note 9"),
