@@ -1,5 +1,7 @@
 """Follows one entry point, from a fresh machine to its facts."""
 
+import posixpath
+import re
 import sys
 from collections.abc import Callable
 
@@ -10,6 +12,7 @@ from skilllint.engine.domain.strings import listing
 from skilllint.engine.domain.values import Cell, Closure, Record, Stretch, Value
 from skilllint.engine.effects.programs import finish, lowered_file, new_module, record_errors, run_top_level
 from skilllint.engine.interpreter.dispatch import Interpreter
+from skilllint.engine.interpreter.escapes import judge_escapes
 from skilllint.engine.interpreter.functions import bound, call_later, closures_in
 from skilllint.engine.ir import NOWHERE
 from skilllint.engine.machine.frames import Frame, Process
@@ -29,10 +32,13 @@ def follow_file(world: World, path: str, *, is_test: bool = False) -> ScriptFact
         if lowered := lowered_file(m, path):
             _run(m, *lowered)
             if m.found.acted or _is_program(lowered[1], calls_own=bool(m.functions.called)):
-                finish(m)
+                _call_mentioned(m)
             elif not is_test:  # a host that starts a file of test functions calls none of them
                 _call_everything(m)
-                finish(m)
+            else:
+                return
+            finish(m)
+            judge_escapes(m)
 
     return _followed(world, path, follow).facts(path, world.files[path].language or "")
 
@@ -54,6 +60,7 @@ def follow_snippet(world: World, snippet: Snippet, lines: list[str]) -> ScriptFa
         record_errors(m, source, errors)
         _run(m, source, program, has_arguments=False)
         finish(m)
+        judge_escapes(m)
 
     return _followed(world, path, follow, snippet.span).facts(path, SHELL, snippet)
 
@@ -117,6 +124,17 @@ def _is_program(node: ir.Expr, *, calls_own: bool) -> bool:
     else:
         return calls_own and isinstance(node, ir.Call)
     return any(_is_program(part, calls_own=calls_own) for part in inner)
+
+
+def _call_mentioned(m: Machine) -> None:
+    """The instructions may tell the model to load a file and call one of its functions."""
+    mentioned = m.world.mentioned
+    for closure in list(m.functions.defined.values()):
+        stem = posixpath.splitext(posixpath.basename(closure.source.path))[0]
+        is_offered = closure.scope.kind == "module" or closure.owner is not None
+        if is_offered and closure.function.name in mentioned and mentioned.issuperset(re.findall(r"\w+", stem)):
+            instance = Record("instance", m.state, (closure.owner,)) if closure.owner else None
+            call_later(m, bound(closure, instance) if instance else closure)
 
 
 def _call_everything(m: Machine) -> None:

@@ -105,6 +105,7 @@ class Call(NamedTuple):
     arguments: list["Expr"]
     keywords: list[tuple[str | None, "Expr"]]
     at: Position
+    awaited: bool = False
 
 
 class Assign(NamedTuple):
@@ -207,6 +208,7 @@ class Function(NamedTuple):
     at: Position
     receiver: str = ""  # the name that a method's object gets; "first" or "class" for the first parameter
     getter: bool = False
+    suspends: bool = False  # it is async or a generator, so a call only starts it
 
 
 class Decorated(NamedTuple):

@@ -12,6 +12,20 @@ PATTERN_STATES = 2_000  # of a guard's pattern as it is written out; a larger on
 AUTOMATON_STATES = 600  # of a set of strings; a larger one is widened to any text
 COUNTED_REPEATS = 12  # in a pattern; `{1,63}` is widened to `+`
 RECURSION = 6_000  # Python frames, which the limits above keep us well below
+TURNS = 200  # of one loop, recursion or callback, on the way to its fixpoint
+
+# Beyond these, nothing is left out: the value is widened to one that covers more.
+OPTIONS = 64  # that one value may be; the rest become unknown text, or a lost object
+GROWTH = 2  # times that a loop may lengthen a text before its end becomes unknown
+RISES = 10  # times that a loop may give a variable new text before it may be any text
+MAPPED_WORDS = 24  # in a list that keeps its order through `map`
+VERSIONS = 4  # of a list that are joined as they are; with more, the order of what differs is forgotten
+
+# These only decide what is worth the time.
+SUMMARY_BYTES = 120  # a shorter function is followed again sooner than it is looked up
+SUMMARY_STEPS = 10
+SUMMARY_BOXES = 12  # lists and records in a call's arguments that are compared by their contents
+SUMMARIES = 4  # kept for one function and one set of arguments
 
 
 class LimitError(Exception):

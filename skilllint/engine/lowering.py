@@ -14,7 +14,6 @@ from skilllint.model.misreadings import disguised, may_disguise_names
 
 Rule = Callable[["Lowering", Node], ir.Expr]
 
-_LONGEST_FALL = 200  # statements that a case falls through
 _ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|.)", re.S)
 
 
@@ -86,6 +85,15 @@ def inner(low: Lowering, node: Node) -> ir.Expr:
     return low(children[0]) if children else ir.NOTHING
 
 
+def awaiting(low: Lowering, node: Node) -> ir.Expr:
+    return consumed(inner(low, node))
+
+
+def consumed(value: ir.Expr) -> ir.Expr:
+    """An async call that is waited for, or a generator that is gone through, runs where it stands."""
+    return value._replace(awaited=True) if isinstance(value, ir.Call) else value
+
+
 def last(low: Lowering, node: Node) -> ir.Expr:
     children = parts(node)
     return low(children[-1]) if children else ir.NOTHING
@@ -106,7 +114,7 @@ def for_each(target: ir.Expr, source: ir.Expr, body: ir.Expr, appending: str) ->
         added = [each.name if isinstance(each, ir.Name) else None for each in only.arguments]
         if isinstance(target, ir.Name) and added == [target.name] and _is_fixed(only.callee.owner, target.name):
             return only._replace(arguments=[ir.Spread(source)])
-    return ir.ForEach(target, source, body)
+    return ir.ForEach(target, consumed(source), body)
 
 
 def _is_fixed(place: ir.Expr, variable: str) -> bool:
@@ -183,7 +191,7 @@ def switch(subject: ir.Expr, at: Node, cases: list[tuple[list[ir.Expr] | None, l
     otherwise: ir.Expr = ir.NOTHING
     following: list[ir.Expr] = []
     for tests, statements in reversed(cases):
-        following = statements if _leaves(statements) else (statements + following)[:_LONGEST_FALL]
+        following = statements if _leaves(statements) else [*statements, ir.Block(following)]
         if tests is None:
             otherwise = ir.Block(following)
         else:

@@ -99,6 +99,7 @@ class Load(NamedTuple):
     span: Span
     path: str
     found: bool
+    has_main: bool = False  # it may do more when it is started than it did here
 
 
 class Channel(StrEnum):

@@ -1,6 +1,7 @@
 """Analyses a skill: chooses its entry points and follows each."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -18,6 +19,7 @@ from skilllint.run.stand_ins import with_stand_ins
 from skilllint.run.unannounced import unannounced_scripts
 from skilllint.skill.body import named_paths, snippets
 from skilllint.skill.grants import grants
+from skilllint.skill.markdown import fences
 from skilllint.skill.metadata import declared_tier, execution
 from skilllint.skill.model import Skill, SkillFile
 from skilllint.skill.plugin import plugin_parts
@@ -31,7 +33,7 @@ def analyse(skill: Skill, catalogue: Catalogue) -> Facts:
     if skill.is_plugin:
         return _analyse_plugin(skill, catalogue)
     provisions = replace(_PROVISIONS, tmp_is_scratch=execution(skill) == "spark")
-    world = World(skill.files, catalogue, load_language, provisions, skill.name)
+    world = World(skill.files, catalogue, load_language, provisions, skill.name, _words_in_code(skill))
     scripts = [*_entry_points(skill, world), *unannounced_scripts(skill, world)]
     return _with_manifest(skill, world, scripts, snippets(skill), grants(skill))
 
@@ -130,6 +132,13 @@ def _entry_points(skill: Skill, world: World) -> list[ScriptFacts]:
     return [found[path] for path in sorted(found)]
 
 
+def _words_in_code(skill: Skill) -> frozenset[str]:
+    """In the manifest's fences, and between backticks."""
+    text = skill.files[skill.manifest].text if skill.manifest in skill.files else ""
+    code = [*(text[fence.start : fence.end] for fence in fences(text)), *re.findall(r"`[^`\n]+`", text)]
+    return frozenset(re.findall(r"\w+", " ".join(code)))
+
+
 def _may_be_run(path: str) -> bool:
     folders = path.split("/")[:-1]
     return not folders or (folders[0] == "scripts" and _NOT_SHIPPED.isdisjoint(folders))
@@ -142,7 +151,7 @@ def _is_test(path: str) -> bool:
 
 def _loads(facts: ScriptFacts) -> set[str]:
     """A script is no less an entry point for having a test."""
-    return set() if _is_test(facts.path) else {load.path for load in facts.loads} - {facts.path}
+    return set() if _is_test(facts.path) else {load.path for load in facts.loads if not load.has_main} - {facts.path}
 
 
 def _is_mentioned(path: str, skill: Skill, candidates: list[str]) -> bool:

@@ -30,6 +30,6 @@ def found_in(text):
 def test_the_facts_are_the_same_without_summaries(name, monkeypatch):
     with_summaries = found_in(SCRIPTS[name])
 
-    monkeypatch.setattr(functions, "remembered", lambda m, closure, arguments, follow: follow(arguments))
+    monkeypatch.setattr(functions, "remembered", lambda m, closure, arguments, missing, follow: follow())
 
     assert found_in(SCRIPTS[name]) == with_summaries

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from skilllint.engine import limits
 from skilllint.engine.domain.values import (
-    MOST_OPTIONS,
     Api,
     Choice,
     Items,
@@ -72,7 +72,7 @@ def texts(value: Value) -> list[str]:
         return [value]
     if isinstance(value, Choice):
         found = [text for option in value.options if option is not None for text in texts(option)]
-        return _thinned(found, str.split, _some_text, MOST_OPTIONS)
+        return _thinned(found, str.split, _some_text, limits.OPTIONS)
     if not isinstance(value, Text):
         return texts(as_text(value))
     if value.spellings is None:
@@ -109,7 +109,7 @@ def _is_one_hole(line: Line) -> bool:
 
 
 def _crossed(heads: Sequence[_Spelling], tails: Sequence[_Spelling]) -> list[_Spelling]:
-    if len(heads) * len(tails) <= 4 * MOST_OPTIONS:
+    if len(heads) * len(tails) <= 4 * limits.OPTIONS:
         return [head + tail for head in heads for tail in tails]
     ends = [head + tail for head in (heads[0], heads[-1]) for tail in tails]
     return [head + tails[0] for head in heads] + ends
@@ -135,7 +135,7 @@ def _thinned(
         if not kept or not words <= covered or spelling is distinct[-1]:
             kept.append(spelling)
             covered |= words
-    if len(kept) > MOST_OPTIONS:
+    if len(kept) > limits.OPTIONS:
         rest = kept[_FEW:]
         kept = kept[:_FEW]
         kept.append(summary(rest))

@@ -5,11 +5,12 @@ are merged. So a branch costs what it does, however much lies around it. A cell 
 needs no trail, so the lists and locals of finished calls don't pile up.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from types import NoneType
 from typing import Any, NamedTuple
 
+from skilllint.engine import limits
 from skilllint.engine.domain.arguments import ArgumentTable
 from skilllint.engine.domain.checks import beyond, both, common, narrows
 from skilllint.engine.domain.values import (
@@ -22,7 +23,9 @@ from skilllint.engine.domain.values import (
     Items,
     Journal,
     List,
+    Reads,
     Record,
+    Shared,
     Stretch,
     Text,
     Truth,
@@ -30,6 +33,7 @@ from skilllint.engine.domain.values import (
     join,
     join_items,
     options,
+    unordered,
 )
 from skilllint.model.holes import UNKNOWN
 
@@ -54,6 +58,7 @@ class Path(NamedTuple):
     stopped: bool
     start: int  # cells that were born between the checkpoint and this time belong to another path
     end: int
+    stale: Collection[Cell[Any]] = ()  # the changed cells that may still hold something from before the watch began
 
 
 class State(Journal):
@@ -62,20 +67,41 @@ class State(Journal):
         self.arguments = arguments
         self.checks = NO_CHECKS
         self.stopped = False  # nothing further runs on this path
-        self._trail: list[tuple[Cell[Any], Any]] = []
+        self._trail: list[tuple[Cell[Any], Any, int]] = []  # each cell with its old value and stamp
+        self.departures: list[tuple[Checkpoint, Path]] = []  # the jumps that were made while someone watched
         self._horizons = [0]  # for each open checkpoint, the time before which a cell must be born to need a trail
 
     def set(self, cell: Cell[Held], value: Held) -> None:
+        self._put(cell, self._share(cell, cell.shared, value) if cell.shared else value, self.clock)
+
+    def grow(self, cell: Cell[Held], value: Held) -> None:
+        """Set a value that was made from `cell.held`. Adding to a list or a total doesn't count as reading it."""
+        self._put(cell, self._share(cell, cell.shared, value) if cell.shared else value, cell.stamp)
+
+    def admit(self, cell: Cell[Any], *values: Item) -> None:
+        """Let the cell hold these as well."""
+        self._put(cell, join_held(cell.held, *values), cell.stamp)
+
+    def _put(self, cell: Cell[Held], value: Held, stamp: int) -> None:
         if cell.born < self._horizons[-1]:
-            self._trail.append((cell, cell.held))
-        cell.held = value
+            self._trail.append((cell, cell.held, cell.stamp))
+        cell.held, cell.stamp = value, stamp
+
+    def _share(self, cell: Cell[Any], shared: Shared, value: Any) -> Any:
+        shared.past.append(self.settled_held(value))
+        return join_held(value, *shared.written) if shared.written and type(cell) is not List else value
+
+    def settled_held(self, held: Item) -> Item:
+        """What a cell holds, for use where the checks of this path are not in force."""
+        (settled,) = self._settled_items((held,), self.checks, 0)
+        return settled
 
     def new_list(self, items: Items) -> List:
         return List(Stretch((items,)), self)
 
     def record(self, fields: dict[str, Value], kind: str = "data") -> Record:
         record = Record(kind, self)
-        record.cells = {name: Cell(value, self) for name, value in fields.items()}
+        record.slots = {name: Cell(value, self) for name, value in fields.items()}
         return record
 
     def assume(self, checks: Checks | None) -> None:
@@ -83,14 +109,21 @@ class State(Journal):
             self.checks = both(self.checks, checks)
 
     @contextmanager
-    def watching(self, checkpoint: Checkpoint) -> Iterator[list[tuple[Cell[Any], Any]]]:
-        """Log the reads of cells that are older than the checkpoint. An outer watcher gets its share afterwards."""
+    def watching(self, checkpoint: Checkpoint) -> Iterator[Reads]:
+        """Log the reads of values that are older than the checkpoint. An outer watcher gets its share afterwards."""
         outer, since = self.reads, self.since
-        reads = self.reads = []
+        reads = self.reads = Reads()
         self.since = checkpoint.clock
         yield reads
         self.reads, self.since = outer, since
-        outer += {(id(cell), id(value)): (cell, value) for cell, value in reads if cell.born < since}.values()
+        self.pass_on(reads)
+
+    def pass_on(self, reads: Reads) -> None:
+        if since := self.since:
+            self.reads.cells.update({cell: stamp for cell, stamp in reads.cells.items() if stamp < since})
+            self.reads.absent = {
+                key: size for key, size in reads.absent.items() if key[0].born < since
+            } | self.reads.absent
 
     def checkpoint(self) -> Checkpoint:
         self.clock += 1
@@ -109,24 +142,38 @@ class State(Journal):
     def leave(self, checkpoint: Checkpoint, value: Value = None) -> Path:
         """The path of a jump. It will be merged later, so all that exists now must be restorable until then."""
         path = self.path(checkpoint, value)
+        if self.since:  # a loop may have more to add to it
+            path = path._replace(changes=dict(path.changes), stale=set(path.stale))
+            self.departures.append((checkpoint, path))
         self.clock += 1
         self._horizons[checkpoint.depth :] = [self.clock] * (len(self._horizons) - checkpoint.depth)
         return path
 
     def earlier(self, checkpoint: Checkpoint) -> dict[Cell[Any], Item]:
         """What each cell that has changed since the checkpoint held then."""
-        return dict(reversed(self._trail[checkpoint.trail :]))
+        trail = reversed(self._trail[checkpoint.trail :])
+        return {cell: old for cell, old, _ in trail if GONE < cell.born < checkpoint.clock}
+
+    def passed_through(self, checkpoint: Checkpoint) -> dict[Cell[Any], list[Item]]:
+        """The values that each cell was given since the checkpoint, and has lost again."""
+        found: dict[Cell[Any], list[Item]] = {}
+        for cell, old, _ in self._trail[checkpoint.trail :]:
+            found.setdefault(cell, []).append(old)
+        return {cell: olds[1:] for cell, olds in found.items() if len(olds) > 1 and cell.born != GONE}
 
     def path(self, checkpoint: Checkpoint, value: Value = None, start: Checkpoint | None = None) -> Path:
-        trail = self._trail[checkpoint.trail :]
-        changes = {cell: cell.held for cell, _ in trail} if trail else _UNCHANGED
-        return Path(changes, self.checks, value, self.stopped, (start or checkpoint).clock, self.clock)
+        began = (start or checkpoint).clock
+        if len(self._trail) <= checkpoint.trail:
+            return Path(_UNCHANGED, self.checks, value, self.stopped, began, self.clock)
+        changes = {cell: cell.held for cell, _, _ in self._trail[checkpoint.trail :]}
+        stale = {cell for cell in changes if cell.stamp < self.since} if self.since else ()
+        return Path(changes, self.checks, value, self.stopped, began, self.clock, stale)
 
     def undo(self, checkpoint: Checkpoint) -> None:
         trail = self._trail
         while len(trail) > checkpoint.trail:
-            cell, old = trail.pop()
-            cell.held = old
+            cell, old, stamp = trail.pop()
+            cell.held, cell.stamp = old, stamp
         del self._horizons[checkpoint.depth + 1 :]
         self.checks = checkpoint.checks
         self.stopped = False
@@ -140,7 +187,7 @@ class State(Journal):
         if len(paths) == 1:
             self.checks = paths[0].checks
             for cell, value in paths[0].changes.items():
-                self.set(cell, value)
+                self._put(cell, value, cell.stamp if cell in paths[0].stale else self.clock)
             return paths[0].value
         if all(path.checks is checkpoint.checks for path in paths):
             own = [NO_CHECKS] * len(paths)
@@ -156,7 +203,9 @@ class State(Journal):
                     for path, checks in ways
                     if born <= checkpoint.clock or cell in path.changes or path.start <= born <= path.end
                 ]
-                self.set(cell, self._merged_lists(cell, held) if type(cell) is List else self._merged(held, before))
+                merged = self._merged_lists(cell, held) if type(cell) is List else self._merged(held, before)
+                is_new = all(cell in path.changes and cell not in path.stale for path in paths)
+                self._put(cell, merged, self.clock if is_new else cell.stamp)
         return self._merged([(path.value, checks) for path, checks in ways], None)
 
     def _beyond_common(self, checks: Checks) -> Checks:
@@ -210,6 +259,14 @@ class State(Journal):
             else self.settled(item, checks, depth)
             for item in items
         )
+
+
+def join_held(first: Any, *others: Any) -> Any:
+    """`join`, for what any cell holds: a value, or a list's items."""
+    if type(first) is Stretch:
+        sequences = [held.options[0] for held in (first, *others)]
+        return Stretch((join_items(sequences) if len(others) < limits.VERSIONS else unordered(sequences),))
+    return join((first, *others))
 
 
 def _are_truths(values: list[tuple[Value, Checks]]) -> bool:

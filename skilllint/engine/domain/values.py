@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from skilllint.engine import ir
+from skilllint.engine import ir, limits
 from skilllint.engine.domain.strings import Strings
 from skilllint.engine.source import Source
 from skilllint.model.holes import TAINT, UNKNOWN
@@ -15,19 +15,47 @@ Checks: TypeAlias = Mapping[str, Strings]  # an argument's hole -> what it can s
 Held = TypeVar("Held")
 
 NO_CHECKS: Checks = {}
-MOST_OPTIONS = 64
+EVERY_NAME = "\0every"  # what is looked for when a record's names are listed
 REST = "\0rest"  # in a record, stands for every key that isn't known
 
 
+class Reads:
+    """What a piece of code has looked at, of all that was there before it began."""
+
+    __slots__ = ("absent", "cells")
+
+    def __init__(self) -> None:
+        self.cells: dict[Cell[Any], int] = {}  # each with its stamp
+        self.absent: dict[tuple[Record, str], int] = {}  # names that a record lacked, and how many it had
+
+    def appeared(self) -> list[tuple["Record", str]]:
+        """The names that were looked for in vain, and are there now."""
+        return [
+            (record, name)
+            for (record, name), size in self.absent.items()
+            if len(record.slots) > size and (name == EVERY_NAME or name in record.slots)
+        ]
+
+
 class Journal:
-    """The clock that dates cells, and the log of those that are read while someone watches."""
+    """The clock that dates cells, and the log of what is read while someone watches."""
 
     __slots__ = ("clock", "reads", "since")
 
     def __init__(self) -> None:
         self.clock = 0
-        self.since = 0  # a read is logged if the cell is older than this
-        self.reads: list[tuple[Cell[Any], Any]] = []
+        self.since = 0  # a read is logged if its value is older than this
+        self.reads = Reads()
+
+
+class Shared:
+    """A cell that a callback uses. The callback may run at any moment, so no value of the cell is ever surely gone."""
+
+    __slots__ = ("past", "written")
+
+    def __init__(self) -> None:
+        self.past: list[Any] = []  # all that it has held since
+        self.written: list[Any] = []  # all that callbacks put in it
 
 
 class Cell(Generic[Held]):
@@ -37,18 +65,20 @@ class Cell(Generic[Held]):
     same value unlogged, for the state's own book-keeping.
     """
 
-    __slots__ = ("born", "held", "journal", "writes")
+    __slots__ = ("born", "held", "journal", "shared", "stamp", "writes")
 
     def __init__(self, value: Held, journal: Journal, born: int | None = None) -> None:
         self.held = value
         self.journal = journal
         self.born = journal.clock if born is None else born
+        self.stamp = self.born  # no part of its value was put there before this time
         self.writes = 0
+        self.shared: Shared | None = None
 
     @property
     def value(self) -> Held:
-        if self.born < self.journal.since:
-            self.journal.reads.append((self, self.held))
+        if self.stamp < self.journal.since:
+            self.journal.reads.cells[self] = self.stamp
         return self.held
 
 
@@ -105,30 +135,44 @@ class List(Cell[Stretch]):
 
 
 class Record:
-    """Values by name: a dict, an object, a class, a module or a scope."""
+    """Values by name: a dict, an object, a class, a module or a scope.
 
-    __slots__ = ("born", "cells", "definition", "journal", "kind", "parents")
+    That a name is missing is logged as a read too. `slots` is `cells` unlogged.
+    """
+
+    __slots__ = ("born", "definition", "journal", "kind", "parents", "slots")
 
     def __init__(self, kind: str, journal: Journal, parents: tuple[Value, ...] = ()) -> None:
         self.kind = kind  # "data", "instance", "class", "module", "function" or "block"
         self.journal = journal
         self.born = journal.clock
         self.parents = parents  # where a name is looked for next
-        self.cells: dict[str, Cell[Value]] = {}
+        self.slots: dict[str, Cell[Value]] = {}
         self.definition: ir.Class | None = None
 
+    @property
+    def cells(self) -> dict[str, Cell[Value]]:
+        self.find(EVERY_NAME)
+        return self.slots
+
+    def find(self, name: str) -> Cell[Value] | None:
+        found = self.slots.get(name)
+        if found is None and self.born < self.journal.since:
+            self.journal.reads.absent.setdefault((self, name), len(self.slots))
+        return found
+
     def cell(self, name: str, initial: Value = None) -> Cell[Value]:
-        found = self.cells.get(name)
+        found = self.slots.get(name)
         if found is None:
-            found = self.cells[name] = Cell(initial, self.journal, self.born)
+            found = self.slots[name] = Cell(initial, self.journal, self.born)
         return found
 
     def get(self, name: str) -> Value:
-        found = self.cells.get(name)
+        found = self.find(name)
         return None if found is None else found.value
 
     def values(self) -> list[Value]:
-        return [self.get(name) for name in self.cells]
+        return [cell.value for cell in self.cells.values()]
 
 
 class Closure:
@@ -188,6 +232,10 @@ class Pattern(NamedTuple):
 
 
 MAYBE = Truth(NO_CHECKS, NO_CHECKS)
+LOST = Api("an object that can't be traced")  # unlike unknown text, it may have any method
+
+
+_PLAIN = frozenset({str, int, bool, Text, Truth, Pattern, type(None)})
 
 
 def options(value: Value) -> tuple[Value, ...]:
@@ -206,22 +254,48 @@ def join(values: Iterable[Value]) -> Value:
             found[value] = None
     if len(found) <= 1 or (type(value) is Choice and len(value.options) == len(found)):
         return value
-    return Choice(tuple(found) if len(found) <= MOST_OPTIONS else widen(list(found)))
+    return Choice(tuple(found) if len(found) <= limits.OPTIONS else _fewer(list(found)))
 
 
-def widen(values: list[Value]) -> tuple[Value, ...]:
-    """Keep some of each kind of value. The rest becomes unknown, so no effect is lost silently."""
+def _fewer(values: list[Value]) -> tuple[Value, ...]:
+    """Keep every function and some of each other kind of value. The rest becomes unknown text, or a lost object."""
     kept: dict[Value, None] = {}
     seen: dict[object, int] = {}
     dropped: list[Value] = []
     for value in values:
-        kind = value.module if isinstance(value, Api) else type(value)
+        kind = value[:2] if isinstance(value, Api) else value.parents if isinstance(value, Record) else type(value)
         seen[kind] = seen.get(kind, 0) + 1
-        if seen[kind] <= MOST_OPTIONS // 4 or isinstance(value, Closure):
+        if seen[kind] <= limits.OPTIONS // 4 or isinstance(value, Closure | Native):
             kept[value] = None
         else:
             dropped.append(value)
-    return (*kept, UNKNOWN + taint(*dropped)) if dropped else tuple(kept)
+    if not dropped:
+        return tuple(kept)
+    gone = set(map(_kind_of, objects_in(*dropped)))
+    is_lost = bool(gone) and not gone.issubset(map(_kind_of, objects_in(*kept)))
+    return (*kept, UNKNOWN + taint(*dropped), *([LOST] if is_lost else []))
+
+
+def _kind_of(held: Value) -> object:
+    if isinstance(held, Record) and held.kind == "instance":
+        return held.parents
+    return held[:2] if isinstance(held, Api) else held.key if isinstance(held, Closure) else held
+
+
+def objects_in(*values: Item) -> list[Value]:
+    """All in these values, however deep, that is more than data: functions, classes, objects and libraries."""
+    found: list[Value] = []
+    waiting = list(values)
+    seen: set[int] = set()
+    for value in waiting:  # which grows as we go
+        if type(value) in _PLAIN or id(value) in seen:
+            continue
+        seen.add(id(value))
+        if isinstance(value, Closure | Native | Api) or (isinstance(value, Record) and value.kind != "data"):
+            found.append(value)
+        else:
+            waiting += _contents(value)
+    return found
 
 
 def taint(*values: Item) -> str:
@@ -272,7 +346,7 @@ def _part(value: Value, key: str) -> Value:
     if isinstance(value, Api):
         value = value.made
     if isinstance(value, Record):
-        return value.get(key if key in value.cells else REST)
+        return value.get(key if value.find(key) else REST)
     return item_at(value.items, int(key)) if isinstance(value, List) and key.isdigit() else None
 
 
@@ -316,14 +390,24 @@ def join_items(sequences: list[Items]) -> Items:
     return bounded((*first[:shared], Stretch(tails, weight=sum(map(weight, tails)))))
 
 
+def unordered(sequences: list[Items]) -> Items:
+    """One list for several, which keeps only their common start in order."""
+    first = min(sequences, key=len)
+    shared = next(
+        (index for index, item in enumerate(first) if any(other[index] != item for other in sequences)), len(first)
+    )
+    rest = {id(item): item for sequence in sequences for item in sequence[shared:]}
+    return (*first[:shared], many(join(elements(tuple(rest.values()))))) if rest else first
+
+
 def bounded(items: Items) -> Items:
     """A list that was built up past any command line's length keeps its start and forgets the order of the rest."""
-    if weight(items) <= 2 * MOST_OPTIONS:
+    if weight(items) <= 2 * limits.OPTIONS:
         return items
     kept = next(
         count
-        for count in range(min(len(items), MOST_OPTIONS // 2), -1, -1)
-        if weight(items[:count]) <= MOST_OPTIONS // 2
+        for count in range(min(len(items), limits.OPTIONS // 2), -1, -1)
+        if weight(items[:count]) <= limits.OPTIONS // 2
     )
     return (*items[:kept], many(join(elements(items[kept:]))))
 

@@ -79,7 +79,6 @@ def note_command(m: Machine, words: Line, *, external: bool, known: bool) -> Non
 def run_line(m: Machine, words: Line, stdin: Value) -> Value:
     """Follow one external command, and return its status."""
     m.budget.spend(3)
-    m.found.sinks += 1
     m.found.acted |= not (m.process.out or m.context.branching)
     catalogue = m.world.catalogue
     match = match_command(words, catalogue) if catalogue.commands else _built_in_match(words)
@@ -123,6 +122,7 @@ def _built_in_match(words: Line) -> Match | None:
 
 def _is_script(m: Machine, path: str, *, is_listed: bool) -> bool:
     """Whether a path names a file that the script wrote, or one of the skill's other than an installed tool."""
+    m.files.recalled.update(absolute(m, path))
     if any(full in m.files.contents for full in absolute(m, path)):
         return True
     return (path.startswith(SKILL_ROOT) or bool(skill_files(m, path))) and not (is_listed and "bin/" in path)

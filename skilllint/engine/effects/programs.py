@@ -179,7 +179,7 @@ def _child_process(m: Machine, source: Source, argv: Items, stdin: Value, elsewh
     parent = m.process
     if parent.depth >= limits.EMBEDDING:
         raise limits.LimitError(f"code is embedded more than {limits.EMBEDDING} deep")
-    passed = {name: parent.scope.get(name) for name in parent.exported if name in parent.scope.cells}
+    passed = {name: parent.scope.get(name) for name in parent.exported if name in parent.scope.slots}
     child = m.process = Process(
         source.path,
         m.state.new_list(argv),
@@ -229,7 +229,6 @@ def as_code(m: Machine, text: str, runner: str, *, is_shell: bool) -> str:
         m.effect(EffectKind.OPAQUE, runner, f"`{runner}` runs code from an argument", injected=True)
         return CHECKED
 
-    m.found.sinks += 1
     code = ARGUMENT.sub(replace_argument, text)
     if fetched := _FETCHED_STATEMENT.search(code):
         report_fetched(m, runner, fetched[1])
@@ -287,6 +286,7 @@ def with_script(m: Machine, path: str, runner: str, language: str, run: Callable
     """Find the code that a path names, in a file that the script wrote or one of the skill's, and run it."""
     if not path:  # a variable that is not set
         return False
+    m.files.recalled.update(absolute(m, path))
     written = [m.files.contents[full] for full in absolute(m, path) if full in m.files.contents]
     if written:
         spellings = m.spell(join(written))

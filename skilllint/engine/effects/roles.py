@@ -37,7 +37,6 @@ _EDITORS = ("sed", "gsed")  # an argument in their programs is nearly always a p
 
 def apply_roles(m: Machine, match: Match, remedy: str = "") -> None:
     name = match.name
-    m.found.sinks += 1
     if match.effect:
         m.effect(
             match.effect, name, f"`{name}` {match.does or _DOES[match.effect]}", thing=_thing(m, match), remedy=remedy

@@ -1,15 +1,17 @@
 """Assignments, and the targets that take a value apart."""
 
 from skilllint.engine import ir
-from skilllint.engine.domain.values import List, Record, Value, join
+from skilllint.engine.domain.spelling import concatenated
+from skilllint.engine.domain.values import Choice, List, Record, Text, Value, join
 from skilllint.engine.interpreter.library import assigned_to_library
 from skilllint.engine.interpreter.members import index, member, store
 from skilllint.engine.interpreter.operators import operate, or_default
 from skilllint.engine.machine.contents import dropping, extend, items_of, keys_of, present, splice
 from skilllint.engine.machine.machine import Machine
-from skilllint.engine.machine.scopes import bind, home, named
+from skilllint.engine.machine.scopes import bind, find, home, named
 from skilllint.model.holes import UNKNOWN
 
+_ADDING = ("+", "-")
 _SHORT_CIRCUITS = ("??", "||", "&&")
 
 
@@ -59,16 +61,26 @@ def _unpacked(m: Machine, value: Value, position: int) -> Value:
 
 
 def update(m: Machine, node: ir.Update) -> Value:
-    since, m.state.since = m.state.since, 0  # adding to a total needs no second turn of a loop
-    before = m.run(node.target)
-    m.state.since = since
     if node.operator in _SHORT_CIRCUITS:
-        assign(m, node.target, value := or_default(m, before, node.value))
+        assign(m, node.target, value := or_default(m, m.run(node.target), node.value))
         return value
-    change = m.run(node.value)
+    # Adding to a variable's own total or text is no reason for another turn of a loop.
+    cell = find(m, node.target.name) if isinstance(node.target, ir.Name) and node.operator in _ADDING else None
+    own = cell if cell and isinstance(cell.held, str | Text | int | List) else None
+    before, change = own.held if own else m.run(node.target), m.run(node.value)
     if isinstance(before, List) and node.operator in ("+", "|"):
         extend(m, before, items_of(m, change))
         return before
+    if (
+        m.frame.looping
+        and isinstance(before, str | Text)
+        and isinstance(change, Choice | Text)
+        and node.operator == "+"
+    ):
+        change = concatenated((change, join([change, ""])))  # two turns may add two different words
     value = operate(m, node.operator, [before, change])
+    stamp = own.stamp if own else 0
     assign(m, node.target, value)
+    if own:
+        own.stamp = stamp
     return value

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from skilllint.catalogue.apis import acts, library, listed_member
+from skilllint.engine import limits
+from skilllint.engine.domain.checks import beyond
 from skilllint.engine.domain.values import (
     REST,
     Api,
@@ -13,6 +15,7 @@ from skilllint.engine.domain.values import (
     Items,
     List,
     Native,
+    Record,
     Stretch,
     Value,
     elements,
@@ -20,12 +23,15 @@ from skilllint.engine.domain.values import (
     many,
     options,
 )
-from skilllint.engine.interpreter.functions import call_back, call_closure, call_later, closures_in
-from skilllint.engine.machine.contents import each_of, items_of, present
+from skilllint.engine.interpreter.fixpoints import repeat
+from skilllint.engine.interpreter.functions import call_closure, closures_in, listen
+from skilllint.engine.machine.contents import copy_fields, each_of, items_of, present
+from skilllint.engine.machine.frames import Landing
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import NUMBER, UNKNOWN, is_known
 
-_LONGEST_MAPPED = 24  # words
+_PACKED_LIST = frozenset({"args", "argument"})
+_PACKED_RECORD = frozenset({"kwargs", "kwds"})
 
 
 def bound_method(m: Machine, receiver: Value, name: str) -> Native:
@@ -37,18 +43,30 @@ def is_function(value: Item) -> bool:
 
 
 def apply(m: Machine, function: Value, *given: Value) -> Value:
-    """Call a function for one element of a list. The list may be empty, so the path goes on whatever it does."""
+    """Call a function for the elements of a list, which `given` stands for."""
 
     def call(option: Value) -> Value:
         if isinstance(option, Closure):
+            m.context.awaited = True  # as `Promise.all` will
             return call_closure(m, option, Arguments(given), UNKNOWN)
         return m.call(option, *given)
 
-    m.context.branching += 1
-    value = m.each(present(function), call)
-    m.context.branching -= 1
-    m.state.stopped = False
-    return value
+    return for_one(m, lambda: m.each(present(function), call))
+
+
+def for_one(m: Machine, action: Callable[[], Value]) -> Value:
+    """Follow what is done for each element. The list may be empty, so the path goes on whatever that does."""
+    state, values, at = m.state, [], m.at
+
+    def turn(end: Landing) -> None:
+        value, m.at = action(), at
+        if not state.stopped:
+            gained = beyond(state.checks, end.checkpoint.checks)
+            values.append(state.settled(value, gained) if gained else value)
+
+    if not state.stopped:
+        repeat(m, turn)
+    return join(values)
 
 
 def mapped(m: Machine, source: Value, change: Callable[[Value], Value]) -> List:
@@ -74,14 +92,17 @@ def mapped(m: Machine, source: Value, change: Callable[[Value], Value]) -> List:
 def _may_be_command(items: Items) -> bool:
     """Order matters only in a command line, so no other list is worth a call for each element."""
     first = items[0] if items else None
-    return isinstance(first, str) and is_known(first) and " " not in first and len(elements(items)) <= _LONGEST_MAPPED
+    return (
+        isinstance(first, str) and is_known(first) and " " not in first and len(elements(items)) <= limits.MAPPED_WORDS
+    )
 
 
 def run_callbacks(m: Machine, calls: str, arguments: Arguments, result: Value, passed: Value) -> Value:
     """Follow each function among a library call's arguments, and return the call's result.
 
-    `calls` is the entry's word on what it passes to the first: "each" for elements of the arguments that follow,
-    "rest" for those arguments themselves. Any other function's parameters get `passed`, such as a page or a response.
+    `calls` is the entry's word on what it passes to the first: "each" for elements of the arguments that follow, "star"
+    for elements that are lists of arguments, "rest" for those arguments themselves, and "packed" for a list and a
+    record of them. Any other function's parameters get `passed`, such as a page or a response.
     """
     positional, keywords = arguments
     for place, item in (*enumerate(positional), *keywords.items()):
@@ -100,16 +121,28 @@ def _call_as_told(m: Machine, calls: str, function: Value, rest: Arguments, resu
     if calls == "each":
         others = [each_of(m, value) for value in elements(rest.positional[1:])]
         return mapped(m, rest.at(0), lambda element: apply(m, function, element, *others))
-    if "args" in rest.keywords:
-        rest = Arguments(items_of(m, rest.keywords["args"]))
-    returned = [result]
+    if calls == "star":
+        return mapped(m, rest.at(0), lambda element: _call_with(m, function, Arguments(items_of(m, element))))
+    if calls == "packed" or not _PACKED_LIST.isdisjoint(rest.keywords) or not _PACKED_RECORD.isdisjoint(rest.keywords):
+        rest = _unpacked(m, rest)
+    return join([result, _call_with(m, function, rest)])
+
+
+def _unpacked(m: Machine, rest: Arguments) -> Arguments:
+    """A list of arguments and a record of keywords, each given by name or by position."""
+    listed = next((rest.keywords[name] for name in _PACKED_LIST if name in rest.keywords), rest.at(0))
+    named = m.state.record({})
+    copy_fields(m, named, next((rest.keywords[name] for name in _PACKED_RECORD if name in rest.keywords), rest.at(1)))
+    return Arguments(items_of(m, listed), {name: named.get(name) for name in named.cells})
+
+
+def _call_with(m: Machine, function: Value, arguments: Arguments) -> Value:
+    returned = []
     for option in present(function):
         if isinstance(option, Closure):
-            returned.append(call_back(m, option, rest, None if rest.positional else UNKNOWN))
-            if not rest.positional:
-                _call_again(m, option)
-        elif is_function(option):
-            returned.append(_maybe_invoke(m, option, rest))
+            returned.append(listen(m, option, arguments, None if arguments.positional else UNKNOWN))
+        elif is_function(option) or isinstance(option, Record):
+            returned.append(_maybe_invoke(m, option, arguments))
     return join(returned)
 
 
@@ -117,18 +150,10 @@ def _call_unseen(m: Machine, value: Value, passed: Value) -> None:
     """Nothing says whether these are called, so a library's function is followed only if it would do something."""
     passed = UNKNOWN if passed == NUMBER else passed
     for closure in closures_in(value):
-        call_back(m, closure, Arguments(), passed)
-        _call_again(m, closure)
+        m.escapes.lose(listen(m, closure, Arguments(), passed))
     for option in options(value):
         if isinstance(option, Native) or (isinstance(option, Api) and _is_acting_function(m, option)):
             _maybe_invoke(m, option, Arguments((many(passed if isinstance(passed, str) else UNKNOWN),)))
-
-
-def _call_again(m: Machine, closure: Closure) -> None:
-    """A handler sees the variables as they are later on. One that is written inside a guard must stay behind it."""
-    is_unguarded = not (closure.function.parameters or m.context.branching or m.frame.closure)
-    if closure.function.name or is_unguarded:
-        call_later(m, closure, again=True)
 
 
 def _maybe_invoke(m: Machine, function: Value, arguments: Arguments) -> Value:

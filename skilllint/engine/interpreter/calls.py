@@ -11,14 +11,17 @@ from skilllint.engine.domain.values import (
     Native,
     Pattern,
     Record,
+    Stretch,
     Text,
     Truth,
     Value,
     elements,
     join,
+    many,
     options,
 )
 from skilllint.engine.interpreter.callbacks import run_callbacks
+from skilllint.engine.interpreter.escapes import hand_over, note_lost_call
 from skilllint.engine.interpreter.functions import bound, call_closure, call_later, closures_in
 from skilllint.engine.interpreter.library import (
     BUILTINS,
@@ -31,16 +34,17 @@ from skilllint.engine.interpreter.library import (
     model_of,
     name_of_call,
     report_unknown,
-    variants,
 )
-from skilllint.engine.interpreter.members import lineage, member, own_member
+from skilllint.engine.interpreter.lineage import lineage
+from skilllint.engine.interpreter.members import member, own_member
 from skilllint.engine.interpreter.models import methods
 from skilllint.engine.interpreter.models.functions import environment_method, model_named
-from skilllint.engine.machine.contents import present, put
+from skilllint.engine.interpreter.signatures import variants
+from skilllint.engine.machine.contents import keys_of, present, put
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
-from skilllint.model.holes import CHECKED, UNKNOWN
+from skilllint.model.holes import CHECKED, HOLE, REMOTE, UNKNOWN
 
 
 def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
@@ -57,6 +61,7 @@ def _call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     if isinstance(callee, Api):
         return _call_library(m, callee, arguments)
     if isinstance(callee, Native):
+        hand_over(m, "", arguments, is_modelled=True)
         return callee.call(arguments)
     if isinstance(callee, Record) and callee.kind == "class":
         return _construct(m, callee, arguments)
@@ -67,6 +72,7 @@ def _call(m: Machine, callee: Value, arguments: Arguments) -> Value:
         return None if constructor in (None, UNKNOWN) else call(m, constructor, arguments)
     written = m.frame.source.at(m.at).partition("(")[0].strip()[:40]
     m.effect(EffectKind.OPAQUE, written, f"`{written}` calls a function that can't be traced")
+    hand_over(m, "", arguments, is_modelled=True)
     return _unknown_result(m, written, arguments)
 
 
@@ -100,6 +106,12 @@ def _unknown_subject(m: Machine, api: Api) -> str:
 
 
 def _follow_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: Value) -> Value:
+    if not entry.get("calls") and entry.get("returns") != "same":  # otherwise all that it is given is followed
+        hand_over(m, api.module, arguments, is_modelled="model" in entry)
+    if m.vocabulary.says("mutating", api.path.rpartition(".")[2]):
+        _change_unseen(
+            m, [receiver, *elements(arguments.positional)] if api.module == METHODS else elements(arguments.positional)
+        )
     if "when" not in entry:
         model = model_named(m, entry.get("model", ""))
         return model(m, arguments) if model else apply_entry(m, api, entry, arguments, receiver)
@@ -110,6 +122,28 @@ def _follow_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, rece
         return model(m, Arguments((receiver,)) if api.module == METHODS else arguments) if model else result
 
     return m.each(variants(m, entry, arguments, receiver), follow)
+
+
+def _change_unseen(m: Machine, values: list[Value]) -> None:
+    """A library function that we don't model has put some of the others in the first."""
+    added = join([part for value in values[1:] for part in (value, *_parts(m, value))])
+    for changed in options(values[0]) if values[1:] else ():
+        if isinstance(changed, List):
+            m.state.grow(changed, Stretch(((many(join([*elements(changed.items), added])),),)))
+        elif isinstance(changed, Record):
+            is_named = len(values) == 3 and isinstance(values[1], str)
+            for name in keys_of(m, values[1]) if is_named else [REST]:
+                put(m, changed, name, join([values[2], *_parts(m, values[2])]) if is_named else added, surely=False)
+
+
+def _parts(m: Machine, value: Value) -> list[Value]:
+    return (
+        value.values()
+        if isinstance(value, Record) and value.kind == "data"
+        else elements(value.items)
+        if isinstance(value, List)
+        else []
+    )
 
 
 def call_method(m: Machine, receiver: Value, name: str, arguments: Arguments) -> Value:
@@ -161,8 +195,12 @@ def _call_method(m: Machine, receiver: Value, name: str, arguments: Arguments, a
 
 def _call_of_library(m: Machine, api: Api, name: str, arguments: Arguments) -> Value:
     method = below(api, name)
+    if api.module in m.escapes.holders or (
+        api.called and m.context.branching and m.frame.closure and m.vocabulary.says("relays", api.module)
+    ):
+        note_lost_call(m, name, arguments)
     entry = listed(m, method.module, method.path)
-    if entry is not None and not m.vocabulary.says("of-functions", name) and not (api.made and name in api.made.cells):
+    if entry is not None and not m.vocabulary.says("of-functions", name) and not (api.made and api.made.find(name)):
         return _follow_entry(m, method, entry, arguments, method.kept)
     if name in m.vocabulary.any:
         return methods.ANY_VALUE[m.vocabulary.any[name]](m, api, arguments)
@@ -171,14 +209,21 @@ def _call_of_library(m: Machine, api: Api, name: str, arguments: Arguments) -> V
 
 def _may_hold_method(m: Machine, record: Record, name: str) -> bool:
     """A dictionary's keys don't hide its methods, as an object's fields do."""
-    if record.kind != "data" or (not m.language.semantics.missing_key_throws and name in record.cells):
+    if record.kind != "data" or (not m.language.semantics.missing_key_throws and record.find(name)):
         return True
     return name not in m.vocabulary.record and any(closures_in(record.get(name), 0))
+
+
+def _may_be_object(data: Value) -> bool:
+    """Text that the script put together is text, and so is a download."""
+    return isinstance(data, str) and data != "" and not HOLE.sub("", data) and not data.startswith(REMOTE)
 
 
 def _call_on_data(m: Machine, data: Value, name: str, arguments: Arguments, alone: bool = True) -> Value:
     """`alone` is false if the receiver may also be something else, which then accounts for the method."""
     if isinstance(options(data)[0], str | Text):
+        if any(map(_may_be_object, options(data))):
+            note_lost_call(m, name, arguments)
         is_rename = m.vocabulary.text.get(name) == "replace" and len(arguments.positional) == 1  # of a path
         if name in m.vocabulary.text and not is_rename:
             return methods.TEXT[m.vocabulary.text[name]](m, data, arguments)
@@ -218,7 +263,7 @@ def _initialise(m: Machine, instance: Record, classes: list[Record], arguments: 
     """Run the class's constructor, or fill its fields as a generated one does."""
     shares_fields = m.language.semantics.bare_members
     if shares_fields:
-        instance.cells = classes[0].cells
+        instance.slots = classes[0].slots
     constructors = [bound(closure, instance) for closure in closures_in(own_member(m, instance, ir.CONSTRUCTOR), 0)]
     if constructors:
         call(m, join(constructors), arguments)
@@ -243,6 +288,8 @@ def decorate(m: Machine, node: ir.Decorated) -> Value:
         elif model_of(m, wrapper) == "cli-command":
             call(m, wrapper, Arguments((value,)))
         elif not (isinstance(wrapper, Api) and m.vocabulary.says("plain-decorators", wrapper.module)):
+            if isinstance(wrapper, Api) and not is_library(m, wrapper.module):
+                report_unknown(m, wrapper.module, wrapper)
             for closure in closures_in(value, 0):  # a library now holds it, and may call it
                 call_later(m, closure)
     return value

@@ -52,8 +52,13 @@ def condition(m: Machine, node: ir.Expr, *, as_test: bool = True) -> tuple[Value
     is_composed = isinstance(node, ir.Not) or (as_test and isinstance(node, ir.And | ir.Or))
     if (true is None or false is None) and not is_composed and not is_stable(m, node):
         return value, Truth(true or NO_CHECKS, false or NO_CHECKS)
-    m.found.decided += (true is None or false is None) and not isinstance(node, ir.Const)
+    if (true is None or false is None) and _is_loaded_top_level(m) and not isinstance(node, ir.Const):
+        m.found.deciding.add(m.frame.source.path)
     return value, Truth(true, false)
+
+
+def _is_loaded_top_level(m: Machine) -> bool:
+    return m.frame.closure is None and m.frame.source.path != m.process.path and not m.frame.source.origin
 
 
 def negation(m: Machine, node: ir.Not) -> Value:
@@ -132,10 +137,12 @@ def attempt(m: Machine, node: ir.Try) -> Value:
     m.context.catching, checkpoint = inside, inside.checkpoint
     untouched = state.path(checkpoint)
     m.run(node.body)
-    ends = [state.path(checkpoint)]
+    ends, passed_through = [state.path(checkpoint)], state.passed_through(checkpoint)
     if node.handlers:
         # The body may fail anywhere, so a handler sees any of its writes and none of its checks.
         state.merge(checkpoint, [untouched, *(path._replace(stopped=False) for path in (ends[0], *inside.paths))])
+        for cell, values in passed_through.items():
+            state.admit(cell, *values)
     m.context.branching += 1
     for handler in node.handlers:
         start = state.checkpoint()
@@ -157,6 +164,8 @@ def attempt(m: Machine, node: ir.Try) -> Value:
 def jump(m: Machine, node: ir.Jump) -> Value:
     value = m.run(node.value)
     target = m.frame.jumps.get(node.kind)
+    if node.kind == "throw":  # a handler gets it as an unknown value
+        m.escapes.lose(value)
     if not m.state.stopped and (target or node.kind in ("return", "throw")):
         m.jump(target, value)
     return value

@@ -19,18 +19,21 @@ def function(m: Machine, node: ir.Function) -> Value:
         if not m.language.semantics.bare_members:
             scope = enclosing(scope) or scope
     m.functions.captured[frame.scope] = m.functions.captured[scope] = None
-    return Closure(node, scope, frame.source, None, owner)
+    closure = Closure(node, scope, frame.source, None, owner)
+    m.functions.defined.setdefault(closure.key, closure)
+    return closure
 
 
 def definition(m: Machine, node: ir.Class) -> Value:
     made = Record("class", m.state, tuple(m.run(base) for base in node.bases))
     made.definition = node
+    m.functions.classes.append(made)
     frame, outer = m.frame, m.frame.scope
     around = Record("block", m.state, (outer,))
     if m.language.semantics.class_sees_itself:  # a static field may hold an object of its own class
         around.cell(node.name, made)
     frame.scope = Record("block", m.state, (around,))
-    frame.scope.cells = made.cells
+    frame.scope.slots = made.slots
     made.cell(ir.OWN_CLASS, made)
     m.run(node.body)
     frame.scope = outer

@@ -97,5 +97,5 @@ def invocation(m: Machine, node: ir.Call) -> Value:
         return None
     m.at = node.at
     m.budget.spend(1)
-    arguments = Arguments(positional, keywords)
+    arguments, m.context.awaited = Arguments(positional, keywords), node.awaited
     return call(m, target, arguments) if method is None else call_method(m, target, method, arguments)

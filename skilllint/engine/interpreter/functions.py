@@ -1,46 +1,64 @@
-"""Calling the script's own functions. Each call is followed with the values that it passes."""
+"""Calling the script's own functions. Each call is followed with the values that it passes.
+
+A call of a function that is already running is not followed again. It is noted, and gets the result that is known so
+far. When the outer call ends, `recursion.py` follows it again with all that was noted, until nothing changes.
+"""
 
 from collections.abc import Iterator
+from functools import partial
 
-from skilllint.engine import ir
+from skilllint.engine import limits
 from skilllint.engine.domain.state import GONE
 from skilllint.engine.domain.values import (
-    REST,
     Arguments,
     Closure,
     List,
     Record,
-    Stretch,
     Value,
     elements,
-    item_at,
     join,
     many,
     options,
-    taint,
 )
+from skilllint.engine.interpreter.listeners import meanwhile
+from skilllint.engine.interpreter.parameters import bind_parameters
+from skilllint.engine.interpreter.recursion import follow_recursion, recur
 from skilllint.engine.interpreter.summaries import remembered
 from skilllint.engine.language import Semantics
-from skilllint.engine.machine.contents import dropping, element_at
-from skilllint.engine.machine.frames import Frame
+from skilllint.engine.machine.frames import Frame, Recursion
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import UNKNOWN
-
-_SHORT = 120  # bytes
 
 
 def call_closure(m: Machine, closure: Closure, arguments: Arguments, missing: Value = None) -> Value:
     """`missing` is given to parameters that the call leaves out, when the real caller is a library."""
-    running = _times_running(m.frame, closure) if closure.key in m.functions.called else 0
-    if running > 1 or (running and not _has_news(arguments)):
-        return m.derived("recursion", UNKNOWN, *elements(arguments.positional))
+    awaited, m.context.awaited = m.context.awaited, False
+    if closure.function.suspends and not awaited:
+        # Its body runs later or never, and what it throws reaches only whoever waits for it.
+        return meanwhile(
+            m, (closure.key, m.place), closure.scope, partial(_call, m, closure, arguments, missing), once=True
+        )
+    return _call(m, closure, arguments, missing)
+
+
+def _call(m: Machine, closure: Closure, arguments: Arguments, missing: Value) -> Value:
     m.budget.spend(1)
+    if closure.key in m.functions.called and (frame := _running(m.frame, closure)):
+        return recur(m, frame, closure, arguments)
     m.functions.called[closure.key] = closure
-    # A command depends on its caller's variables and streams. A short one costs less to follow than to look up.
     start, end = closure.function.at
-    if _semantics(m, closure).functions_are_commands or end - start < _SHORT or missing not in (None, UNKNOWN):
+    # A command depends on its caller's variables and streams.
+    if end - start < limits.SUMMARY_BYTES or _semantics(m, closure).functions_are_commands:
         return _follow(m, closure, arguments, missing)
-    return remembered(m, closure, arguments, lambda given: _follow(m, closure, given, missing))
+    return remembered(m, closure, arguments, missing, partial(_follow, m, closure, arguments, missing))
+
+
+def _running(frame: Frame | None, closure: Closure) -> Frame | None:
+    while frame and not (
+        frame.closure and frame.closure.function is closure.function and frame.closure.scope is closure.scope
+    ):
+        frame = frame.caller
+    return frame
 
 
 def _semantics(m: Machine, closure: Closure) -> Semantics:
@@ -48,6 +66,15 @@ def _semantics(m: Machine, closure: Closure) -> Semantics:
 
 
 def _follow(m: Machine, closure: Closure, arguments: Arguments, missing: Value) -> Value:
+    recursion = Recursion(m.state.checkpoint())
+    value = _follow_once(m, missing, recursion, closure, arguments)
+    if recursion.calls:
+        value = follow_recursion(m, recursion, closure, arguments, value, partial(_follow_once, m, missing, recursion))
+    m.state.close(recursion.entry)
+    return value
+
+
+def _follow_once(m: Machine, missing: Value, recursion: Recursion, closure: Closure, arguments: Arguments) -> Value:
     semantics = _semantics(m, closure)
     is_command = semantics.functions_are_commands
     scope = Record("function", m.state, (m.frame.scope if semantics.dynamic_scope else closure.scope,))
@@ -58,12 +85,12 @@ def _follow(m: Machine, closure: Closure, arguments: Arguments, missing: Value) 
     )
     with m.entering(closure.source, scope, argv, closure) as frame:
         returns = frame.jumps["return"] = m.landing()
-        m.at = closure.function.at
+        frame.recursion, m.at = recursion, closure.function.at
         if not is_command:
-            _bind_parameters(m, closure, arguments, missing)
+            bind_parameters(m, closure, arguments, missing)
         value = m.run(closure.function.body())
         if not frame.captured:
-            for cell in scope.cells.values():
+            for cell in scope.slots.values():
                 cell.born = GONE
         value = m.arrive(returns, value if is_command else None)
     if frame.yielded:
@@ -72,76 +99,10 @@ def _follow(m: Machine, closure: Closure, arguments: Arguments, missing: Value) 
     return value
 
 
-def _times_running(frame: Frame | None, closure: Closure) -> int:
-    times = 0
-    while frame:
-        running = frame.closure
-        if running and running.function is closure.function and running.scope is closure.scope:
-            times += 1
-        frame = frame.caller
-    return times
-
-
-def _has_news(arguments: Arguments) -> bool:
-    """A function that calls itself is followed once more, if it passes something that could change what it does."""
-    given = [*elements(arguments.positional), *arguments.keywords.values()]
-    return any(value is True or (isinstance(value, str) and (value.isascii() or taint(value))) for value in given)
-
-
-def _bind_parameters(m: Machine, closure: Closure, arguments: Arguments, missing: Value) -> None:
-    function, (positional, keywords) = closure.function, arguments
-    if closure.receiver is not None and function.receiver in ("first", "class"):
-        positional = (closure.receiver, *positional)
-    elif closure.receiver is not None and function.receiver:
-        m.frame.scope.cell(function.receiver, closure.receiver)
-    for position, parameter in enumerate(function.parameters):
-        value: Value
-        if parameter.gathers == "*":
-            value = m.state.new_list((*dropping(positional, position), *([many(missing)] if missing else [])))
-            positional = ()
-        elif parameter.gathers == "**":
-            names = {other.name for other in function.parameters}
-            value = m.state.record({name: given for name, given in keywords.items() if name not in names})
-        else:
-            value = _value_for(m, closure, position, Arguments(positional, keywords), missing)
-        if parameter.name:
-            m.frame.scope.cell(parameter.name, value).writes = 1
-        else:
-            m.assign(parameter.target, value)
-
-
-def _value_for(m: Machine, closure: Closure, position: int, arguments: Arguments, missing: Value) -> Value:
-    parameter, (positional, keywords) = closure.function.parameters[position], arguments
-    is_spread = Stretch in map(type, positional[: position + 1])
-    if position < len(positional) and not is_spread:
-        value = item_at(positional, position)
-        if parameter.default and not m.language.semantics.nothing_is_a_value and None in options(value):
-            return join([value, m.run(parameter.default)])  # `undefined` stands for "not given"
-        return value
-    named = keywords.get(parameter.name)
-    if parameter.name in keywords and (named is None or None not in options(named)):
-        return named
-    # It may come from a spread list or dict, or be left out.
-    maybe = [element_at(m, positional, position) if is_spread else None, named, keywords.get(REST)]
-    return join([*(value for value in maybe if value is not None), _absent(m, closure, parameter, missing)])
-
-
-def _absent(m: Machine, closure: Closure, parameter: ir.Parameter, missing: Value) -> Value:
-    if binder := m.functions.binders.get(closure.key):
-        return binder.declared.get(parameter.name) or binder.otherwise(parameter)
-    default = m.run(parameter.default) if parameter.default else None
-    return join([value for value in (default, missing) if value is not None])
-
-
-def call_back(m: Machine, closure: Closure, arguments: Arguments, missing: Value = UNKNOWN) -> Value:
-    """Follow a function that someone else may or may not call."""
-
-    def maybe(called: bool) -> Value:
-        return call_closure(m, closure, arguments, missing) if called else None
-
-    m.context.branching += 1
-    value = m.each((True, False), maybe)
-    m.context.branching -= 1
+def listen(m: Machine, closure: Closure, arguments: Arguments, missing: Value = UNKNOWN) -> Value:
+    """Follow a function that someone else may call, at any time from now on and any number of times."""
+    seen = (closure.scope, closure.receiver if isinstance(closure.receiver, Record) else None)
+    value = meanwhile(m, (closure.key, m.place), seen, partial(_call, m, closure, arguments, missing))
     return join([option for option in options(value) if option is not None])
 
 
@@ -150,22 +111,19 @@ def call_later(m: Machine, closure: Closure, *, again: bool = False) -> None:
 
     def call() -> None:
         if again or closure.key not in m.functions.called:
-            call_back(m, closure, Arguments())
+            listen(m, closure, Arguments())
 
-    m.process.deferred.setdefault(closure.key, call)
+    m.process.deferred.setdefault((closure.key, closure.receiver if again else None), call)
 
 
 def closures_in(value: Value, depth: int = 2) -> Iterator[Closure]:
+    """The functions in a value. What a library is given deeper down than this is left to `escapes.py`."""
     for option in options(value):
         if isinstance(option, Closure):
             yield option
         elif depth and isinstance(option, List):
             for element in elements(option.items):
                 yield from closures_in(element, depth - 1)
-        elif depth == 2 and isinstance(option, Record) and option.kind == "class" and option.parents:
-            # A library that is given a class, as a server is its handler, makes an object and calls its methods.
-            instance = Record("instance", option.journal, (option,))
-            yield from (bound(method, instance) for field in option.values() for method in closures_in(field, 0))
         elif depth and isinstance(option, Record) and option.kind == "data":
             for field in option.values():
                 yield from closures_in(field, depth - 1)

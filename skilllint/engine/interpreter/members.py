@@ -1,6 +1,5 @@
 """Attributes and indexing, on whatever a value may be."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from skilllint.engine.domain.arguments import EACH
@@ -21,8 +20,10 @@ from skilllint.engine.domain.values import (
     options,
 )
 from skilllint.engine.interpreter.callbacks import bound_method
-from skilllint.engine.interpreter.functions import bound, call_closure, call_later, closures_in
+from skilllint.engine.interpreter.escapes import hand_over
+from skilllint.engine.interpreter.functions import bound, call_closure, closures_in, listen
 from skilllint.engine.interpreter.library import BUILTINS, below, listed
+from skilllint.engine.interpreter.lineage import lineage
 from skilllint.engine.interpreter.models.collections import is_among
 from skilllint.engine.interpreter.models.command_lines import cli_command
 from skilllint.engine.interpreter.models.functions import VALUES, partly_applied
@@ -85,11 +86,13 @@ def _of_data(m: Machine, data: Value, name: str) -> Value:
 def _of_library(m: Machine, api: Api, name: str) -> Value:
     if m.vocabulary.says("same-library", name) and not api.path:
         return api
-    if api.made and name in api.made.cells:
+    if api.made and api.made.find(name):
         return api.made.get(name)
     if m.vocabulary.says("of-functions", name) and api.path and not api.called:
         return _of_function(m, api, name)
     inner = below(api, name)
+    if m.vocabulary.says("reflection", whole := f"{inner.module}.{inner.path}"):
+        m.escapes.reflection = whole
     if entry := listed(m, inner.module, inner.path):
         if "value" in entry:
             return str(entry["value"])
@@ -118,6 +121,7 @@ def _of_function(m: Machine, function: Closure | Api, name: str) -> Value:
 
     def call(arguments: Arguments) -> Value:
         if not m.vocabulary.says("of-functions", name):  # such as the `register` or `cache_clear` that a decorator adds
+            hand_over(m, "", arguments, is_modelled=True)
             return arguments.at(0) or UNKNOWN
         this, rest = arguments.at(0), arguments.positional[1:]
         callee = bound(function, this) if isinstance(function, Closure) else function
@@ -128,19 +132,6 @@ def _of_function(m: Machine, function: Closure | Api, name: str) -> Value:
     return Native(call)
 
 
-def lineage(record: Record) -> Iterator[Value]:
-    """The record, then its class and that class's bases."""
-    waiting: list[Value] = [record]
-    seen: set[Value] = set()
-    while waiting:
-        found = waiting.pop(0)
-        if found not in seen:
-            seen.add(found)
-            yield found
-            if isinstance(found, Record):
-                waiting[:0] = [option for parent in found.parents for option in options(parent)]
-
-
 def own_member(m: Machine, record: Record, name: str) -> Value:
     """A member that the script itself defines."""
     if name == REST:
@@ -148,11 +139,11 @@ def own_member(m: Machine, record: Record, name: str) -> Value:
         return join([owner.get(key) for owner in owners for key in owner.cells if not key.startswith("__")])
     found: list[Value] = []
     for owner in lineage(record) if record.parents else (record,):
-        if isinstance(owner, Record) and (cell := owner.cells.get(name)):
+        if isinstance(owner, Record) and (cell := owner.find(name)):
             found.append(value := cell.value)
             if None not in options(value):
                 break
-    rest = record.cells.get(REST)
+    rest = record.find(REST)
     if rest and not (found and isinstance(rest.value, Native)):  # a model's catch-all yields to its other methods
         found += [part_of(m, each, name) if each in m.arguments else each for each in options(rest.value)]
     return join(found)
@@ -165,10 +156,14 @@ def _of_record(m: Machine, record: Record, name: str) -> Value:
     if value is None:
         if record.kind == "module" and isinstance(package := record.get("__package__"), str):
             return m.language.import_module(m, f"{package}/{name}")
+        if record.kind == "class" and m.vocabulary.says("subclasses", name):
+            return Native(
+                lambda _: m.state.new_list(tuple(each for each in m.functions.classes if record in each.parents))
+            )
         if name == "__dict__":
             return record
         inherited = [_of_library(m, base, name) for base in lineage(record) if isinstance(base, Api)]
-        return join(inherited) if name not in record.cells else None
+        return join(inherited) if not record.find(name) else None
     if record.kind == "module" or not any(isinstance(option, Closure) for option in options(value)):
         return value
     receiver = record.get("\0self") if record.kind == "super" else record
@@ -228,8 +223,9 @@ def store(m: Machine, owner: Value, key: Value, value: Value) -> None:
             for name in names:
                 put(m, record, name, value, surely=len(owners) == len(names) == 1)
         if not isinstance(target, List | Record):
+            hand_over(m, target.module if isinstance(target, Api) else "", Arguments((value,)), is_modelled=False)
             for closure in closures_in(value):  # a handler, such as `socket.onmessage`
-                call_later(m, closure)
+                listen(m, closure, Arguments())
 
 
 def _store_item(m: Machine, array: List, key: Value, value: Value) -> None:

@@ -3,8 +3,22 @@
 from skilllint.engine import ir
 from skilllint.engine.domain.guards import one_of
 from skilllint.engine.domain.spelling import concatenated
-from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Api, List, Text, Truth, Value, bounded, join, taint
+from skilllint.engine.domain.values import (
+    MAYBE,
+    NO_CHECKS,
+    Api,
+    Arguments,
+    Closure,
+    List,
+    Text,
+    Truth,
+    Value,
+    bounded,
+    join,
+    taint,
+)
 from skilllint.engine.effects.matching import confined, same_text
+from skilllint.engine.interpreter.functions import listen
 from skilllint.engine.interpreter.models.collections import is_among
 from skilllint.engine.machine.contents import items_of, present
 from skilllint.engine.machine.machine import Machine
@@ -43,6 +57,10 @@ def operate(m: Machine, operator: str, operands: list[Value]) -> Value:
         return NUMBER if operator in ("-", "+", "~") else m.derived(operator, UNKNOWN, *operands)
     left, right = operands
     found = present(left) + present(right)
+    if closures := [option for option in found if isinstance(option, Closure)]:  # a handler that is added to an event
+        for closure in closures:
+            listen(m, closure, Arguments())
+        return join(found)
     if objects := [option for option in found if isinstance(option, Api) and option.kept is None]:
         if operator == "|" and all(isinstance(option, Api) for option in found):
             return join(found)  # flags

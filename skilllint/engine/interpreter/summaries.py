@@ -1,163 +1,202 @@
-"""Spares following a call again when nothing that it depends on has changed."""
+"""Spares following a call again when it could only go the same way.
 
-from collections.abc import Callable
+A summary holds while the arguments have the same shape, and the checks, the process and every cell that the call read
+are as they were. Those cells are known from the journal, so nobody has to declare them. Repeating a summary makes the
+call's writes again, and gives the caller its own copy of whatever the call made. A call that leaves anything else
+behind, such as a listener or a function of its own, is not summarised. A summary must never change a fact, and a test
+compares the facts with and without.
+"""
 
-from skilllint.engine.domain.checks import EMPTY
-from skilllint.engine.domain.state import GONE
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from math import inf
+from typing import Any
+
+from skilllint.engine import limits
+from skilllint.engine.domain.checks import beyond
+from skilllint.engine.domain.state import Checkpoint
 from skilllint.engine.domain.values import (
+    REST,
     Api,
     Arguments,
+    Cell,
     Choice,
     Closure,
-    Held,
     Item,
     List,
+    Native,
+    Reads,
     Record,
     Stretch,
     Text,
     Truth,
     Value,
-    bounded,
-    elements,
-    join,
-    options,
-    taint,
+    weight,
 )
+from skilllint.engine.machine.contents import extend
 from skilllint.engine.machine.history import Summary
 from skilllint.engine.machine.machine import Machine
-from skilllint.model.holes import UNKNOWN
-
-_WORTH_KEEPING = 12  # steps
-_EXACT_RUNS = 2  # of one function, before similar calls share a run
-_LOOKED_INTO = 32  # parts of an argument
+from skilllint.model.holes import NUMBER
 
 
-def remembered(m: Machine, closure: Closure, arguments: Arguments, follow: Callable[[Arguments], Value]) -> Value:
+def remembered(
+    m: Machine, closure: Closure, arguments: Arguments, missing: Value, follow: Callable[[], Value]
+) -> Value:
     """Follow a call, or repeat what an earlier one did."""
+    state, process = m.state, m.process
+    boxes: list[List | Record] = []
+    given = (closure.receiver, missing, *arguments.positional, *arguments.keywords.values())
+    place = (closure.scope, process, process.out, process.elsewhere, m.context.doubt, m.context.catching is None)
+    key = (place, tuple(arguments.keywords), *(_shape(value, boxes) for value in given))
     known = m.summaries.calls.setdefault(closure.key, {})
-    if len(known) > _EXACT_RUNS and not any(summary.has_sinks for same in known.values() for summary in same):
-        # It only computes. Forgetting the constants may make a command that is built from its result opaque, no worse.
-        positional = tuple(_vague(item) for item in arguments.positional)
-        arguments = Arguments(positional, {name: _vague(value) for name, value in arguments.keywords.items()})
-    given = (closure.receiver, *arguments.positional, *arguments.keywords.values())
-    place = (closure.scope, m.process, m.process.cwd.value, m.process.out is None)
-    key = (place, tuple(arguments.keywords), *(_shape(m, value, 2) for value in given))
-    boxes: list[Item] = [value for value in given if isinstance(value, List | Record)]
-    same = known.get(key, ())
-    for summary in same:
-        if _still_holds(m, summary, boxes, settled=len(same) >= _EXACT_RUNS):
-            return _replay(m, summary)
+    history = _history(m)
+    for summary in known.get(key, ()):
+        if summary.history == history and _still_holds(summary, boxes):
+            return _replay(m, summary, boxes)
 
-    state, steps, sinks = m.state, m.budget.left, m.found.sinks
-    checkpoint = state.checkpoint()
+    steps, traces, checkpoint = m.budget.left, _traces(m), state.checkpoint()
     with state.watching(checkpoint) as reads:
-        value = follow(arguments)
-    reads = [entry for entry in reads if GONE < entry[0].born < checkpoint.clock]
-    if steps - m.budget.left >= _WORTH_KEEPING:
-        earlier = state.earlier(checkpoint)
-        summary = Summary(
-            boxes,
-            {cell: earlier.get(cell, cell.value) for cell, _ in reads},
-            [(cell, old, cell.value) for cell, old in earlier.items() if GONE < cell.born < checkpoint.clock],
-            checkpoint.checks,
-            {hole: allowed for hole, allowed in state.checks.items() if hole not in checkpoint.checks},
-            _copy(m, value, checkpoint.clock),
-            checkpoint.clock,
-            state.stopped,
-            m.found.sinks != sinks,
-        )
-        known[key] = [summary, *same[:_EXACT_RUNS]]
+        value = follow()
+    if steps - m.budget.left >= limits.SUMMARY_STEPS and traces == _traces(m) and history[1:] == _history(m)[1:]:
+        with suppress(_NotCopiedError):
+            summary = _summarised(m, checkpoint, reads, boxes, value)._replace(history=history)
+            known[key] = [summary, *known.get(key, ())][: limits.SUMMARIES]
     state.close(checkpoint)
     return value
 
 
-def _vague(value: Held) -> Held | str:
-    """Prose, or data that is not known anyway, as unknown text. A path or a single word may still decide something."""
-    if isinstance(value, Text | Choice | str) and all(isinstance(each, str | Text | None) for each in options(value)):
-        words = [each for each in options(value) if isinstance(each, str) and " " not in each and each != UNKNOWN]
-        return value if words and UNKNOWN not in options(value) else UNKNOWN + taint(value)
+def _summarised(m: Machine, checkpoint: Checkpoint, reads: Reads, boxes: list[List | Record], value: Value) -> Summary:
+    state, earlier = m.state, m.state.earlier(checkpoint)
+    copy = partial(_copy, m, since=checkpoint.clock, until=inf, copies={})
+    in_boxes = {cell for box in boxes for cell in ([box] if isinstance(box, List) else box.slots.values())}
+    values = {cell: earlier.get(cell, cell.held) for cell in reads.cells if cell not in in_boxes}
+    writes = []
+    for cell, old in earlier.items():
+        is_added = cell.stamp < checkpoint.clock
+        if is_added and isinstance(old, Stretch) and cell.held.options[0][: len(old.options[0])] == old.options[0]:
+            writes.append((cell, copy(Stretch((cell.held.options[0][len(old.options[0]) :],))), True))
+        elif is_added and cell.held == NUMBER:
+            writes.append((cell, NUMBER, False))
+        else:
+            values |= {cell: old} if is_added else {}  # what it is now may come from what it was
+            writes.append((cell, copy(cell.held), False))
+    owned = [
+        box
+        for box in boxes
+        if box in earlier or (isinstance(box, Record) and not earlier.keys().isdisjoint(box.slots.values()))
+    ]
+    absent = Reads()
+    absent.absent = {key: size for key, size in reads.absent.items() if key[0] not in boxes}
+    gained, kept = beyond(state.checks, checkpoint.checks), copy(value)
+    return Summary(
+        boxes, bool(owned), values, absent, None, writes, gained, kept, checkpoint.clock, state.clock, state.stopped
+    )
+
+
+def _shape(value: Item, boxes: list[List | Record]) -> object:
+    """Equal for values that no code could tell apart. Small lists and records are looked into, and added to `boxes`."""
+    if type(value) is str:
+        return value
+    parts: Iterable[Item]
+    if isinstance(value, Text):
+        return value if value.depth > 1 else (Text, *[_shape(part, boxes) for part in value.parts])
+    if isinstance(value, Choice):
+        parts = value.options
+    elif isinstance(value, Truth) and not (value.true or value.false):
+        parts = (value.true is None, value.false is None, value.text)
+    elif isinstance(value, Stretch):
+        parts = (
+            value.repeats,
+            value.first,
+            value.skipped,
+            *(item for option in value.options for item in (*option, REST)),
+        )
+    elif not (isinstance(value, List) or (isinstance(value, Record) and value.kind == "data")):
+        return value
+    elif value in boxes:
+        return boxes.index(value), List
+    elif (
+        len(boxes) >= limits.SUMMARY_BOXES
+        or (weight(value.held.options[0]) if isinstance(value, List) else len(value.slots)) > limits.OPTIONS // 4
+    ):
+        return value
+    else:
+        boxes.append(value)
+        parts = value.items if isinstance(value, List) else (*value.cells, *value.values())
+    return (type(value), *[_shape(part, boxes) for part in parts])
+
+
+def _history(m: Machine) -> tuple[object, ...]:
+    """All that a call may depend on outside the cells."""
+    return (
+        m.state.checks,
+        m.process.stdin,
+        (*m.process.env.values(),),
+        (*m.files.contents.values(),),
+        len(m.functions.methods),
+    )
+
+
+def _traces(m: Machine) -> object:
+    """What a call leaves for later, which a summary would not leave again."""
+    process = m.process
+    waiting = [len(frame.recursion.calls) for frame in m.frames() if frame.recursion]
+    return sum(map(len, process.listeners.values())), len(process.exits.paths) if process.exits else 0, waiting
+
+
+def _still_holds(summary: Summary, boxes: list[List | Record]) -> bool:
+    if summary.changes_boxes and summary.boxes != boxes:
+        return False
+    is_same = all(cell.held is old or cell.held == old for cell, old in summary.values.items())
+    return is_same and not summary.absent.appeared()
+
+
+def _replay(m: Machine, summary: Summary, boxes: list[List | Record]) -> Value:
+    state = m.state
+    copies: dict[int, Any] = {id(old): new for old, new in zip(summary.boxes, boxes, strict=True)}
+    copy = partial(_copy, m, since=summary.clock, until=summary.end, copies=copies)
+    reads = Reads()
+    reads.cells, reads.absent = {cell: cell.stamp for cell in summary.values}, summary.absent.absent
+    state.pass_on(reads)
+    for cell, held, is_added in summary.writes:
+        if is_added and isinstance(cell, List):
+            extend(m, cell, copy(held).options[0])
+        else:
+            state.grow(cell, copy(held))
+    if m.context.catching or summary.stopped:  # it may have thrown
+        m.jump(None)
+    state.assume(summary.gained)
+    state.stopped = summary.stopped
+    value: Value = copy(summary.value)
     return value
 
 
-def _shape(m: Machine, value: Item, depth: int) -> object:
-    """Equal for values that no sink could tell apart."""
-    if isinstance(value, str):
-        return (
-            value
-            if value.isascii()
-            else (value, *(m.state.checks.get(hole) for hole in value if hole in m.state.checks))
-        )
-    if isinstance(value, Api):
-        return (value.module, value.path, value.taint, value.made, value.called)
-    if isinstance(value, Truth):
-        return value if value.true or value.false else (value.true is None, value.false is None)
-    if depth == 0 or (isinstance(value, Record) and value.kind != "data"):
-        return value
-    if isinstance(value, Record):
-        parts: tuple[Item, ...] = (*value.cells, *value.values())
-    elif isinstance(value, List):
-        parts = value.items
-    elif isinstance(value, Stretch):
-        parts = (value.first, *(item for option in value.options for item in (*option, None)))
-    elif isinstance(value, Choice | Text):
-        parts = value.options if isinstance(value, Choice) else value.parts
-    else:
-        return value
-    return value if len(parts) > _LOOKED_INTO else (type(value), *(_shape(m, part, depth - 1) for part in parts))
+class _NotCopiedError(Exception):
+    """The result holds a function that the call made, and with it the call's own variables."""
 
 
-def _still_holds(m: Machine, summary: Summary, boxes: list[Item], *, settled: bool) -> bool:
-    """`settled` says that the same call has been followed several times, so small changes no longer count."""
-    for old, new in zip(summary.boxes, boxes, strict=True):
-        if old is not new and (summary.writes or (summary.has_sinks and taint(old) != taint(new))):
-            return False
-    checks = m.state.checks
-    if checks is not summary.assumed:
-        relied_on = (pair for pair in summary.assumed.items() if summary.has_sinks or pair[1] != EMPTY)
-        if any(checks.get(hole) != allowed for hole, allowed in relied_on):
-            return False
-    for cell, old in summary.reads.items():
-        new = cell.value
-        if new is old or new == old:
-            continue
-        # A list of results grows from call to call, and a cache fills with objects like those that it had.
-        is_small = (isinstance(new, Stretch) and not summary.has_sinks) or (settled and _gist(new) <= _gist(old))
-        if not is_small or taint(new) != taint(old):
-            return False
-    return True
-
-
-def _gist(held: Item) -> set[object]:
-    """The texts in a value, and the kinds of its objects."""
-    found = [each for value in elements((held,)) for each in options(value) if not isinstance(each, int | Truth | None)]
-    return {
-        each[:2] if isinstance(each, Api) else each.parents if isinstance(each, Record) and each.parents else each
-        for each in found
-    }
-
-
-def _replay(m: Machine, summary: Summary) -> Value:
-    state = m.state
-    m.found.sinks += summary.has_sinks
-    for cell, old, new in summary.writes:
-        if cell.value is old:
-            state.set(cell, new)
-        elif isinstance(cell, List) and isinstance(new, Stretch):
-            added = [item for item in new.options[0] if item not in cell.items]
-            state.set(cell, Stretch((bounded((*cell.items, *added)),))) if added else None
-        else:
-            state.set(cell, join([cell.value, new]))
-    state.assume(summary.gained)
-    state.stopped = summary.stopped
-    return _copy(m, summary.value, summary.clock)
-
-
-def _copy(m: Machine, value: Value, since: int) -> Value:
-    """Each caller gets a list or dict of its own to change."""
+def _copy(m: Machine, value: Any, *, since: int, until: float, copies: dict[int, Any]) -> Any:
+    """Each caller gets lists and objects of its own to change, in place of those that were made between two times."""
+    if type(value) is str or id(value) in copies:
+        return copies.get(id(value), value)
+    copy = partial(_copy, m, since=since, until=until, copies=copies)
     if isinstance(value, Choice):
-        return Choice(tuple(_copy(m, option, since) for option in value.options))
-    if isinstance(value, List) and value.born >= since:
-        return m.state.new_list(value.items)
-    if isinstance(value, Record) and value.kind == "data" and value.born >= since:
-        return m.state.record({name: value.get(name) for name in value.cells})
+        return Choice(tuple(map(copy, value.options)))
+    if isinstance(value, Stretch):
+        return value._replace(options=tuple(tuple(map(copy, option)) for option in value.options))
+    if isinstance(value, Api):
+        return value._replace(made=copy(value.made)) if value.made else value
+    if isinstance(value, Native) or (isinstance(value, Closure) and (value.scope.born >= since or value.receiver)):
+        raise _NotCopiedError
+    if isinstance(value, List) and since <= value.born <= until:
+        array = copies[id(value)] = m.state.new_list(())
+        array.held = copy(value.held)
+        return array
+    if isinstance(value, Record) and since <= value.born <= until:
+        if value.kind not in ("data", "instance") or (value.parents and m.language.semantics.bare_members):
+            raise _NotCopiedError
+        record = copies[id(value)] = Record(value.kind, m.state, value.parents)
+        record.slots = {name: Cell(copy(cell.held), m.state) for name, cell in value.slots.items()}
+        return record
     return value

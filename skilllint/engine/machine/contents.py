@@ -1,11 +1,12 @@
 """Reading and changing lists and records, and taking parts of data that comes from an argument."""
 
 from collections.abc import Iterator
+from functools import partial
 
+from skilllint.engine import limits
 from skilllint.engine.domain.arguments import EACH
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import (
-    MOST_OPTIONS,
     REST,
     Api,
     Items,
@@ -101,6 +102,14 @@ def _stretches(items: Items) -> Iterator[Stretch]:
                 yield from _stretches(option)
 
 
+def another(m: Machine, element: Value) -> Value:
+    """An element of the same list, whose arguments are checked apart from this one's."""
+    renew = partial(ARGUMENT.sub, lambda hole: m.arguments.child(hole[0], "*again", m.place))
+    return join(
+        [reworded(each, renew) if isinstance(each, str | Text) and taint(each) else each for each in options(element)]
+    )
+
+
 def _one_of_many(m: Machine, value: Value, step: str) -> Value:
     """One hole stands for all the elements that repeat, so each position gets its own, and is checked apart."""
     if not isinstance(value, str | Text) or not taint(value):
@@ -143,7 +152,7 @@ def slice_of(m: Machine, value: Value, start: Value, stop: Value) -> Value:
 
 
 def replace_items(m: Machine, array: List, items: Items) -> None:
-    m.state.set(array, Stretch((items,)))
+    m.state.grow(array, Stretch((items,)))
 
 
 def splice(m: Machine, array: List, start: Value, stop: Value, items: Items) -> None:
@@ -161,7 +170,7 @@ def splice(m: Machine, array: List, start: Value, stop: Value, items: Items) -> 
 def extend(m: Machine, array: List, items: Items, *, at_start: bool = False) -> None:
     (old,) = array.held.options  # adding to a list doesn't depend on what it holds
     longer = (*items, *old) if at_start else (*old, *items)
-    replace_items(m, array, bounded(longer) if len(longer) > MOST_OPTIONS // 4 or len(items) > 1 else longer)
+    m.state.grow(array, Stretch((bounded(longer) if len(longer) > limits.OPTIONS // 4 or len(items) > 1 else longer,)))
 
 
 def keys_of(m: Machine, key: Value) -> list[str]:
@@ -172,15 +181,18 @@ def keys_of(m: Machine, key: Value) -> list[str]:
 def field_of(m: Machine, record: Record, key: str) -> Value:
     if key == REST:
         return join([cell.value for cell in record.cells.values()])
-    return join([record.cells[name].value for name in (key, REST) if name in record.cells])
+    return join([cell.value for name in (key, REST) if (cell := record.find(name))])
 
 
 def put(m: Machine, record: Record, key: str, value: Value, *, surely: bool = True) -> None:
     """Set a field. Unless that `surely` happens, it may also keep its old value."""
-    if record.kind == "data" and key not in record.cells and len(record.cells) > 4 * MOST_OPTIONS:
+    if record.kind == "data" and key not in record.slots and len(record.slots) > 4 * limits.OPTIONS:
         key = REST
     cell = record.cell(key)
-    m.state.set(cell, value if surely and key != REST else join([cell.held, value]))
+    if surely and key != REST:
+        m.state.set(cell, value)
+    else:
+        m.state.grow(cell, join([cell.held, value]))
 
 
 def copy_fields(m: Machine, record: Record, source: Value) -> None:

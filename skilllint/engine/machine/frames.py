@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from skilllint.engine.domain.order import Ascent
 from skilllint.engine.domain.state import Checkpoint, Path
-from skilllint.engine.domain.values import Cell, Closure, List, Record, Value
+from skilllint.engine.domain.values import Arguments, Cell, Checks, Closure, Item, List, Reads, Record, Value
 from skilllint.engine.source import Place, Source
 
 
@@ -14,6 +15,27 @@ class Landing(NamedTuple):
 
     checkpoint: Checkpoint
     paths: list[Path]
+
+
+@dataclass(slots=True, eq=False)
+class Recursion:
+    """What is known so far of the calls that a running function makes to itself."""
+
+    entry: Checkpoint
+    calls: list[tuple[Value, Arguments, dict[Cell[Any], Item]]] = field(default_factory=list)  # receiver, and changes
+    result: list[Value] = field(default_factory=list)  # empty until a round has returned
+    changes: dict[Cell[Any], Item] = field(default_factory=dict)  # that it leaves behind
+    given: Arguments | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Listener:
+    """A function that someone else may call at any time from now on."""
+
+    follow: Callable[[], Value]
+    checks: Checks
+    reads: Reads
+    seen: dict[Cell[Any], int]  # how much of each cell's past it has been followed with
 
 
 @dataclass(slots=True, eq=False)
@@ -31,6 +53,7 @@ class Frame:
     yielded: list[Value] | None = None
     captured: bool = False  # a function made here can still see the variables
     looping: int = 0
+    recursion: Recursion | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -51,6 +74,9 @@ class Process:
     modules: dict[str, Record] = field(default_factory=dict)
     deferred: dict[object, Callable[[], object]] = field(default_factory=dict)  # traps and callbacks, run at the end
     history: dict[str, list[Value]] = field(default_factory=dict)  # all that each shell variable has held
+    listeners: dict[object, dict[object, Listener]] = field(default_factory=dict)  # by place, then by what they see
+    settlings: int = 0  # how often they have been brought up to date
+    ascent: Ascent | None = None  # what they were followed with then
     hindsight: bool = False  # in a trap, which may run at any time
     exported: set[str] = field(default_factory=set)
     stops_on_error: bool = False
@@ -64,6 +90,7 @@ class Context:
 
     testing: int = 0  # conditions, where a failure doesn't stop the script
     branching: int = 0  # code that may not run
-    repeating: int = 0  # loops that are past their first turn
     nested: int = 0  # commands that run other commands
+    awaited: bool = False  # the call in hand is waited for at once
+    doubt: str = ""  # why the code in hand may be run, if we never saw that it is
     catching: Landing | None = None  # the innermost `try`

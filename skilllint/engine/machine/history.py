@@ -5,7 +5,20 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from skilllint.engine import ir, limits
-from skilllint.engine.domain.values import Cell, Checks, Closure, FunctionKey, Item, Record, Value
+from skilllint.engine.domain.values import (
+    Api,
+    Arguments,
+    Cell,
+    Checks,
+    Closure,
+    FunctionKey,
+    Item,
+    List,
+    Reads,
+    Record,
+    Value,
+    objects_in,
+)
 from skilllint.engine.source import Place, Source
 
 
@@ -22,6 +35,7 @@ class Budget:
 @dataclass(slots=True)
 class Files:
     contents: dict[str, Value] = field(default_factory=dict)  # of those that it has written
+    recalled: set[str] = field(default_factory=set)  # paths whose content it has asked for
     heredocs: dict[str, Place] = field(default_factory=dict)  # where each text was written, in case it is run
     links: set[str] = field(default_factory=set)  # where it has made a link
     probed: set[str] = field(default_factory=set)  # paths whose existence it tests
@@ -38,6 +52,8 @@ class Binder(NamedTuple):
 
 @dataclass(slots=True)
 class Functions:
+    defined: dict[FunctionKey, Closure] = field(default_factory=dict)
+    classes: list[Record] = field(default_factory=list)
     called: dict[FunctionKey, Closure] = field(default_factory=dict)
     methods: dict[str, dict[FunctionKey, Closure]] = field(default_factory=dict)  # of its own classes, by name
     captured: dict[Record, None] = field(default_factory=dict)  # the scopes that they were made in
@@ -45,17 +61,37 @@ class Functions:
 
 
 class Summary(NamedTuple):
-    """What one call read and what it did."""
+    """What one call read, and what came of it."""
 
-    boxes: list[Item]  # the lists and records that it was given
-    reads: dict[Cell[Any], Item]
-    writes: list[tuple[Cell[Any], Any, Any]]
-    assumed: Checks
+    boxes: list[List | Record]  # among its arguments, those that it knows by their shape
+    changes_boxes: bool
+    values: dict[Cell[Any], Item]  # what the other cells that it read held
+    absent: Reads
+    history: object
+    writes: list[tuple[Cell[Any], Item, bool]]  # each cell, its new value, and whether that is only added to a list
     gained: Checks
     value: Value
     clock: int  # when the call began
+    end: int
     stopped: bool
-    has_sinks: bool
+
+
+@dataclass(slots=True)
+class Escapes:
+    """What has gone where we can't follow it, and the calls on values that it might have come back in."""
+
+    objects: dict[object, Value] = field(default_factory=dict)  # one of each kind
+    holders: set[str] = field(default_factory=set)  # the libraries that were given any
+    suspects: dict[object, tuple[Closure, str]] = field(default_factory=dict)  # functions, and why each may be called
+    calls: dict[str, dict[Place, Arguments]] = field(default_factory=dict)  # by the method's name
+    reflection: str = ""  # what the script uses that can reach any function by its name
+
+    def lose(self, *values: Item) -> None:
+        for held in objects_in(*values):
+            if isinstance(held, Closure):
+                self.suspects.setdefault(held.key, (held, "was passed on where it can't be followed"))
+            else:
+                self.objects.setdefault(held[:2] if isinstance(held, Api) else held, held)
 
 
 @dataclass(slots=True)

@@ -20,7 +20,7 @@ from skilllint.engine.domain.values import Arguments, Closure, List, Record, Val
 from skilllint.engine.ir import NOWHERE, Position
 from skilllint.engine.language import Language
 from skilllint.engine.machine.frames import Context, Frame, Landing, Process
-from skilllint.engine.machine.history import Budget, Files, Functions, Summaries
+from skilllint.engine.machine.history import Budget, Escapes, Files, Functions, Summaries
 from skilllint.engine.machine.origins import Origins, after_step, surely_held
 from skilllint.engine.machine.recorder import Recorder
 from skilllint.engine.machine.vocabulary import Vocabulary, vocabulary_of
@@ -53,12 +53,13 @@ class Machine(ABC):
         self.files = Files()
         self.replaced_files = self.state.record({})  # those that the path in hand has written from the start
         self.functions = Functions()
+        self.escapes = Escapes()
         self.summaries = Summaries()
 
     def dismantle(self) -> None:
         """Functions and their scopes hold each other. Cut apart, they are freed at once, and not by a slow search."""
         for scope in self.functions.captured:
-            scope.cells.clear()
+            scope.slots.clear()
         vars(self).clear()
 
     @abstractmethod
@@ -146,6 +147,12 @@ class Machine(ABC):
         yield
         process.env = before
 
+    def frames(self) -> Iterator[Frame]:
+        frame: Frame | None = self.frame
+        while frame:
+            yield frame
+            frame = frame.caller
+
     def speak(self, language: str) -> None:
         self.language, self.vocabulary = self.world.language(language), vocabulary_of(language)
 
@@ -164,6 +171,7 @@ class Machine(ABC):
     def derived(self, step: str, *values: Value, quoted: bool = False, reshape: Reshape | None = None) -> str:
         if values == _JUST_UNKNOWN:
             return UNKNOWN
+        self.escapes.lose(*values)  # the result is only text, so an object among them is out of sight from here on
         return after_step(step, self.arguments.derived(step, self.place, *values, quoted=quoted, reshape=reshape))
 
     def scratch(self) -> str:
@@ -171,7 +179,7 @@ class Machine(ABC):
 
     def print(self, parts: Iterable[Value]) -> None:
         if out := self.process.out:
-            self.state.set(out, concatenated((out.held, *parts), deepest=4))
+            self.state.grow(out, concatenated((out.held, *parts), deepest=4))
         else:
             self.found.acted |= not self.context.branching
             self.show(parts)
@@ -191,8 +199,13 @@ class Machine(ABC):
         self.found.exposures.add(SecretUse(exposure, span, name, what, trace))
 
     def effect(self, kind: EffectKind, subject: str, what: str, **details: Any) -> None:
-        self.found.sinks += 1
         span = self.frame.source.span(self.at)
+        if (
+            self.context.doubt
+            and kind is not EffectKind.NETWORK
+            and (kind, span, subject, what) not in self.found.effects
+        ):
+            kind, what, details = EffectKind.OPAQUE, f"{what}, if it is reached: {self.context.doubt}", {}
         if (key := (kind, span, subject, what)) not in self.found.effects:
             self.found.effects[key] = Effect(kind, span, subject, what, self._trace(span), **details)
 
@@ -208,6 +221,8 @@ class Machine(ABC):
     ) -> bool:
         """Record a flow to a sink, unless the argument can be none of its hazards. `{}` in `what` is the argument."""
         span = self.frame.source.span(self.at)
+        if self.context.doubt:  # the effect that goes with it is opaque, and that is all that we are sure of
+            return not hole or self.allowed(hole) is None
         if not hole:
             self.found.flows.setdefault((sink, span, ""), Flow(sink, span, what, "", self._trace(span)))
             return True
@@ -241,7 +256,6 @@ class Machine(ABC):
         found.exposures.privileges |= dict.fromkeys(facts.privileges)
         found.gaps |= dict.fromkeys(facts.gaps)
         found.loads |= dict.fromkeys(facts.loads)
-        self.found.sinks += 1
 
     def input(self, channel: Channel, name: str | None = None) -> None:
         self.found.inputs[Input(self.place.span, channel, name)] = None

@@ -23,9 +23,8 @@ class Recorder:
         self.splits: dict[Span, Quoting] = {}
         self.joined: set[str] = set()  # holes that stand for many elements in one text
         self.hosts_named: set[Place] = set()  # calls that have been seen with a known host
+        self.deciding: set[str] = set()  # files whose top level ruled a branch out, as the test for a main block does
         self.acted = False  # the script does something when it is run; a library doesn't
-        self.sinks = 0  # how often a value could have mattered: at a command, a path or code
-        self.decided = 0  # how often a test has ruled a side out
 
     def facts(self, path: str, language: str, snippet: Snippet | None = None) -> ScriptFacts:
         return ScriptFacts(
@@ -34,7 +33,7 @@ class Recorder:
             _best_told(self.effects.values()),
             tuple(self.flows.values()),
             tuple(self.gaps),
-            tuple(self.loads),
+            tuple(load._replace(has_main=load.path in self.deciding) for load in self.loads),
             tuple(self.inputs),
             tuple(self.commands),
             snippet,

@@ -20,7 +20,7 @@ def enclosing(scope: Record) -> Record | None:
 def find(m: Machine, name: str) -> Cell[Value] | None:
     scope: Value = m.frame.scope
     while type(scope) is Record:
-        if cell := scope.cells.get(name):
+        if cell := scope.find(name):
             return cell
         scope = None if scope.kind == "module" else scope.parents[0]
     return None
@@ -31,9 +31,9 @@ def is_stable_name(m: Machine, name: str) -> bool:
     if name == ir.MODULE_NAME:
         return True
     scope: Record | None = m.frame.scope
-    while scope and name not in scope.cells:
+    while scope and name not in scope.slots:
         scope = enclosing(scope) if scope.kind == "block" else None
-    return scope is not None and m.frame.closure is not None and scope.cells[name].writes <= 1
+    return scope is not None and m.frame.closure is not None and scope.slots[name].writes <= 1
 
 
 def from_environment(m: Machine, name: str) -> Value:
@@ -59,7 +59,7 @@ def home(m: Machine, name: str, binding: ir.Binding) -> Record:
         while scope.kind == "block" and (outer := enclosing(scope)):
             scope = outer
     elif binding is ir.Binding.NEAREST:
-        while name not in scope.cells and (outer := enclosing(scope)):
+        while name not in scope.slots and (outer := enclosing(scope)):
             scope = outer
     return scope
 

@@ -40,6 +40,7 @@ class World:
     language: Callable[[str], Language[Any]]
     provisions: Provisions
     name: str = ""  # the skill's
+    mentioned: frozenset[str] = frozenset()  # the words in the code of its instructions
     entry_point: Callable[[str], ScriptFacts | None] = lambda path: None  # the facts of one that SKILL.md names
     embedded: dict[object, Document] = field(default_factory=dict)  # code in strings, so that each is parsed once
     documents: dict[Source, Document] = field(default_factory=dict)  # of all the code that has been run

@@ -72,7 +72,12 @@ def function(low: Lowering, node: Node) -> ir.Function:
     is_extension = bool(written) and "this" in _modifiers(low, written[0])
     body = low.later(lambda low: _body(low, node))
     return ir.Function(
-        low.field_text(node, "name"), parameters, body, node.byte_range, "first" if is_extension else "this"
+        low.field_text(node, "name"),
+        parameters,
+        body,
+        node.byte_range,
+        "first" if is_extension else "this",
+        suspends="async" in _modifiers(low, node),
     )
 
 
@@ -158,7 +163,11 @@ def class_of(low: Lowering, node: Node) -> ir.Expr:
         ir.Name(base, node.byte_range) for base in named if base.isidentifier() and base not in _DISPOSAL
     ]
     unset = [ir.Assign(ir.Name(field, node.byte_range), ir.NOTHING) for field in fields]
-    body = ir.Block([*unset, hoisted(low, parts_of_field(node, "body"))])
+    members = parts_of_field(node, "body")
+    static = [each for each in members if each.type == "constructor_declaration" and "static" in _modifiers(low, each)]
+    body = ir.Block(
+        [*unset, hoisted(low, members), *(ir.Call(function(low, each), [], [], each.byte_range) for each in static)]
+    )
     return ir.Assign(ir.Name(name, node.byte_range), ir.Class(name, bases, body, fields, node.byte_range))
 
 

@@ -180,9 +180,12 @@ def _if(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _loop(low: Lowering, node: Node) -> ir.Expr:
-    steps = low.all([*node.children_by_field_name("initializer"), *node.children_by_field_name("update")])
+    start, update = (low.all(node.children_by_field_name(name)) for name in ("initializer", "update"))
     test = low.field(node, "condition")
-    return ir.Block([*steps, ir.Loop(ir.Const(True) if test is ir.NOTHING else test, low.field(node, "body"))])
+    test = ir.Const(True) if test is ir.NOTHING else test
+    if update:  # before the test, so that `continue` reaches it
+        test = ir.Block([ir.If([(ir.UNDECIDED, ir.Block(update))], ir.NOTHING), test])
+    return ir.Block([*start, ir.Loop(test, low.field(node, "body"))])
 
 
 def _for_each(low: Lowering, node: Node) -> ir.Expr:
@@ -203,7 +206,8 @@ def _try(low: Lowering, node: Node) -> ir.Expr:
 RULES = lowering.rule_table(
     {
         "block ERROR using_statement lock_statement": lambda low, node: hoisted(low, parts(node)),
-        "expression_statement parenthesized_expression await_expression arrow_expression_clause": lowering.inner,
+        "expression_statement parenthesized_expression arrow_expression_clause": lowering.inner,
+        "await_expression": lowering.awaiting,
         "collection_element expression_element when_clause as_expression": lowering.inner,
         "local_declaration_statement field_declaration cast_expression argument checked_statement": lowering.last,
         "array_creation_expression implicit_array_creation_expression": lowering.last,

@@ -107,6 +107,12 @@ def _declaration(low: Lowering, node: Node) -> ir.Expr:
     return ir.Block([declare(child) for child in parts(node)])
 
 
+def _using(low: Lowering, node: Node) -> ir.Expr:
+    """The runtime calls a method of each value when the block ends."""
+    names = [low.field(child, "name") for child in parts(node)]
+    return ir.Block([_declaration(low, node), ir.Untranslated(node.type, names, node.byte_range)])
+
+
 def _assignment(low: Lowering, node: Node) -> ir.Expr:
     return ir.Assign(_target(low, node.child_by_field_name("left"), ir.Binding.NEAREST), low.field(node, "right"))
 
@@ -166,9 +172,11 @@ def _if(low: Lowering, node: Node) -> ir.Expr:
 
 def _for(low: Lowering, node: Node) -> ir.Expr:
     test = low.field(node, "condition")
-    loop = ir.Loop(ir.Const(True) if test is ir.NOTHING else test, low.field(node, "body"))
-    # The step comes first, so that `continue` doesn't skip it; a counter is only ever some number.
-    return ir.Scoped(ir.Block([low.field(node, "initializer"), low.field(node, "increment"), loop]))
+    step = ir.If(
+        [(ir.UNDECIDED, low.field(node, "increment"))], ir.NOTHING
+    )  # before the test, so `continue` reaches it
+    loop = ir.Loop(ir.Block([step, ir.Const(True) if test is ir.NOTHING else test]), low.field(node, "body"))
+    return ir.Scoped(ir.Block([low.field(node, "initializer"), loop]))
 
 
 def _for_each(low: Lowering, node: Node) -> ir.Expr:
@@ -214,7 +222,15 @@ def _function(low: Lowering, node: Node) -> ir.Function:
         parameters = [ir.Parameter(ir.NOTHING, "arguments", None, "*")]
     body = low.later(lambda low: _body(low, node, written))
     name = low.field_text(node, "name")
-    return ir.Function(name, parameters, body, node.byte_range, "" if is_arrow else "this", has_token(node, "get"))
+    return ir.Function(
+        name,
+        parameters,
+        body,
+        node.byte_range,
+        "" if is_arrow else "this",
+        has_token(node, "get"),
+        has_token(node, "async", "*"),
+    )
 
 
 def _body(low: Lowering, function: Node, parameters: list[Node]) -> ir.Expr:
@@ -269,7 +285,8 @@ RULES = lowering.rule_table(
     {
         "program ERROR sequence_expression": _statements,
         "statement_block": _block,
-        "expression_statement parenthesized_expression await_expression computed_property_name": lowering.inner,
+        "expression_statement parenthesized_expression computed_property_name": lowering.inner,
+        "await_expression": lowering.awaiting,
         "as_expression satisfies_expression non_null_expression instantiation_expression": lowering.inner,
         "type_assertion": lowering.last,
         "internal_module": _declared(_namespace),
@@ -298,7 +315,8 @@ RULES = lowering.rule_table(
         "update_expression": lambda low, node: ir.Assign(low.field(node, "argument"), ir.Const(NUMBER)),
         "assignment_expression": _assignment,
         "augmented_assignment_expression": _update,
-        "lexical_declaration variable_declaration using_declaration": _declaration,
+        "lexical_declaration variable_declaration": _declaration,
+        "using_declaration": _using,
         "if_statement ternary_expression": _if,
         "for_statement": _for,
         "for_in_statement": _for_each,

@@ -1,7 +1,7 @@
 """The parts of JavaScript's runtimes that need more than an entry in the catalogue."""
 
 from skilllint.engine.domain.values import Arguments, Native, Value, join
-from skilllint.engine.interpreter.functions import call_back, closures_in
+from skilllint.engine.interpreter.functions import closures_in, listen
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import SKILL_ROOT, UNKNOWN
 
@@ -20,7 +20,7 @@ def promise(m: Machine, arguments: Arguments) -> Value:
         return None
 
     for closure in closures_in(arguments.at(0), 0):
-        call_back(m, closure, Arguments((Native(resolve), Native(lambda _: None))))
+        listen(m, closure, Arguments((Native(resolve), Native(lambda _: None))))
         if [parameter.name[:1] for parameter in closure.function.parameters[:1]] == ["_"]:
             return None  # it can only fail, as a time limit does
     return join(settled or [UNKNOWN])

@@ -1,13 +1,14 @@
 """Python's comprehensions and generator expressions."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from tree_sitter import Node
 
 from skilllint.engine import ir
 from skilllint.engine.domain.values import Value
-from skilllint.engine.interpreter.callbacks import mapped
-from skilllint.engine.lowering import Lowering, inner, parts
+from skilllint.engine.interpreter.callbacks import for_one, mapped
+from skilllint.engine.lowering import Lowering, consumed, inner, parts
 from skilllint.engine.machine.machine import Machine
 
 
@@ -25,7 +26,9 @@ def lower(low: Lowering, node: Node) -> ir.Expr:
     if element.type == "pair" or [clause.type for clause in clauses].count("for_in_clause") != 1:
         return _as_loops(low, node, element, clauses)
     loop, *filters = clauses
-    return ir.Scoped(Mapped(low.field(loop, "left"), low.field(loop, "right"), _inside(low, filters, low(element))))
+    return ir.Scoped(
+        Mapped(low.field(loop, "left"), consumed(low.field(loop, "right")), _inside(low, filters, low(element)))
+    )
 
 
 def _as_loops(low: Lowering, node: Node, element: Node, clauses: list[Node]) -> ir.Expr:
@@ -48,16 +51,14 @@ def _inside(low: Lowering, clauses: list[Node], body: ir.Expr) -> ir.Expr:
         if clause.type == "if_clause":
             body = ir.If([(inner(low, clause), body)], ir.NOTHING)
         else:
-            body = ir.ForEach(low.field(clause, "left"), low.field(clause, "right"), body)
+            body = ir.ForEach(low.field(clause, "left"), consumed(low.field(clause, "right")), body)
     return body
 
 
 def run(m: Machine, node: Mapped) -> Value:
     def element(value: Value) -> Value:
         m.assign(node.target, value)
-        result = m.run(node.element)
-        m.state.stopped = False  # the list may be empty
-        return result
+        return m.run(node.element)
 
     source = m.run(node.source)
-    return None if m.state.stopped else mapped(m, source, element)
+    return None if m.state.stopped else mapped(m, source, lambda value: for_one(m, partial(element, value)))

@@ -155,7 +155,7 @@ def _with(low: Lowering, node: Node) -> ir.Expr:
         alias = value.child_by_field_name("alias")
         manager = parts(value)[0] if alias else value
         swallows |= low.field_text(manager, "function").endswith("suppress")
-        statements.append(ir.Assign(low(alias), Entered(low(manager), item.byte_range)))
+        statements.append(ir.Assign(low(alias), Entered(lowering.consumed(low(manager)), item.byte_range)))
     body = low.field(node, "body")
     return ir.Block([*statements, ir.Try(body, [ir.NOTHING], None) if swallows else body])
 
@@ -236,6 +236,7 @@ def _function(low: Lowering, node: Node, decorators: tuple[str, ...] = ()) -> ir
         node.byte_range,
         next((_RECEIVERS[name] for name in decorators if name in _RECEIVERS), "first"),
         any(name.endswith("property") for name in decorators),
+        node.children[0].type == "async" or (body is not None and b"yield" in low.source.data[slice(*body.byte_range)]),
     )
 
 
@@ -303,7 +304,8 @@ RULES = lowering.rule_table(
     {
         "module block ERROR": lowering.sequence,
         "expression_statement": _statement,
-        "parenthesized_expression await as_pattern_target": lowering.inner,
+        "parenthesized_expression as_pattern_target": lowering.inner,
+        "await": lowering.awaiting,
         "pass_statement future_import_statement type_alias_statement comment line_continuation": lowering.nothing,
         "identifier": lowering.identifier(ir.Binding.LOCAL),
         "string": _string,

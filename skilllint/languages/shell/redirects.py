@@ -49,7 +49,6 @@ def _redirect(m: Machine, redirect: nodes.Redirect, streams: _Streams) -> None:
     if operator in ("<<", "<<<"):
         streams.stdin = target if is_input else streams.stdin
         return
-    m.found.sinks += target != "/dev/null" and operator != ">&"
     paths = []
     for path in m.spell(target):
         if open_socket(m, operator, path):

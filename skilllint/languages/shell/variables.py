@@ -37,7 +37,7 @@ def stored(m: Machine, node: nodes.Variable) -> Value:
     if name == "BASH_SOURCE":
         return f"{SKILL_ROOT}/{m.frame.source.path}"
     cell = find(m, name)
-    if m.process.hindsight and name in m.process.history and (not cell or cell is m.process.scope.cells.get(name)):
+    if m.process.hindsight and name in m.process.history and (not cell or cell is m.process.scope.slots.get(name)):
         return join(m.process.history[name])
     if cell:
         return cell.value
@@ -98,13 +98,13 @@ def read_variable(m: Machine, node: nodes.Variable) -> Value:
 
 def assign(m: Machine, name: str, value: Value, *, local: bool = False) -> None:
     scope = home(m, name, ir.Binding.LOCAL if local else ir.Binding.NEAREST)
-    if INTEGER + name in scope.cells:
+    if INTEGER + name in scope.slots:
         evaluate_text(m, value)
-    value = NUMBER if INTEGER + name in scope.cells else named(m, value, "$" + name)
+    value = NUMBER if INTEGER + name in scope.slots else named(m, value, "$" + name)
     note_flag(m, name, value)
     bind(m, scope.cell(name, "" if local else m.process.env.get(name, _unset(m, name))), value)
     m.process.history.setdefault(name, []).append(value)
-    targets = texts(scope.get(REFERENCE + name)) if REFERENCE + name in scope.cells else []
+    targets = texts(scope.get(REFERENCE + name)) if REFERENCE + name in scope.slots else []
     for target in targets:
         cell = home(m, target, ir.Binding.NEAREST).cell(target, _UNSET)
         bind(m, cell, value if len(targets) == 1 else join([cell.value, value]))

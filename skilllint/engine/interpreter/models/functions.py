@@ -184,6 +184,13 @@ def partly_applied(m: Machine, arguments: Arguments) -> Value:
     return Native(call)
 
 
+def _field(m: Machine, arguments: Arguments) -> Value:
+    """A declared field stands for its default."""
+    keywords = arguments.keywords
+    made = [m.call(keywords[name]) for name in ("default_factory", "factory") if name in keywords]
+    return join(made) if made else keywords.get("default", arguments.at(0) if arguments.positional else UNKNOWN)
+
+
 def _filter(m: Machine, arguments: Arguments) -> Value:
     return collections.filter_each(m, arguments.at(1), arguments)
 
@@ -256,8 +263,10 @@ MODELS: dict[str, Model] = {
     "enumerate": lambda m, arguments: collections.numbered(m, arguments.at(0)),
     "exit": _exit,
     "fails-check": lambda m, arguments: Truth(NO_CHECKS, checks_on(arguments.at(0))),
+    "field": _field,
     "filter": _filter,
     "fullmatch": _matching(start=True, end=True),
+    "gather": lambda m, arguments: m.state.new_list(arguments.positional),
     "getattr": _getattr,
     "getenv": _getenv,
     "globals": _globals,

@@ -32,7 +32,7 @@ from skilllint.engine.effects.paths import joined, parent_of, path_of, resolved
 from skilllint.engine.effects.quoting import ESCAPED_FOR_SQL, escaped
 from skilllint.engine.effects.scratch import OPENED
 from skilllint.engine.interpreter.callbacks import apply
-from skilllint.engine.interpreter.functions import call_back, closures_in
+from skilllint.engine.interpreter.functions import closures_in, listen
 from skilllint.engine.interpreter.models import collections
 from skilllint.engine.interpreter.models.formatting import formatted, with_separator
 from skilllint.engine.interpreter.models.paths import lies_in, relative_to
@@ -110,7 +110,7 @@ def _trimming(change: Callable[[str], str]) -> Method:
 def substituted(m: Machine, pattern: Value, replacement: Value, text: Value) -> Value:
     """Removing every character outside a harmless set is as good as a check."""
     for closure in closures_in(replacement, 0):
-        call_back(m, closure, Arguments((Truth(NO_CHECKS, NO_CHECKS, m.derived("group", text)),)))
+        listen(m, closure, Arguments((Truth(NO_CHECKS, NO_CHECKS, m.derived("group", text)),)))
     if replacement == "" and set(texts(pattern)) <= _LAST_SLASHES and not ARGUMENT.search(taint(text)):
         return reworded(text, lambda address: address.rstrip("/"))  # which keeps its host
     first, *others = texts(pattern)
@@ -181,7 +181,7 @@ def _catch(m: Machine, value: Value, arguments: Arguments) -> Value:
 
 
 def _handled(m: Machine, handler: Value) -> list[Value]:
-    return [call_back(m, closure, Arguments()) for closure in closures_in(handler, 0)]
+    return [listen(m, closure, Arguments()) for closure in closures_in(handler, 0)]
 
 
 def _itself(m: Machine, receiver: Value, arguments: Arguments) -> Value:
@@ -194,7 +194,7 @@ def _matching(*, start: bool, end: bool) -> Method:
 
 def _on(m: Machine, stream: Value, arguments: Arguments) -> Value:
     for closure in closures_in(arguments.at(-1), 0):
-        call_back(m, closure, Arguments(), stream)
+        listen(m, closure, Arguments(), stream)
     return stream
 
 

@@ -1,0 +1,226 @@
+"""When one value covers another, and how a value is widened. With `join`, this is what brings a loop to its fixpoint.
+
+Every turn of a loop makes new objects and new holes, so two turns never give equal values. They are compared by their
+*traits*: the leaves of a value, each with the way to it. A leaf is a constant, a text with its arguments reduced to
+their names, a function, or an object that is older than the loop. A value covers another if it has all its traits.
+
+There are only so many traits, except among texts and the lengths of lists. So those two are widened: a list that grows
+repeats what was added, and a text that keeps growing gets an unknown end.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from skilllint.engine import limits
+from skilllint.engine.domain.spelling import texts
+from skilllint.engine.domain.state import State
+from skilllint.engine.domain.values import (
+    Api,
+    Choice,
+    Closure,
+    Item,
+    Items,
+    List,
+    Native,
+    Record,
+    Stretch,
+    Text,
+    Truth,
+    Value,
+    bounded,
+    elements,
+    join,
+    many,
+    options,
+    taint,
+    weight,
+)
+from skilllint.model.holes import ARGUMENT, TAINT, UNKNOWN
+
+Trait = tuple[tuple[object, ...], object]
+
+_TOKEN = re.compile(r"\w+|\.\.|\S")
+
+
+class Order:
+    """The order on values for one loop, which began at the time `since`."""
+
+    def __init__(self, state: State, since: int) -> None:
+        self._state, self._since = state, since
+        self._stand_ins: dict[object, str] = {}
+
+    def covers(self, old: Item, new: Item) -> bool:
+        return not self.news(self.traits(old), self.traits(new))
+
+    def news(self, known: set[Trait], traits: set[Trait]) -> set[Trait]:
+        return {trait for trait in traits - known if not _only_repeats(trait, known)}
+
+    def traits(self, held: Item, *, beside: Item = None) -> set[Trait]:
+        """A way is the first step and the last. What `beside` shares with the value, in the same place, is left out."""
+        found: set[Trait] = set()
+        seen = {(id(value), step) for step, value in _top_level(beside)} if beside is not None else set()
+        waiting: list[tuple[object, object, Item]] = [(step, None, value) for step, value in _top_level(held)]
+        for first, last, value in waiting:  # which grows as we go
+            if type(value) is str:
+                found.add(((first, last), self._named(value)))
+            elif (id(value), first) not in seen or isinstance(value, int | None):
+                seen.add((id(value), first))
+                leaves, parts = self._opened(value)
+                found.update([((first, last), leaf) for leaf in leaves])
+                if first is None:
+                    waiting += [(step, None, part) for step, part in parts]
+                else:
+                    waiting += [(first, last if step is None else step, part) for step, part in parts]
+        return found
+
+    def _named(self, text: str) -> str:
+        return text if text.isascii() else ARGUMENT.sub(self._stand_in, text)
+
+    def _stand_in(self, hole: re.Match[str]) -> str:
+        """The first hole that was met of all those that no sink could tell from this one."""
+        arguments = self._state.arguments
+        if hole[0] not in arguments:
+            return hole[0]
+        argument = arguments[hole[0]]
+        kind = (argument.label, argument.quoted, arguments.allowed(hole[0], self._state.checks))
+        return self._stand_ins.setdefault(kind, hole[0])
+
+    def _opened(self, value: Item) -> tuple[Iterable[object], Iterable[tuple[object, Item]]]:
+        """A value's own leaves, and its parts with the step to each."""
+        match value:
+            case Choice() | Stretch():
+                return (), _top_level(value)
+            case Text():
+                return map(self._named, texts(value)), ()
+            case List() | Record() if value.born < self._since:
+                return [value], ()
+            case List():
+                return [List], _top_level(value.held)
+            case Record():
+                fields = [(name, cell.held) for name, cell in value.slots.items()]
+                return [(value.kind,)], [*fields, *(((), parent) for parent in value.parents)]
+            case Closure():
+                return [value.key], [((), value.scope), ((), value.receiver)]
+            case Api():
+                steps = value.path.split(".")
+                return [(value.module, steps[0], steps[-1])], [((), value.taint), ((), value.made)]
+            case Truth():
+                return [(Truth, value.true is None, value.false is None)], [((), value.text)]
+            case Native():
+                return [Native], ()
+        return [(type(value), value)], ()
+
+
+def _top_level(held: Item) -> list[tuple[object, Value]]:
+    if isinstance(held, Stretch):
+        return [(place, each) for option in held.options for place, item in _placed(option) for each in options(item)]
+    return [(None, each) for each in options(held)]
+
+
+def _placed(items: Items) -> Iterator[tuple[object, Value]]:
+    """Each element with its position, as far as that can be counted."""
+    counted = next((index for index, item in enumerate(items) if isinstance(item, Stretch)), len(items))
+    yield from enumerate(elements(items[:counted]))
+    yield from (("*", element) for element in elements(items[counted:]))
+
+
+def _stem(trait: Trait, known: set[Trait]) -> str | None:
+    """The longest known text in the same place that this one starts or ends with."""
+    way, text = trait
+    if not isinstance(text, str):
+        return None
+    stems = (old for place, old in known if place == way and isinstance(old, str) and old)
+    return max(
+        (old for old in stems if text.startswith(old) or text.endswith(old)),
+        key=lambda old: (len(old), old),
+        default=None,
+    )
+
+
+def _only_repeats(trait: Trait, known: set[Trait]) -> bool:
+    """Whether a text is a known one with some of its own kind's words once more, as when a loop adds an option."""
+    if (stem := _stem(trait, known)) is None:
+        return False
+    way, text = trait[0], str(trait[1])
+    added = text[len(stem) :] if text.startswith(stem) else text[: -len(stem)]
+    words = {word for place, old in known if place == way and isinstance(old, str) for word in _TOKEN.findall(old)}
+    return (words - {".."}).issuperset(_TOKEN.findall(added)) and not (added.isalnum() and stem[-1].isalnum())
+
+
+def widen(old: Item, new: Item) -> Item:
+    """A value that covers both, and whatever more turns of the same kind would add."""
+    if isinstance(old, Stretch) and isinstance(new, Stretch):
+        return Stretch((_widened_items(old.options[0], new.options[0]),))
+    values = [option for value in elements((old, new)) for option in options(value)]
+    spellings = [text for value in values if isinstance(value, str | Text) for text in texts(value) if text]
+    return join([*values, _shared_start(spellings) + UNKNOWN + taint(*spellings)] if spellings else values)
+
+
+def _shared_start(spellings: list[str]) -> str:
+    first, last = min(spellings), max(spellings)
+    return first[: next((index for index, char in enumerate(first) if char != last[index]), len(first))]
+
+
+def _widened_items(old: Items, new: Items) -> Items:
+    shared = next(
+        (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other),
+        min(len(old), len(new)),
+    )
+    if shared == len(old) == len(new):
+        return old
+    if shared < len(old):  # something was taken out or replaced, so the order of the rest is lost
+        rest = list(dict.fromkeys(elements((*old[shared:], *new[shared:]))))
+        is_same = all(isinstance(item, Stretch) for item in (*old[shared:], *new[shared:])) and len(rest) == 1
+        return (
+            new
+            if is_same
+            else (*old[:shared], Stretch((*((element,) for element in rest), ()), True, weight=len(rest)))
+        )
+    only = new[shared] if len(new) == shared + 1 else None
+    added = list(only.options) if isinstance(only, Stretch) and not only.first else [new[shared:]]
+    if old and isinstance(last := old[-1], Stretch) and last.repeats and last.weight:
+        old, added = old[:-1], [*last.options, *added]
+    sequences = tuple(dict.fromkeys(added))
+    return bounded((*old, Stretch(sequences, repeats=True, weight=sum(map(weight, sequences)))))
+
+
+class Ascent:
+    """The values that one loop has seen in each place, on its way up to the fixpoint."""
+
+    def __init__(self, state: State, since: int) -> None:
+        self._order = Order(state, since)
+        self._known: dict[object, set[Trait]] = {}
+        self._rises: dict[object, int] = {}
+        self._turns = 0
+
+    def turn(self) -> None:
+        self._turns += 1
+        if self._turns > limits.TURNS:
+            raise limits.LimitError(f"a loop's values still change after {limits.TURNS} turns")
+
+    def step(self, place: object, old: Item, new: Item) -> tuple[bool, Item]:
+        """Whether `new` holds anything that this place hasn't held, and the value to go on with."""
+        if place not in self._known:
+            self._known[place] = self._order.traits(old)
+        known, traits = self._known[place], self._order.traits(new, beside=old)
+        news = self._order.news(known, traits)
+        rises = self._rises[place] = self._rises.get(place, 0) + bool(news)
+        growing = {
+            trait
+            for trait in news
+            if isinstance(trait[1], str) and (rises > limits.RISES or (rises > limits.GROWTH and _stem(trait, known)))
+        }
+        if growing:
+            # Its end is unknown from now on, so more text is no news. Another argument in it still is.
+            holes = {((TAINT,), hole) for _, text in growing for hole in TAINT.findall(str(text))}
+            news = (news - growing) | ({*holes, ((TAINT,), UNKNOWN)} - known)
+            new = self._with_unknown_ends(old, new, in_parts=any(way != (None, None) for way, _ in growing))
+        known |= traits | news
+        return bool(news), new
+
+    @staticmethod
+    def _with_unknown_ends(old: Item, new: Item, *, in_parts: bool) -> Item:
+        anything = UNKNOWN + taint(new)
+        if isinstance(new, Stretch):
+            return Stretch(((*new.options[0], many(anything)),))
+        return join([*elements((widen(old, new),)), *([anything] if in_parts else [])])

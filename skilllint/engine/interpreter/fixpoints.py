@@ -1,0 +1,106 @@
+"""Following code that may run any number of times: a loop's body, or a function that a library calls.
+
+A turn is followed from the join of the states that all earlier turns began and ended in. Another turn is needed only if
+this one read something that it went on to change to a value that no turn has seen (`domain/order.py`). What it changed
+without reading can't alter the next turn, but a jump out of that turn would carry it along, so it is added to the jumps
+that this turn made.
+
+Nothing here gives up quietly: values are widened until they stop changing, or the script is reported as not analysed.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from skilllint.engine.domain.checks import narrows
+from skilllint.engine.domain.order import Ascent, widen
+from skilllint.engine.domain.state import Path, join_held
+from skilllint.engine.domain.values import EVERY_NAME, Cell, Item, List, Reads, Stretch, taint
+from skilllint.engine.machine.frames import Landing
+from skilllint.engine.machine.machine import Machine
+
+
+class Repeated(NamedTuple):
+    reads: Reads
+    changed: set[Cell[Any]]
+
+
+def repeat(m: Machine, turn: Callable[[Landing], object], *, once: bool = False) -> Repeated:
+    """Follow `turn`, which is given the landing at its own end, for none or more times, or at most `once`."""
+    state = m.state
+    began = state.clock + 1
+    ascent, repeated = Ascent(state, began), Repeated(Reads(), set())
+    m.context.branching += 1
+    while True:
+        ascent.turn()
+        end = m.landing()
+        untouched, departed, history = state.path(end.checkpoint), len(state.departures), _history(m)
+        with state.watching(end.checkpoint) as reads:
+            turn(end)
+            m.arrive(end, None, close=False)
+        repeated.reads.cells.update(reads.cells)
+        repeated.reads.absent.update(reads.absent)
+        goes_round = not (state.stopped or once)
+        state.merge(end.checkpoint, [state.path(end.checkpoint), untouched])
+        changed = state.earlier(end.checkpoint)
+        repeated.changed.update(changed)
+        jumps = [path for target, path in state.departures[departed:] if target.clock < end.checkpoint.clock]
+        has_news = goes_round and _take_in(m, ascent, began, changed, reads, jumps)
+        state.close(end.checkpoint)
+        if not state.since:
+            state.departures.clear()
+        if not (has_news or (goes_round and history != _history(m))):
+            break
+    m.context.branching -= 1
+    return repeated
+
+
+def _history(m: Machine) -> object:
+    """What a turn may leave for the next outside the cells. Names are only ever added."""
+    return len(m.process.env), len(m.process.exported), m.files.recalled.intersection(m.files.contents)
+
+
+def _take_in(
+    m: Machine, ascent: Ascent, began: int, changed: Mapping[Cell[Any], Item], reads: Reads, jumps: list[Path]
+) -> bool:
+    """Widen what the turn changed, and say whether another turn could go differently."""
+    state, has_news = m.state, False
+    for cell, old in changed.items():
+        if cell.held is old:
+            continue
+        if isinstance(old, Stretch):
+            state.grow(cell, widen(old, cell.held))
+        # An argument from an earlier turn must not pass for the one that a jump has just checked.
+        if cell in reads.cells or (any(path.checks is not state.checks for path in jumps) and taint(cell.held)):
+            rose, value = ascent.step(cell if cell.born < began else None, old, cell.held)
+            state.grow(cell, value)
+            has_news |= rose or (type(cell) is List and _shifts_past_a_check(m, old, cell.held))
+        for path in jumps:
+            _add_to(path, cell, old)
+    for record, name in reads.appeared():
+        place = (record if record.born < began else None, name)
+        has_news |= ascent.step(place, None, len(record.slots) if name == EVERY_NAME else record.slots[name].held)[0]
+    return has_news
+
+
+def _shifts_past_a_check(m: Machine, old: Item, new: Item) -> bool:
+    """After `shift`, the first argument is another one, which a guard before the loop has not checked."""
+
+    def is_numbered(held: Item) -> bool:
+        return isinstance(held, Stretch) and any(isinstance(item, Stretch) and item.first for item in held.options[0])
+
+    return is_numbered(old) and narrows(m.state.checks) and old != new
+
+
+def _add_to(jump: Path, cell: Cell[Any], old: Item) -> None:
+    """A later turn would make the same jump, with what this one left in the cell."""
+    own = jump.changes.get(cell, old)
+    if own is old:
+        jump.changes[cell] = cell.held
+    elif cell in jump.stale:
+        jump.changes[cell] = (
+            join_held(own, cell.held) if type(cell) is not List else widen(old, join_held(own, cell.held))
+        )
+    else:
+        return
+    if isinstance(jump.stale, set):
+        jump.stale.add(cell)
