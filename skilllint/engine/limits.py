@@ -19,6 +19,8 @@ OPTIONS = 64  # that one value may be; the rest become unknown text, or a lost o
 GROWTH = 2  # times that a loop may lengthen a text before its end becomes unknown
 RISES = 10  # times that a loop may give a variable new text before it may be any text
 MAPPED_WORDS = 24  # in a list that keeps its order through `map`
+PARTS = 3  # of one argument that a computed value keeps apart; with more, it stands for the whole argument
+LINEAGE = 12  # steps from an argument; after that, a part stands for the one that it was cut from
 VERSIONS = 4  # of a list that are joined as they are; with more, the order of what differs is forgotten
 
 # These only decide what is worth the time.

@@ -10,6 +10,7 @@ argument's hole gives way to the texts that it can be, and to a *narrowed* hole,
 
 from typing import NamedTuple
 
+from skilllint.engine import limits
 from skilllint.engine.domain.automata import EVERY, alphabet, repeated
 from skilllint.engine.domain.hazards import is_open
 from skilllint.engine.domain.reshaping import SAME, Reshape, reshape_of
@@ -36,8 +37,6 @@ from skilllint.model.holes import ARGUMENT, CHECKED, FILE_NAME, FIRST_ARGUMENT, 
 EACH = "*"  # the step from a collection to any one of its elements
 NARROWED = "~"  # the step to the same value, with a set of its own
 
-_LONGEST_LINEAGE = 12
-
 
 class Argument(NamedTuple):
     label: str  # as a message names it; findings are given once for each label
@@ -57,6 +56,7 @@ class ArgumentTable:
         self._holes: dict[object, str] = {}
         self._renamed: dict[str, set[str]] = {}
         self._telling: dict[str, list[str]] = {}  # for each hole, those whose checks say something of it
+        self._known: dict[int, tuple[Checks, dict[str, Strings | None]]] = {}  # what `allowed` has worked out
 
     def __getitem__(self, hole: str) -> Argument:
         return self._arguments[hole]
@@ -91,7 +91,7 @@ class ArgumentTable:
         """The hole for a value that `step` takes from `parent`. With a label, it is an argument in its own right."""
         if (hole := self._holes.get(key := (parent, step, holds))) is None:
             above = self._arguments[parent]
-            if len(above.lineage) > _LONGEST_LINEAGE and not quoted and step != NARROWED:
+            if len(above.lineage) > limits.LINEAGE and not quoted and step != NARROWED:
                 return parent
             hole = self._new_hole(key)
             argument = self._arguments[hole] = Argument(
@@ -142,10 +142,17 @@ class ArgumentTable:
         return {hole, base, *self._renamed.get(base, ())}
 
     def derived(
-        self, step: str, origin: Place, *values: Value, quoted: bool = False, reshape: Reshape | None = None
+        self,
+        step: str,
+        origin: Place,
+        *values: Value,
+        checks: Checks,
+        quoted: bool = False,
+        reshape: Reshape | None = None,
     ) -> str:
         """What an operation that we don't work out exactly makes of these values."""
         if carried := taint(*values):
+            carried = self.fewer(carried, checks) if len(carried) > limits.PARTS else carried
             carried = ARGUMENT.sub(
                 lambda hole: self.child(hole[0], step, origin, quoted=quoted, reshape=reshape), carried
             )
@@ -161,13 +168,41 @@ class ArgumentTable:
 
     def allowed(self, hole: str, checks: Checks) -> Strings | None:
         """What an argument can still be. None if nothing has narrowed it."""
-        found: Strings | None = None
-        for each in self._arguments[hole].lineage:
-            argument = self._arguments[each]
+        key = id(checks) if checks else 0
+        if key not in self._known:
+            if len(self._known) > limits.OPTIONS:
+                self._known.clear()
+            self._known[key] = (checks, {})  # kept with its answers, so that its id stays its own
+        found = self._allowed(hole, *self._known[key])
+        return None if found is None or says_nothing(found) else found
+
+    def _allowed(self, hole: str, checks: Checks, known: dict[str, Strings | None]) -> Strings | None:
+        if hole not in known:
+            argument = self._arguments[hole]
+            found = self._allowed(argument.lineage[-2], checks, known) if len(argument.lineage) > 1 else None
             if found or argument.reshape.cleans:
                 found = argument.reshape.forward(found or ANY)
-            found = _met(_met(found, argument.holds), self._checked(each, checks) if checks else None)
-        return None if found is None or says_nothing(found) else found
+            known[hole] = _met(_met(found, argument.holds), self._checked(hole, checks) if checks else None)
+        return known[hole]
+
+    def fewer(self, carried: str, checks: Checks) -> str:
+        """The same taint, with many unchecked parts of one argument replaced by what they all come from."""
+        groups: dict[str, list[str]] = {}
+        for hole in ARGUMENT.findall(carried):
+            if not self._arguments[hole].quoted and self.allowed(hole, checks) is None:
+                groups.setdefault(self._arguments[hole].label, []).append(hole)
+        for label, holes in groups.items():
+            lineages = (self._arguments[hole].lineage for hole in holes)
+            shared = [same[0] for same in zip(*lineages, strict=False) if len(set(same)) == 1]
+            if (
+                len(holes) > limits.PARTS
+                and shared
+                and self[shared[-1]].label == label
+                and not self[shared[-1]].quoted
+                and self.allowed(shared[-1], checks) is None
+            ):
+                carried = carried.translate(dict.fromkeys(map(ord, holes))) + shared[-1]
+        return carried
 
     def _checked(self, hole: str, checks: Checks) -> Strings | None:
         found = checks.get(hole)

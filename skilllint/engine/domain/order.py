@@ -35,10 +35,11 @@ from skilllint.engine.domain.values import (
     taint,
     weight,
 )
-from skilllint.model.holes import ARGUMENT, TAINT, UNKNOWN
+from skilllint.model.holes import ARGUMENT, HOLE, TAINT, UNKNOWN
 
 Trait = tuple[tuple[object, ...], object]
 
+_HOLES = re.compile(HOLE.pattern + "{2,}")
 _TOKEN = re.compile(r"\w+|\.\.|\S")
 
 
@@ -47,6 +48,7 @@ class Order:
 
     def __init__(self, state: State, since: int) -> None:
         self._state, self._since = state, since
+        self._names: dict[str, str] = {}
         self._stand_ins: dict[object, str] = {}
 
     def covers(self, old: Item, new: Item) -> bool:
@@ -74,7 +76,15 @@ class Order:
         return found
 
     def _named(self, text: str) -> str:
-        return text if text.isascii() else ARGUMENT.sub(self._stand_in, text)
+        """How many holes stand side by side, and in what order, makes no difference to any sink."""
+        if text.isascii():
+            return text
+        if text not in self._names:
+            named = ARGUMENT.sub(self._stand_in, text)
+            self._names[text] = _HOLES.sub(
+                lambda holes: holes[0][0] + "".join(sorted(set(holes[0]) - {holes[0][0]})), named
+            )
+        return self._names[text]
 
     def _stand_in(self, hole: re.Match[str]) -> str:
         """The first hole that was met of all those that no sink could tell from this one."""
@@ -91,7 +101,7 @@ class Order:
             case Choice() | Stretch():
                 return (), _top_level(value)
             case Text():
-                return map(self._named, texts(value)), ()
+                return (), [(Text, part) for part in value.parts]
             case List() | Record() if value.born < self._since:
                 return [value], ()
             case List():

@@ -172,7 +172,10 @@ class Machine(ABC):
         if values == _JUST_UNKNOWN:
             return UNKNOWN
         self.escapes.lose(*values)  # the result is only text, so an object among them is out of sight from here on
-        return after_step(step, self.arguments.derived(step, self.place, *values, quoted=quoted, reshape=reshape))
+        return after_step(
+            step,
+            self.arguments.derived(step, self.place, *values, checks=self.state.checks, quoted=quoted, reshape=reshape),
+        )
 
     def scratch(self) -> str:
         return f"{SCRATCH}/tmp{self.at[0]}"
