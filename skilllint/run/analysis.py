@@ -15,6 +15,7 @@ from skilllint.model.facts import Facts, Flow, ScriptFacts, Sink
 from skilllint.model.findings import Span
 from skilllint.model.grants import Grant, GrantFacts
 from skilllint.model.snippets import Snippet
+from skilllint.run.follower import AFRESH, Follower
 from skilllint.run.stand_ins import with_stand_ins
 from skilllint.run.unannounced import unannounced_scripts
 from skilllint.skill.body import named_paths, snippets
@@ -29,33 +30,38 @@ _PROVISIONS = Provisions(("SKILL_ROOT", "CLAUDE_SKILL_DIR"), "LUCIA_SKILL_ARGS")
 _NOT_SHIPPED = frozenset({"test", "tests", "__tests__", "examples", "fixtures", "node_modules", "__pycache__"})
 
 
-def analyse(skill: Skill, catalogue: Catalogue) -> Facts:
+def analyse(skill: Skill, catalogue: Catalogue, follower: Follower = AFRESH) -> Facts:
     if skill.is_plugin:
-        return _analyse_plugin(skill, catalogue)
+        return _analyse_plugin(skill, catalogue, follower)
     provisions = replace(_PROVISIONS, tmp_is_scratch=execution(skill) == "spark")
     world = World(skill.files, catalogue, load_language, provisions, skill.name, _words_in_code(skill))
-    scripts = [*_entry_points(skill, world), *unannounced_scripts(skill, world)]
-    return _with_manifest(skill, world, scripts, snippets(skill), grants(skill))
+    scripts = [*_entry_points(skill, world, follower), *unannounced_scripts(skill, world, follower)]
+    return _with_manifest(skill, world, scripts, snippets(skill), grants(skill), follower)
 
 
-def _analyse_plugin(plugin: Skill, catalogue: Catalogue) -> Facts:
+def _analyse_plugin(plugin: Skill, catalogue: Catalogue, follower: Follower) -> Facts:
     """Besides what the host starts, the model can run what a command names, and what lies in bin/ and scripts/."""
     parts = plugin_parts(plugin)
     world = World(plugin.files, catalogue, load_language, Provisions((plugin.root_variable,)))
-    facts = _with_manifest(plugin, world, [], parts.snippets, parts.grants)
+    facts = _with_manifest(plugin, world, [], parts.snippets, parts.grants, follower)
     seen = {path for script in facts.scripts for path in (script.path, *_loads(script))}
     named = {path for page in parts.pages for path in named_paths(page)}
     offered: list[ScriptFacts] = []
     for path in (path for path, file in plugin.files.items() if file.language):
         is_offered = path.startswith("bin/") or ("/" in path and _may_be_run(path) and not _is_test(path))
         if path in named - seen or (is_offered and path not in seen):
-            offered.append(follow_file(world, path))
+            offered.append(follower.file(world, path))
             seen |= _loads(offered[-1])
     return replace(facts, scripts=(*facts.scripts, *offered))
 
 
 def _with_manifest(
-    skill: Skill, world: World, scripts: list[ScriptFacts], found: Iterable[Snippet], rules: Sequence[Grant]
+    skill: Skill,
+    world: World,
+    scripts: list[ScriptFacts],
+    found: Iterable[Snippet],
+    rules: Sequence[Grant],
+    follower: Follower,
 ) -> Facts:
     """The facts of `scripts`, with those of the code and the grants that the manifest holds."""
     lines_of = cache(lambda path: skill.files[path].text.split("\n"))
@@ -63,16 +69,16 @@ def _with_manifest(
     for snippet in found:
         lines = lines_of(snippet.span.path)
         if snippet.runs:
-            scripts.append(_with_placeholders(follow_snippet(world, snippet, lines), snippet, lines))
+            scripts.append(_with_placeholders(follower.snippet(world, snippet, lines), snippet, lines))
         else:
-            facts = follow_snippet(replace(world, files={}), snippet, lines)
+            facts = follower.snippet(replace(world, files={}), snippet, lines)
             advice += [flow for flow in facts.flows if flow.sink is Sink.REMOTE_CODE]
-    granted = _judge_grants(rules, skill, world, scripts)
+    granted = _judge_grants(rules, skill, world, scripts, follower)
     return Facts(tuple(with_stand_ins(scripts, skill)), tuple(advice), grants=granted)
 
 
 def _judge_grants(
-    rules: Sequence[Grant], skill: Skill, world: World, scripts: list[ScriptFacts]
+    rules: Sequence[Grant], skill: Skill, world: World, scripts: list[ScriptFacts], follower: Follower
 ) -> tuple[GrantFacts, ...]:
     """A script that only a grant makes an entry point is added to `scripts`."""
     if not rules:
@@ -83,7 +89,7 @@ def _judge_grants(
 
     def follow(path: str) -> ScriptFacts:
         if path not in followed:
-            followed[path] = follow_file(world, path, is_test=_is_test(path))
+            followed[path] = follower.file(world, path, is_test=_is_test(path))
             if not any(path in _loads(script) for script in scripts):
                 scripts.append(followed[path])
         return followed[path]
@@ -104,7 +110,7 @@ def analyse_command(text: str, catalogue: Catalogue) -> ScriptFacts:
     return follow_snippet(World({}, catalogue, load_language, _PROVISIONS), snippet, lines)
 
 
-def _entry_points(skill: Skill, world: World) -> list[ScriptFacts]:
+def _entry_points(skill: Skill, world: World, follower: Follower) -> list[ScriptFacts]:
     scripts = [path for path, file in skill.files.items() if file.language]
     named = named_paths(skill).keys() & set(scripts) if scripts else set()
     # A promise covers every script that a host offers, even one that is called a test.
@@ -116,7 +122,7 @@ def _entry_points(skill: Skill, world: World) -> list[ScriptFacts]:
     def follow(path: str) -> ScriptFacts | None:
         if path not in found and path not in running and len(running) < limits.EMBEDDING:
             running.append(path)
-            found[path] = follow_file(world, path, is_test=_is_test(path))
+            found[path] = follower.file(world, path, is_test=_is_test(path))
             running.pop()
         return found.get(path)
 

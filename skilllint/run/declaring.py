@@ -15,6 +15,7 @@ from skilllint.report.model import Located
 from skilllint.report.paths import user_path
 from skilllint.run.abilities import abilities_of
 from skilllint.run.context import config_for_place
+from skilllint.run.follower import AFRESH, Follower
 from skilllint.run.job import is_zip
 from skilllint.run.lint import lint_skill, targets_for
 from skilllint.run.rewrite import FixedFile
@@ -31,7 +32,7 @@ class Declaration:
     errors: tuple[Located, ...] = ()  # findings that the declaration makes errors
 
 
-def declaration(path: Path, skill: Skill, config: Config) -> Declaration:
+def declaration(path: Path, skill: Skill, config: Config, follower: Follower = AFRESH) -> Declaration:
     if obstacle := _obstacle(path, skill):
         return Declaration(left=obstacle)
     config = config_for_place(path, skill, config)
@@ -42,7 +43,7 @@ def declaration(path: Path, skill: Skill, config: Config) -> Declaration:
     promising = skill if has_tier else with_setting(skill, key, Tier.DESTRUCTIVE.label)
     if promising is None:
         return Declaration(left="its `metadata` is written in a form that can't be added to")
-    report = lint_skill(promising, replace(config, ignore=()))
+    report = lint_skill(promising, replace(config, ignore=()), follower=follower)
     if not report.facts.scripts and not _doubts(skill, report.facts, config):
         return Declaration(left="it has no scripts")
     doubts = [found.message for found in report.findings if found.rule == INTERNAL_ERROR]
@@ -61,7 +62,7 @@ def declaration(path: Path, skill: Skill, config: Config) -> Declaration:
         return Declaration(left=left)
     old, new = (version.files[skill.manifest].data for version in (skill, declared))
     change = FixedFile(user_path(skill.root, skill.manifest), old, new)
-    return Declaration(change, tier, hosts, left, _new_errors(skill, declared, config))
+    return Declaration(change, tier, hosts, left, _new_errors(skill, declared, config, follower))
 
 
 def _obstacle(path: Path, skill: Skill) -> str:
@@ -89,9 +90,10 @@ def _doubts(skill: Skill, facts: Facts, config: Config) -> list[str]:
     return [unknown.text for unknown in abilities_of(skill, facts, config.catalogue).unknown]
 
 
-def _new_errors(old: Skill, new: Skill, config: Config) -> tuple[Located, ...]:
+def _new_errors(old: Skill, new: Skill, config: Config, follower: Follower) -> tuple[Located, ...]:
     def errors(skill: Skill) -> list[Located]:
-        return [found for found in lint_skill(skill, config).findings if found.severity is Severity.ERROR]
+        findings = lint_skill(skill, config, follower=follower).findings
+        return [found for found in findings if found.severity is Severity.ERROR]
 
     after = errors(new)
     before = {(found.inner_path, found.anchor) for found in errors(old)} if after else set()

@@ -17,6 +17,7 @@ from skilllint.report.gathering import gathered
 from skilllint.report.model import Located
 from skilllint.run.analysis import analyse
 from skilllint.run.context import without_files_around
+from skilllint.run.follower import AFRESH, Follower
 from skilllint.run.locate import locate
 from skilllint.skill.model import Skill
 
@@ -41,9 +42,10 @@ def lint_skill(
     *,
     targets: Sequence[Target] = (),
     trusted: bool = True,
+    follower: Follower = AFRESH,
 ) -> Report:
     """Unless the skill is `trusted`, its suppressions are disregarded. Then pass no `config` that came with it."""
-    judged = judge(skill, config, targets=targets, trusted=trusted)
+    judged = judge(skill, config, targets=targets, trusted=trusted, follower=follower)
     findings = locate(judged.findings, skill, judged.secrets)
     return Report(gathered(without_files_around(findings, skill)), judged.facts, judged.suppressed)
 
@@ -55,13 +57,14 @@ def judge(
     targets: Sequence[Target] = (),
     trusted: bool = True,
     clashes: Sequence[Finding] = (),
+    follower: Follower = AFRESH,
 ) -> Judgement:
     """`clashes` are findings that came from comparing this skill with others."""
     faults: list[Finding] = []
     manifest = Span(skill.manifest)
     facts = Facts()
     with guarded(manifest, faults):
-        facts = analyse(skill, config.catalogue)
+        facts = analyse(skill, config.catalogue, follower)
     faults += (internal_error(gap.span, gap.reason) for script in facts.scripts for gap in script.gaps if gap.internal)
 
     found = list(clashes)

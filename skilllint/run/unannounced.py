@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from skilllint.catalogue.roles import SHELL
 from skilllint.engine.document import Document
-from skilllint.engine.entry import follow_file, follow_snippet
+from skilllint.engine.entry import follow_snippet
 from skilllint.engine.machine.world import World
 from skilllint.languages import open_document
 from skilllint.model.facts import ScriptFacts
 from skilllint.model.findings import Span
 from skilllint.model.snippets import Snippet
+from skilllint.run.follower import Follower
 from skilllint.skill.model import Skill, SkillFile
 from skilllint.skill.runs import running_lines
 
@@ -45,7 +46,7 @@ class _Renamed:
         return self.file.read_as(language)
 
 
-def unannounced_scripts(skill: Skill, world: World) -> Iterator[ScriptFacts]:
+def unannounced_scripts(skill: Skill, world: World, follower: Follower) -> Iterator[ScriptFacts]:
     readers: dict[tuple[str, str], None] = {}
     for line in dict.fromkeys(running_lines(skill)):
         watching = replace(world, files={path: _Watched(file, readers) for path, file in skill.files.items()})
@@ -59,4 +60,4 @@ def unannounced_scripts(skill: Skill, world: World) -> Iterator[ScriptFacts]:
     for path, language in readers:
         file = skill.files[path]
         if language != file.language:
-            yield follow_file(replace(world, files={**skill.files, path: _Renamed(file, language)}), path)
+            yield follower.file(replace(world, files={**skill.files, path: _Renamed(file, language)}), path)
