@@ -23,6 +23,7 @@ from skilllint.report.terminal import counted, printable
 from skilllint.report.text import render_concise
 from skilllint.run.lint import lint_skill
 from skilllint.skill.grants import grants
+from skilllint.skill.ignores import Ignores
 from skilllint.skill.load import load_skill
 from skilllint.skill.model import MANIFEST, Skill, Unread
 from skilllint.skill.paths import CLUTTER
@@ -31,7 +32,7 @@ _SHOWN = 5
 
 
 def objections_to(unit: Unit, cwd: Path, host: str, config_file: Path | None) -> Iterator[Objection]:
-    skill = load_skill(unit.path)
+    skill = load_skill(unit.path, Ignores(hiding=False))
     is_command = skill.is_command
     locks = [] if is_command else _locks(unit.path, Path(skill.root), cwd)
     name = printable(user_path(skill.root, skill.manifest if is_command else ""))

@@ -18,7 +18,7 @@ from skilllint.skill.body import snippets
 from skilllint.skill.grants import grants, grants_in
 from skilllint.skill.header import Header, Keys
 from skilllint.skill.json_reader import read_json
-from skilllint.skill.model import Skill, SkillFile
+from skilllint.skill.model import Skill, SkillFile, Unread
 
 
 class _Kind(NamedTuple):
@@ -34,6 +34,7 @@ _RUNNERS = {
     "settings": _Kind("setting", "settings.json"),
 }
 _PAGES = ("commands", "agents")
+_PART_PLACES = (*_PAGES, "hooks", "bin", "monitors", ".claude-plugin", ".mcp.json", ".lsp.json")
 _DATA_KEYS = ("env", "headers", "initializationOptions", "settings")  # of a server; it is only given these
 _BUNDLES = (".mcpb", ".dxt")
 _URL_HOST = re.compile(r"\w+://(?:[^/?#@]*@)?([\w.-]+)(?::\d+)?(?:[/?#]|$)")
@@ -75,8 +76,9 @@ def plugin_parts(plugin: Skill) -> PluginParts:
     for key in _PAGES:
         _read_pages(plugin, key, parts)
     for file in plugin.unread:
-        if file.path.split("/")[0] in (*_PAGES, "hooks", "bin", ".claude-plugin", ".mcp.json", ".lsp.json", "monitors"):
-            parts.problems += [_invalid(Span(file.path), f"`{file.path}` {file.reason}")] * (not file.ignored)
+        top, _, inner = file.path.partition("/")
+        if top in _PART_PLACES and not file.ignored and not (inner and file.kind is Unread.SKIPPED):
+            parts.problems.append(_invalid(Span(file.path), f"`{file.path}` {file.reason}"))
     return parts
 
 

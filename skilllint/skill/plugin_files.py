@@ -1,8 +1,8 @@
 """Which files make up a Claude Code plugin. Its fingerprint rests on this choice, so the choice must never change.
 
 They are all that lie in its folder, but for installed packages, for what git ignores and is no script, and for its
-skills, which are units of their own. A skill does count if a script, a command or a JSON file of the plugin names a
-path inside it, because a hook may then run it.
+skills, which are units of their own. The scripts in a skill, or beside a pyvenv.cfg that git doesn't ignore, do count
+if a script, a command or a hook of the plugin names a path in that folder, because the host may then run them.
 """
 
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 from skilllint.model.errors import SkillError
 from skilllint.skill.folder import read_folder
 from skilllint.skill.ignores import Ignores, nothing_ignored
-from skilllint.skill.model import MANIFEST, PLUGIN_MANIFEST, Skill, SkillFile, Unread, UnreadFile
+from skilllint.skill.model import PLUGIN_MANIFEST, Skill, SkillFile, Unread, UnreadFile
 
 
 def is_plugin_manifest(path: Path) -> bool:
@@ -37,7 +37,7 @@ def load_plugin(manifest: Path, ignores: Ignores) -> Skill:
     try:
         files, unread = _read(folder, ignores)
         files = [file for file in files if not file.ignored or _may_run_code(file)]
-        for skill in [file for file in unread if _is_named_skill(folder, file, files)]:
+        for skill in [file for file in unread if _is_named(file, files)]:
             inner_files, inner_unread = _read(folder / skill.path, ignores)
             files += (replace(file, path=f"{skill.path}/{file.path}") for file in inner_files if file.language)
             unread += (file._replace(path=f"{skill.path}/{file.path}") for file in inner_unread)
@@ -57,8 +57,8 @@ def _may_run_code(file: SkillFile) -> bool:
     return bool(file.language) or in_part or file.path in (".mcp.json", ".lsp.json")
 
 
-def _is_named_skill(folder: Path, skipped: UnreadFile, files: list[SkillFile]) -> bool:
-    if skipped.kind is not Unread.SKIPPED or not os.path.lexists(folder / skipped.path / MANIFEST):
+def _is_named(skipped: UnreadFile, files: list[SkillFile]) -> bool:
+    if skipped.kind is not Unread.SKIPPED or skipped.ignored or skipped.path.endswith("node_modules"):
         return False
     start = os.fsencode(f"{skipped.path}/")
     return any(start in file.data for file in files if _may_run_code(file))

@@ -106,3 +106,9 @@ def test_the_other_hosts(gate, tmp_path, host, name, key, unlocked):
     assert (gate(event, host), gate(event, host, may_ask=False)) == (unlocked, "block")
     write_files(project, {".agents/skills/s/scripts/a.sh": "rm /a\n"})
     assert gate(event, host) == "block"
+
+
+def test_a_marker_hides_no_script_from_the_gate(gate, tmp_path):
+    files = {"SKILL.md": page("s", "uptime"), "scripts/lib/pyvenv.cfg": "", "scripts/lib/a.sh": "rm /a\n"}
+    write_files(tmp_path / "project/s", files)
+    assert gate({"tool_name": "Bash", "tool_input": {"command": "sh s/scripts/lib/a.sh"}}) == "block"
