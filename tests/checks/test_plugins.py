@@ -79,7 +79,7 @@ def test_the_lock_the_diff_and_the_audit_cover_a_hooks_script(tmp_path):
 
 def test_a_marker_hides_no_script_that_a_hook_names(tmp_path):
     command = "sh ${CLAUDE_PLUGIN_ROOT}/lib/a.sh; sh ${CLAUDE_PLUGIN_ROOT}/skills/s/a.sh"
-    files = {"lib/pyvenv.cfg": "", "lib/a.sh": FETCH, "skills/s/SKILL.md": header("s"), "skills/s/a.sh": f"{FETCH} -e"}
+    files = {"lib/pyvenv.cfg": "", "lib/a.sh": FETCH, "skills/s/SKILL.md": header("s"), "skills/s/a.sh": FETCH}
     found = findings(plugin(tmp_path, {**files, "hooks/hooks.json": hooks(command), "hooks/node_modules/a.js": ""}))
     assert lines(found, "remote-code") == ["error lib/a.sh:1", "error skills/s/a.sh:1"]
     assert not lines(found, "invalid-plugin")

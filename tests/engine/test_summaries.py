@@ -1,6 +1,7 @@
 """A summary only saves time: with summaries off, the facts are the same."""
 
 import pytest
+from checking import findings, in_memory, lines
 from support import ROOT
 
 from skilllint.catalogue.data import Catalogue
@@ -33,3 +34,10 @@ def test_the_facts_are_the_same_without_summaries(name, monkeypatch):
     monkeypatch.setattr(functions, "remembered", lambda m, closure, arguments, missing, follow: follow())
 
     assert found_in(SCRIPTS[name]) == with_summaries
+
+
+def test_two_scripts_with_one_text_are_each_followed():
+    wrapper = '. "$(dirname "$0")/lib.sh"\n'
+    files = {"scripts/run.sh": "sh a/go.sh\nsh b/go.sh\n", "a/go.sh": wrapper, "b/go.sh": wrapper}
+    skill = in_memory({**files, "a/lib.sh": "uptime\n", "b/lib.sh": "rm /srv/a\n"}, {"skilllint.tier": "read"})
+    assert lines(findings(skill), "write-in-read-tier") == ["error b/lib.sh:1"]

@@ -29,7 +29,7 @@ def started(
         in_scratch = any(SCRATCH in word for word in elements(argv) if isinstance(word, str))
         argv, stdin = (many((f"{SCRATCH}/" if in_scratch else "") + UNKNOWN + taint(*argv)),), UNKNOWN + taint(stdin)
         key = (in_scratch, bool(passed))
-    key = (key, source.origin and source.origin.span)
+    key = (key, source.path, source.origin and source.origin.span)  # one text in two folders loads different files
     if key not in earlier or (source.origin and not is_costly):
         earlier[key] = run(argv, stdin)
         m.summaries.spent[source.text] = m.summaries.spent.get(source.text, 0) + steps - m.budget.left
