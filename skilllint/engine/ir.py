@@ -19,6 +19,7 @@ MODULE_NAME, MAIN = (
     "__main__",
 )  # the variable that says whether a file is the program, and its value then
 CONSTRUCTOR = "__init__"  # a method whose name starts with two underscores is one that the language calls by itself
+SETTER = "__set "  # before a member's name, the method that is called when the member is assigned to
 OWN_CLASS = "\0class"  # inside a class's body, the variable that holds the class
 
 

@@ -110,7 +110,7 @@ class Order:
                 fields = [(name, cell.held) for name, cell in value.slots.items()]
                 return [(value.kind,)], [*fields, *(((), parent) for parent in value.parents)]
             case Closure():
-                return [value.key], [((), value.scope), ((), value.receiver)]
+                return [value.key], [((), value.scope), ((), value.receiver), *value.defaults.items()]
             case Api():
                 steps = value.path.split(".")
                 return [(value.module, steps[0], steps[-1])], [((), value.taint), ((), value.made)]

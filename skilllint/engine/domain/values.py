@@ -15,6 +15,7 @@ Checks: TypeAlias = Mapping[str, Strings]  # an argument's hole -> what it can s
 Held = TypeVar("Held")
 
 NO_CHECKS: Checks = {}
+_NO_DEFAULTS: Mapping[str, Value] = {}
 EVERY_NAME = "\0every"  # what is looked for when a record's names are listed
 REST = "\0rest"  # in a record, stands for every key that isn't known
 
@@ -176,7 +177,7 @@ class Record:
 
 
 class Closure:
-    __slots__ = ("function", "owner", "receiver", "scope", "source")
+    __slots__ = ("defaults", "function", "owner", "receiver", "scope", "source")
 
     def __init__(
         self, function: ir.Function, scope: Record, source: Source, receiver: Value = None, owner: Record | None = None
@@ -186,6 +187,12 @@ class Closure:
         self.source = source
         self.receiver = receiver
         self.owner = owner  # the class that it is a method of
+        self.defaults: Mapping[str, Value] = _NO_DEFAULTS  # those that were worked out where it was defined
+
+    def with_receiver(self, receiver: Value) -> "Closure":
+        method = Closure(self.function, self.scope, self.source, receiver, self.owner)
+        method.defaults = self.defaults
+        return method
 
     @property
     def key(self) -> "FunctionKey":

@@ -53,6 +53,7 @@ _BUILT_IN = Catalogue()  # one for all, as it keeps the entries that it has prep
 def spelt_lines(m: Machine, items: Items) -> list[Line]:
     """A default beside a setting from the environment (`${KUBECTL:-kubectl}`) tells us what the program is."""
     found = [line for line in lines(items, m.spell) if line]
+    found = [line for line in found if not line[0].startswith("-")] or found  # no program is named like an option
     if items and isinstance(items[0], Stretch) and () in items[0].options:
         found = _with_program(m, found, [line for line in lines(items[:1], m.spell) if line])
     return [line for line in found if not VARIABLE.fullmatch(line[0])] or found

@@ -2,9 +2,8 @@
 
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import concatenated
-from skilllint.engine.domain.values import Choice, List, Record, Text, Value, join
-from skilllint.engine.interpreter.library import assigned_to_library
-from skilllint.engine.interpreter.members import index, member, store
+from skilllint.engine.domain.values import Arguments, Choice, List, Record, Text, Value, join
+from skilllint.engine.interpreter.members import index, member, own_member, store
 from skilllint.engine.interpreter.operators import operate, or_default
 from skilllint.engine.machine.contents import dropping, extend, items_of, keys_of, present, splice
 from skilllint.engine.machine.machine import Machine
@@ -27,24 +26,28 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
         bind(m, home(m, target.name, target.binding).cell(target.name), named(m, value, target.name))
     elif isinstance(target, ir.Member):
         m.at = target.at
-        store(m, owner := m.run(target.owner), target.name, named(m, value, target.name))
+        owner = m.run(target.owner)
         m.at = target.at
-        for option in present(owner):
-            if not isinstance(option, List | Record):
-                assigned_to_library(m, option, target.name, value)
+        store(m, owner, target.name, named(m, value, target.name))
     elif isinstance(target, ir.Index):
-        store(m, m.run(target.owner), m.run(target.key), value)
+        owner, key = m.run(target.owner), m.run(target.key)
+        m.at = target.at
+        store(m, owner, key, value)
+        for each in present(owner):
+            if isinstance(each, Record) and each.kind == "instance" and own_member(m, each, "__setitem__"):
+                m.invoke_method(each, "__setitem__", Arguments((key, value)))
     elif isinstance(target, ir.Slice):
         if isinstance(array := m.run(target.owner), List):
             splice(m, array, m.run(target.start), m.run(target.stop), items_of(m, value))
     elif isinstance(target, ir.Default):
         assign(m, target.target, or_default(m, value, target.value))
     elif isinstance(target, ir.ListOf):
+        spread = next((at for at, part in enumerate(target.items) if isinstance(part, ir.Spread)), len(target.items))
         for position, part in enumerate(target.items):
             if isinstance(part, ir.Spread):
                 assign(m, part.value, m.state.new_list(dropping(items_of(m, value), position)))
             else:
-                assign(m, part, _unpacked(m, value, position))
+                assign(m, part, _unpacked(m, value, position if position < spread else position - len(target.items)))
     elif isinstance(target, ir.RecordOf):
         for key, part in target.fields:
             names = keys_of(m, m.run(key)) if key else []
@@ -54,7 +57,7 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
 def _unpacked(m: Machine, value: Value, position: int) -> Value:
     def part(option: Value) -> Value:
         if isinstance(option, Record) and option.kind == "instance":  # a named tuple
-            return join(option.values()[position : position + 1])
+            return join(option.values()[position : position + 1 or None])
         return index(m, option, position)
 
     return join([part(option) for option in present(value)] or [UNKNOWN])

@@ -22,7 +22,7 @@ from skilllint.engine.domain.values import (
 )
 from skilllint.engine.interpreter.callbacks import run_callbacks
 from skilllint.engine.interpreter.escapes import hand_over, note_lost_call
-from skilllint.engine.interpreter.functions import bound, call_closure, call_later, closures_in
+from skilllint.engine.interpreter.functions import bound, call_closure, call_later, closures_in, listen
 from skilllint.engine.interpreter.library import (
     BUILTINS,
     METHODS,
@@ -40,11 +40,15 @@ from skilllint.engine.interpreter.members import member, own_member
 from skilllint.engine.interpreter.models import methods
 from skilllint.engine.interpreter.models.functions import environment_method, model_named
 from skilllint.engine.interpreter.signatures import variants
-from skilllint.engine.machine.contents import keys_of, present, put
+from skilllint.engine.machine.contents import keys_of, part_of, present, put
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import CHECKED, HOLE, REMOTE, UNKNOWN
+
+_CALLED_IN_PLACE = frozenset(
+    {"__call__", "__getitem__", "__setitem__", "__post_init__", "__enter__", "__exit__", "__aenter__", "__aexit__"}
+)
 
 
 def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
@@ -253,10 +257,20 @@ def _construct(m: Machine, kind: Record, arguments: Arguments) -> Value:
     is_framework = not all(m.vocabulary.says("plain-bases", module) for module in libraries)
     for ancestor in own:
         for name in ancestor.cells:
-            if name != ir.CONSTRUCTOR and (is_framework or name.startswith("__")):
+            is_implicit = name.startswith(("__", "[")) or m.vocabulary.says("implicit", name)
+            if name != ir.CONSTRUCTOR and (is_framework or is_implicit):
                 for closure in closures_in(ancestor.get(name), 0):
-                    call_later(m, bound(closure, instance))
+                    _expect_call(m, bound(closure, instance), is_implicit=is_implicit, name=name)
     return instance
+
+
+def _expect_call(m: Machine, method: Closure, *, is_implicit: bool, name: str) -> None:
+    """An operator may call a special method at any moment. The others are followed where they are called, or last."""
+    is_followed = name in _CALLED_IN_PLACE or name.startswith(ir.SETTER)
+    if is_implicit and not is_followed and method.key not in m.functions.called:
+        m.escapes.lose(listen(m, method, Arguments()))
+    else:
+        call_later(m, method)
 
 
 def _initialise(m: Machine, instance: Record, classes: list[Record], arguments: Arguments) -> None:
@@ -271,7 +285,17 @@ def _initialise(m: Machine, instance: Record, classes: list[Record], arguments: 
         return
     names = [name for each in reversed(classes) if each.definition for name in each.definition.fields]
     given = {name: arguments.at(index) for index, name in enumerate(names)}
-    for name, value in {**given, **arguments.keywords}.items():
+    keywords = dict(arguments.keywords)
+    if names and REST in keywords:  # `Row(**data)` can only fill the fields that the class has
+        unnamed = keywords.pop(REST)
+        given |= {
+            name: join(
+                [own_member(m, instance, name) or UNKNOWN, *(part_of(m, each, name) for each in options(unnamed))]
+            )
+            for name in names
+            if given[name] is None
+        }
+    for name, value in {**given, **keywords}.items():
         if value is not None:
             put(m, instance, name, value, surely=not shares_fields)
     if own_member(m, instance, "__post_init__") is not None:

@@ -10,9 +10,8 @@ from skilllint.engine.machine.scopes import enclosing, module_of
 def function(m: Machine, node: ir.Function) -> Value:
     frame = m.frame
     frame.captured = True
-    for parameter in node.parameters if m.language.semantics.early_defaults else ():
-        if isinstance(parameter.default, ir.Call):  # it runs now, whether or not the function is ever called
-            m.run(parameter.default)
+    early = node.parameters if m.language.semantics.early_defaults else ()
+    defaults = {parameter.name: m.run(parameter.default) for parameter in early if parameter.default}
     scope, owner = frame.scope, None
     if scope.kind == "block" and isinstance(making := scope.get(ir.OWN_CLASS), Record):
         owner = making
@@ -20,6 +19,7 @@ def function(m: Machine, node: ir.Function) -> Value:
             scope = enclosing(scope) or scope
     m.functions.captured[frame.scope] = m.functions.captured[scope] = None
     closure = Closure(node, scope, frame.source, None, owner)
+    closure.defaults = defaults
     m.functions.defined.setdefault(closure.key, closure)
     return closure
 

@@ -106,14 +106,14 @@ def listen(m: Machine, closure: Closure, arguments: Arguments, missing: Value = 
     return join([option for option in options(value) if option is not None])
 
 
-def call_later(m: Machine, closure: Closure, *, again: bool = False) -> None:
+def call_later(m: Machine, closure: Closure) -> None:
     """Follow a function at the script's end, if nothing has called it by then."""
 
     def call() -> None:
-        if again or closure.key not in m.functions.called:
-            listen(m, closure, Arguments())
+        if closure.key not in m.functions.called:
+            m.escapes.lose(listen(m, closure, Arguments()))
 
-    m.process.deferred.setdefault((closure.key, closure.receiver if again else None), call)
+    m.process.deferred.setdefault(closure.key, call)
 
 
 def closures_in(value: Value, depth: int = 2) -> Iterator[Closure]:
@@ -132,4 +132,4 @@ def closures_in(value: Value, depth: int = 2) -> Iterator[Closure]:
 def bound(closure: Closure, receiver: Value) -> Closure:
     if not closure.function.receiver or closure.receiver is not None:
         return closure
-    return Closure(closure.function, closure.scope, closure.source, receiver, closure.owner)
+    return closure.with_receiver(receiver)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from skilllint.engine import ir
 from skilllint.engine.domain.arguments import EACH
 from skilllint.engine.domain.values import (
     REST,
@@ -22,7 +23,7 @@ from skilllint.engine.domain.values import (
 from skilllint.engine.interpreter.callbacks import bound_method
 from skilllint.engine.interpreter.escapes import hand_over
 from skilllint.engine.interpreter.functions import bound, call_closure, closures_in, listen
-from skilllint.engine.interpreter.library import BUILTINS, below, listed
+from skilllint.engine.interpreter.library import BUILTINS, assigned_to_library, below, listed
 from skilllint.engine.interpreter.lineage import lineage
 from skilllint.engine.interpreter.models.collections import is_among
 from skilllint.engine.interpreter.models.command_lines import cli_command
@@ -143,7 +144,7 @@ def own_member(m: Machine, record: Record, name: str) -> Value:
             found.append(value := cell.value)
             if None not in options(value):
                 break
-    rest = record.find(REST)
+    rest = None if name.startswith("__") else record.find(REST)  # no special method comes from unknown data
     if rest and not (found and isinstance(rest.value, Native)):  # a model's catch-all yields to its other methods
         found += [part_of(m, each, name) if each in m.arguments else each for each in options(rest.value)]
     return join(found)
@@ -221,8 +222,14 @@ def store(m: Machine, owner: Value, key: Value, value: Value) -> None:
             m.process.env.update(dict.fromkeys(names, value))
         elif isinstance(record := target.made if isinstance(target, Api) else target, Record):
             for name in names:
-                put(m, record, name, value, surely=len(owners) == len(names) == 1)
+                setters = list(closures_in(own_member(m, record, ir.SETTER + name), 0))
+                for setter in setters:
+                    call_closure(m, bound(setter, record), Arguments((value,)))
+                if not setters:
+                    put(m, record, name, value, surely=len(owners) == len(names) == 1)
         if not isinstance(target, List | Record):
+            for name in names:
+                assigned_to_library(m, target, name, value)
             hand_over(m, target.module if isinstance(target, Api) else "", Arguments((value,)), is_modelled=False)
             for closure in closures_in(value):  # a handler, such as `socket.onmessage`
                 listen(m, closure, Arguments())

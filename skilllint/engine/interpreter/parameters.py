@@ -53,7 +53,9 @@ def _value_for(m: Machine, closure: Closure, position: int, arguments: Arguments
 def _absent(m: Machine, closure: Closure, parameter: ir.Parameter, missing: Value) -> Value:
     if binder := m.functions.binders.get(closure.key):
         return binder.declared.get(parameter.name) or binder.otherwise(parameter)
-    default = m.run(parameter.default) if parameter.default else None
+    default = closure.defaults.get(parameter.name)
+    if parameter.default and parameter.name not in closure.defaults:
+        default = m.run(parameter.default)
     if parameter.default is None and m.language.semantics.nothing_is_a_value:
         return missing or UNKNOWN  # the real call can't leave it out, so we have missed what it passes
     return (

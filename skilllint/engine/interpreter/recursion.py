@@ -81,11 +81,12 @@ def follow_recursion(
     ascent, entered, reads = Ascent(state, recursion.entry.clock), dict[Cell[Any], Item](), None
     while True:
         ascent.turn()
-        has_news = not recursion.result
-        left = _changes(m, recursion) if not state.stopped else {}
-        result = state.settled(value, state.checks) if not state.stopped else UNKNOWN
-        rose, returned = _step(ascent, "result", recursion.result[0] if recursion.result else result, result)
-        calls, recursion.calls, recursion.result = recursion.calls, [], [returned]
+        has_news, left = reads is None, {} if state.stopped else _changes(m, recursion)
+        if not state.stopped:
+            result = state.settled(value, state.checks)
+            rose, result = _step(ascent, "result", (*recursion.result, result)[0], result)
+            has_news, recursion.result = has_news or rose or not recursion.result, [result]
+        calls, recursion.calls = recursion.calls, []
         before = state.earlier(recursion.entry)
         for kept, changes in ((recursion.changes, left), *((entered, each) for _, _, each in calls)):
             for cell, held in changes.items():
@@ -95,10 +96,12 @@ def follow_recursion(
         for receiver, given, _ in calls:
             grew, arguments = _joined(ascent, arguments, given)
             other, receiver = _step(ascent, "receiver", closure.receiver, receiver)
-            closure = Closure(closure.function, closure.scope, closure.source, receiver, closure.owner)
+            closure = closure.with_receiver(receiver)
             has_news |= grew or other
-        if not (has_news or rose or (reads and reads.appeared())):
-            return value
+        if not (has_news or (reads and reads.appeared())):
+            if recursion.result or any(frame.recursion and frame.recursion.calls for frame in m.frames()):
+                return value  # if it hasn't returned yet, it waits for a function further out, which comes round again
+            recursion.result = [UNKNOWN]  # it is taken to return all the same, as an endless loop is taken to end
         state.undo(recursion.entry)
         for cell, held in entered.items():
             state.admit(cell, held)

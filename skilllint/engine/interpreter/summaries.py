@@ -46,7 +46,7 @@ def remembered(
     """Follow a call, or repeat what an earlier one did."""
     state, process = m.state, m.process
     boxes: list[List | Record] = []
-    given = (closure.receiver, missing, *arguments.positional, *arguments.keywords.values())
+    given = (closure.receiver, missing, *closure.defaults.values(), *arguments.positional, *arguments.keywords.values())
     place = (closure.scope, process, process.out, process.elsewhere, m.context.doubt, m.context.catching is None)
     key = (place, tuple(arguments.keywords), *(_shape(value, boxes) for value in given))
     known = m.summaries.calls.setdefault(closure.key, {})

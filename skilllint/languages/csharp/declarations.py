@@ -150,7 +150,7 @@ def property_of(low: Lowering, node: Node) -> ir.Expr:
             held = function(low, accessor)._replace(getter=True)
         elif accessor.child_by_field_name("body"):
             setter = function(low, accessor)._replace(parameters=[ir.Parameter(ir.NOTHING, "value")])
-            setters.append(ir.Assign(ir.Name("__set " + name, node.byte_range), setter))
+            setters.append(ir.Assign(ir.Name(ir.SETTER + name, node.byte_range), setter))
     return ir.Block([ir.Assign(ir.Name(name, node.byte_range), held), *setters])
 
 

@@ -61,7 +61,9 @@ def _object(low: Lowering, node: Node) -> ir.Expr:
         if child.type == "pair":
             fields.append((_key(low, child.child_by_field_name("key")), low.field(child, "value")))
         elif child.type == "method_definition":
-            fields.append((_key(low, child.child_by_field_name("name")), _function(low, child)))
+            key = _key(low, child.child_by_field_name("name"))
+            key = text_of([ir.Const(ir.SETTER), key]) if has_token(child, "set") else key
+            fields.append((key, _function(low, child)))
         elif child.type == "spread_element":
             fields.append((None, lowering.inner(low, child)))
         else:
@@ -256,7 +258,7 @@ def _class(low: Lowering, node: Node) -> ir.Expr:
         if child.type == "class_static_block":
             members.append(low.field(child, "body"))
         elif has_token(child, "set"):  # kept beside the getter, as a special method
-            members.append(ir.Assign(ir.Name(f"__set {name}", child.byte_range), value))
+            members.append(ir.Assign(ir.Name(ir.SETTER + name, child.byte_range), value))
         else:
             members.append(
                 ir.Assign(ir.Name(ir.CONSTRUCTOR if name == "constructor" else name, child.byte_range), value)

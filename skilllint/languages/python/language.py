@@ -54,10 +54,12 @@ class Python:
         return lower(source, root)
 
     def handler(self, node: ir.Extension) -> Handler:
-        assert isinstance(node, comprehensions.Mapped | objects.Entered)
+        assert isinstance(node, comprehensions.Mapped | objects.Entered | objects.Within)
         match node:
             case comprehensions.Mapped():
                 return handles(node, comprehensions.run)
+            case objects.Within():
+                return handles(node, objects.within)
             case objects.Entered():
                 return handles(node, objects.entered)
             case _:

@@ -17,7 +17,7 @@ from skilllint.engine.lowering import (
 )
 from skilllint.engine.source import Source
 from skilllint.languages.python import comprehensions
-from skilllint.languages.python.objects import Entered
+from skilllint.languages.python.objects import Entered, Within
 from skilllint.model.holes import NUMBER, UNKNOWN
 
 _RECEIVERS = {"staticmethod": "", "classmethod": "class"}
@@ -147,17 +147,20 @@ def _try(low: Lowering, node: Node) -> ir.Expr:
 
 def _with(low: Lowering, node: Node) -> ir.Expr:
     statements: list[ir.Expr] = []
-    swallows = False
+    managers: list[ir.Expr] = []
     for item in parts(parts(node)[0]):
         value = item.child_by_field_name("value") or item
         while value.type == "parenthesized_expression" and parts(value):
             value = parts(value)[0]
         alias = value.child_by_field_name("alias")
         manager = parts(value)[0] if alias else value
-        swallows |= low.field_text(manager, "function").endswith("suppress")
-        statements.append(ir.Assign(low(alias), Entered(lowering.consumed(low(manager)), item.byte_range)))
-    body = low.field(node, "body")
-    return ir.Block([*statements, ir.Try(body, [ir.NOTHING], None) if swallows else body])
+        held = switched(item)
+        managers.append(held)
+        statements += [
+            ir.Assign(held, lowering.consumed(low(manager))),
+            ir.Assign(low(alias), Entered(held, item.byte_range)),
+        ]
+    return ir.Block([*statements, Within(managers, low.field(node, "body"), node.byte_range)])
 
 
 def _match(low: Lowering, node: Node) -> ir.Expr:
@@ -254,9 +257,8 @@ def _definition(low: Lowering, node: Node) -> ir.Expr:
     names = tuple(map(low.text, decorators))
     value = _class(low, defined) if defined.type == "class_definition" else _function(low, defined, names)
     if any(name.endswith((".setter", ".deleter")) for name in names):
-        return ir.Assign(
-            ir.Name(f"__{names[0]}", node.byte_range), value
-        )  # kept beside the getter, as a special method
+        special = ir.SETTER + low.field_text(defined, "name") if names[0].endswith(".setter") else f"__{names[0]}"
+        return ir.Assign(ir.Name(special, node.byte_range), value)  # kept beside the getter
     if decorators:
         value = ir.Decorated(low.all(decorators), value, node.byte_range)
     return ir.Assign(low.field(defined, "name"), value)

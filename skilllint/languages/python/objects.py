@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import reworded
-from skilllint.engine.domain.values import Arguments, List, Record, Text, Value, join, many, options
+from skilllint.engine.domain.values import Api, Arguments, List, Record, Text, Value, join, many, options
 from skilllint.engine.effects.paths import joined, name_of, parent_of
 from skilllint.engine.effects.scratch import OPENED
 from skilllint.engine.interpreter.callbacks import bound_method
 from skilllint.engine.interpreter.calls import call_method
+from skilllint.engine.interpreter.functions import closures_in
 from skilllint.engine.interpreter.library import METHODS, listed
 from skilllint.engine.interpreter.members import own_member
 from skilllint.engine.interpreter.models.collections import new_record
@@ -27,6 +28,31 @@ class Entered(ir.Extension):
     at: Position
 
 
+@dataclass(frozen=True, slots=True)
+class Within(ir.Extension):
+    """The body of a `with`."""
+
+    managers: list[ir.Expr]
+    body: ir.Expr
+    at: Position
+
+
+def within(m: Machine, node: Within) -> Value:
+    """A manager of the script's own runs when the body ends, and may swallow what the body throws."""
+    exits: list[ir.Expr] = []
+    swallows = False
+    for written in node.managers:
+        for manager in options(m.run(written)):
+            swallows |= isinstance(manager, List) or (isinstance(manager, Api) and manager.path.endswith("suppress"))
+            for name in ("__exit__", "__aexit__"):
+                for method in closures_in(own_member(m, manager, name), 0) if isinstance(manager, Record) else ():
+                    swallows |= "return" in method.source.at(method.function.at)
+                    exits.append(ir.Call(ir.Member(written, name, node.at), [ir.Const(UNKNOWN)] * 3, [], node.at, True))
+    if not (swallows or exits):
+        return m.run(node.body)
+    return m.run(ir.Try(node.body, [ir.NOTHING] if swallows else [], ir.Block(exits) if exits else None))
+
+
 def entered(m: Machine, node: Entered) -> Value:
     def enter(manager: Value) -> Value:
         if isinstance(manager, List):  # a generator made into a context manager
@@ -34,6 +60,7 @@ def entered(m: Machine, node: Entered) -> Value:
         if isinstance(manager, Record) and manager.kind == "instance":
             for name in ("__enter__", "__aenter__"):
                 if own_member(m, manager, name) is not None:
+                    m.context.awaited = True
                     return call_method(m, manager, name, Arguments())
         return manager
 

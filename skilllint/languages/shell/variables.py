@@ -51,7 +51,7 @@ def is_stable_variable(m: Machine, name: str) -> bool:
     if name in ("0", "BASH_SOURCE"):
         return True
     if name.isdecimal():
-        return m.frame.closure is not None and not m.frame.argv.writes
+        return not m.frame.argv.writes
     return is_stable_name(m, name)
 
 
@@ -103,7 +103,7 @@ def assign(m: Machine, name: str, value: Value, *, local: bool = False) -> None:
     value = NUMBER if INTEGER + name in scope.slots else named(m, value, "$" + name)
     note_flag(m, name, value)
     bind(m, scope.cell(name, "" if local else m.process.env.get(name, _unset(m, name))), value)
-    m.process.history.setdefault(name, []).append(value)
+    m.process.history.setdefault(name, []).append(m.state.settled(value, m.state.checks))
     targets = texts(scope.get(REFERENCE + name)) if REFERENCE + name in scope.slots else []
     for target in targets:
         cell = home(m, target, ir.Binding.NEAREST).cell(target, _UNSET)

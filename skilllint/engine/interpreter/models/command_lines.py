@@ -8,7 +8,7 @@ from skilllint.engine.interpreter.functions import call_later, closures_in
 from skilllint.engine.machine.contents import command_line_argument
 from skilllint.engine.machine.history import Binder
 from skilllint.engine.machine.machine import Machine
-from skilllint.model.facts import Channel
+from skilllint.model.facts import Channel, EffectKind
 from skilllint.model.holes import CHECKED, NUMBER, UNKNOWN
 
 _NUMBERS = ("int", "float")
@@ -41,6 +41,8 @@ def binder_of(m: Machine, closure: Closure) -> Binder:
 def _from_command_line(m: Machine, parameter: ir.Parameter) -> Value:
     """A parameter's annotation says what it lets through."""
     kinds = "".join(char if char.isalnum() else " " for char in parameter.annotation.partition(",")[0]).split()
+    if any(m.vocabulary.says("written-files", kind) for kind in kinds):
+        m.effect(EffectKind.WRITE, parameter.name, f"`{parameter.name}` is a file that is opened for writing")
     if "bool" in kinds:
         return MAYBE
     if any(kind in _NUMBERS for kind in kinds):

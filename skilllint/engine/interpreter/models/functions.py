@@ -1,5 +1,8 @@
 """The library functions that the analysis works out itself. The catalogue's `model` key names them."""
 
+from functools import partial
+
+from skilllint.engine import ir
 from skilllint.engine.domain.guards import checks_on
 from skilllint.engine.domain.spelling import concatenated, lines, reworded, texts
 from skilllint.engine.domain.state import truth_of
@@ -30,7 +33,7 @@ from skilllint.engine.interpreter.models import collections
 from skilllint.engine.interpreter.models.command_lines import cli_command, parsed_argv
 from skilllint.engine.interpreter.models.methods import RECORD, substituted
 from skilllint.engine.interpreter.models.paths import PATH_MODELS
-from skilllint.engine.machine.contents import each_of, items_of, keys_of, put, serialised
+from skilllint.engine.machine.contents import each_of, items_of, keys_of, serialised
 from skilllint.engine.machine.machine import Machine, Model
 from skilllint.engine.machine.scopes import from_environment, module_of
 from skilllint.model.facts import Channel
@@ -159,11 +162,16 @@ def _getattr(m: Machine, arguments: Arguments) -> Value:
 
 
 def _setattr(m: Machine, arguments: Arguments) -> Value:
-    for owner in options(arguments.at(0)):
-        if isinstance(owner, Record):
-            for name in keys_of(m, arguments.at(1)):
-                put(m, owner, name, arguments.at(2), surely=False)
+    owner = ir.Name("\0owner", m.at)
+    m.assign(owner, arguments.at(0))
+    for name in keys_of(m, arguments.at(1)):
+        m.each((True, False), partial(_set_if, m, ir.Member(owner, name, m.at), arguments.at(2)))
     return None
+
+
+def _set_if(m: Machine, target: ir.Member, value: Value, is_chosen: bool) -> None:
+    if is_chosen:
+        m.assign(target, value)
 
 
 def _globals(m: Machine, arguments: Arguments) -> Value:

@@ -12,6 +12,7 @@ from skilllint.engine.domain.patterns import single_symbols
 from skilllint.engine.domain.reshaping import field, trimmed
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import (
+    MAYBE,
     NO_CHECKS,
     REST,
     Arguments,
@@ -261,6 +262,7 @@ LIST: dict[str, Method] = {
     "take-last": lambda m, array, a: collections.take(m, array, a.at(0) if a.positional else -1),
     "take-first": lambda m, array, _: collections.take(m, array, 0),
     "element": lambda m, array, _: each_of(m, array),
+    "step": lambda m, array, _: m.state.record({"value": each_of(m, array), "done": MAYBE}),
     "find": collections.find,
     "position": collections.position_of,
     "concatenate": collections.concat,
