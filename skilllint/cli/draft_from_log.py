@@ -46,8 +46,8 @@ def draft_from_log(
 ) -> None:
     """Draft narrow skills from the commands that were declined, left unanswered or timed out in an assistant's chats.
 
-    Reads the logs of Lucia, Claude Code, Codex, Gemini CLI, opencode and Lectic. No host can load a draft until you
-    enable it, with `skillpack review`.
+    Reads the logs of Lucia, Claude Code, Codex, Copilot CLI, Gemini CLI, opencode and Lectic. No host can load a
+    draft until you enable it, with `skillpack review`.
     """
     from skilllint.config.settings import load_config
     from skillpack.drafts import report, selection

@@ -12,9 +12,9 @@ from typing import Any, Protocol
 
 from skilllint.model.errors import SkillError
 from skilllint.report.paths import user_path
-from skillpack.transcripts import claude_code, codex, gemini, generic, lectic, lucia, opencode
+from skillpack.transcripts import claude_code, codex, compressed, copilot, gemini, generic, lectic, lucia, opencode
 from skillpack.transcripts.log import Advance, Log
-from skillpack.transcripts.model import Chat, Outcome, ShellCall, moment
+from skillpack.transcripts.model import GARBLED, Chat, Outcome, ShellCall, moment
 
 STANDARD_INPUT = Path("-")
 _BUFFER = 2**18
@@ -36,7 +36,7 @@ class JsonReader(Reader, Protocol):
         """Whether one of a log's first rows shows it to be of this format."""
 
 
-READERS: tuple[JsonReader, ...] = (opencode, gemini, lucia, claude_code, codex, generic)
+READERS: tuple[JsonReader, ...] = (opencode, gemini, lucia, claude_code, codex, copilot, generic)
 FORMATS = (*(reader.NAME for reader in READERS), lectic.NAME)
 
 
@@ -93,8 +93,14 @@ def read_chats(logs: dict[Path, bool], advance: Advance = lambda size: None) -> 
 
 
 def _read(reading: Reading, name: str, path: Path | None, file: Any, advance: Advance) -> None:
+    unpacked = None
+    if file.peek(4).startswith(compressed.MAGIC):
+        unpacked = compressed.Unpacked(name, file, os.fstat(file.fileno()).st_size)
+        file = io.BufferedReader(unpacked, _BUFFER)
     stream = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors="replace")
     log = Log(name, path, stream, advance)
+    if not log.opening and unpacked and not unpacked.is_whole:
+        raise SkillError(f"{name}: the compressed log is cut off or damaged from its start")
     if not log.opening:
         reading.warnings.append(f"{name}: the log is empty")
         return
@@ -104,12 +110,22 @@ def _read(reading: Reading, name: str, path: Path | None, file: Any, advance: Ad
         if call.outcome is Outcome.RAN:
             ran += 1
         else:
-            wrong.append(call)
+            wrong.append(_unless_garbled(call, log))
+    if unpacked and not unpacked.is_whole:
+        log.lost(f"{name}: the compressed log is cut off or damaged, and was read up to there")
     times = (reader.updated(first_row, log), reader.updated(log.last, log), *(call.time for call in wrong[-1:]))
     saved = datetime.fromtimestamp(path.stat().st_mtime, UTC) if path else datetime.now(UTC)
     updated = max(filter(None, map(moment, times)), default=saved)
-    reading.chats.append(Chat(name, reader.NAME, updated, tuple(wrong), ran))
+    unknown_calls = tuple((+log.not_understood).most_common())
+    reading.chats.append(Chat(name, reader.NAME, updated, tuple(wrong), ran, unknown_calls, log.is_whole))
     reading.warnings += log.warnings
+
+
+def _unless_garbled(call: ShellCall, log: Log) -> ShellCall:
+    if GARBLED not in call.command + call.reason + call.folder:
+        return call
+    log.warn_once("a call holds bytes that are not UTF-8")
+    return call._replace(obstacle="holds bytes that are not UTF-8") if GARBLED in call.command else call
 
 
 def _recognise(log: Log) -> tuple[Reader, object]:

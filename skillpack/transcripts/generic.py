@@ -31,5 +31,6 @@ def read(log: Log) -> Iterator[ShellCall]:
         else:
             unread += 1
     if unread:
+        log.not_understood["command"] += unread
         needs = f'a "command", and an "outcome" out of {", ".join(Outcome)}'
         log.warnings.append(f"{log.name}: passed over {unread} of its rows; each needs {needs}")

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 
 from skillpack.transcripts.log import Log, read_sibling
-from skillpack.transcripts.model import Outcome, ShellCall, command_line, field, items, text_of
+from skillpack.transcripts.model import Outcome, ShellCall, command_line, field, is_true, items, text_of
 
 NAME = "Lectic"
 
@@ -32,9 +32,21 @@ def read(log: Log) -> Iterator[ShellCall]:
         tool = attributes.get("with", "")
         if attributes.get("kind") == "exec" or tool in programs:
             arguments, _, results = body.partition("</arguments>")
-            command, obstacle = _command(tool, programs.get(tool), _strings(arguments))
-            texts = [text for _, text in _strings(results)]
-            yield ShellCall(command, _outcome(texts, attributes.get("is-error") == "true"), obstacle=obstacle)
+            given = _strings(arguments)
+            command, obstacle = _command(tool, programs.get(tool), [(name, _trimmed(text)) for name, text in given])
+            outcome = _outcome([text.strip() for _, text in _strings(results)], is_true(attributes.get("is-error")))
+            if outcome is not Outcome.RAN and any(text != _trimmed(text) for _, text in given):
+                log.warn_once(
+                    "an argument has spaces at the end of a line, which were taken for an editor's and left out"
+                )
+            yield ShellCall(command, outcome, obstacle=obstacle)
+        elif "kind" not in attributes:
+            log.other_tool(tool, None, ())
+
+
+def _trimmed(text: str) -> str:
+    """An argument that is nothing but spaces, as in `cut -d ' '`, is meant."""
+    return text if text.isspace() else "\n".join(line.rstrip(" \t") for line in text.split("\n"))
 
 
 def _blocks(log: Log) -> Iterator[tuple[str, str]]:

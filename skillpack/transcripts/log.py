@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -18,6 +19,8 @@ _STRETCH = 2**20
 _HEAD_LINES = 200  # a chat may open with many rows of bookkeeping
 _BRACKET_OR_STRING = re.compile(r'[{}\[\]]|"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _SPACE = re.compile(r"\s*")
+_TOOL_NAME = re.compile(r"[\w.:-]{1,60}")
+_COMMAND_KEYS = frozenset({"command", "commands", "cmd", "script", "argv"})
 _decode = json.JSONDecoder(strict=False).raw_decode
 
 
@@ -26,6 +29,8 @@ class Log:
         self.name = name
         self.path = path  # None for standard input
         self.warnings: list[str] = []
+        self.not_understood: Counter[str] = Counter()  # tool calls, by the tool
+        self.is_whole = True
         self.last: object = None  # the final row, once `rows` has reached it
         self._stream, self._advance = stream, advance
         self._head: list[str] = []
@@ -75,7 +80,7 @@ class Log:
                 if not wanted(line):
                     continue
             elif len(line) > MAX_LINE:
-                self.warnings.append(f"{self.name}:{number}: the line is longer than {_LIMIT}, and was passed over")
+                self.lost(f"{self.name}:{number}: the line is longer than {_LIMIT}, and was passed over")
                 while line and not line.endswith("\n"):
                     line = next(lines, "")
                 continue
@@ -89,10 +94,36 @@ class Log:
             self.cut_off(damaged.pop())
         if damaged:
             more = f", nor are {len(damaged) - 1} more" if damaged[1:] else ""
-            self.warnings.append(f"{self.name}:{damaged[0]}: the line is not JSON{more}; the rest was read")
+            self.lost(f"{self.name}:{damaged[0]}: the line is not JSON{more}; the rest was read")
 
     def cut_off(self, line: int) -> None:
-        self.warnings.append(f"{self.name}:{line}: the log is cut off or damaged here, and was read up to there")
+        self.lost(f"{self.name}:{line}: the log is cut off or damaged here, and was read up to there")
+
+    def lost(self, warning: str) -> None:
+        self.is_whole = False
+        self.warnings.append(warning)
+
+    def warn_once(self, text: str) -> None:
+        if (warning := f"{self.name}: {text}") not in self.warnings:
+            self.warnings.append(warning)
+
+    def damaged_call(self, tool: str, fault: str) -> None:
+        self.not_understood[tool] += 1
+        self.warn_once(f"a call of `{tool}` {fault}, so it is counted as not understood")
+
+    def other_tool(self, name: object, arguments: object, known: Container[str] | None = None) -> None:
+        """Count a call of a tool that is no shell we know, unless it is `known` to be no shell at all.
+
+        Tools that users add can't be listed. One of an MCP server, or any where `known` is None, counts if it is given
+        something like a command.
+        """
+        tool = name if isinstance(name, str) and _TOOL_NAME.fullmatch(name) else None
+        if tool is None:
+            self.damaged_call("?", "has no tool's name that can be read")
+        elif known is None or tool.startswith("mcp_"):
+            self.not_understood[tool] += isinstance(arguments, dict) and not _COMMAND_KEYS.isdisjoint(arguments)
+        else:
+            self.not_understood[tool] += tool not in known
 
     def _documents(self, text: str) -> Iterator[object]:
         """JSON values one after another, as `jq` prints them. A list stands for its items."""

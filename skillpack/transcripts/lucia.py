@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillpack.transcripts.log import Log, parse_row, read_sibling
-from skillpack.transcripts.model import Outcome, ShellCall, field, items, text_of
+from skillpack.transcripts.model import Outcome, ShellCall, exit_code, field, is_true, items, text_of
 
 NAME = "Lucia"
 
@@ -36,12 +36,18 @@ def read(log: Log) -> Iterator[ShellCall]:
             case {"type": "dynamic-tool", "toolName": "run_command", "input": {"command": str(command)} as given}:
                 in_shell = given.get("interpreter") in (None, "bash", "sh")
                 yield ShellCall(command, *_outcome(part), obstacle="" if in_shell else "is an inline program")
+            case {"toolName": "run_command"}:
+                log.damaged_call("run_command", "has no command, or is of an unknown type")
+            case {"toolName": name}:
+                log.other_tool(name, field(part, "input"))
+            case {"toolCallId": _}:
+                log.other_tool(None, None)
 
 
 def _outcome(part: object) -> tuple[Outcome, str]:
     reason = text_of(field(part, "approval", "reason"))
     match field(part, "state"):
-        case "output-denied" if field(part, "approval", "isAutomatic"):
+        case "output-denied" if is_true(field(part, "approval", "isAutomatic")):
             return Outcome.REFUSED, reason
         case "output-denied" if not reason.startswith(_UNANSWERED):
             return Outcome.DECLINED, reason
@@ -50,6 +56,6 @@ def _outcome(part: object) -> tuple[Outcome, str]:
         case "output-error" if _TIME_OUT.search(text_of(field(part, "errorText"))):
             return Outcome.TIMED_OUT, ""
         case "output-available":
-            timed_out = field(part, "output", "exitCode") == 124 or field(part, "output", "running")
+            timed_out = exit_code(field(part, "output", "exitCode")) == 124 or is_true(field(part, "output", "running"))
             return Outcome.TIMED_OUT if timed_out else Outcome.RAN, ""
     return Outcome.FAILED, ""

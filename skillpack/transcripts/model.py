@@ -9,6 +9,9 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+GARBLED = "\ufffd"  # stands for bytes that are no text
+POWERSHELL = "is a PowerShell command"  # an obstacle
+
 _LATEST_SECONDS = 10**11  # the year 5138; as milliseconds, 1973
 
 
@@ -50,6 +53,23 @@ class Chat:
     updated: datetime
     calls: tuple[ShellCall, ...]  # those that went wrong
     ran: int
+    unknown_calls: tuple[tuple[str, int], ...] = ()  # how many calls of each tool we didn't understand
+    is_whole: bool = True  # whether all of the log could be read
+
+    @property
+    def not_understood(self) -> int:
+        return sum(number for _, number in self.unknown_calls)
+
+    @property
+    def tally(self) -> str:
+        """What went wrong, in words. That nothing did is said only of a log that was read and understood whole."""
+        parts = [f"{number} {outcome.label}" for outcome, number in self.counts.items()]
+        if number := self.not_understood:
+            tools = ", ".join(tool for tool, _ in self.unknown_calls[:3]) + (", …" if self.unknown_calls[3:] else "")
+            parts.append(f"{number} tool call{'s' * (number != 1)} not understood ({tools})")
+        if not self.is_whole:
+            parts.append("a part could not be read")
+        return " · ".join(parts) or "nothing went wrong"
 
     @property
     def counts(self) -> dict[Outcome, int]:
@@ -87,6 +107,17 @@ def text_of(value: object) -> str:
     if isinstance(value, str):
         return value
     return "\n".join(text for block in items(value) if isinstance(text := field(block, "text"), str))
+
+
+def exit_code(value: object) -> int | None:
+    """An exit code, also one that a converter has turned into text or a float."""
+    found = re.fullmatch(r"\s*(-?[0-9]{1,10})(\.0*)?\s*", str(value)) if isinstance(value, str | int | float) else None
+    return int(found[1]) if found else None
+
+
+def is_true(value: object) -> bool:
+    """A flag, also one that a converter has turned into text."""
+    return value.strip().lower() in ("true", "1", "yes") if isinstance(value, str) else bool(value)
 
 
 def outcome_by_prefix(text: str, prefixes: Mapping[Outcome, tuple[str, ...]]) -> Outcome:

@@ -8,15 +8,15 @@ import pytest
 
 from skilllint.model.errors import SkillError
 from skillpack.transcripts import log
-from skillpack.transcripts.chats import find_logs, read_chats
+from tests.helpers.logs import SAMPLES, read, write_rows
 
-SAMPLES = Path(__file__).parent / "samples"
 COLUMNS = ("ran", "failed", "declined", "timed-out", "refused", "interrupted", "expired")
 COUNTS = {
     "claude-code.jsonl": (3, 1, 3, 2, 2, 1, 1),
     "claude-code-legacy.jsonl": (3, 1, 3, 1, 1, 0, 1),
     "codex.jsonl": (3, 0, 3, 1, 1, 1, 1),
     "codex-legacy.jsonl": (3, 0, 3, 2, 0, 0, 1),
+    "copilot.jsonl": (3, 1, 3, 1, 2, 1, 1),
     "gemini.jsonl": (3, 0, 3, 1, 1, 1, 0),
     "gemini-legacy.json": (3, 0, 3, 1, 1, 1, 0),
     "opencode.json": (3, 0, 3, 1, 1, 1, 0),
@@ -27,18 +27,8 @@ COUNTS = {
 REJECTED = "The user doesn't want to proceed with this tool use. The tool use was rejected."
 
 
-def read(*paths):
-    return read_chats(find_logs(paths))
-
-
 def counts(chat):
     return tuple({"ran": chat.ran, **chat.counts}.get(column, 0) for column in COLUMNS)
-
-
-def write_rows(path, *rows):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
 
 
 def outcomes(path):
@@ -49,7 +39,7 @@ def outcomes(path):
 def test_sample_is_recognised_from_its_content(name, tmp_path):
     reading = read(Path(shutil.copy(SAMPLES / name, tmp_path / "log.txt")))
     assert counts(reading.chats[0]) == COUNTS[name]
-    assert reading.warnings == []
+    assert (reading.warnings, reading.chats[0].not_understood) == ([], 0)
     declined = {call.command for call in reading.chats[0].calls if call.outcome == "declined"}
     assert {"docker restart jellyfin", "docker restart sonarr"} < declined
     assert "journalctl -u caddy.service -n 200 --no-pager" in declined
@@ -150,6 +140,11 @@ def claude_result(text, id="t1", error=True, source=None, **fields):
         (claude_result("Permission for this tool use was denied: it requires interactive approval"), "refused"),
         (claude_result("Permission for this action was denied by the Claude Code auto mode classifier."), "refused"),
         (claude_result(f"{REJECTED} This call was stopped while running."), "interrupted"),
+        (claude_result("<tool_use_error>Blocked: sleep 5 followed by: uptime.</tool_use_error>"), "refused"),
+        (claude_result("Hook PreToolUse:Bash denied this tool"), "refused"),
+        (claude_result("Bash operation blocked by hook:\n- [check]: no"), "refused"),
+        (claude_result("ls in '/srv' was blocked. For security, Claude Code may only list files in"), "refused"),
+        (claude_result("Exit code 1\nBlocked: this requires approval"), "failed"),
         (claude_result("[Tool call skipped: a sibling failed]"), "interrupted"),
         (claude_result("Exit code 143\nCommand timed out after 2m 0s"), "timed-out"),
         (claude_result(f"Exit code 1\n{REJECTED}\nCommand timed out after 2s"), "failed"),
