@@ -13,6 +13,9 @@ AUTOMATON_STATES = 600  # of a set of strings; a larger one is widened to any te
 COUNTED_REPEATS = 12  # in a pattern; `{1,63}` is widened to `+`
 RECURSION = 6_000  # Python frames, which the limits above keep us well below
 TURNS = 200  # of one loop, recursion or callback, on the way to its fixpoint
+BRACKETS = 2000  # bytes between brackets that are mended for the grammar
+UNCLOSED_HEREDOCS = 100  # each costs a search to the end of the file
+REPAIRS = 8  # rounds of parting lines that the grammar has run together
 
 # Beyond these, nothing is left out: the value is widened to one that covers more.
 OPTIONS = 64  # that one value may be; the rest become unknown text, or a lost object
@@ -22,6 +25,18 @@ MAPPED_WORDS = 24  # in a list that keeps its order through `map`
 PARTS = 3  # of one argument that a computed value keeps apart; with more, it stands for the whole argument
 LINEAGE = 12  # steps from an argument; after that, a part stands for the one that it was cut from
 VERSIONS = 4  # of a list that are joined as they are; with more, the order of what differs is forgotten
+SPELLINGS = 24  # of one text or command line; with more, one is kept for each word, and the rest become unknown
+TEXT_DEPTH = 24  # branches that have added to one text; after that, it is unknown
+LINE = 400  # characters in a text with many spellings; a longer one is a report, and may be unknown
+TEXT = 200_000  # characters; the end of a longer text is unknown
+RERUN_STEPS = 500  # spent on a script that is started again and again; then its arguments are unknown
+RERUN_CHARACTERS = 4000  # a longer entry point that another starts brings its facts for any arguments
+PATH = 1000  # characters; a longer text names no file
+CHAIN = 6  # steps in a chain of calls; a longer one keeps its start and its end
+SPLIT = 2000  # characters; the parts of a longer text are unknown
+TRIMMED = 500  # characters; what a pattern leaves of a longer text is unknown
+BODY_FIELDS = 8  # of a request's body that are spelt out; the rest are unknown
+OBJECTS = 4  # of a list that a library may hand back as they are; the rest have escaped
 
 # These only decide what is worth the time.
 SUMMARY_BYTES = 120  # a shorter function is followed again sooner than it is looked up

@@ -4,14 +4,10 @@ import json
 import re
 import shlex
 
+from analysing import facts_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skilllint.catalogue.data import Catalogue
-from skilllint.run.analysis import analyse_script
-from skilllint.skill.model import SkillFile
-
-CATALOGUE = Catalogue()
 SEEDED = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 
 # VAR and OTHER stand for names. Any of the lines may follow any other.
@@ -56,10 +52,6 @@ PROGRAMS = {
 }
 NAMES = st.from_regex(r"v_[a-z]{1,8}", fullmatch=True)
 FILLERS = st.lists(st.sampled_from(["", "  ", "COMMENT rm -rf /srv; eval $1", 'COMMENT it\'s "naïve" `x`']), max_size=2)
-
-
-def facts_of(path, text):
-    return analyse_script(path, {path: SkillFile(path, text.encode())}, CATALOGUE)
 
 
 def verdicts(path, lines):

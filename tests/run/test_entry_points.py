@@ -116,3 +116,19 @@ def test_an_earlier_call_does_not_stand_in_for_a_later_one_that_differs(tmp_path
         "subprocess.run(['docker', *MODE])",
         "subprocess.run(build('stop', 'web'))",
     ]
+
+
+def test_a_main_block_counts_though_a_sibling_imports_the_file(tmp_path):
+    main = LIBRARY + "if __name__ == '__main__':\n    wipe()\n"
+    files = {"scripts/a.py": main, "scripts/plain.py": LIBRARY, "scripts/b.py": "import a, plain\nprint(a.look())\n"}
+
+    assert reported(write_skill(tmp_path, files=files, metadata=READ)) == [("scripts/a.py", 5)]
+
+
+def test_a_function_that_the_instructions_call_is_reached(tmp_path):
+    library = "wipe() { rm /srv/a; }\nother() { rm /srv/b; }\nusage() { echo hi; }\n[ $# -gt 0 ] || usage\n"
+    body = "\nRun `source scripts/lib.sh`, then `wipe`. There is no other way.\n"
+
+    assert reported(write_skill(tmp_path, files={"scripts/lib.sh": library}, metadata=READ, body=body)) == [
+        ("scripts/lib.sh", 1)
+    ]

@@ -35,6 +35,7 @@ from skilllint.model.facts import Channel
 from skilllint.model.holes import ARGUMENT, CHECKED, FILE_NAME, FIRST_ARGUMENT, HOLE, SCRATCH, UNKNOWN, UNTRUSTED
 
 EACH = "*"  # the step from a collection to any one of its elements
+AGAIN = "*again"  # and from one element to another, which a later turn of a loop takes
 NARROWED = "~"  # the step to the same value, with a set of its own
 
 
@@ -133,7 +134,8 @@ class ArgumentTable:
 
     def renamed(self, hole: str, label: str, origin: Place) -> str:
         """The argument that a variable takes from the command line, wherever on it that stands."""
-        named = self.child(self._arguments[hole].lineage[0], "=" + label, origin, label)
+        step = "=" + label + (AGAIN if AGAIN in self.steps(hole) else "")
+        named = self.child(self._arguments[hole].lineage[0], step, origin, label)
         self._renamed.setdefault(named, set()).add(hole)
         return named
 

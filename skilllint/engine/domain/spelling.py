@@ -22,11 +22,6 @@ from skilllint.model.holes import UNKNOWN, UNKNOWN_WORDS
 Line = tuple[str, ...]
 _Spelling = TypeVar("_Spelling", str, Line)
 
-_FEW = 24
-_DEEPEST = 24
-_LONGEST_LINE = 400
-_LONGEST = 200_000
-
 
 def as_text(value: Value) -> Value:
     """The value as it reads inside a string."""
@@ -43,7 +38,7 @@ def as_text(value: Value) -> Value:
     return "" if value is None else UNKNOWN + taint(value)
 
 
-def concatenated(parts: Iterable[Value], deepest: int = _DEEPEST) -> Value:
+def concatenated(parts: Iterable[Value], deepest: int = limits.TEXT_DEPTH) -> Value:
     """Text that was added to in more than `deepest` branches is a report, not a command, and is not kept exactly."""
     pieces: list[Value] = []
     depth = 0
@@ -63,7 +58,7 @@ def concatenated(parts: Iterable[Value], deepest: int = _DEEPEST) -> Value:
 
 
 def _capped(text: str) -> str:
-    return text if len(text) <= _LONGEST else text[: _LONGEST // 100] + UNKNOWN + taint(text)
+    return text if len(text) <= limits.TEXT else text[: limits.TEXT // 100] + UNKNOWN + taint(text)
 
 
 def texts(value: Value) -> list[str]:
@@ -79,7 +74,7 @@ def texts(value: Value) -> list[str]:
         spellings = [""]
         for part in value.parts:
             spellings = _crossed(spellings, texts(part))
-            if len(spellings) > _FEW and len(spellings[-1]) > _LONGEST_LINE:
+            if len(spellings) > limits.SPELLINGS and len(spellings[-1]) > limits.LINE:
                 spellings = [spellings[0], spellings[-1], _some_text(spellings)]
             spellings = _thinned(spellings, str.split, _some_text)
         value.spellings = [_capped(spelling) for spelling in spellings]
@@ -119,7 +114,7 @@ def _thinned(
     spellings: list[_Spelling],
     words_of: Callable[[_Spelling], Iterable[str]],
     summary: Callable[[list[_Spelling]], _Spelling],
-    few: int = _FEW,
+    few: int = limits.SPELLINGS,
 ) -> list[_Spelling]:
     """Of too many spellings keep the shortest, the longest, and for each word the shortest that has it."""
     if len(spellings) == 1:
@@ -136,8 +131,8 @@ def _thinned(
             kept.append(spelling)
             covered |= words
     if len(kept) > limits.OPTIONS:
-        rest = kept[_FEW:]
-        kept = kept[:_FEW]
+        rest = kept[limits.SPELLINGS :]
+        kept = kept[: limits.SPELLINGS]
         kept.append(summary(rest))
     return kept
 

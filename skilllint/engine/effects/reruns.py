@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 
+from skilllint.engine import limits
 from skilllint.engine.domain.values import MAYBE, Items, Stretch, Value, elements, many, taint
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.source import Source
 from skilllint.model.holes import SCRATCH, UNKNOWN
-
-_SPENT_ON_SCRIPT = 500  # steps, over all its runs
-_LONG_SCRIPT = 4000  # characters
 
 
 def started(
@@ -19,12 +17,12 @@ def started(
     if forwards and source.path == m.process.path and not source.origin:
         return MAYBE, ""  # it starts itself again as it was started, as to enter a virtual environment
     passed = taint(*argv, stdin)
-    if not source.origin and len(source.text) > _LONG_SCRIPT and (facts := m.world.entry_point(source.path)):
+    if not source.origin and len(source.text) > limits.RERUN_CHARACTERS and (facts := m.world.entry_point(source.path)):
         m.include(facts)  # it is judged for any arguments as it is, so these can add no finding
         return MAYBE, UNKNOWN + passed
     earlier, steps = m.summaries.scripts.setdefault(source.text, {}), m.budget.left
     key: object = (argv, stdin, m.process.cwd.value, taint(*m.process.env.values()), m.process.out is None)
-    is_costly = m.summaries.spent.get(source.text, 0) > _SPENT_ON_SCRIPT
+    is_costly = m.summaries.spent.get(source.text, 0) > limits.RERUN_STEPS
     if is_costly:
         in_scratch = any(SCRATCH in word for word in elements(argv) if isinstance(word, str))
         argv, stdin = (many((f"{SCRATCH}/" if in_scratch else "") + UNKNOWN + taint(*argv)),), UNKNOWN + taint(stdin)

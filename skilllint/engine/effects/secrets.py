@@ -9,6 +9,7 @@ A leak is an error, so it must be sure. Using a key, or sending it to its own se
 from collections.abc import Iterable, Sequence
 
 from skilllint.catalogue.credentials import Store, is_login, is_token_file, store_at
+from skilllint.engine import limits
 from skilllint.engine.domain.values import Item, taint
 from skilllint.engine.effects.paths import absolute
 from skilllint.engine.machine.machine import Machine
@@ -17,7 +18,6 @@ from skilllint.model.facts import Exposure
 from skilllint.model.holes import SCRATCH, SECRET, SKILL_ROOT
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_LONGEST_PATH = 1000
 
 
 def secrets_of(m: Machine, *values: Item) -> str:
@@ -33,7 +33,7 @@ def read_store(m: Machine, reader: str, name: str, store: Store) -> str:
 def read_file(m: Machine, reader: str, path: str) -> str:
     """The holes of the secrets that a file or folder holds."""
     holes = ""
-    for full in absolute(m, path) if 0 < len(path) <= _LONGEST_PATH else ():
+    for full in absolute(m, path) if 0 < len(path) <= limits.PATH else ():
         holes += _written_to(m, full)
         name = m.origins.shown_path(full)
         if full.startswith(SCRATCH):

@@ -11,7 +11,7 @@ from skilllint.engine.domain.values import (
     Value,
 )
 from skilllint.engine.interpreter.calls import call, call_method
-from skilllint.engine.interpreter.functions import bound, call_closure, listen
+from skilllint.engine.interpreter.functions import bound, call_closure, closures_in, listen
 from skilllint.engine.interpreter.members import global_name, index, member
 from skilllint.engine.machine.contents import (
     copy_fields,
@@ -60,8 +60,8 @@ def record(m: Machine, node: ir.RecordOf) -> Value:
             for field in names:
                 put(m, made, field, value)
     for field, cell in made.slots.items() if m.language.semantics.keys_are_members else ():
-        if isinstance(cell.held, Closure) and (field == REST or m.vocabulary.says("implicit", field)):
-            m.escapes.lose(listen(m, bound(cell.held, made), Arguments()))  # the language calls it by itself
+        for method in closures_in(cell.held, 0) if field == REST or m.vocabulary.says("implicit", field) else ():
+            m.escapes.lose(listen(m, bound(method, made), Arguments()))  # the language calls it by itself
     return made
 
 

@@ -6,6 +6,7 @@ from skilllint.catalogue.apis import library, listed_member, listed_property
 from skilllint.catalogue.match import Match, Use
 from skilllint.catalogue.remedies import for_member
 from skilllint.catalogue.roles import LANGUAGE_ROLES, LAUNCHING_ROLES, PATH_ROLES, SHELL
+from skilllint.engine import limits
 from skilllint.engine.domain.guards import checks_on
 from skilllint.engine.domain.values import (
     REST,
@@ -51,7 +52,6 @@ _PLAIN_RESULTS = {
 _ADDRESS = re.compile(r"(?i)(https?|s?ftps?|s3a?|gc?s|az|abfss?|hdfs|hf|rts?p|rtmps?)://")
 _JUDGED_KEYS = frozenset({"args", "network", "accepts", "command"})
 _PLAIN_TYPES = frozenset({str, int, bool, Text, Truth, type(None)})
-_LONGEST_PATH = 6  # steps
 _LONGEST_NAME = 3
 
 
@@ -78,7 +78,7 @@ def default_of(m: Machine, module: str) -> Table | None:
 def below(api: Api, name: str) -> Api:
     """A member. A long chain of calls keeps its start and its end, which is all that entries match."""
     path = f"{api.path}.{name}" if api.path else name
-    if path.count(".") >= _LONGEST_PATH:
+    if path.count(".") >= limits.CHAIN:
         first, second, _, rest = path.split(".", 3)
         path = f"{first}.{second}.{rest}"
     return Api(api.module, path, api.taint, api.made, api.keeps)
@@ -236,4 +236,4 @@ def _own_objects(value: Value) -> list[Value]:
     """A few of the script's own objects in a list, one of which a call such as `max` may hand back."""
     held = [element for array in options(value) if isinstance(array, List) for element in elements(array.items)]
     objects: list[Value] = [each for element in held for each in options(element) if isinstance(each, Record | List)]
-    return objects[:4]
+    return objects[: limits.OBJECTS]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from skilllint.engine import limits
-from skilllint.engine.domain.arguments import EACH
+from skilllint.engine.domain.arguments import AGAIN, EACH
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import (
     REST,
@@ -104,7 +104,7 @@ def _stretches(items: Items) -> Iterator[Stretch]:
 
 def another(m: Machine, element: Value) -> Value:
     """An element of the same list, whose arguments are checked apart from this one's."""
-    renew = partial(ARGUMENT.sub, lambda hole: m.arguments.child(hole[0], "*again", m.place))
+    renew = partial(ARGUMENT.sub, lambda hole: m.arguments.child(hole[0], AGAIN, m.place))
     return join(
         [reworded(each, renew) if isinstance(each, str | Text) and taint(each) else each for each in options(element)]
     )
@@ -228,7 +228,7 @@ def serialised(value: Value) -> Value:
         return value if isinstance(value, str | Text | None) else join(map(_serialised_option, options(value)))
     fields = [(key, value.get(key)) for key in value.cells if key != REST]
     shown = [concatenated((f'"{key}": "', field, '", ')) for key, field in fields if _is_text(field)]
-    return concatenated(("{", *shown[:8], UNKNOWN + taint(value), "}"))
+    return concatenated(("{", *shown[: limits.BODY_FIELDS], UNKNOWN + taint(value), "}"))
 
 
 def _serialised_option(value: Value) -> Value:

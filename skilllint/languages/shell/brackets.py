@@ -2,9 +2,10 @@
 
 import re
 
+from skilllint.engine import limits
+
 _OPENING = re.compile(rb"(?<![(\\])(?:\$|(?<!\$))\(\(")
 _TOKEN = re.compile(rb"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|[()]""", re.DOTALL)
-_LONGEST = 2000  # bytes; so that a file of open brackets doesn't take quadratic time
 
 
 def mask_double_subshells(data: bytes) -> bytes:
@@ -23,7 +24,7 @@ def mask_double_subshells(data: bytes) -> bytes:
 
 def _closing(data: bytes, start: int) -> int | None:
     depth = 1
-    for token in _TOKEN.finditer(data, start, start + _LONGEST):
+    for token in _TOKEN.finditer(data, start, start + limits.BRACKETS):
         depth += (token[0] == b"(") - (token[0] == b")")
         if not depth:
             return token.start()

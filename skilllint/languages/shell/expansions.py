@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
-from skilllint.engine import ir
+from skilllint.engine import ir, limits
 from skilllint.engine.domain.automata import EVERY, symbols
 from skilllint.engine.domain.patterns import single_symbols
 from skilllint.engine.domain.reshaping import Reshape, cut
@@ -20,7 +20,6 @@ from skilllint.languages.shell.arithmetic import as_name, evaluated, operands_in
 from skilllint.languages.shell.variables import assign, elements_of, read_variable, stored
 from skilllint.model.holes import NUMBER, UNKNOWN, is_known
 
-_LONGEST_TRIMMED = 500
 _REPLACEMENT = re.compile(r"((?:\[(?:\[:\w+:\]|[^\]])*\]|\\.|[^/])+)(?:/(.*))?", re.S)
 
 
@@ -120,7 +119,7 @@ def _cut(operator: str, glob: str) -> Reshape | None:
 
 
 def _trimmed(text: str, operator: str, glob: str) -> str:
-    if len(text) > _LONGEST_TRIMMED:
+    if len(text) > limits.TRIMMED:
         return UNKNOWN
     lengths = range(len(text) + 1) if len(operator) == 1 else range(len(text), -1, -1)
     for length in lengths:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Range
 
+from skilllint.engine import limits
 from skilllint.engine.syntax import grammar_of, parse
 
 _OPERATOR = re.compile(rb"""(?<!<)<<(-?)[ \t]*((?:'[^'\n]*'|"[^"\n]*"|[^\s;&|<>()'"])+)""")
 _LINE_END = re.compile(rb"(?<!\\)\n")
-_MOST_UNCLOSED = 100  # each costs a search to the end of the file
 
 
 class HeredocText(NamedTuple):
@@ -24,7 +24,7 @@ class HeredocText(NamedTuple):
 def heredocs_in(data: bytes) -> Iterator[HeredocText]:
     """Text inside a string may pass for one, so only a parse can confirm them."""
     position = line_end = body_end = unclosed = 0
-    while unclosed < _MOST_UNCLOSED and (operator := _OPERATOR.search(data, position)):
+    while unclosed < limits.UNCLOSED_HEREDOCS and (operator := _OPERATOR.search(data, position)):
         if line_end <= operator.start() < body_end:
             position = body_end
             continue

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from tree_sitter import Node, Range, Tree
 
+from skilllint.engine import limits
 from skilllint.engine.syntax import grammar_of, parse
 from skilllint.languages.shell.brackets import mask_double_subshells
 from skilllint.languages.shell.heredocs import HeredocText, heredocs_in, lift_out, mask_false_ends
@@ -70,7 +71,6 @@ _MASKS = (
     _mask(rb"(\$\(\s*\)|(?<=\s)``(?=\s))", b"_"),
 )
 _WITHIN_A_LINE = frozenset({"command", "file_redirect", "declaration_command", "unset_command", "word"})
-_MOST_ROUNDS = 8
 
 
 def parse_shell(data: bytes) -> Node:
@@ -129,14 +129,16 @@ def _with_lines_apart(data: bytes, tree: Tree) -> Tree:
         starts.add(end)
     if masked != data:
         tree = parse(bytes(masked), grammar_of("shell"), _ranges(data, sorted(starts)))
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(limits.REPAIRS):
         joined = list(_joined_lines(bytes(masked), tree.root_node))
         if not joined:
-            break
+            return tree
         for start, end in joined:
             masked[start : end + 1] = b";".rjust(end + 1 - start)
             starts.add(end + 1)
         tree = parse(bytes(masked), grammar_of("shell"), _ranges(data, sorted(starts)))
+    if next(_joined_lines(bytes(masked), tree.root_node), None):
+        raise limits.LimitError("the grammar runs too many of its lines together")
     return tree
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from skilllint.engine import limits
 from skilllint.engine.domain.arguments import EACH
 from skilllint.engine.domain.automata import symbols
 from skilllint.engine.domain.guards import checks_on, numbers, one_of, plain_words
@@ -54,7 +55,6 @@ Method = Callable[[Machine, Any, Arguments], Value]
 
 _ESCAPED_QUOTES = ("'\\''", """'"'"'""")
 _LAST_SLASHES = {f"{slash}{count}$" for slash in ("/", r"\/") for count in ("", "+", "*")}
-_LONGEST_SPLIT = 2000
 
 
 def _split(m: Machine, text: Value, arguments: Arguments) -> Value:
@@ -73,7 +73,7 @@ def _split(m: Machine, text: Value, arguments: Arguments) -> Value:
         )  # the hole may hold more separators
 
     def split(spelling: str) -> Value:
-        if is_plain and 1 != len(spelling) <= _LONGEST_SPLIT:
+        if is_plain and 1 != len(spelling) <= limits.SPLIT:
             return m.state.new_list(tuple(map(word, spelling.split(separator))))
         return list_of(m, m.derived(EACH, m.derived(step, spelling, reshape=reshape)))
 
