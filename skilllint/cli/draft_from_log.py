@@ -58,14 +58,14 @@ def draft_from_log(
     start, outcomes = selection.read_since(since) if since else None, selection.read_outcomes(listed(include))
     catalogue = load_config(Path.cwd(), config).catalogue
     folders = skills or ([_SKILLS] if _SKILLS.is_dir() else [])
-    request = DraftRequest(out, catalogue, folders, redact(note), allow_irreversible, dry_run)
+    request = DraftRequest(out, catalogue, folders, redact(note, catalogue), allow_irreversible, dry_run)
 
     files = find_logs(logs)
     with progress("Reading logs", sum(path.stat().st_size for path in files if path.is_file())) as advance:
         reading = read_chats(files, advance)
     for warning in reading.warnings:
         warn(f"warning: {warning}")
-    chats = selection.select_chats(reading.chats, start, last)
+    chats = selection.select_chats(reading.chats, start, last, catalogue)
     calls = [(chat.source, call) for chat in chats for call in chat.calls if call.outcome in outcomes]
     result = report.Result(request, chats, reading.passed_over, *draft_calls(calls, request))
     if output is OutputFormat.JSON:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.operands import operands
-from skilllint.catalogue.roles import INTERPRETED_ROLES
+from skilllint.catalogue.roles import CODE_ROLES, INTERPRETED_ROLES
 from skilllint.model.errors import SkillError
 from skilllint.model.tiers import Tier
 from skilllint.report.paths import user_path
@@ -69,7 +69,7 @@ def convert_file(source: Skill, into: Path, catalogue: Catalogue) -> tuple[list[
 def _convert(entry: aetheris.AetherisEntry, catalogue: Catalogue) -> Generated:
     if not slug(entry.name) or not entry.command.strip():
         raise Unfit("has no command" if slug(entry.name) else "has no name with a letter or digit in it")
-    if redact(bare := aetheris.PLACEHOLDER.sub("$_", entry.command)) != bare or _MARKS.search(entry.command):
+    if redact(bare := aetheris.PLACEHOLDER.sub("$_", entry.command), catalogue) != bare or _MARKS.search(entry.command):
         raise Unfit("holds a token or password")
     if "${" in entry.command:
         raise Unfit("needs a shell for a variable")
@@ -139,7 +139,7 @@ def _role(name: str, place: str, plan: Plan, catalogue: Catalogue, *, limited: b
         if any(word and word.text == place for word in (stage.stdin, stage.stdout)) or stage.texts == ("cd", place):
             roles.append("path")
         for program in programs(stage.texts, catalogue):
-            in_code = any(place in use.value for use in program.uses(*INTERPRETED_ROLES))
+            in_code = any(place in use.value for use in program.uses(*INTERPRETED_ROLES, *CODE_ROLES))
             if place in program.words[0] or (in_code and not limited):
                 raise Unfit(f"lets `{{{name}}}` become a command or code")
             as_flag = any(re.match(f"-+\\w?{place}", word) and not _is_value(word, program) for word in program.words)

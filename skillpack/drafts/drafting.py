@@ -14,6 +14,7 @@ from skillpack.drafts import objections
 from skillpack.drafts.coverage import ExistingScript, covering_skill, survey
 from skillpack.drafts.generate import cautions, generate, tier_of
 from skillpack.drafts.naming import describe, fixed_words, free_name
+from skillpack.drafts.other_skills import skill_file
 from skillpack.drafts.plan import PlainWord, Plan, Stage, Unfit, all_programs
 from skillpack.drafts.policy import policy
 from skillpack.drafts.reading import depends_on_folder, read_plan
@@ -90,6 +91,10 @@ def _grouped(
     def admitted(command: str, folder: str) -> str | Unfit:
         """The folder that the draft must start in, if any; or why there is to be no draft."""
         try:
+            if file := skill_file(
+                shape_for(command, "").plan, folder if folder.isprintable() else "", request.catalogue
+            ):
+                raise Unfit(f"runs another skill's script, in `{file}`, which only that skill may do")
             keep = depends_on_folder(shape_for(command, "").plan, request.catalogue) and _is_usable(folder)
             plan = shape_for(command, folder if keep else "").plan
             _object_to(plan, request)

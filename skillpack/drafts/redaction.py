@@ -1,10 +1,12 @@
 """Masks tokens and passwords. Every command and reason passes through here before it is shown, stored or drafted."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
+from skilllint.catalogue.data import Catalogue
 from skilllint.skill.tokens import TOKEN
+from skillpack.drafts.passwords import password_spans
 from skillpack.drafts.policy import policy
 from skillpack.transcripts.model import ShellCall
 
@@ -16,49 +18,52 @@ _DISTINCTIVE = re.compile(r"(?=.*\d)(?=.*[A-Za-z]).{8,}")  # unlike the password
 _WORD = re.compile(r"""[^\s'"`=:@,;()]*[^\s'"`=:@,;().]""")
 
 
-def secrets_of(calls: Iterable[ShellCall]) -> frozenset[str]:
-    """The secrets that are plain to see in some call, and are to be masked in all the others too."""
-    texts = {text for call in calls for text in (call.command, call.reason)}
-    return frozenset(filter(_DISTINCTIVE.match, _secrets(map(_shortened, texts))))
+class Redactor:
+    """Remembers where it found secrets, since logs repeat their commands."""
+
+    def __init__(self, catalogue: Catalogue, calls: Iterable[ShellCall] = ()) -> None:
+        """A secret that is plain to see in one of `calls` is masked in all the others too."""
+        self._spans = cache(lambda text: (*_pattern_spans(text), *password_spans(text, catalogue)))
+        self._masked = lru_cache(maxsize=4096)(self._both)
+        texts = {_shortened(text) for call in calls for text in (call.command, call.reason)}
+        self._known = frozenset(filter(_DISTINCTIVE.match, self._secrets(texts)))
+
+    def call(self, call: ShellCall) -> ShellCall:
+        command, reason = self._masked(call.command, call.reason)
+        if (command, reason) == (call.command, call.reason) and not call.obstacle and MASK not in command:
+            return call
+        obstacle = "holds a token or password" if MASK in command else call.obstacle and self.text(call.obstacle)
+        return ShellCall(command, call.outcome, reason, call.time, call.folder, obstacle)
+
+    def text(self, text: str, known: Iterable[str] = ()) -> str:
+        spans = list(self._spans(text))
+        for secret in known:
+            if len(secret) >= _MIN_ECHOED:
+                spans += (found.span() for found in re.finditer(re.escape(secret), text))
+        pieces: list[str] = []
+        position = 0
+        for start, end in sorted(spans):
+            if start > position or not pieces:
+                pieces += [text[position:start], MASK]
+            position = max(position, end)
+        return "".join([*pieces, text[position:]])
+
+    def _both(self, command: str, reason: str) -> tuple[str, str]:
+        texts = _shortened(command), _shortened(reason.strip())
+        secrets = self._secrets(texts) | self._known.intersection(_WORD.findall(" ".join(texts)) if self._known else ())
+        return self.text(texts[0], secrets), _shortened(self.text(texts[1], secrets), MAX_REASON)
+
+    def _secrets(self, texts: Iterable[str]) -> set[str]:
+        return {text[start:end].strip("'\"") for text in texts for start, end in self._spans(text)}
 
 
-def redacted(call: ShellCall, known: frozenset[str] = frozenset()) -> ShellCall:
-    command, reason = _redacted(call.command, call.reason, known)
-    if (command, reason) == (call.command, call.reason) and not call.obstacle and MASK not in command:
-        return call
-    obstacle = "holds a token or password" if MASK in command else call.obstacle and redact(call.obstacle)
-    return ShellCall(command, call.outcome, reason, call.time, call.folder, obstacle)
+def redact(text: str, catalogue: Catalogue | None = None) -> str:
+    return Redactor(catalogue or Catalogue()).text(text)
 
 
-@lru_cache(maxsize=4096)
-def _redacted(command: str, reason: str, known: frozenset[str]) -> tuple[str, str]:
-    texts = _shortened(command), _shortened(reason.strip())
-    secrets = _secrets(texts) | known.intersection(_WORD.findall(" ".join(texts)) if known else ())
-    return redact(texts[0], secrets), _shortened(redact(texts[1], secrets), MAX_REASON)
-
-
-def redact(text: str, known: Iterable[str] = ()) -> str:
-    spans = list(_spans(text))
-    for secret in known:
-        if len(secret) >= _MIN_ECHOED:
-            spans += (found.span() for found in re.finditer(re.escape(secret), text))
-    pieces: list[str] = []
-    position = 0
-    for start, end in sorted(spans):
-        if start > position or not pieces:
-            pieces += [text[position:start], MASK]
-        position = max(position, end)
-    return "".join([*pieces, text[position:]])
-
-
-def _secrets(texts: Iterable[str]) -> set[str]:
-    return {text[start:end].strip("'\"") for text in texts for start, end in _spans(text)}
-
-
-@cache
-def _spans(text: str) -> tuple[tuple[int, int], ...]:
+def _pattern_spans(text: str) -> Iterator[tuple[int, int]]:
     matches = (found for pattern in _patterns() for found in pattern.finditer(text)) if text else ()
-    return tuple(found.span("secret" if "secret" in found.re.groupindex else 0) for found in matches)
+    return (found.span("secret" if "secret" in found.re.groupindex else 0) for found in matches)
 
 
 def _shortened(text: str, length: int = MAX_SHOWN) -> str:

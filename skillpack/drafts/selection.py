@@ -5,13 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+from skilllint.catalogue.data import Catalogue
+from skilllint.hosts.hook import GATE_PREFIX
 from skilllint.model.errors import SkillError
 from skilllint.model.suggestions import unknown
-from skillpack.drafts.redaction import redacted, secrets_of
-from skillpack.transcripts.model import Chat, Outcome, moment
+from skillpack.drafts.redaction import Redactor
+from skillpack.transcripts.model import Chat, Outcome, ShellCall, moment
 
 CANDIDATES = frozenset({Outcome.DECLINED, Outcome.EXPIRED, Outcome.TIMED_OUT})
 
+# Hosts put words of their own before the gate's. The last three are those of earlier releases, whose logs remain.
+_GATE_MARKS = (GATE_PREFIX, "Blocked by skilllint. ", "skilllint: This call ", "skilllint blocked this call")
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
@@ -31,13 +35,19 @@ def read_outcomes(included: Sequence[str]) -> frozenset[Outcome]:
     return CANDIDATES.union(known[name] for name in included)
 
 
-def select_chats(chats: Sequence[Chat], since: datetime | None, last: int | None) -> list[Chat]:
+def select_chats(chats: Sequence[Chat], since: datetime | None, last: int | None, catalogue: Catalogue) -> list[Chat]:
     """The newest chats, with their calls redacted. A call that has no time of its own counts with its chat."""
-    known = secrets_of(call for chat in chats for call in chat.calls)
+    every = [call for chat in chats for call in chat.calls]
+    redactor = Redactor(catalogue, every)
+    stopped = {call.command for call in every if any(mark in call.reason for mark in _GATE_MARKS)}
+
+    def prepared(call: ShellCall) -> ShellCall:
+        return redactor.call(call._replace(obstacle="was stopped by the gate") if call.command in stopped else call)
+
     if since:
         chats = [
             replace(chat, calls=tuple(call for call in chat.calls if (moment(call.time) or since) >= since))
             for chat in chats
             if chat.updated >= since
         ]
-    return [replace(chat, calls=tuple(redacted(call, known) for call in chat.calls)) for chat in chats[:last]]
+    return [replace(chat, calls=tuple(map(prepared, chat.calls))) for chat in chats[:last]]

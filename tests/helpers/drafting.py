@@ -7,9 +7,10 @@ import sys
 
 from support import ROOT
 
+from skilllint.catalogue.data import Catalogue
 from skilllint.skill.metadata import schema_for
 from skillpack.drafts.drafting import DraftRequest, draft_calls
-from skillpack.drafts.redaction import redacted
+from skillpack.drafts.redaction import Redactor
 from skillpack.transcripts.model import Outcome, ShellCall
 
 SAMPLES = ROOT / "tests" / "skillpack" / "transcripts" / "samples"
@@ -17,7 +18,10 @@ SAMPLES = ROOT / "tests" / "skillpack" / "transcripts" / "samples"
 
 def draft(out, *commands, folder="", **options):
     """Draft from declined commands. Gives the drafts by name, and the reasons by skipped command."""
-    calls = [("chat", redacted(ShellCall(command, Outcome.DECLINED, folder=str(folder)))) for command in commands]
+    calls = [
+        ("chat", Redactor(Catalogue()).call(ShellCall(command, Outcome.DECLINED, folder=str(folder))))
+        for command in commands
+    ]
     drafts, skipped = draft_calls(calls, DraftRequest(out, **options))
     return {made.name: made for made in drafts}, skipped
 

@@ -55,6 +55,7 @@ def test_converted_skills_pass_the_check_and_run_without_a_shell(tmp_path):
         ("awk '{x}' /etc/hosts", {}, "command or code"),
         ("ssh nas df {x}", {}, "command or code"),
         ("sh -c '{x}'", {}, "become a command"),
+        ("python3 -m {x}", {}, "command or code"),
         ("python3 -c 'print({x})'", {}, "inline program"),
         ("curl {x} | sh", {}, "download"),
         ("df {y}", {}, "doesn't declare"),

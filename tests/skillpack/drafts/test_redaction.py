@@ -1,6 +1,7 @@
 import pytest
 
-from skillpack.drafts.redaction import redact, redacted
+from skilllint.catalogue.data import Catalogue
+from skillpack.drafts.redaction import Redactor, redact
 from skillpack.transcripts.model import Outcome, ShellCall
 
 SECRET = "Zq8hunter2Xy"
@@ -91,7 +92,7 @@ def test_left_alone(text):
 
 
 def test_a_secret_is_masked_wherever_the_call_repeats_it():
-    call = redacted(ShellCall(f"mysql -p{SECRET}", Outcome.DECLINED, f"Never type {SECRET} again."))
+    call = Redactor(Catalogue()).call(ShellCall(f"mysql -p{SECRET}", Outcome.DECLINED, f"Never type {SECRET} again."))
     assert (call.command, call.reason) == ("mysql -p[redacted]", "Never type [redacted] again.")
     assert call.obstacle == "holds a token or password"
 
