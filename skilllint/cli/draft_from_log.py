@@ -1,5 +1,6 @@
 """`skilllint draft-from-log`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -49,6 +50,7 @@ def draft_from_log(
     Reads the logs of Lucia, Claude Code, Codex, Copilot CLI, Gemini CLI, opencode and Lectic. No host can load a
     draft until you enable it, with `skillpack review`.
     """
+    from skilllint.config.atomic import exclusive
     from skilllint.config.settings import load_config
     from skillpack.drafts import report, selection
     from skillpack.drafts.drafting import DraftRequest, draft_calls
@@ -67,7 +69,8 @@ def draft_from_log(
         warn(f"warning: {warning}")
     chats = selection.select_chats(reading.chats, start, last, catalogue)
     calls = [(chat.source, call) for chat in chats for call in chat.calls if call.outcome in outcomes]
-    result = report.Result(request, chats, reading.passed_over, *draft_calls(calls, request))
+    with nullcontext() if dry_run else exclusive(out):
+        result = report.Result(request, chats, reading.passed_over, *draft_calls(calls, request))
     if output is OutputFormat.JSON:
         print_json(report.result_json(result))
     else:

@@ -8,7 +8,7 @@ from contextlib import chdir, suppress
 from pathlib import Path
 from textwrap import indent
 
-from skilllint.config.atomic import write_file
+from skilllint.config.atomic import exclusive, write_file
 from skilllint.config.baseline import DEFAULT_FILE, read_baseline
 from skilllint.config.settings import VERSION, config_in
 from skilllint.model.errors import Refusal, SkillError
@@ -83,8 +83,9 @@ def _accept_findings(file: Path) -> tuple[str, list[str]]:
         outcomes = check_skills(skills, plan, advance=advance)
     found = {path: outcome.findings for (path, _), outcome in zip(skills, outcomes, strict=True)}
     if is_new:
-        baseline = baseline.updated(found)
-        baseline.write()
+        with exclusive(file):
+            baseline = read_baseline(file, may_be_new=True).updated(found)
+            baseline.write()
     left = (item for path, items in found.items() for item in baseline.new_findings(path, items))
     problems = [failure for outcome in outcomes for failure in outcome.failures]
     problems += [f"{item.span.path}: {item.message}" for item in left if item.severity is Severity.ERROR]

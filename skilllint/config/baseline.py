@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from skilllint.config.atomic import write_file
+from skilllint.config.atomic import behind_link, exclusive, write_file
 from skilllint.config.settings import Config
 from skilllint.model.errors import SkillError
 from skilllint.model.faults import INTERNAL_ERROR
@@ -67,7 +67,7 @@ class Baseline(NamedTuple):
     def write(self) -> None:
         """A line for each entry, in order, so that git merges it well."""
         rows = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in sorted(self.entries.elements()))
-        write_file(self.file, f'{{\n  "version": {VERSION},\n  "findings": [{rows}\n  ]\n}}\n'.encode())
+        write_file(behind_link(self.file), f'{{\n  "version": {VERSION},\n  "findings": [{rows}\n  ]\n}}\n'.encode())
 
     def _entry(self, skill: Path, finding: Located) -> BaselineEntry:
         return BaselineEntry(
@@ -103,8 +103,9 @@ class Baselines:
             if baseline := self.of(config):
                 by_file.setdefault(baseline.file, {})[skill] = findings
         for file, findings_by_skill in by_file.items():
-            self._read[file] = self._read[file].updated(findings_by_skill)
-            self._read[file].write()
+            with exclusive(behind_link(file)):  # and read again, since another run may have written meanwhile
+                self._read[file] = read_baseline(file, may_be_new=True).updated(findings_by_skill)
+                self._read[file].write()
         return list(self._read.values())
 
     def new_findings(self, skill: Path, config: Config, findings: Iterable[Located]) -> list[Located]:

@@ -19,7 +19,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from skilllint.config.atomic import write_file
+from skilllint.config.atomic import behind_link, write_file
 from skilllint.model.errors import SkillError
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.folder import folder_files
@@ -154,7 +154,7 @@ def write_lock(lock: Lock) -> None:
     headings = [(letter, "", f"# {letter}") for letter in ascii_lowercase]
     blocks = [(entry.name, key, "\n".join(_block(key, entry))) for key, entry in lock.entries.items()]
     lines += (text for _, _, text in sorted(headings + blocks))
-    write_file(lock.path, "\n".join([*lines, ""]).encode())
+    write_file(behind_link(lock.path), "\n".join([*lines, ""]).encode())
 
 
 def _block(key: str, entry: LockEntry) -> Iterator[str]:

@@ -10,7 +10,7 @@ from skilllint.skill.model import MANIFEST
 MAX_PATH = 400
 CLUTTER = frozenset({".git", "__pycache__", ".DS_Store"})
 
-_STAGING = re.compile(r"\.skilllint-[0-9a-f]+\.tmp")
+_STAGING = re.compile(r"\.skilllint-(?:[0-9a-f]+|[0-9a-z_]{8})\.tmp")  # older releases made the second kind
 
 _UNSAFE = (
     (r"^/|^[A-Za-z]:", "is an absolute path"),

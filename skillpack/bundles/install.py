@@ -4,12 +4,12 @@ import ctypes
 import os
 import shutil
 import sys
-import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from skilllint.config.atomic import staged_folder
+from skilllint.config.atomic import beside, errors_name, keep_owner, staged_folder
 from skilllint.model.errors import Refusal
 from skilllint.skill.model import SkillFile
 
@@ -46,27 +46,61 @@ def write_files(files: Iterable[SkillFile], folder: Path) -> None:
 
 def replace(folder: Path, old: Iterable[SkillFile], new: Iterable[SkillFile]) -> None:
     """Put `new` in the place of `old`. Whatever else the folder holds, such as `.git` or `.env`, stays."""
-    folder = folder.resolve()
+    shown, folder = folder, folder.resolve()
     gone = {folder / file.path for file in old}
 
     def is_gone(path: Path) -> bool:
         is_folder = path.is_dir() and not path.is_symlink()
         return path in gone or (is_folder and any(path.iterdir()) and all(map(is_gone, path.iterdir())))
 
-    def skipped(parent: str, names: list[str]) -> list[str]:
-        return [name for name in names if is_gone(Path(parent, name))]
+    scratch = beside(folder)
+    staged, former = scratch / "new", scratch / "old"
+    with errors_name(shown, scratch):
+        scratch.mkdir(0o700)
+        try:
+            _copy(folder, staged, is_gone)
+            write_files(new, staged)
+            _keep_owners(folder, staged, folder.stat())
+            if not _exchange(staged, folder):
+                try:
+                    folder.rename(former)
+                    staged.rename(folder)
+                finally:
+                    if not folder.exists():
+                        former.rename(folder)
+        finally:
+            if folder.exists():  # or else the scratch folder holds the only copy
+                _remove(scratch)
 
-    with tempfile.TemporaryDirectory(prefix=".skilllint-", suffix=".tmp", dir=folder.parent) as scratch:
-        staged = Path(scratch, "new")
-        shutil.copytree(folder, staged, symlinks=True, ignore=skipped)
-        write_files(new, staged)
-        if not _exchange(staged, folder):
-            try:
-                folder.rename(Path(scratch, "old"))
-                staged.rename(folder)
-            finally:
-                if not folder.exists():
-                    Path(scratch, "old").rename(folder)
+
+def _copy(source: Path, target: Path, is_gone: Callable[[Path], bool]) -> None:
+    """Unlike `copytree`, this stops at the first error, and keeps that error's cause."""
+    target.mkdir()
+    for path in (path for path in source.iterdir() if not is_gone(path)):
+        if path.is_dir() and not path.is_symlink():
+            _copy(path, target / path.name, is_gone)
+        else:
+            shutil.copy2(path, target / path.name, follow_symlinks=False)
+    shutil.copystat(source, target)
+
+
+def _keep_owners(old: Path, new: Path, owner: os.stat_result) -> None:
+    """What is new in this version goes to the owner of the folder around it."""
+    with suppress(OSError):
+        owner = old.lstat()
+    keep_owner(owner, new)
+    for path in new.iterdir() if new.is_dir() and not new.is_symlink() else ():
+        _keep_owners(old / path.name, path, owner)
+
+
+def _remove(scratch: Path) -> None:
+    """A read-only folder can't be emptied as it is."""
+    for parent, names, _ in os.walk(scratch):
+        for path in (Path(parent, name) for name in names):
+            with suppress(OSError):
+                if not path.is_symlink():
+                    path.chmod(0o700)
+    shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _exchange(first: Path, second: Path) -> bool:

@@ -1,12 +1,14 @@
 """`skillpack diff` and `skillpack lock`."""
 
 import os
+from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from skilllint.config.atomic import behind_link, exclusive
 from skilllint.config.lockfile import Lock, read_lock, write_lock
 from skilllint.config.settings import Config
 from skilllint.model.errors import Refusal
@@ -70,16 +72,17 @@ def lock(
     file = file or default_lock()
     if check and not file.exists():
         raise Refusal(f"there is no {file}, so no skill is approved; `skillpack lock` writes one")
-    approved = read_lock(file, merging=not check) if file.exists() else Lock(file)
-    scope = paths or [Path()]
-    skills = _lockable(scope, approved, config, check=check)
-    every = sorted(changes(approved, skills, scope, renewing=not check), key=lambda change: change.path)
-    found = [change for change in every if change.status != RENEWED or change.details]
-    failed = [change for change in found if change.status != "removed" and not change.entry]
+    with nullcontext() if check else exclusive(behind_link(file)):
+        approved = read_lock(file, merging=not check) if file.exists() else Lock(file)
+        scope = paths or [Path()]
+        skills = _lockable(scope, approved, config, check=check)
+        every = sorted(changes(approved, skills, scope, renewing=not check), key=lambda change: change.path)
+        found = [change for change in every if change.status != RENEWED or change.details]
+        failed = [change for change in found if change.status != "removed" and not change.entry]
+        if not check and (approved.entries or len(found) > len(failed)):
+            write_lock(approve(approved, every))
     if output is OutputFormat.TEXT:
         write("".join(map(_change_text, found)))
-    if not check and (approved.entries or len(found) > len(failed)):
-        write_lock(approve(approved, every))
     if output is OutputFormat.JSON:
         listed = [{"path": change.path, "status": change.status, "details": change.details} for change in found]
         print_json({"lock": shown_path(file), "skills": len(skills), "changes": listed})

@@ -83,6 +83,8 @@ class CodeMode:
             failed = text.startswith("Script failed")
             script.notice = text.rpartition("Script error:\n")[2] if failed else text.partition("\nOutput:\n")[0]
             script.outcome = outcome_of_notice(script.notice)
+            if script.outcome is Outcome.FAILED and not failed:  # an ending that we don't know
+                script.computed, script.asked = script.computed + len(script.asked), []
         elif not script.in_order and (caught := _CAUGHT.search(text)):
             script.outcome, script.notice = outcome_of_notice(caught[0]), caught[0]
         else:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from skilllint.config.atomic import exclusive
 from skilllint.hosts.target import never_packed
 from skilllint.model.errors import Refusal
 from skilllint.skill.fingerprint import fingerprint, folder_fingerprint
@@ -31,6 +32,7 @@ def update(installed: Installed, source: ReceivedSkill, reread: str | None) -> N
     """`reread` is where the source lies, if it has had time to change."""
     if reread and read_source(reread).skill.files != source.skill.files:
         raise Refusal(f"{reread} changed after the diff was made; nothing was updated")
-    if folder_fingerprint(installed.folder) != installed.fingerprint:
-        raise Refusal(f"{installed.folder} changed after the diff was made; nothing was updated")
-    replace(installed.folder, installed.skill.files.values(), source.skill.files.values())
+    with exclusive(installed.folder):
+        if folder_fingerprint(installed.folder) != installed.fingerprint:
+            raise Refusal(f"{installed.folder} changed after the diff was made; nothing was updated")
+        replace(installed.folder, installed.skill.files.values(), source.skill.files.values())

@@ -90,6 +90,7 @@ POLL = script("text(await tools.write_stdin({session_id: 4}))", "p")
         ([script(TWO), item("df", "completed"), item("id", "declined"), error(NO)], {"id": "declined"}, 1, 0),
         ([script(TWO), item("df", "declined"), error(NO)], {"df": "declined"}, 0, 0),
         ([script(TWO), item("df", "completed"), error("policy forbids it")], {"id": "refused"}, 1, 0),
+        ([script(run("df")), output("paused")], {}, 0, 1),
         ([script(TWO), error(NO)], {}, 0, 2),
         ([script(ESCALATED), error(NO)], {"id": "declined"}, 1, 0),
         ([script("tools.exec_command({cmd: f()})"), error(NO)], {}, 0, 1),
