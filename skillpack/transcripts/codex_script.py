@@ -1,7 +1,6 @@
 """What a script of Codex's code mode asks of its tools, read from the JavaScript's syntax tree. It is never run."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
@@ -10,6 +9,7 @@ import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
 MAX_SCRIPT = 2**20  # characters
+MAX_DEPTH = 200
 _MAX_VALUES = 100  # that one expression may have, over the turns of its loops
 _MAX_STEPS = 20_000
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
@@ -34,7 +34,8 @@ def requests_of(code: str) -> Requests:
     if len(code) > MAX_SCRIPT:
         return Requests([("?", None)])
     root = _parser().parse(code.encode(errors="replace")).root_node
-    nodes = list(_walk(root))
+    if not (nodes := _nodes(root)):
+        return Requests([("?", None)])
     values, found = _Values(nodes), Requests([("?", None)] if root.has_error else [])
     for node in nodes:
         if node.type == "catch_clause" or (node.type.endswith("identifier") and _text(node) in ("Promise", "catch")):
@@ -127,11 +128,16 @@ def _looped_over(name: Node) -> Node | None:
     return _part(method, "object") if _text(_part(method, "property")) in ("map", "forEach") else None
 
 
-def _walk(root: Node) -> Iterator[Node]:
-    waiting = [root]
+def _nodes(root: Node) -> list[Node]:
+    """Every node in order, or none if they nest too deeply: finding a node's parent costs its depth."""
+    nodes, waiting = [], [(root, 0)]
     while waiting:
-        yield (node := waiting.pop())
-        waiting += reversed(node.named_children)
+        node, depth = waiting.pop()
+        if depth > MAX_DEPTH:
+            return []
+        nodes.append(node)
+        waiting += ((child, depth + 1) for child in reversed(node.named_children))
+    return nodes
 
 
 def _part(node: Node | None, name: str) -> Node | None:

@@ -70,6 +70,10 @@ def test_a_command_is_read_only_where_the_script_fixes_it(code, commands):
     assert [(arguments or {}).get("cmd") for _, arguments in requests_of(code).calls] == commands
 
 
+def test_a_script_that_nests_too_deeply_is_not_understood():
+    assert requests_of("[" * 300 + "tools.exec_command({cmd: 'a'})" + "]" * 300).calls == [("?", None)]
+
+
 TWO = run("df") + run("id")
 ESCALATED = run("df") + run("id", ', sandbox_permissions: "require_escalated"')
 WAIT = {"type": "function_call", "name": "wait", "call_id": "w", "arguments": '{"cell_id": "7"}'}
