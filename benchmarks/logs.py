@@ -13,7 +13,6 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 SAMPLES = Path(__file__).parent.parent / "tests" / "skillpack" / "transcripts" / "samples"
@@ -54,13 +53,12 @@ def write_logs(folder: Path, format: str, size: int) -> None:
 
 
 def measure(*words: str | Path) -> tuple[float, float]:
-    """Seconds, and peak megabytes."""
-    start = time.perf_counter()
+    """Seconds of processor time, which other work on the machine doesn't add to, and peak megabytes."""
     process = subprocess.Popen([sys.executable, *words], stdout=subprocess.DEVNULL, env=ENVIRONMENT)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{words} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def main() -> None:
