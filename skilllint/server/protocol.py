@@ -17,6 +17,8 @@ from skilllint.server.text import Buffer, View, plain, text_of
 from skilllint.server.workspace import Workspace
 from skilllint.skill.model import MANIFEST
 
+_DiskNews = types.DidSaveTextDocumentParams | types.DidChangeWatchedFilesParams | types.DidChangeConfigurationParams
+
 
 def serve(overrides: Overrides) -> None:
     """Talk over standard input and output until the editor is done."""
@@ -57,7 +59,8 @@ def _follow_changes(server: LanguageServer, workspace: Workspace) -> None:
         if file := _file(params.text_document.uri):
             workspace.close(file)
 
-    def look_at_disk(_: object) -> None:
+    # pygls passes the server as well if the first parameter's type would take it, as `object` would.
+    def look_at_disk(_: _DiskNews) -> None:
         workspace.look_at_disk()
 
     for method in (
@@ -68,7 +71,7 @@ def _follow_changes(server: LanguageServer, workspace: Workspace) -> None:
         server.feature(method)(look_at_disk)
 
     @server.feature(types.SHUTDOWN)
-    def shut_down(*_: object) -> None:
+    def shut_down(_: None) -> None:
         workspace.stop()
 
 

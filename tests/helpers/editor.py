@@ -33,6 +33,7 @@ class Editor:
             self._exchange({"method": "shutdown"})
             self._send({"method": "exit"})
             assert self.process.wait(PATIENCE) == 0
+            assert not [message for message in self.messages() if not message.startswith("skilllint: ")]
         finally:
             self.process.kill()
 

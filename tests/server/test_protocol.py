@@ -253,6 +253,20 @@ def test_changes_on_disk_are_followed_without_being_told(editor, tmp_path):
     editor.wait(lambda: editor.findings(other) == [(WRITE, 1)])
 
 
+def test_news_of_the_disk_is_acted_on_at_once(editor, tmp_path):
+    file = script(tmp_path, "frobnicate\n")
+    editor.open(file)
+    for method, params, effect, tier in (
+        ("textDocument/didSave", {"textDocument": {"uri": file.as_uri()}}, "read", "read"),
+        ("workspace/didChangeWatchedFiles", {"changes": []}, "write", "change"),
+        ("workspace/didChangeConfiguration", {"settings": {}}, "destroy", "destructive"),
+    ):
+        does = "" if effect == "read" else 'does = "acts"'
+        (tmp_path / "skilllint.toml").write_text(f'[commands.frobnicate]\neffect = "{effect}"\n{does}\n')
+        editor.notify(method, **params)
+        assert editor.hover(file, 0, 1).endswith(f"Tier: {tier}")
+
+
 def test_the_catalogue_the_baseline_and_exclusions_apply(editor, tmp_path):
     file = script(tmp_path, "frobnicate\ntouch out/x\n")
     assert editor.open(file) == [("unverified-read-tier", 1), (WRITE, 2)]
