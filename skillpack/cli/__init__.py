@@ -21,6 +21,7 @@ COMMANDS: Mapping[str, Callable[..., None]] = {
     "convert": drafts.convert,
     "review": drafts.review,
     "enable": drafts.enable,
+    "rename": drafts.rename,
     "discard": drafts.discard,
 }
 

@@ -16,8 +16,9 @@ from skilllint.report.paths import user_path
 from skilllint.skill import aetheris
 from skilllint.skill.model import Skill
 from skillpack.drafts import objections
+from skillpack.drafts.description import MAX_DESCRIPTION, describe
 from skillpack.drafts.generate import Generated, cautions, generate, tier_of
-from skillpack.drafts.naming import describe, slug
+from skillpack.drafts.naming import slug
 from skillpack.drafts.plan import Plan, Program, Unfit, all_programs, programs, rewritten
 from skillpack.drafts.policy import policy
 from skillpack.drafts.reading import read_plan
@@ -25,7 +26,6 @@ from skillpack.drafts.recipe import Recipe, RecipeParameter, hole
 from skillpack.drafts.redaction import redact
 
 SECONDS = 60  # as in Aetheris
-MAX_DESCRIPTION = 1024
 
 _MARK = "XPARAMETER{}X"  # stands in for a placeholder while the shell parsers read the template
 _MARKS = re.compile(_MARK.format(r"(\d+)"))
@@ -82,6 +82,8 @@ def _convert(entry: aetheris.AetherisEntry, catalogue: Catalogue) -> Generated:
         plan = rewritten(read_plan(marked, catalogue), lambda text: _MARKS.sub(lambda mark: hole(int(mark[1])), text))
     except Unfit as reason:
         raise Unfit(_MARKS.sub(lambda mark: f"{{{names[int(mark[1])]}}}", str(reason))) from None
+    if not all(stage.is_plain for stage in plan):
+        raise Unfit("needs a shell for a variable, a substitution or a loop")
     if objection := objections.foreign_code(plan, catalogue):
         raise Unfit(objection)
     quoted = aetheris.PLACEHOLDER.findall(" ".join(_QUOTED.findall(entry.command)))

@@ -45,6 +45,8 @@ def survey(folders: Iterable[Path], catalogue: Catalogue) -> tuple[set[str], lis
 
 def covering_skill(plan: Plan, abilities: Iterable[ExistingScript], catalogue: Catalogue) -> str | None:
     """A skill with a script that runs each of the plan's commands, takes its values, and changes nothing else."""
+    if not all(stage.is_plain for stage in plan):
+        return None
     wanted = [stage_shape(_literal(stage.texts), catalogue) for stage in plan if not stage.is_cd]
     for ability in abilities:
         runs_all = all(

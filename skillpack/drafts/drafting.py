@@ -1,7 +1,9 @@
 """From the calls that went wrong to drafts: what is skipped, what is grouped, and what is left alone."""
 
 import os
-from collections.abc import Callable, Hashable, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -12,10 +14,11 @@ from skilllint.model.tiers import Tier
 from skilllint.skill.fingerprint import fingerprint
 from skillpack.drafts import objections
 from skillpack.drafts.coverage import ExistingScript, covering_skill, survey
+from skillpack.drafts.description import describe
 from skillpack.drafts.generate import cautions, generate, tier_of
-from skillpack.drafts.naming import describe, fixed_words, free_name
+from skillpack.drafts.naming import fixed_words, free_name
 from skillpack.drafts.other_skills import skill_file
-from skillpack.drafts.plan import PlainWord, Plan, Stage, Unfit, all_programs
+from skillpack.drafts.plan import PlainWord, Plan, Stage, Unfit, all_programs, flat
 from skillpack.drafts.policy import policy
 from skillpack.drafts.reading import depends_on_folder, read_plan
 from skillpack.drafts.redaction import redact
@@ -54,25 +57,27 @@ def draft_calls(calls: Calls, request: DraftRequest) -> tuple[list[Draft], dict[
     skill_names, abilities = survey(request.skills, catalogue)
     shape_for = cache(partial(_shape, catalogue))
     groups, skipped = _grouped(calls, request, shape_for, abilities)
-    names = _names_by_shape(records, shape_for)
+    names = _names_by_shape(records, shape_for, request.out)
     taken = {*records, *skill_names, *(os.listdir(request.out) if request.out.is_dir() else ())}
+    asked = Counter(call.command for _, call in calls)
 
     drafts = []
-    for shape, group in groups:
-        name = names.get(shape.key) or free_name(shape, catalogue, taken)
+    for shape, name, group in _by_draft(groups, records, names):
+        name = name or free_name([shape_for(call.command, call.folder) for call in group], catalogue, taken)
         record = records.get(name, DraftRecord())
         record = replace(record, calls=tuple(dict.fromkeys((*record.calls, *group))), note=request.note or record.note)
+        times = max(record.asked, len(record.calls), sum(asked[command] for command in record.commands))
         try:
             if reason := _LEFT_ALONE.get(status_of(request.out, name, record)):
                 raise Unfit(reason.format(name))
-            lines = dict.fromkeys((call.command, call.folder) for call in record.calls)
-            drafts.append(_draft(name, record, [shape_for(*line) for line in lines], catalogue))
+            shapes = [each for each in _shapes(record, shape_for) if each.key == shape.key]
+            drafts.append(_draft(name, replace(record, asked=times), shapes, catalogue))
             taken.add(name)
         except Unfit as reason:
             skipped |= {call.command: str(reason) for call in group}
     if not request.dry_run:
         save(request.out, records, {draft.name: (draft.record, draft.skill.files.values()) for draft in drafts})
-    return sorted(drafts, key=lambda draft: draft.name), skipped
+    return sorted(drafts, key=lambda draft: draft.rank), skipped
 
 
 def _shape(catalogue: Catalogue, command: str, folder: str) -> Shape:
@@ -123,18 +128,45 @@ def _is_usable(folder: str) -> bool:
     return folder.isprintable() and os.path.isabs(folder) and os.path.isdir(folder) and redact(folder) == folder
 
 
-def _names_by_shape(records: Records, shape_for: ShapeFor) -> dict[Hashable, str]:
-    """Shapes are worked out afresh, so that a change to the catalogue doesn't bring a discarded draft back."""
-    names = {}
-    for name, record in records.items():
-        for call in record.calls:
-            with suppress(Unfit):  # then no new call has this shape either
-                names[shape_for(call.command, call.folder).key] = name
-    return names
+def _shapes(record: DraftRecord, shape_for: ShapeFor) -> Iterator[Shape]:
+    for line in dict.fromkeys((call.command, call.folder) for call in record.calls):
+        with suppress(Unfit):  # then no new call has this shape either
+            yield shape_for(*line)
+
+
+def _names_by_shape(records: Records, shape_for: ShapeFor, out: Path) -> dict[Hashable, str]:
+    """Shapes are worked out afresh, so that a change to the catalogue doesn't bring a discarded draft back.
+
+    Drafts that an earlier release kept apart may now share a shape. New calls then go to one that the owner decided on.
+    """
+    ordered = sorted(records, key=lambda name: status_of(out, name, records[name]) is not Status.WAITING)
+    return {shape.key: name for name in ordered for shape in _shapes(records[name], shape_for)}
+
+
+def _by_draft(
+    groups: Sequence[tuple[Shape, list[Evidence]]], records: Records, names: dict[Hashable, str]
+) -> Iterator[tuple[Shape, str, list[Evidence]]]:
+    """Each group with its draft's name, if it has one yet. A call that a draft was made from stays with that draft."""
+    owners = {(call.command, call.folder): name for name, record in records.items() for call in record.calls}
+    done: set[str] = set()
+    for shape, group in groups:
+        parts: dict[str, list[Evidence]] = {}
+        for call in group:
+            parts.setdefault(owners.get((call.command, call.folder)) or names.get(shape.key, ""), []).append(call)
+        yield from ((shape, name, part) for name, part in parts.items() if name not in done)
+        done |= parts.keys() - {""}
+
+
+def _is_particular(plan: Plan, catalogue: Catalogue) -> bool:
+    signs = policy()["one_offs"]
+    return any(
+        program.is_among(signs["commands"]) or re.search(signs["words"], " ".join(program.words))
+        for program in all_programs(plan, catalogue)
+    )
 
 
 def _object_to(plan: Plan, request: DraftRequest) -> None:
-    if all(stage.is_cd or (stage.texts[0] in ("echo", "true") and not stage.stdout) for stage in plan):
+    if all(stage.is_cd or stage.only_prints for stage in flat(plan)):
         raise Unfit("runs no program")
     if reason := objections.objection(plan, request.catalogue):
         raise Unfit(reason)
@@ -160,4 +192,5 @@ def _draft(name: str, record: DraftRecord, shapes: Sequence[Shape], catalogue: C
     written = fingerprint(generated.skill.files.values())
     state = "new" if not record.written[0] else "unchanged" if written in record.written else "updated"
     record = replace(record, written=(written,), cautions=tuple(cautions(recipe, catalogue)))
+    record = replace(record, one_off=record.asked == 1 and _is_particular(shapes[0].plan, catalogue))
     return Draft(name, generated.skill, record, generated.warnings, state)

@@ -1,23 +1,27 @@
 """From a recipe to a whole skill that has been through our own checks."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.config.settings import Config
+from skilllint.model.facts import ScriptFacts
 from skilllint.model.findings import Finding, Severity
 from skilllint.model.tiers import Tier
 from skilllint.run.analysis import analyse_command, analyse_script
 from skilllint.run.lint import lint_skill
 from skilllint.skill.load import skill_from_files
 from skilllint.skill.model import Skill, SkillFile
-from skillpack.drafts.manifest import SCRIPT, write_manifest
+from skillpack.drafts.manifest import SCRIPT, needed_settings, write_manifest
 from skillpack.drafts.objections import irreversible
 from skillpack.drafts.plan import Unfit, all_programs, as_line
 from skillpack.drafts.policy import policy
 from skillpack.drafts.reading import depends_on_folder
 from skillpack.drafts.recipe import Recipe
 from skillpack.drafts.script import write_script
+
+_HOST = re.compile(r"\$?[\w.:\[\]-]+", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -32,18 +36,33 @@ def tier_of(recipe: Recipe, catalogue: Catalogue) -> Tier:
 
     A parameter's value can decide what a command does, so the command line is judged with each of its choices too.
     """
-    trials = [{parameter.name: choice} for parameter in recipe.parameters for choice in parameter.choices]
-    lines = {as_line(recipe.filled(values)) for values in ({}, *trials)}
-    script = analyse_script(SCRIPT, {SCRIPT: _script(recipe)}, catalogue)
-    tiers = (script.tier, *(analyse_command(line, catalogue).tier for line in lines))
+    script = analyse_script(SCRIPT, {SCRIPT: _script(recipe, catalogue)}, catalogue)
+    tiers = (script.tier, *(facts.tier for facts in _as_lines(recipe, catalogue)))
     return max(Tier.CHANGE if tier is None else tier for tier in tiers)
+
+
+def _as_lines(recipe: Recipe, catalogue: Catalogue) -> Iterator[ScriptFacts]:
+    """A file of settings is left out, since the script only reads it."""
+    trials = [{parameter.name: choice} for parameter in recipe.parameters for choice in parameter.choices]
+    plans = (tuple(stage for stage in recipe.filled(values) if stage.kind != "source") for values in ({}, *trials))
+    return (analyse_command(line, catalogue) for line in set(map(as_line, plans)))
+
+
+def hosts_of(recipe: Recipe, catalogue: Catalogue) -> list[str]:
+    """The hosts that are known whatever the parameters are. An example's host is not one."""
+    script = analyse_script(SCRIPT, {SCRIPT: _script(recipe, catalogue)}, catalogue)
+    is_closed = all(parameter.choices for parameter in recipe.parameters)
+    found = (script, *(_as_lines(recipe, catalogue) if is_closed else ()))
+    hosts = {effect.host for facts in found for effect in facts.effects if effect.host}
+    return sorted(filter(_HOST.fullmatch, hosts))
 
 
 def generate(
     name: str, description: str, recipe: Recipe, tier: Tier, catalogue: Catalogue, note: str = ""
 ) -> Generated:
-    manifest = SkillFile("SKILL.md", write_manifest(name, description, recipe, tier, note).encode())
-    skill = skill_from_files([manifest, _script(recipe)], name, name)
+    text = write_manifest(name, description, recipe, tier, note, hosts_of(recipe, catalogue))
+    manifest = SkillFile("SKILL.md", text.encode())
+    skill = skill_from_files([manifest, _script(recipe, catalogue)], name, name)
     report = lint_skill(skill, Config(catalogue=catalogue), trusted=False)
     if error := next((finding for finding in report.findings if finding.severity is Severity.ERROR), None):
         raise Unfit(f"would give a skill that fails the check: {as_warning(error)}")
@@ -64,6 +83,9 @@ def cautions(recipe: Recipe, catalogue: Catalogue) -> Iterator[str]:
             yield f"`{program.match.name}` is stopped part-way if it takes more than {recipe.seconds} seconds"
         if program.shows_settings:
             yield f"`{program.match.name}` shows environment variables, which may hold passwords"
+    if names := needed_settings(plan):
+        hosts = ", ".join(hosts_of(recipe, catalogue))
+        yield f"it takes {', '.join(names)} from the environment{hosts and f', and contacts {hosts}'}"
     if name := irreversible(plan, catalogue):
         yield f"`{name}` deletes for good"
     if depends_on_folder(plan, catalogue):
@@ -74,5 +96,5 @@ def as_warning(finding: Finding) -> str:
     return f"{finding.rule}: {finding.message}"
 
 
-def _script(recipe: Recipe) -> SkillFile:
-    return SkillFile(SCRIPT, write_script(recipe).encode(), executable=True)
+def _script(recipe: Recipe, catalogue: Catalogue) -> SkillFile:
+    return SkillFile(SCRIPT, write_script(recipe, catalogue).encode(), executable=True)

@@ -3,18 +3,19 @@
 import json
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from skilllint.model.tiers import Tier
-from skillpack.drafts.plan import Plan, as_line
+from skillpack.drafts.marks import Origin, names_in
+from skillpack.drafts.plan import Plan, as_line, every_stage
 from skillpack.drafts.recipe import Recipe, RecipeParameter
+from skillpack.drafts.store import name_in_header
 
 SCRIPT = "scripts/run.py"
 
 # Characters that start a comment or a tag, or close a Markdown span, or that a host runs or substitutes.
 _ACTIVE_IN_HEADER = re.compile(r"[`<>]|(?<= )#")
 _ACTIVE_IN_BODY = re.compile(r"`|\$(?=[\w{])")
-_NOT_TEXT = re.compile(r"\d.*|true|false|yes|no|on|off|null|[yn]")  # to YAML, unless quoted
 _TIER_NOTES = {
     Tier.READ: "It only reads.",
     Tier.CHANGE: "It may change the system. If the user declines, don't try another way.",
@@ -23,21 +24,29 @@ _TIER_NOTES = {
 }
 
 
-def write_manifest(name: str, description: str, recipe: Recipe, tier: Tier, note: str = "") -> str:
+def write_manifest(name: str, description: str, recipe: Recipe, tier: Tier, note: str, hosts: Sequence[str]) -> str:
     schema = {
         "type": "object",
         "properties": {parameter.name: parameter.schema for parameter in recipe.parameters},
-        "required": [parameter.name for parameter in recipe.parameters if parameter.default is None],
+        "required": [
+            parameter.name for parameter in recipe.parameters if parameter.default is None and not parameter.optional
+        ],
         "additionalProperties": False,
     }
     header = (
-        f"name: {json.dumps(name) if _NOT_TEXT.fullmatch(name) else name}",
+        f"name: {name_in_header(name)}",
         f"description: {_scalar(description)}",
         "metadata:",
         f"  lucia.tier: {tier.label}",
+        *([f'  skilllint.allowed-domains: "{", ".join(hosts)}"'] if hosts else []),
         "  parameters_schema: '{}'".format(_json(schema, _ACTIVE_IN_HEADER).replace("'", "''")),
     )
     return "\n".join(("---", *header, "---", "", f"# {name}", "", *_instructions(recipe, tier, note), ""))
+
+
+def needed_settings(plan: Plan) -> list[str]:
+    texts = (text for stage in every_stage(plan) for text in stage.texts)
+    return list(dict.fromkeys(name for text in texts for name in names_in(text, Origin.ENVIRONMENT)))
 
 
 def template(recipe: Recipe) -> Plan:
@@ -49,6 +58,8 @@ def _instructions(recipe: Recipe, tier: Tier, note: str) -> Iterator[str]:
     yield f"Run `{SCRIPT}` instead of this command:"
     yield f"\n    {_inert(as_line(template(recipe)))}\n"
     yield f"{_TIER_NOTES[tier]} It stops after {recipe.seconds} seconds, and prints the end of a long output.\n"
+    if names := needed_settings(recipe.plan):
+        yield f"It reads {', '.join(names)} from its environment. Never pass or print those values.\n"
     if note:
         yield f"A note from the owner: {_inert(_one_line(note))}\n"
     if recipe.parameters:
@@ -73,6 +84,7 @@ def _explained(parameter: RecipeParameter) -> str:
     else:
         values = "" if parameter.pattern else " From {} to {}.".format(*parameter.limits)
     default = "" if parameter.default is None else f" The default is {code(parameter.default)}."
+    default += " It may be left out." * parameter.optional
     return f"- `{parameter.name}`: {_inert(_one_line(parameter.description))}{values}{default}"
 
 

@@ -1,45 +1,87 @@
-"""A draft's name and description, made from the catalogue's words for its commands."""
+"""A draft's name, which says what is done to what, in the catalogue's words for its commands."""
 
 import re
-from collections.abc import Container, Sequence
-from itertools import accumulate, chain, count
-from textwrap import shorten
+from collections.abc import Container, Iterator, Sequence
+from itertools import accumulate, chain, count, takewhile
 
 from skilllint.catalogue.data import Catalogue
-from skilllint.catalogue.match import gravity
-from skilllint.model.tiers import Tier
-from skillpack.drafts.manifest import template
-from skillpack.drafts.plan import Plan, Program, all_programs
+from skillpack.drafts.marks import MARK, Origin, names_in
+from skillpack.drafts.plan import Plan, Program, all_programs, flat, programs
 from skillpack.drafts.policy import policy
-from skillpack.drafts.recipe import Recipe
 from skillpack.drafts.shapes import Shape
 
 _MAX_NAME = 60  # leaves room for a number
-_MAX_LINE = 160
-_PLAIN_WORD = re.compile(r"[\w./=,@%+~*:?-]*[\w/=%*]|[.~]|--", re.ASCII)
+_TELLING = re.compile(r"[a-z][a-z_:-]{1,24}")  # a word that is neither an option nor a value
 
 
 def slug(text: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", text.lower()))[:_MAX_NAME].strip("-")
+    return "-".join(re.findall(r"[a-z0-9]+", MARK.sub(" ", text).lower()))[:_MAX_NAME].strip("-")
 
 
-def free_name(shape: Shape, catalogue: Catalogue, taken: Container[str]) -> str:
+def free_name(shapes: Sequence[Shape], catalogue: Catalogue, taken: Container[str]) -> str:
     """The commands' names. If that is taken, the words that set this shape apart are added, and then a number."""
-    open_words = {slot.value for slot in shape.slots}
-    names = [_name(program, open_words) for program in _subjects(shape.plan, catalogue)]
-    base = slug(" ".join(dict.fromkeys(word for name in names[:3] for word in name.split()))) or "command"
+    shape = shapes[0]
+    open_words = {slot.value for slot in shape.slots.values()}
+    varying = {
+        slot.value
+        for at, slot in shape.slots.items()
+        if any(at not in each.slots or each.slots[at].value != slot.value for each in shapes)
+    }
+    found = subjects(shape.plan, catalogue)
+    names = list(dict.fromkeys(slug(_name(program, open_words)) for program in found))
+    base = _joined(names[:3]) or "command"
     if "-" not in base:  # a tool's name alone doesn't say what the skill is for
-        base = slug(f"{base} {_purpose(base)[0] or next((slot.role for slot in shape.slots), '')}")
-    filters = (stage.texts[0] for stage in shape.plan if stage.joiner == "|")
-    words = dict.fromkeys(map(slug, (*filters, *fixed_words(shape))))
+        roles = (slot.role for slot in shape.slots.values())
+        what = next(filter(None, chain(_objects(found[0], varying), roles)), "")
+        base = slug(f"{base} {what}" if what else f"{'show' if found[0].only_reads else 'run'} {base}")
+    if any(stage.kind == "loop" for stage in shape.plan):
+        base = slug(f"{base} each")
+    filters = [stage for stage in flat(shape.plan) if stage.joiner == "|" and stage.texts[0] not in ("head", "tail")]
+    searched = (use.value for program in all_programs(tuple(filters), catalogue) for use in program.uses("pattern"))
+    words = dict.fromkeys(map(slug, (*searched, *(stage.texts[0] for stage in filters), *fixed_words(shape))))
+    words = dict.fromkeys(re.sub(r"^\d-", "", word) for word in words)
     telling = [word for word in words if 0 < len(word) <= 20 and f"-{word}-" not in f"-{base}-"]
     telling.sort(key=lambda word: len(word) < 3)  # a lone letter says least
     longer = map(slug, accumulate(telling[:2], lambda name, word: f"{name}-{word}", initial=base))
     return next(name for name in chain(longer, (f"{base}-{number}" for number in count(2))) if name not in taken)
 
 
+def _joined(names: Sequence[str]) -> str:
+    """`docker stop` and `docker start` give docker-stop-start."""
+    words: list[str] = []
+    for before, name in zip(("", *names), names, strict=False):
+        shared = takewhile(lambda pair: pair[0] == pair[1], zip(before.split("-"), name.split("-"), strict=False))
+        words += name.split("-")[len(list(shared)) :]
+    return slug(" ".join(words))
+
+
+def _objects(program: Program, varying: Container[str]) -> Iterator[str]:
+    """Words for what a bare tool works on, the most telling first."""
+    for use in program.uses("url"):
+        if use.value not in varying:
+            yield _service(program, use.value)
+    yield purpose(program)[0]
+    yield from (
+        word
+        for word in program.words[1:]
+        if word.startswith("--") and word not in policy()["cosmetic"] and "=" not in word
+    )
+
+
+def _service(program: Program, url: str) -> str:
+    """Whose address it is, by its host or its token, and the last word of its path."""
+    host, *path = url.partition("?")[0].rpartition("://")[2].split("/")
+    variables = (name.partition("_")[0] for word in program.words for name in names_in(word, Origin.ENVIRONMENT))
+    labels = (
+        label
+        for label in re.split("[.:]", host)[:2]
+        if _TELLING.fullmatch(label) and label not in ("localhost", "api", "www")
+    )
+    return " ".join((next(chain(variables, labels), ""), *list(filter(_TELLING.fullmatch, path))[-1:])).strip()
+
+
 def fixed_words(shape: Shape) -> list[str]:
-    slots = {(slot.stage, slot.word) for slot in shape.slots}
+    slots = {(slot.stage, slot.word) for slot in shape.slots.values()}
     return [
         text
         for number, stage in enumerate(shape.plan)
@@ -48,55 +90,49 @@ def fixed_words(shape: Shape) -> list[str]:
     ]
 
 
-def describe(recipe: Recipe, tier: Tier, catalogue: Catalogue) -> str:
-    """Every model reads a description, asked or not, so free text from a log is left out of it."""
-    stages = (
-        f"{stage.joiner} {' '.join(text if _PLAIN_WORD.fullmatch(text) else '…' for text in stage.texts)}"
-        for stage in template(recipe)
-    )
-    line = shorten(" ".join(stages)[2:].replace(" ;", ";"), _MAX_LINE, placeholder=" …")
-    if tier is Tier.READ:
-        shown = dict.fromkeys(_purpose(program.match.name)[1] for program in _subjects(recipe.plan, catalogue))
-        return f"Shows {' and '.join(shown)}, with `{line}`." if all(shown) else f"Shows the output of `{line}`."
-    changes = (program.match for program in _subjects(recipe.plan, catalogue) if gravity(program.match.effect) > 1)
-    does = ", then ".join(dict.fromkeys(match.does for match in changes if match.does))
-    return f"{does[0].upper()}{does[1:]}, with `{line}`." if does else f"Runs `{line}`."
-
-
-def _purpose(command: str) -> Sequence[str]:
+def purpose(program: Program) -> Sequence[str]:
     """Words for the name of a command's draft, and what the command shows. Either may be empty."""
-    found = (purpose for names, purpose in policy()["purposes"].items() if command in names.split(", "))
-    return next(found, ("", ""))
+    name = program.match.name.partition(" -")[0]
+    spellings = (*(f"{name} {word}" for word in program.words[1:] if word.startswith("-")), name)
+    table = policy()["purposes"]
+    return next((table[names] for each in spellings for names in table if each in names.split(", ")), ("", ""))
 
 
-def _subjects(plan: Plan, catalogue: Catalogue) -> list[Program]:
-    """The programs that the line is about: not its wrappers, nor the filters and chatter around them."""
-    found = [
-        (program, stage.joiner != "|" and stage.texts[0] not in ("echo", "true", "sleep"))
-        for stage in plan
-        for program in all_programs((stage,), catalogue)
-        if not program.uses("command") or program.match.elsewhere or program.uses("path")
-    ]
-    leading = [
-        program
-        for program, leads in found
-        if leads or not program.known or program.match.effect or program.uses("output")
-    ]
-    return leading or [*all_programs(plan, catalogue)]
+def subjects(plan: Plan, catalogue: Catalogue) -> list[Program]:
+    """The programs that the line is about: not its wrappers, nor the filters, lookups and chatter around them."""
+    return list(_leading(plan, catalogue)) or [*all_programs(plan, catalogue)]
+
+
+def _leading(plan: Plan, catalogue: Catalogue) -> Iterator[Program]:
+    for stage in plan:
+        if stage.kind == "loop":
+            yield from _leading(stage.rounds, catalogue)
+        if stage.kind != "command" or stage.is_cd:
+            continue
+        leads = (stage.joiner != "|" or stage.fed_text) and not stage.only_prints and stage.texts[0] != "sleep"
+        for program in programs(stage.texts, catalogue):
+            is_wrapper = program.uses("command") and not program.match.elsewhere and not program.uses("path")
+            if not is_wrapper and (leads or not program.only_reads):
+                yield program
+        yield from _leading(stage.remote, catalogue)
 
 
 def _name(program: Program, open_words: Container[str]) -> str:
     """`sed -i` loses its flag and `backup.sh` its extension. `kubectl get pods` and `systemctl --failed` stay whole."""
-    scripts = [] if program.elsewhere else program.uses("script")
-    name = scripts[0].value.rpartition("/")[2] if scripts else program.match.name
+    scripts = program.uses("script")
+    if not program.elsewhere and (scripts or (not program.known and "/" in program.words[0])):
+        script = (scripts[0].value if scripts else program.words[0]).rpartition("/")[2]
+        return f"run {script.partition('.')[0]} script"
+    name = program.match.name
+    if " -" in name and purpose(program)[0]:
+        return f"{name.partition(' -')[0]} {purpose(program)[0]}"
     rest = program.words[len(name.split()) :]
-    follows = (
-        rest and program.words[: len(name.split())] == tuple(name.split()) and not program.uses("command", "shell")
-    )
-    if (
-        follows
-        and rest[0] not in open_words
-        and re.fullmatch("[a-z]{3,20}" if rest[1:] else "(--)?[a-z]{3,20}", rest[0])
-    ):
-        return f"{name} {rest[0]}"
+    if program.words[: len(name.split())] == tuple(name.split()) and not program.uses("command", "shell"):
+        if len(rest) == 1 and re.fullmatch("--[a-z-]{3,20}", rest[0]) and rest[0] not in policy()["cosmetic"]:
+            return f"{name} {rest[0]}"
+        words = takewhile(
+            lambda word: _TELLING.fullmatch(word) and word not in open_words,
+            rest[: 1 + bool(program.is_opaque or scripts)],
+        )
+        name = " ".join((name, *words))
     return re.sub(r" -\w\b|\.\w+$", "", name)

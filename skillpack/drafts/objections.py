@@ -9,7 +9,7 @@ from skilllint.catalogue.credentials import secret_files
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.sql import judge_sql
 from skilllint.model.facts import EffectKind
-from skillpack.drafts.plan import PlainWord, Plan, Program, Stage, all_programs, programs
+from skillpack.drafts.plan import NULL_DEVICE, PlainWord, Plan, Program, Stage, all_programs, flat, programs
 from skillpack.drafts.policy import policy
 
 _ADDRESS = re.compile(r"(git\+)?https?://")
@@ -32,7 +32,7 @@ def leak(plan: Plan, catalogue: Catalogue) -> str:
     folder = ""
     # With `xargs` or `find -exec`, any name that a command finds may be opened by another.
     indirect = any(p.match.feeds or (p.uses("command") and p.uses("path")) for p in all_programs(plan, catalogue))
-    for stage in plan:
+    for stage in flat(plan):
         if stage.is_cd:
             folder = _resolved(folder, stage.texts[1])
             continue
@@ -40,7 +40,7 @@ def leak(plan: Plan, catalogue: Catalogue) -> str:
         for program in chain:
             if program.match.credentials or _searches_for_secrets(program):
                 return f"reads credentials, with `{program.match.name}`"
-            if program.uses("upload") or (program.reaches_network and (stage.stdin or stage.joiner == "|")):
+            if program.uses("upload") or (program.reaches_network and _is_fed(stage)):
                 return f"sends local files or data out, with `{program.match.name}`"
         if indirect or not chain[-1].is_among(policy()["credentials"]["names_only"]):
             whole_folders = indirect or chain[-1].is_among(policy()["credentials"]["read_folders"])
@@ -50,6 +50,11 @@ def leak(plan: Plan, catalogue: Catalogue) -> str:
         if reason := leak(stage.remote, catalogue):
             return reason
     return ""
+
+
+def _is_fed(stage: Stage) -> bool:
+    """Whether the stage's input may hold something of this machine's."""
+    return (stage.joiner == "|" and not stage.fed_text) or bool(stage.stdin and stage.stdin.text != NULL_DEVICE)
 
 
 def irreversible(plan: Plan, catalogue: Catalogue) -> str:
@@ -87,7 +92,7 @@ def _runs_download(plan: Plan, catalogue: Catalogue) -> bool:
 def _culprit(fault: str, plan: Plan, catalogue: Catalogue) -> str:
     """The command that has this fault by the policy's `lines` and `unknown` tables, or nothing."""
     patterns, telling = policy()["lines"][fault], set(policy()["unknown"].get(fault, ()))
-    for stage in plan:
+    for stage in flat(plan):
         for program in programs(stage.texts, catalogue):
             words = (posixpath.basename(program.words[0]), *program.words[1:])
             line = " ".join((*words, ">", stage.stdout.text) if stage.stdout else words).lower()

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.skill.model import MANIFEST
-from skillpack.drafts.plan import Plan, all_programs
+from skillpack.drafts.plan import Plan, all_programs, flat
 from skillpack.drafts.policy import policy
 from skillpack.drafts.store import DISABLED_MANIFEST
 
@@ -36,7 +36,7 @@ def skill_file(plan: Plan, folder: str, catalogue: Catalogue) -> str:
 
 def _paths(plan: Plan, folder: str) -> Iterator[tuple[str, str]]:
     """Each word, with the path that it would be. `.` is the folder that a command starts in."""
-    for stage in plan:
+    for stage in flat(plan):
         if stage.is_cd:
             folder = os.path.join(folder, os.path.expanduser(stage.texts[1]))
             continue

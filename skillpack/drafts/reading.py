@@ -3,19 +3,37 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
+from skilllint.catalogue.credentials import store_at
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.roles import INLINE_CODE_ROLES, PATH_ROLES
-from skilllint.model.facts import ScriptFacts, Sink
+from skilllint.model.facts import Exposure, Sink
+from skilllint.model.tiers import Tier
 from skilllint.run.analysis import analyse_command
-from skillpack.drafts.plan import PlainWord, Plan, Program, Stage, Unfit, programs
+from skillpack.drafts.agreement import check_agreement
+from skillpack.drafts.marks import MARK, Origin, names_in
+from skillpack.drafts.placement import check_placement
+from skillpack.drafts.plan import (
+    PlainWord,
+    Plan,
+    Program,
+    Stage,
+    Unfit,
+    as_line,
+    every_stage,
+    flat,
+    programs,
+    with_words,
+)
 from skillpack.drafts.policy import policy
-from skillpack.drafts.strict_shell import assignments, read_stages
+from skillpack.drafts.variables import assignments, read_stages
 from skillpack.transcripts.model import shell_line
 
 MAX_COMMAND = 4096  # characters
-MAX_STAGES = 12
+MAX_STAGES = 12  # besides those that only print
+MAX_ROUNDS = 200  # commands, with each loop spelled out
 MAX_WRAPPERS = 4  # shells inside shells
 
 _SUDO = re.compile(r"sudo (-[nEH]+ |-u [\w-]+ )*")
@@ -35,85 +53,151 @@ def read_plan(line: str, catalogue: Catalogue, depth: int = 0) -> Plan:
         raise Unfit("runs code that it downloads or decodes")
     if any(command.words[:1] == ("eval",) for command in facts.commands):
         raise Unfit("runs text as code, with `eval`")
-    stages = read_stages(line)
-    _compare(stages, facts)
-    plan = tuple(_unwrapped(_with_set(stages), catalogue, depth))
-    _check_flow(plan)
-    return tuple(_vetted(stage, catalogue, depth) for stage in plan)
+    plan = _whole(stages := read_stages(line), catalogue, depth, outermost=True)
+    check_agreement(stages, facts)
+    if sum(not stage.only_prints for stage in every_stage(plan)) > MAX_STAGES:
+        raise Unfit(f"is a whole script, with more than {MAX_STAGES} commands")
+    plan = _vetted(plan, catalogue, depth)
+    if any(names_in(word.text, Origin.ENVIRONMENT) for stage in flat(plan) for word in stage.words):
+        for use in facts.secrets:
+            if use.exposure is Exposure.LEAKED:
+                raise Unfit(f"would leak a secret: {use.what}")
+    return plan
 
 
-def _compare(stages: Plan, facts: ScriptFacts) -> None:
-    commands = sorted((command for command in facts.commands if not command.nested), key=lambda command: command.span)
-    strict = [stage.words[assignments(stage) :] for stage in stages]
-    if (
-        facts.gaps
-        or [len(words) for words in strict] != [len(command.words) for command in commands]
-        or any(
-            text != word.text and not (word.home or word.glob)
-            for words, command in zip(strict, commands, strict=True)
-            for word, text in zip(words, command.words, strict=True)
+def _whole(stages: Plan, catalogue: Catalogue, depth: int, outermost: bool = False) -> Plan:
+    """The stages with no `set` and no wrapper, at any level."""
+    plan = tuple(
+        replace(
+            stage,
+            inputs=tuple((mark, _whole(commands, catalogue, depth)) for mark, commands in stage.inputs),
+            body=_whole(stage.body, catalogue, depth) if stage.kind == "loop" else (),
         )
-    ):
-        raise Unfit("has words that our two shell parsers read differently")
-    for words, command in zip(strict, commands, strict=True):
-        if words[0].glob or not (command.external or words[0].text in ("cd", "set", *policy()["programs"])):
-            raise Unfit(f"needs a shell for `{words[0].text}`")
+        for stage in _unwrapped(_with_set(stages), catalogue, depth, outermost)
+    )
+    _check_flow(plan)
+    return plan
 
 
 def _with_set(stages: Plan) -> Plan:
     """A leading `set -e` makes a list of lines a chain."""
     if not stages or not _SET.fullmatch(setting := " ".join(stages[0].texts)):
         return stages
-    if any(stage.joiner == "||" for stage in stages):
-        raise Unfit("needs a shell for `set` together with `||`")
+    if any(stage.joiner == "||" or stage.body for stage in stages):
+        raise Unfit("needs a shell for `set` together with `||` or a loop")
     chained = re.search(r" -\w*e", setting)
     return tuple(replace(stage, joiner="&&") if chained and stage.joiner == ";" else stage for stage in stages[1:])
 
 
-def _unwrapped(stages: Plan, catalogue: Catalogue, depth: int) -> Iterator[Stage]:
+def _unwrapped(stages: Plan, catalogue: Catalogue, depth: int, outermost: bool) -> Iterator[Stage]:
     """Put the line inside `bash -lc` or `sudo sh -c` in the wrapper's place, where that means the same."""
     for at, stage in enumerate(stages):
         stage = replace(stage, joiner=stage.joiner if at else ";")
         prefix = _SUDO.match(" ".join(stage.texts))
         sudo = stage.words[: len(prefix[0].split())] if prefix else ()
         piped = "|" in (other.joiner for other in stages[at : at + 2])
-        line = None if piped or stage.stdin or stage.stdout else shell_line(stage.texts[len(sudo) :])
+        line = (
+            None if piped or stage.stdin or stage.stdout or not stage.is_plain else shell_line(stage.texts[len(sudo) :])
+        )
         if line is None:
-            yield replace(stage, words=(PlainWord("env"), *stage.words)) if assignments(stage) else stage
+            has_settings = stage.kind == "command" and assignments(stage)
+            yield replace(stage, words=(PlainWord("env"), *stage.words)) if has_settings else stage
             continue
         inner = read_plan(line, catalogue, depth + 1)
+        if any(MARK.search(word.text) for part in every_stage(inner) for word in part.all_words) and not outermost:
+            raise Unfit("runs an inline shell program")
         stands_apart = any(part.is_cd or part.joiner in (";", "||") for part in inner[1:]) or inner[0].is_cd
+        stands_apart |= not all(part.is_plain for part in inner)
         if len(stages) > 1 and (stands_apart or stage.joiner == "||"):
             raise Unfit("runs an inline shell program")
         for part in inner:
-            if sudo and (part.stdin or part.stdout or any(word.home or word.glob for word in part.words)):
+            uses_shell = part.stdin or part.stdout or any(word.home or word.glob for word in part.words)
+            if sudo and (uses_shell or not part.is_plain):
                 raise Unfit("runs an inline shell program as root")
             words = part.words if part.is_cd else (*sudo, *part.words)
             yield replace(part, words=words, joiner=stage.joiner if part is inner[0] else part.joiner)
 
 
 def _check_flow(plan: Plan) -> None:
-    if all(stage.is_cd for stage in plan):
+    if all(stage.is_cd or stage.kind in ("set", "source") for stage in plan):
         raise Unfit("runs no program")
-    if len(plan) > MAX_STAGES:
-        raise Unfit(f"is a whole script, with more than {MAX_STAGES} commands")
     for stage, after in pairwise((*plan, Stage(()))):
         if stage.is_cd and (len(stage.words) != 2 or stage.texts[1].startswith("-") or stage.words[1].glob):
             raise Unfit("needs a shell for a `cd` to anything but one plain folder")
-        if stage.is_cd and {stage.joiner, after.joiner} & {"|", "||"}:
-            raise Unfit("needs a shell for a `cd` next to `|` or `||`")
+        if (stage.is_cd or stage.kind == "source") and {stage.joiner, after.joiner} & {"|", "||"}:
+            raise Unfit("needs a shell for a `cd` or `source` next to `|` or `||`")
+        if stage.body and (stage.joiner == "|" or stage.stdin or stage.stdout):
+            raise Unfit("needs a shell for a loop's input or redirection")
+        apart = [commands for _, commands in stage.inputs] + [stage.body] * (after.joiner == "|")
+        if any(each.is_cd for commands in apart for each in every_stage(commands)):
+            raise Unfit("needs a shell for a `cd` in a subshell")
         if after.joiner == "|" and (stage.stdout or after.stdin):
             raise Unfit("needs a shell for a redirection inside a pipeline")
-        if stage.texts[0] == "set":
-            raise Unfit("needs a shell for `set`")
+        if stage.kind == "command" and (stage.texts[0] == "set" or stage.words[0].glob):
+            raise Unfit(f"needs a shell for `{stage.texts[0]}`")
 
 
-def _vetted(stage: Stage, catalogue: Catalogue, depth: int) -> Stage:
+def _vetted(plan: Plan, catalogue: Catalogue, depth: int) -> Plan:
+    """The plan with its loops spelled out and its remote lines read, once each command has been found fit."""
+    stages = []
+    for before, stage in zip((None, *plan), plan, strict=False):
+        if before and stage.joiner == "|" and before.only_prints and before.is_plain:
+            stage = replace(stage, fed_text=not any(word.glob for word in before.words))
+        for _, commands in stage.inputs:
+            if analyse_command(as_line(commands), catalogue).tier is not Tier.READ:
+                raise Unfit(f"takes the output of `{as_line(commands)}`, which is not known only to read")
+        stage = replace(stage, inputs=tuple((mark, _vetted(inner, catalogue, depth)) for mark, inner in stage.inputs))
+        if stage.kind == "loop":
+            stage = replace(stage, rounds=_rounds(stage, catalogue, depth))
+        elif stage.kind == "source":
+            _check_source(stage.texts[0])
+        elif stage.kind == "command":
+            check_placement(stage, catalogue)
+            stage = _with_remote(stage, catalogue, depth)
+        stages.append(stage)
+    return tuple(stages)
+
+
+def _rounds(loop: Stage, catalogue: Catalogue, depth: int) -> Plan:
+    """A wildcard's matches are judged as values found at run time, and then once more as the wildcard itself."""
+    if names_in(loop.variable, Origin.OUTPUT):
+        body = tuple(with_words(stage, partial(_as_one_word, loop.variable)) for stage in loop.body)
+        return tuple(flat(_vetted(body, catalogue, depth)))
+    if names_in(loop.variable, Origin.MATCH):
+        _vetted(loop.body, catalogue, depth)
+    rounds: list[Stage] = []
+    for item in loop.words:
+        body = tuple(with_words(stage, partial(_put_in, loop.variable, item)) for stage in loop.body)
+        rounds += flat(_vetted(body, catalogue, depth))
+        if len(rounds) > MAX_ROUNDS:
+            raise Unfit(f"has a loop that runs more than {MAX_ROUNDS} commands")
+    return tuple(rounds)
+
+
+def _as_one_word(variable: str, word: PlainWord) -> PlainWord:
+    return word._replace(split=word.split and word.text != variable)
+
+
+def _put_in(variable: str, item: PlainWord, word: PlainWord) -> PlainWord:
+    if variable not in word.text:
+        return word
+    home = word.home or (item.home and word.text.startswith(variable))
+    return PlainWord(word.text.replace(variable, item.text), home, word.glob or item.glob)
+
+
+def _check_source(path: str) -> None:
+    if store_at(path):
+        raise Unfit(f"may read credentials, in `{path}`")
+    if MARK.search(path) or re.fullmatch(policy()["values"]["shell_files"], path.rpartition("/")[2]):
+        raise Unfit(f"needs a shell to run `{path}`, which is more than NAME=value lines")
+
+
+def _with_remote(stage: Stage, catalogue: Catalogue, depth: int) -> Stage:
     """The stage with the line that it runs elsewhere, if any. No other code may be among its words or its input."""
     for program in programs(stage.texts, catalogue):
         code = program.uses(*INLINE_CODE_ROLES)
         if code and code[0].role == "shell" and program.match.elsewhere and len(code) == 1:
-            stage = replace(stage, remote=read_plan(code[0].value, catalogue, depth + 1))
+            stage = replace(stage, remote=_remote(code[0].value, catalogue, depth))
         elif code or (program.uses("program") and program.uses("command")):
             raise Unfit(f"gives `{program.match.name}` an inline program")
         elif program.match.stdin and (stage.stdin or stage.joiner == "|"):
@@ -123,15 +207,31 @@ def _vetted(stage: Stage, catalogue: Catalogue, depth: int) -> Stage:
     return stage
 
 
+def _remote(line: str, catalogue: Catalogue, depth: int) -> Plan:
+    """The only marks that may be in the line are those of facts, such as the date, which are plain words."""
+    plan = read_plan(MARK.sub("0", line), catalogue, depth + 1)
+    for stage in every_stage(plan):
+        texts = " ".join(word.text for word in stage.all_words)
+        if stage.kind == "source" or names_in(texts, Origin.OUTPUT, Origin.ENVIRONMENT):
+            raise Unfit("needs a shell on the other machine for a value that a draft can't check there")
+    return tuple(flat(plan))
+
+
 def depends_on_folder(plan: Plan, catalogue: Catalogue) -> bool:
     """Whether it matters where the line starts."""
     for stage in plan:
         if stage.is_cd:
             return _is_relative(stage.texts[1])
-        if any(word and _is_relative(word.text) for word in (stage.stdin, stage.stdout)):
+        if stage.kind == "source" and _is_relative(stage.texts[0]):
             return True
-        if any(_looks_in_folder(program) for program in programs(stage.texts, catalogue) if not program.elsewhere):
-            return True
+        for each in flat((stage,)):
+            files = (each.stdin, each.stdout, *(word for word in each.words[1:] if word.glob or each.is_cd))
+            if any(word and _is_relative(word.text) and not each.only_prints for word in files):
+                return True
+            if each.is_cd:
+                return False
+            if any(_looks_in_folder(program) for program in programs(each.texts, catalogue) if not program.elsewhere):
+                return True
     return False
 
 
@@ -144,4 +244,4 @@ def _looks_in_folder(program: Program) -> bool:
 
 
 def _is_relative(path: str) -> bool:
-    return not path.startswith(("/", "~"))
+    return not (path.startswith(("/", "~")) or MARK.match(path))

@@ -24,6 +24,7 @@ class RecipeParameter:
     pattern: str = ""
     limits: tuple[int, int] = (0, 999_999_999)
     default: str | None = None
+    optional: bool = False  # it has no default, and without it its option is left out
 
     def typed(self, value: str) -> Any:
         """A value as JSON holds it."""

@@ -29,6 +29,7 @@ def result_json(result: Result) -> dict[str, Any]:
                 "format": chat.format,
                 "updated": chat.updated.isoformat(),
                 "counts": {"ran": chat.ran, **chat.counts},
+                "not_understood": chat.not_understood,
             }
             for chat in result.chats
         ],
@@ -58,9 +59,8 @@ def render_result(result: Result, *, colour: bool) -> str:
 
 def _chats(result: Result) -> Iterator[str]:
     for chat in result.chats:
-        counts = " · ".join(f"{number} {outcome.label}" for outcome, number in chat.counts.items())
         when = f"{chat.updated:%Y-%m-%d %H:%M}"
-        yield f"{when}  {printable(chat.source)} ({chat.format}): {counts or 'nothing went wrong'}\n"
+        yield f"{when}  {printable(chat.source)} ({chat.format}): {printable(chat.tally)}\n"
     if result.passed_over:
         yield f"Passed over {counted(result.passed_over, 'file')} in no known log format.\n"
 
@@ -71,7 +71,11 @@ def _short(command: str) -> str:
 
 def _summary(result: Result) -> str:
     if not result.drafts:
-        return f"Nothing to draft from {counted(len(result.chats), 'chat')}.\n"
+        unread = sum(chat.not_understood for chat in result.chats)
+        but = (
+            f", but {counted(unread, 'tool call')} {'was' if unread == 1 else 'were'} not understood" if unread else ""
+        )
+        return f"Nothing to draft from {counted(len(result.chats), 'chat')}{but}.\n"
     out = user_path(str(result.request.out), "")
     changed = sum(draft.state != "unchanged" for draft in result.drafts)
     if result.request.dry_run:

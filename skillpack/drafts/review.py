@@ -40,6 +40,15 @@ class Draft:
         return fingerprint(self.skill.files.values())
 
     @property
+    def rank(self) -> tuple[bool, int, str]:
+        """What was asked for most often comes first, and likely one-offs last."""
+        return self.record.one_off, -self.record.asked, self.name
+
+    @property
+    def description(self) -> str:
+        return str(self.skill.header.fields.get("description", ""))
+
+    @property
     def warnings(self) -> list[str]:
         return list(dict.fromkeys((*self.findings, *self.record.cautions)))
 
@@ -69,7 +78,9 @@ def draft_json(draft: Draft, drafts: Path, *, whole: bool = False) -> dict[str, 
         "fingerprint": draft.fingerprint,
         "commands": draft.record.commands,
         "warnings": draft.warnings,
-        "description": str(draft.skill.header.fields.get("description", "")),
+        "description": draft.description,
+        "asked": draft.record.asked,
+        "one_off": draft.record.one_off,
         "reasons": draft.reasons,
         "sources": draft.sources,
         "note": draft.record.note,
@@ -78,11 +89,17 @@ def draft_json(draft: Draft, drafts: Path, *, whole: bool = False) -> dict[str, 
     }
 
 
+def heading_of(draft: Draft, colour: bool) -> str:
+    asked = (
+        "likely a one-off" if draft.record.one_off else f"asked {draft.record.asked} times" * (draft.record.asked > 1)
+    )
+    facts = " · ".join(filter(None, (draft.tier.label, draft.fingerprint[:SHORT], asked, draft.state)))
+    return f"{paint(printable(draft.name), 'bold', colour)}  {facts}"
+
+
 def render_draft(draft: Draft, *, colour: bool, whole: bool = False) -> str:
     """A few lines about the draft, and with `whole`, every file of it."""
-    facts = " · ".join(filter(None, (draft.tier.label, draft.fingerprint[:SHORT], draft.state)))
-    lines = [f"{paint(printable(draft.name), 'bold', colour)}  {facts}"]
-    lines.append(f"  {printable(str(draft.skill.header.fields.get('description', '')))}")
+    lines = [heading_of(draft, colour), f"  {printable(draft.description)}"]
     calls = dict.fromkeys(f"{call.command}  ({call.outcome.label})" for call in draft.record.calls)
     sections = {"from": list(calls), "reason": draft.reasons, "chat": draft.sources, "note": [draft.record.note]}
     for label, values in {**sections, "warning": draft.warnings}.items():
@@ -90,10 +107,10 @@ def render_draft(draft: Draft, *, colour: bool, whole: bool = False) -> str:
         shown += [f"and {len(values) - len(shown):,} more"] if len(shown) < len(values) else []
         heading = paint(f"{label}:".ljust(8), "warning" if label == "warning" else "gutter", colour)
         lines += [f"  {heading} {printable(value)}" for value in shown if value]
-    return "\n".join((*lines, *(_files(draft, colour) if whole else ()), ""))
+    return "\n".join((*lines, *(file_lines(draft, colour) if whole else ()), ""))
 
 
-def _files(draft: Draft, colour: bool) -> Iterator[str]:
+def file_lines(draft: Draft, colour: bool) -> Iterator[str]:
     for file in draft.skill.files.values():
         title = f"{MANIFEST} ({DISABLED_MANIFEST} until it is enabled)" if file.path == MANIFEST else file.path
         yield from ("", paint(printable(f"── {title}"), "bold", colour))

@@ -5,6 +5,8 @@ enabled or discarded one stays gone.
 """
 
 import json
+import os
+import re
 import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -26,6 +28,8 @@ from skillpack.transcripts.model import Outcome
 VERSION = 1
 STATE = "drafts.json"
 DISABLED_MANIFEST = "DRAFT.md"
+MAX_NAME = 64
+_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _ABSENT = ""  # the fingerprint of a folder that isn't there
 
 
@@ -53,6 +57,8 @@ class DraftRecord:
     calls: tuple[Evidence, ...] = ()
     cautions: tuple[str, ...] = ()  # warnings that no check would give
     note: str = ""
+    asked: int = 0  # how often; `calls` holds a repeated call once
+    one_off: bool = False
 
     @property
     def commands(self) -> list[str]:
@@ -85,6 +91,8 @@ def _record(fields: dict[str, Any]) -> DraftRecord:
         tuple(call._replace(outcome=Outcome(call.outcome)) for call in calls),
         tuple(map(str, fields["cautions"])),
         str(fields["note"]),
+        int(fields.get("asked", len(fields["calls"]))),
+        bool(fields.get("one_off")),
     )
 
 
@@ -172,13 +180,45 @@ def enable(drafts: Path, name: str, reviewed: str, into: Path) -> tuple[Path, st
     return folder, fingerprint(files)
 
 
+def rename(drafts: Path, old: str, new: str) -> None:
+    """The record moves with the draft, which is how later runs know the name. An untouched draft stays untouched."""
+    record, records = find(drafts, old), read_records(drafts)
+    if not _NAME.fullmatch(new) or len(new) > MAX_NAME:
+        raise SkillError(f"`{new}` is no skill's name: use up to {MAX_NAME} small letters, digits and single hyphens")
+    if new in records or os.path.lexists(drafts / new):
+        raise Refusal(f"the name `{new}` is taken, by another draft or by one that you enabled or discarded")
+    files = [_with_name(file, old, new) if file.path == MANIFEST else file for file in draft_files(drafts / old)]
+    if status_of(drafts, old, record) is Status.WAITING:
+        record = replace(record, written=(fingerprint(files),))
+    install.install(_renamed(files, MANIFEST, DISABLED_MANIFEST), drafts, new)
+    _write_records(drafts, {**{name: each for name, each in records.items() if name != old}, new: record})
+    _remove(drafts / old)
+
+
+def _with_name(manifest: SkillFile, old: str, new: str) -> SkillFile:
+    data, found = re.subn(rb"(?m)^name:[^\r\n]*", f"name: {name_in_header(new)}".encode(), manifest.data, count=1)
+    if not found:
+        raise Refusal(f"the draft `{old}` has no `name:` line in its {DISABLED_MANIFEST}")
+    title = rb"(?m)^# " + re.escape(old.encode(errors="replace")) + rb"(?=\r?$)"
+    return replace(manifest, data=re.sub(title, f"# {new}".encode(), data, count=1))
+
+
+def name_in_header(name: str) -> str:
+    """Quoted, if YAML would take it for a number or the like."""
+    return json.dumps(name) if re.fullmatch(r"\d.*|true|false|yes|no|on|off|null|[yn]", name) else name
+
+
 def discard(drafts: Path, name: str) -> None:
     _retire(drafts, name, replace(find(drafts, name), status=Status.DISCARDED))
 
 
 def _retire(drafts: Path, name: str, record: DraftRecord) -> None:
     _write_records(drafts, {**read_records(drafts), name: record})
-    if (drafts / name).is_symlink():
-        (drafts / name).unlink()
+    _remove(drafts / name)
+
+
+def _remove(folder: Path) -> None:
+    if folder.is_symlink():
+        folder.unlink()
     else:
-        shutil.rmtree(drafts / name)
+        shutil.rmtree(folder)

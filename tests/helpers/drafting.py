@@ -52,13 +52,17 @@ class Stubs:
             (self.folder / name).write_text(f"#!/bin/sh\n{record}\nPATH=/usr/bin:/bin\n{then}\n")
             (self.folder / name).chmod(0o755)
 
-    def run(self, skill, *argv, args=None):
+    def run(self, skill, *argv, args=None, env=None):
         """Run a skill's script. Gives the finished process, and the argument lists of the stubs that it called."""
-        (calls := self.folder / "calls").write_text("")
-        env = {"PATH": str(self.folder), "HOME": str(self.folder.parent), "LC_ALL": "C.UTF-8"}
+        (self.folder / "calls").write_text("")
+        env = {"PATH": str(self.folder), "HOME": str(self.folder.parent), "LC_ALL": "C.UTF-8", **(env or {})}
         if args is not None:
             env["LUCIA_SKILL_ARGS"] = args if isinstance(args, str) else json.dumps(args)
         words = [sys.executable, "-S", os.fspath(skill / "scripts" / "run.py"), *argv]
         done = subprocess.run(words, env=env, cwd=skill, capture_output=True, encoding="utf-8", timeout=30)
         assert "Traceback" not in done.stderr, done.stderr
-        return done, [line.split("\x1f")[:-1] for line in calls.read_text(encoding="utf-8").split("\n")[:-1]]
+        return done, self.calls()
+
+    def calls(self):
+        lines = (self.folder / "calls").read_text(encoding="utf-8").split("\n")[:-1]
+        return [line.split("\x1f")[:-1] for line in lines]

@@ -6,6 +6,7 @@ import os
 import pty
 import shutil
 import subprocess
+import termios
 
 import pytest
 from drafting import SAMPLES, draft, properties, snapshot, write_log
@@ -80,9 +81,9 @@ def test_choosing_chats_and_calls(tmp_path):
     def names(*options):
         return [made["name"] for made in draft_from("logs", "--dry-run", *options, cwd=tmp_path)["drafts"]]
 
-    assert names() == ["free-memory", "uptime"]
-    assert names("--last", "1") == ["uptime"]
-    assert names("--since", "2026-01-15", "--include", "refused") == ["df-free-space", "uptime"]
+    assert names() == ["free-memory", "uptime-load"]
+    assert names("--last", "1") == ["uptime-load"]
+    assert names("--since", "2026-01-15", "--include", "refused") == ["df-free-space", "uptime-load"]
     lines = run("skilllint", "draft-from-log", "logs", "--dry-run", cwd=tmp_path).stdout.splitlines()
     assert [line.split()[2] for line in lines[:3]] == ["logs/a.jsonl", "logs/c.jsonl", "logs/b.jsonl"]
     assert "Passed over 1 file" in lines[3]
@@ -114,18 +115,18 @@ def test_secrets_and_escapes_reach_neither_drafts_nor_output(tmp_path):
 
 
 def test_enable_takes_only_the_version_reviewed_and_a_free_name(tmp_path):
-    made = draft(tmp_path / "d", "uptime")[0]["uptime"]
+    made = draft(tmp_path / "d", "uptime")[0]["uptime-load"]
 
     def enable(fingerprint):
-        return run("skillpack", "enable", "uptime", "--fingerprint", fingerprint, "--drafts", "d", cwd=tmp_path)
+        return run("skillpack", "enable", "uptime-load", "--fingerprint", fingerprint, "--drafts", "d", cwd=tmp_path)
 
     assert enable(made.fingerprint[:3]).returncode == 1
-    (tmp_path / "d/uptime/scripts/extra.sh").write_text("reboot\n")
+    (tmp_path / "d/uptime-load/scripts/extra.sh").write_text("reboot\n")
     done = enable(made.fingerprint)
     assert done.returncode == 1 and "has changed" in done.stderr and not (tmp_path / "skills").exists()
     (edited,) = run_json("skillpack", "review", "--drafts", "d", cwd=tmp_path)["drafts"]
     assert edited["state"] == "edited" and edited["warnings"][0].startswith("write-in-read-tier")
-    taken = write_skill(tmp_path / "skills", "uptime")
+    taken = write_skill(tmp_path / "skills", "uptime-load")
     done = enable(edited["fingerprint"])
     assert done.returncode == 1 and "already exists" in done.stderr and os.listdir(taken) == ["SKILL.md"]
     taken.rename(renamed := taken.with_name("other"))
@@ -165,7 +166,7 @@ def test_an_owners_decision_stands(fate, tmp_path):
 
 def test_a_name_must_be_a_drafts(tmp_path):
     draft(tmp_path / ".skill-drafts", "uptime")
-    for name, cause in (("uptim", "did you mean `uptime`"), ("..", "unknown draft")):
+    for name, cause in (("uptime-lod", "did you mean `uptime-load`"), ("..", "unknown draft")):
         done = run("skillpack", "discard", name, cwd=tmp_path)
         assert done.returncode == 2 and cause in done.stderr
 
@@ -193,6 +194,49 @@ def test_review_on_a_terminal(tmp_path):
     os.close(ours)
     assert os.listdir(tmp_path / "skills") == ["df-free-space"]
     assert list(store.waiting(tmp_path / ".skill-drafts")) == ["free-memory"]
+
+
+def test_a_review_fits_100_by_30_and_renames_and_edits(tmp_path):
+    draft(tmp_path / ".skill-drafts", *(f"docker logs --since 1h --tail 5 app{number}" for number in range(40)))
+    (tmp_path / "editor").write_text('#!/bin/sh\necho "Only at night." >> "$1"\n')
+    (tmp_path / "editor").chmod(0o755)
+    env = {key: value for key, value in os.environ.items() if key not in ("COLUMNS", "LINES")}
+    env |= {"VISUAL": str(tmp_path / "editor"), "NO_COLOR": "1"}
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (30, 100))
+    screens = []
+    with subprocess.Popen(["skillpack", "review"], cwd=tmp_path, stdin=theirs, stdout=theirs, env=env) as process:
+        os.close(theirs)
+        for reply in ("v", "r", "bad name", "r", "app-logs", "i", "h", "e"):
+            shown = b""
+            while not shown.endswith((b"? [s] ", b"? [h] ", b"New name: ")):
+                shown += os.read(ours, 65536)
+            screens.append(shown.decode())
+            os.write(ours, f"{reply}\n".encode())
+        assert process.wait(30) == 0
+    os.close(ours)
+    rows = screens[0].splitlines()
+    assert len(rows) <= 30 and max(map(len, rows)) <= 100
+    assert all(part in screens[0] for part in ("docker logs --since", "read", "container: any"))
+    assert ["def main" in screen for screen in screens[:2]] == [False, True]
+    manifest = (tmp_path / "skills/app-logs/SKILL.md").read_text()
+    assert "name: app-logs\n" in manifest and manifest.endswith("Only at night.\n")
+
+
+def test_a_new_name_is_remembered(tmp_path):
+    out = tmp_path / ".skill-drafts"
+    draft(out, "docker restart a", "uptime")
+    codes = [
+        run("skillpack", "rename", "docker-restart", new, cwd=tmp_path).returncode for new in ("../a", "uptime-load")
+    ]
+    assert codes == [2, 1]
+    assert run_json("skillpack", "rename", "docker-restart", "bounce", cwd=tmp_path)["renamed"]["name"] == "bounce"
+    assert draft(out, "docker restart a")[0]["bounce"].state == "unchanged"
+    assert properties(draft(out, "docker restart b")[0]["bounce"])["container"]["enum"] == ["a", "b"]
+    (out / "bounce/scripts/run.py").write_text("print('mine')\n")
+    store.rename(out, "bounce", "mine")
+    assert "`mine`, which you edited" in draft(out, "docker restart c")[1]["docker restart c"]
+    assert sorted(os.listdir(out)) == ["drafts.json", "mine", "uptime-load"]
 
 
 def test_a_progress_bar_only_on_a_terminal(tmp_path):
@@ -229,7 +273,7 @@ def test_an_interrupted_run_is_finished_by_the_next(tmp_path, monkeypatch):
         if not interrupted(lambda out=out: draft(out, "docker restart b", "uptime"), step, monkeypatch):
             break
         drafts, skipped = draft(out, "docker restart b", "uptime")
-        assert not skipped and list(store.waiting(out)) == ["docker-restart", "uptime"]
+        assert not skipped and list(store.waiting(out)) == ["docker-restart", "uptime-load"]
         assert properties(drafts["docker-restart"])["container"]["enum"] == ["a", "b"]
     assert step > 4
 
@@ -237,10 +281,10 @@ def test_an_interrupted_run_is_finished_by_the_next(tmp_path, monkeypatch):
 def test_an_interrupted_enable_loses_nothing(tmp_path, monkeypatch):
     for step in itertools.count():
         out, into = tmp_path / f"drafts{step}", tmp_path / f"skills{step}"
-        made = draft(out, "uptime")[0]["uptime"]
+        made = draft(out, "uptime")[0]["uptime-load"]
         words = (out, made.name, made.fingerprint, into)
         if not interrupted(lambda words=words: store.enable(*words), step, monkeypatch):
             break
         assert {path.name for path in snapshot(into)} in (set(), {"SKILL.md", "run.py"})
-        assert list(store.waiting(out)) == ["uptime"]
+        assert list(store.waiting(out)) == ["uptime-load"]
     assert step > 2

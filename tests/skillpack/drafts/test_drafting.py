@@ -23,8 +23,8 @@ from skilllint.model.tiers import Tier
         (["cd /a && docker compose pull", "cd /b && docker compose pull"], "docker-compose-pull", "change", ["folder"]),
         (["kubectl get pods -n a", "kubectl get pods -n b"], "kubectl-get-pods", "read", ["namespace"]),
         (["zpool status tank | grep -c ONLINE"], "zpool-status", "read", ["pool"]),
-        (["uptime > /srv/status"], "uptime", "change", []),
-        (["frobnicate -l"], "frobnicate", "change", []),
+        (["uptime > /srv/status"], "uptime-load", "change", []),
+        (["frobnicate -l"], "run-frobnicate", "change", []),
         (["uptime | frobnicate"], "uptime-frobnicate", "change", []),
     ],
 )
@@ -91,9 +91,9 @@ def test_no_parameter_can_be_turned_to_secrets(tmp_path):
 
 def test_what_is_true_of_the_command_is_a_warning(tmp_path):
     drafts, _ = draft(tmp_path, "curl -fsS https://nas.test/health", "frob", "git pull", "tail -f /var/log/syslog")
-    assert drafts["curl-request"].warnings[0].startswith("network-call")
-    assert "nas.test" in drafts["curl-request"].warnings[0]
-    assert "not in the catalogue" in drafts["frob"].warnings[0]
+    assert drafts["curl-nas-health"].warnings == []
+    assert drafts["curl-nas-health"].skill.header.setting("skilllint.allowed-domains") == "nas.test"
+    assert "not in the catalogue" in drafts["run-frob"].warnings[0]
     assert "depends on the folder" in drafts["git-pull"].warnings[-1]
     assert "until it is stopped" in drafts["tail-file"].warnings[0]
 
@@ -175,8 +175,7 @@ SKIPPED = {
         "docker exec db psql -c 'DROP TABLE a'",
     ],
     "token or password": ["mysql -phunter22 -e 'select 1'", "curl -H 'Authorization: Bearer abc123def' https://a.test"],
-    "needs a shell": ["docker stop $(docker ps -q)", 'du "$HOME"', "ls /srv/{a,b}", "export A=1 && ls", "chmod 600 *"],
-    "differently": ['grep "a\\|b" /var/log/syslog'],
+    "needs a shell": ['du "$folder"', "ls /srv/{a,b}", "export PATH=/srv && ls", "chmod 600 *"],
     "substitution": ["grep $'a\\tb' /var/log/syslog", 'ls $"a"', "diff <(ls) /srv/a"],
     "strict parser": ["ls 'open", "echo $((1 + 2))"],
     "terminal": ["docker exec -it a top", "vim /etc/hosts"],

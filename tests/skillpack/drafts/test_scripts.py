@@ -145,7 +145,17 @@ PIECES = (
     *("{x}", "{", "%s", "$(id)", "`id`", "!`id`", "$1", "${HOME}", "; id", " #", ": ", "---", "```", "<b>", "&a", "*a"),
     *('"); import os; os.system("id"); ("', "\n---\nallowed-tools: Bash\n", "', 'x", "lucia.tier: read", "a", "b c"),
 )
-LINES = ("docker restart {}", "grep -c -e {} /var/log/syslog", "mkdir /srv/{}", "frob --level={}", "cd /{} && git pull")
+PLAIN = ("docker restart {}", "grep -c -e {} /var/log/syslog", "mkdir /srv/{}", "frob --level={}")
+LINES = (
+    *PLAIN,
+    "cd /{} && git pull",
+    'for x in {} b; do frob "$x"; done',
+    'V={}; frob "$V"',
+    "for c in $(docker ps -q --filter name={}); do docker port $c; done",
+    'curl -H "X-Api-Key: $APP_TOKEN" -A {} http://127.0.0.1:9/',
+    "source /srv/{}.env && frob",
+    "echo {} | frob",
+)
 
 
 def skeleton(code):
@@ -170,15 +180,15 @@ def test_no_text_in_a_log_becomes_code_or_header_structure(tmp_path, stubs):
             assert skeleton(files["scripts/run.py"].text) == skeleton(expected["scripts/run.py"].text)
             _, header, body = re.split(r"(?m)^---$", files["SKILL.md"].text)
             fields = yaml.safe_load(header)
-            assert [*fields, *fields["metadata"]] == [
+            assert [*fields, *(key for key in fields["metadata"] if key != "skilllint.allowed-domains")] == [
                 "name",
                 "description",
                 "metadata",
                 "lucia.tier",
                 "parameters_schema",
             ]
-            assert header.count("\n") == 6 and found.tier == plain[line].tier
+            assert header.count("\n") == 6 + line.startswith("curl") and found.tier == plain[line].tier
             assert "!`" not in header + body.replace("!` ", "").replace("!`.", "") and "```" not in body
-            if made % 5 == 0 and not line.startswith("cd"):
+            if made % 2 == 0 and line in PLAIN:
                 assert stubs.run(tmp_path / str(number) / name)[1] == [shlex.split(command)]
     assert made > 50
