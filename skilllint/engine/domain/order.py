@@ -202,9 +202,13 @@ class Ascent:
         self._known: dict[object, set[Trait]] = {}
         self._rises: dict[object, int] = {}
         self._turns = 0
+        self._arguments: dict[object, set[str]] = {}
+        self._state = state
+        self.moved_argument = False  # in this turn, an argument got to a place where it hadn't been
 
     def turn(self) -> None:
         self._turns += 1
+        self.moved_argument = False
         if self._turns > limits.TURNS:
             raise limits.LimitError(f"a loop's values still change after {limits.TURNS} turns")
 
@@ -212,8 +216,12 @@ class Ascent:
         """Whether `new` holds anything that this place hasn't held, and the value to go on with."""
         if place not in self._known:
             self._known[place] = self._order.traits(old)
+            self._arguments[place] = self._labels(self._known[place])
         known, traits = self._known[place], self._order.traits(new, beside=old)
         news = self._order.news(known, traits)
+        if not self._arguments[place].issuperset(labels := self._labels(news)):
+            self._arguments[place] |= labels
+            self.moved_argument = True
         rises = self._rises[place] = self._rises.get(place, 0) + bool(news)
         growing = {
             trait
@@ -227,6 +235,13 @@ class Ascent:
             new = self._with_unknown_ends(old, new, in_parts=any(way != (None, None) for way, _ in growing))
         known |= traits | news
         return bool(news), new
+
+    def _labels(self, traits: set[Trait]) -> set[str]:
+        arguments, holes = (
+            self._state.arguments,
+            TAINT.findall("".join(leaf for _, leaf in traits if isinstance(leaf, str))),
+        )
+        return {arguments[hole].label if hole in arguments else hole for hole in set(holes)}
 
     @staticmethod
     def _with_unknown_ends(old: Item, new: Item, *, in_parts: bool) -> Item:

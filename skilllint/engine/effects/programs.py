@@ -62,6 +62,7 @@ def lowered_file(m: Machine, path: str, language: str = "") -> tuple[Source, ir.
     if source not in m.files.loaded:
         m.files.loaded.add(source)
         m.budget.left += limits.STEPS_PER_BYTE * len(file.data)
+        m.budget.left_again += len(file.data) // limits.BYTES_PER_AGAIN_STEP
     return source, program
 
 

@@ -111,7 +111,7 @@ def _doubts(m: Machine) -> Iterator[tuple[object, Callable[[], None]]]:
                             _follow_in_doubt, m, method, Arguments(), "may be called on an object that can't be traced"
                         ),
                     )
-            elif isinstance(held, Api) and (held.called or held.path):
+            elif isinstance(held, Api) and (held.called or _is_class(held)):
                 yield from (((kind, place), partial(_judge_library_call, m, held, name, place)) for place in sites)
 
 
@@ -130,6 +130,12 @@ def _judge_library_call(m: Machine, api: Api, name: str, place: Place) -> None:
         if entry and _may_act(entry):
             what = f"`.{name}` may be `{name_of_call(method)}`, on an object that can't be traced"
             m.effect(EffectKind.OPAQUE, "." + name, what)
+
+
+def _is_class(api: Api) -> bool:
+    """By its name. A constant such as `PIPE` has no methods, and a library that gets a class may make objects of it."""
+    name = api.path.rpartition(".")[2]
+    return name[:1].isupper() and not name.isupper()
 
 
 def _may_act(entry: Table) -> bool:

@@ -5,7 +5,8 @@ this one read something that it went on to change to a value that no turn has se
 without reading can't alter the next turn, but a jump out of that turn would carry it along, so it is added to the jumps
 that this turn made.
 
-Nothing here gives up quietly: values are widened until they stop changing, or the script is reported as not analysed.
+Nothing here gives up quietly. Values are widened until they stop changing. Turns multiply in nested loops, so they
+have a budget. When that is spent, only an argument on its way is followed further, and any other change is opaque.
 """
 
 from collections.abc import Callable, Mapping
@@ -17,6 +18,7 @@ from skilllint.engine.domain.state import Path, join_held
 from skilllint.engine.domain.values import EVERY_NAME, Cell, Item, List, Reads, Stretch, taint
 from skilllint.engine.machine.frames import Landing
 from skilllint.engine.machine.machine import Machine
+from skilllint.model.facts import EffectKind
 
 
 class Repeated(NamedTuple):
@@ -29,6 +31,7 @@ def repeat(m: Machine, turn: Callable[[Landing], object], *, once: bool = False)
     state = m.state
     began = state.clock + 1
     ascent, repeated = Ascent(state, began), Repeated(Reads(), set())
+    again, at = m.budget.again, m.at
     m.context.branching += 1
     while True:
         ascent.turn()
@@ -48,10 +51,24 @@ def repeat(m: Machine, turn: Callable[[Landing], object], *, once: bool = False)
         state.close(end.checkpoint)
         if not state.since:
             state.departures.clear()
-        if not (has_news or (goes_round and history != _history(m))):
+        if not ((has_news or (goes_round and history != _history(m))) and may_go_again(m, ascent)):
             break
+        m.budget.again = again + 1
     m.context.branching -= 1
+    m.budget.again, m.at = again, at
     return repeated
+
+
+def may_go_again(m: Machine, ascent: Ascent) -> bool:
+    """Whether to take another turn, which is needed. If there is no budget for it, the script is opaque."""
+    if m.budget.left_again > 0 or ascent.moved_argument:
+        return True
+    if not m.found.has_unfinished_turns:
+        m.found.has_unfinished_turns, doubt, m.context.doubt = True, m.context.doubt, ""
+        what = "values still change after as many turns of loops and callbacks as can be followed"
+        m.effect(EffectKind.OPAQUE, "a loop", what)
+        m.context.doubt = doubt
+    return False
 
 
 def _history(m: Machine) -> object:

@@ -13,7 +13,7 @@ from skilllint.engine.domain.checks import beyond
 from skilllint.engine.domain.order import Ascent
 from skilllint.engine.domain.state import join_held
 from skilllint.engine.domain.values import Reads, Shared, Value, join
-from skilllint.engine.interpreter.fixpoints import repeat
+from skilllint.engine.interpreter.fixpoints import may_go_again, repeat
 from skilllint.engine.machine.frames import Landing, Listener
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import UNKNOWN
@@ -62,13 +62,17 @@ def _settle(m: Machine) -> None:
     while stale := [
         each for same in process.listeners.values() for each in same.values() if _has_missed(m, process.ascent, each)
     ]:
-        process.ascent.turn()
         for listener in stale:
+            if not may_go_again(m, process.ascent):
+                return
             checks, state.checks = state.checks, listener.checks
             for cell in listener.seen:
                 state.admit(cell, *(cell.shared.past if cell.shared else ()))
+            m.budget.again += 1
             _follow(m, listener)
+            m.budget.again -= 1
             state.checks = checks
+        process.ascent.turn()
 
 
 def _has_missed(m: Machine, ascent: Ascent, listener: Listener) -> bool:

@@ -23,6 +23,7 @@ from skilllint.engine.domain.values import (
     join,
     options,
 )
+from skilllint.engine.interpreter.fixpoints import may_go_again
 from skilllint.engine.machine.contents import is_exact
 from skilllint.engine.machine.frames import Frame, Recursion
 from skilllint.engine.machine.machine import Machine
@@ -98,7 +99,10 @@ def follow_recursion(
             other, receiver = _step(ascent, "receiver", closure.receiver, receiver)
             closure = closure.with_receiver(receiver)
             has_news |= grew or other
-        if not (has_news or (reads and reads.appeared())):
+        # The second round is always followed, because the first has not seen what comes after a call.
+        if not (has_news or (reads and reads.appeared())) or (
+            reads and recursion.result and not may_go_again(m, ascent)
+        ):
             if recursion.result or any(frame.recursion and frame.recursion.calls for frame in m.frames()):
                 return value  # if it hasn't returned yet, it waits for a function further out, which comes round again
             recursion.result = [UNKNOWN]  # it is taken to return all the same, as an endless loop is taken to end
@@ -107,7 +111,9 @@ def follow_recursion(
             state.admit(cell, held)
         recursion.given = arguments
         with state.watching(start := state.checkpoint()) as reads:
+            m.budget.again += 1
             value = follow(closure, arguments)
+            m.budget.again -= 1
         state.close(start)
 
 

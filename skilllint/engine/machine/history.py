@@ -25,9 +25,13 @@ from skilllint.engine.source import Place, Source
 @dataclass(slots=True)
 class Budget:
     left: int = limits.STEPS
+    left_again: int = limits.AGAIN_STEPS
+    again: int = 0  # how many loops and recursions around the code in hand are past their first turn
 
     def spend(self, steps: int) -> None:
         self.left -= steps
+        if self.again:
+            self.left_again -= steps
         if self.left < 0:
             raise limits.LimitError("its calls fan out too far to follow")
 
