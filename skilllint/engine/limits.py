@@ -12,10 +12,9 @@ PATTERN_STATES = 2_000  # of a guard's pattern as it is written out; a larger on
 AUTOMATON_STATES = 600  # of a set of strings; a larger one is widened to any text
 COUNTED_REPEATS = 12  # in a pattern; `{1,63}` is widened to `+`
 RECURSION = 6_000  # Python frames, which the limits above keep us well below
-AGAIN_STEPS = (
-    1_500  # that an entry point may spend on following code again, on the way to fixpoints, and besides that...
-)
-BYTES_PER_AGAIN_STEP = 40  # ...one for so many bytes of code. After that, what still changes is opaque
+AGAIN_STEPS = 1_200  # that an entry point may spend on following code again, and besides that...
+BYTES_PER_AGAIN_STEP = 100  # ...one for so many bytes of code. After that, what still changes is opaque
+TRAITS_PER_STEP = 4  # comparing large values counts towards that too
 TURNS = 200  # of one loop, recursion or callback, on the way to its fixpoint
 BRACKETS = 2000  # bytes between brackets that are mended for the grammar
 UNCLOSED_HEREDOCS = 100  # each costs a search to the end of the file

@@ -1,6 +1,7 @@
 """Code beyond a limit is reported as not analysed, and the rest of the skill is still checked."""
 
 import pytest
+from analysing import facts_of
 from support import run_json, write_skill
 
 READ = {"skilllint.tier": "read"}
@@ -105,3 +106,13 @@ def test_source_never_reads_outside_the_skill(tmp_path):
         ("unverified-read-tier", 2),
     ]
     assert found == {}
+
+
+@pytest.mark.parametrize(("filler", "is_read"), [(1, True), (400, False)])
+def test_a_loop_that_takes_too_long_to_settle_is_opaque(filler, is_read):
+    shifts = "".join(f"    v{n} = v{n + 1}\n" for n in range(8))
+    start = " = ".join(f"v{n}" for n in range(9)) + " = 'a'\n"
+
+    facts = facts_of("a.py", start + "for n in range(9):\n" + shifts + "    v8 = 'b'\n" + "    len(v0)\n" * filler)
+
+    assert [effect.kind for effect in facts.effects] == ([] if is_read else ["opaque"])

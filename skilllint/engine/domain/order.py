@@ -204,10 +204,12 @@ class Ascent:
         self._turns = 0
         self._arguments: dict[object, set[str]] = {}
         self._state = state
+        self.compared = 0  # traits, in this turn
         self.moved_argument = False  # in this turn, an argument got to a place where it hadn't been
 
     def turn(self) -> None:
         self._turns += 1
+        self.compared = 0
         self.moved_argument = False
         if self._turns > limits.TURNS:
             raise limits.LimitError(f"a loop's values still change after {limits.TURNS} turns")
@@ -219,6 +221,7 @@ class Ascent:
             self._arguments[place] = self._labels(self._known[place])
         known, traits = self._known[place], self._order.traits(new, beside=old)
         news = self._order.news(known, traits)
+        self.compared += len(traits)
         if not self._arguments[place].issuperset(labels := self._labels(news)):
             self._arguments[place] |= labels
             self.moved_argument = True

@@ -62,6 +62,7 @@ class _Graph:
         self.nodes: list[tuple[int | Ahead | Start | None, list[int]]] = [(None, [])]  # a test, and what follows it
         self.sets = {1 << _BREAK}
         self.looks: dict[tuple[int, int], Automaton] = {}
+        self.closures: dict[object, frozenset[_Thread]] = {}  # most symbols move the same threads
         self.start = self.build(tree, _DONE)
 
     def add(self, test: int | Ahead | Start | None, following: list[int]) -> int:
@@ -137,11 +138,18 @@ class _Graph:
         moved = []
         for node, debts in threads:
             test, following = self.nodes[node]
-            if isinstance(test, int) and test >> code & 1:
+            if not (isinstance(test, int) and test >> code & 1):
+                continue
+            if not debts:
+                moved.append((following[0], debts))
+            else:
                 left = [(look, look.step(state, code)) for look, state in debts]
                 if all(look.is_live(state) for look, state in left):
                     moved.append((following[0], frozenset(debt for debt in left if not debt[0].is_final(debt[1]))))
-        return self.closure(moved, _LINE_START if code == _BREAK else _INSIDE)
+        key = (frozenset(moved), code == _BREAK)
+        if key not in self.closures:
+            self.closures[key] = self.closure(moved, _LINE_START if code == _BREAK else _INSIDE)
+        return self.closures[key]
 
     def automaton(self, place: int = _TEXT_START) -> Automaton:
         def accepts(threads: frozenset[_Thread]) -> bool:
@@ -155,10 +163,23 @@ def _strings(read: Callable[[], Tree], *, is_part: bool = False) -> Strings:
         tree = read()
     except (UnreadableError, IndexError):
         return UNSURE
-    return Strings(
-        may=bounded(lambda: _Graph(tree, upper=True, is_part=is_part).automaton(), ANYTHING),
-        sure=NOTHING if is_part else bounded(lambda: _Graph(tree, upper=False).automaton(), NOTHING),
-    )
+    may = bounded(lambda: _Graph(tree, upper=True, is_part=is_part).automaton(), ANYTHING)
+    if is_part:
+        return Strings(may=may)
+    if _is_exact(tree):  # as most are, so one automaton serves; unless it was widened
+        return Strings(may=may, sure=NOTHING if may is ANYTHING else may)
+    return Strings(may=may, sure=bounded(lambda: _Graph(tree, upper=False).automaton(), NOTHING))
+
+
+def _is_exact(tree: Tree) -> bool:
+    match tree:
+        case Chars(may, sure):
+            return may == sure
+        case Sequence(parts) | Either(parts):
+            return all(map(_is_exact, parts))
+        case Repeat(body, least, most):
+            return max(least, most or 0) <= limits.COUNTED_REPEATS and _is_exact(body)
+    return isinstance(tree, Start)
 
 
 def _placed(tree: Tree, start: bool, end: bool) -> Tree:

@@ -129,6 +129,13 @@ def _is_script(m: Machine, path: str, *, is_listed: bool) -> bool:
     return (path.startswith(SKILL_ROOT) or bool(skill_files(m, path))) and not (is_listed and "bin/" in path)
 
 
+def _remedy(m: Machine, words: Line, match: Match) -> str:
+    """Working one out is slow, and an effect keeps the first that it gets."""
+    if (key := (m.place, match.name, match.does, match.doubt)) not in m.found.remedies:
+        m.found.remedies[key] = for_command(words, match, m.world.catalogue)
+    return m.found.remedies[key]
+
+
 def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     secrets = through_command(m, match, words, stdin)
     if values_of(match, "body"):
@@ -136,7 +143,7 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     if match.venv and _has_scratch_environment(m, words):
         match = match._replace(effect=None)
     is_opaque = match.effect is EffectKind.OPAQUE or match.doubt
-    apply_roles(m, match, for_command(words, match, m.world.catalogue) if is_opaque else "")
+    apply_roles(m, match, _remedy(m, words, match) if is_opaque else "")
     for name in _LOADERS:
         if m.process.env.get(name) or name in m.process.exported:
             m.effect(EffectKind.OPAQUE, name, f"`{name}` makes commands load code that can't be seen")

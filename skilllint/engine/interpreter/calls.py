@@ -202,7 +202,7 @@ def _call_of_library(m: Machine, api: Api, name: str, arguments: Arguments) -> V
     if api.module in m.escapes.holders or (
         api.called and m.context.branching and m.frame.closure and m.vocabulary.says("relays", api.module)
     ):
-        note_lost_call(m, name, arguments)
+        note_lost_call(m, name)
     entry = listed(m, method.module, method.path)
     if entry is not None and not m.vocabulary.says("of-functions", name) and not (api.made and api.made.find(name)):
         return _follow_entry(m, method, entry, arguments, method.kept)
@@ -227,7 +227,7 @@ def _call_on_data(m: Machine, data: Value, name: str, arguments: Arguments, alon
     """`alone` is false if the receiver may also be something else, which then accounts for the method."""
     if isinstance(options(data)[0], str | Text):
         if any(map(_may_be_object, options(data))):
-            note_lost_call(m, name, arguments)
+            note_lost_call(m, name)
         is_rename = m.vocabulary.text.get(name) == "replace" and len(arguments.positional) == 1  # of a path
         if name in m.vocabulary.text and not is_rename:
             return methods.TEXT[m.vocabulary.text[name]](m, data, arguments)

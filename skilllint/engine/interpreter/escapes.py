@@ -13,15 +13,16 @@ each object that escaped, because the value may be that object.
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from skilllint.catalogue.apis import acts
+from skilllint.catalogue.apis import acts, library, listed_member
 from skilllint.catalogue.roles import NETWORK_ROLES
 from skilllint.engine.domain.values import Api, Arguments, Closure, Record, join, objects_in
 from skilllint.engine.effects.programs import finish
+from skilllint.engine.interpreter.fixpoints import give_up
 from skilllint.engine.interpreter.functions import bound, call_later, closures_in, listen
-from skilllint.engine.interpreter.library import below, listed, name_of_call
+from skilllint.engine.interpreter.library import below, name_of_call
 from skilllint.engine.interpreter.lineage import lineage
 from skilllint.engine.machine.machine import Machine
-from skilllint.engine.source import Place
+from skilllint.engine.machine.vocabulary import vocabulary_of
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
 
@@ -72,9 +73,9 @@ def _methods(instance: Record, name: str = "") -> list[Closure]:
     return [bound(closure, instance) for value in held for closure in closures_in(value, 0)]
 
 
-def note_lost_call(m: Machine, name: str, arguments: Arguments) -> None:
+def note_lost_call(m: Machine, name: str) -> None:
     """A method that was taken for a plain value's, though the receiver may be an object that escaped."""
-    m.escapes.calls.setdefault(name, {}).setdefault(m.place, arguments)
+    m.escapes.calls.setdefault(name, {})[m.place] = None
 
 
 def judge_escapes(m: Machine) -> None:
@@ -94,12 +95,12 @@ def _doubts(m: Machine) -> Iterator[tuple[object, Callable[[], None]]]:
         escapes.lose(*(field for each in held_now if each.kind == "instance" for field in each.values()))
     for key, (closure, reason) in escapes.suspects.items():
         if key == closure.key or closure.key not in functions.called:
-            yield key, partial(_follow_in_doubt, m, closure, Arguments(), reason)
+            yield key, partial(_follow_in_doubt, m, closure, reason)
     for key, closure in functions.defined.items() if escapes.reflection else ():
         if key not in functions.called:
             yield (
                 key,
-                partial(_follow_in_doubt, m, closure, Arguments(), f"can be found through `{escapes.reflection}`"),
+                partial(_follow_in_doubt, m, closure, f"can be found through `{escapes.reflection}`"),
             )
     for kind, held in escapes.objects.items():
         for name, sites in escapes.calls.items():
@@ -107,27 +108,34 @@ def _doubts(m: Machine) -> Iterator[tuple[object, Callable[[], None]]]:
                 for method in _methods(held, name):
                     yield (
                         (method.key, name),
-                        partial(
-                            _follow_in_doubt, m, method, Arguments(), "may be called on an object that can't be traced"
-                        ),
+                        partial(_follow_in_doubt, m, method, "may be called on an object that can't be traced"),
                     )
             elif isinstance(held, Api) and (held.called or _is_class(held)):
-                yield from (((kind, place), partial(_judge_library_call, m, held, name, place)) for place in sites)
+                yield (kind, name, len(sites)), partial(_judge_library_calls, m, held, name)
 
 
-def _follow_in_doubt(m: Machine, closure: Closure, arguments: Arguments, reason: str) -> None:
+def _follow_in_doubt(m: Machine, closure: Closure, reason: str) -> None:
+    if m.budget.left_again <= 0:
+        give_up(m)
+        return
     name = closure.function.name
     m.context.doubt = f"`{name}` {reason}" if name else f"its function {reason}"
-    listen(m, closure, arguments)
+    m.budget.again += 1
+    listen(m, closure, Arguments())
     finish(m)
+    m.budget.again -= 1
     m.context.doubt = ""
 
 
-def _judge_library_call(m: Machine, api: Api, name: str, place: Place) -> None:
-    with m.entering(place.source, m.frame.scope, m.frame.argv):
-        m.at, method = place.at, below(api, name)
-        entry = listed(m, method.module, method.path)
-        if entry and _may_act(entry):
+def _judge_library_calls(m: Machine, api: Api, name: str) -> None:
+    method = below(api, name)
+    for place in list(m.escapes.calls[name]):
+        known = library(m.world.catalogue, vocabulary_of(place.source.language).apis, api.module)
+        entry = listed_member(known, method.path) if known else None
+        if not (entry and _may_act(entry)):
+            continue
+        with m.entering(place.source, m.frame.scope, m.frame.argv):
+            m.at = place.at
             what = f"`.{name}` may be `{name_of_call(method)}`, on an object that can't be traced"
             m.effect(EffectKind.OPAQUE, "." + name, what)
 

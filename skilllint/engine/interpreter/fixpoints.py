@@ -12,6 +12,7 @@ have a budget. When that is spent, only an argument on its way is followed furth
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from skilllint.engine import limits
 from skilllint.engine.domain.checks import narrows
 from skilllint.engine.domain.order import Ascent, widen
 from skilllint.engine.domain.state import Path, join_held
@@ -51,6 +52,7 @@ def repeat(m: Machine, turn: Callable[[Landing], object], *, once: bool = False)
         state.close(end.checkpoint)
         if not state.since:
             state.departures.clear()
+        m.budget.left_again -= ascent.compared // limits.TRAITS_PER_STEP
         if not ((has_news or (goes_round and history != _history(m))) and may_go_again(m, ascent)):
             break
         m.budget.again = again + 1
@@ -63,12 +65,16 @@ def may_go_again(m: Machine, ascent: Ascent) -> bool:
     """Whether to take another turn, which is needed. If there is no budget for it, the script is opaque."""
     if m.budget.left_again > 0 or ascent.moved_argument:
         return True
+    give_up(m)
+    return False
+
+
+def give_up(m: Machine) -> None:
     if not m.found.has_unfinished_turns:
         m.found.has_unfinished_turns, doubt, m.context.doubt = True, m.context.doubt, ""
-        what = "values still change after as many turns of loops and callbacks as can be followed"
+        what = "its loops and callbacks take too long to follow to their end"
         m.effect(EffectKind.OPAQUE, "a loop", what)
         m.context.doubt = doubt
-    return False
 
 
 def _history(m: Machine) -> object:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from skilllint.engine import ir, limits
 from skilllint.engine.domain.values import (
     Api,
-    Arguments,
     Cell,
     Checks,
     Closure,
@@ -87,7 +86,7 @@ class Escapes:
     objects: dict[object, Value] = field(default_factory=dict)  # one of each kind
     holders: set[str] = field(default_factory=set)  # the libraries that were given any
     suspects: dict[object, tuple[Closure, str]] = field(default_factory=dict)  # functions, and why each may be called
-    calls: dict[str, dict[Place, Arguments]] = field(default_factory=dict)  # by the method's name
+    calls: dict[str, dict[Place, None]] = field(default_factory=dict)  # by the method's name
     reflection: str = ""  # what the script uses that can reach any function by its name
 
     def lose(self, *values: Item) -> None:
