@@ -1,34 +1,57 @@
-"""Make one small change at a time to a copy of the engine, and count the changes that a test notices.
+"""Make one small change at a time to the engine, and count the changes that a test notices.
 
-    python benchmarks/mutations.py [--count 50] [--seed 0] [--within PATTERN] [--list]
+    python benchmarks/mutations.py [--count 50] [--seed 0] [--within PATTERN] [--list] [--unreached]
 
 The changes are drawn evenly from all that `changes_of` finds in the functions under skilllint/engine. One that makes no
 difference to any result still counts as a survivor. Exits with 1 if fewer than 90% fail a test.
+
+No file is changed. The tests are collected once, and each trial is a fork in which the changed code replaces the
+loaded one. A first run, with a probe at each place in the sample, learns which tests reach it, and a trial runs
+only those. So what acts only on import, or in a process that a test starts, survives: the score errs on the low side.
 """
 
 import argparse
 import ast
 import contextlib
 import copy
+import gc
+import importlib
 import io
 import os
+import pickle
 import random
 import re
 import resource
-import shutil
+import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-COPIED = ("skilllint", "skillpack", "rules", "builtin", "benchmarks", "tests", "examples")
-# Those that notice most for their time come first, since a trial stops at the first failure.
-TESTS = ("tests/test_cases.py", "tests/engine", "tests/languages", "tests/run/test_entry_points.py")
-SLOWDOWN = 3  # a trial that takes this many times the processor time of the unchanged engine has hung
+TESTS = (
+    "tests/engine",
+    "tests/test_cases.py",
+    "tests/languages",
+    "tests/catalogue",
+    "tests/checks",
+    "tests/run/test_entry_points.py",
+    "tests/run/test_unannounced.py",
+    "tests/run/test_stand_ins.py",
+    "tests/skillpack/versions/test_abilities.py",
+)
+SLOWDOWN = 5  # a test has hung if it takes this many times its usual processor time, and besides that...
+GRACE = 10  # ...these seconds, for the data that an earlier test had loaded
 MEMORY = 4 << 30
+
+Place = tuple[str, int, int, int, int]
 
 _PAIRS = ((ast.Eq, ast.NotEq), (ast.Is, ast.IsNot), (ast.In, ast.NotIn), (ast.Lt, ast.GtE), (ast.Gt, ast.LtE))
 _OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
@@ -44,12 +67,20 @@ class Mutation(NamedTuple):
         before, after = (ast.unparse(node).partition("\n")[0][:90] for node in (self.node, self.replacement))
         return f"{self.path}:{self.node.lineno} {self.function}: `{before}` -> `{after}`"
 
+    @property
+    def place(self) -> Place:
+        return place_of(self.path, self.node)
+
     def applied_to(self, source: bytes) -> bytes:
         lines, node = source.splitlines(keepends=True), self.node
         start = sum(map(len, lines[: node.lineno - 1])) + node.col_offset
         end = sum(map(len, lines[: node.end_lineno - 1])) + node.end_col_offset
         text = ast.unparse(self.replacement)
         return source[:start] + (f"({text})" if isinstance(node, ast.expr) else text).encode() + source[end:]
+
+
+def place_of(path: str, node: Any) -> Place:
+    return path, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
 
 
 def changes_of(
@@ -115,32 +146,185 @@ def _code(node: ast.AST, function: str) -> Iterator[tuple[str, ast.AST]]:
             yield from _code(child, function)
 
 
-def trial(folder: Path, seconds: int) -> tuple[str, float]:
-    """The test that fails on the copy in `folder`, or nothing; and the processor time that it took."""
-
-    def limit() -> None:
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
-
-    before = sum(os.times()[2:4])
-    command = [sys.executable, "benchmarks/mutations.py", "--trial"]
-    environment = {**os.environ, "PYTHONPATH": str(folder)}
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, preexec_fn=limit)
-    failed = re.search(r"^(?:FAILED|ERROR) (\S+)", done.stdout, re.MULTILINE)
-    failure = failed[1] if failed else f"exit status {done.returncode}" if done.returncode else ""
-    return failure, sum(os.times()[2:4]) - before
+def module_at(path: str) -> ModuleType:
+    return importlib.import_module(path.removesuffix(".py").replace("/", "."))
 
 
-def run_tests() -> int:
-    """In the copy: run the tests, with each `skilllint` command in this process, so that none pays for a start."""
-    import pytest
+def caches_in(path: str) -> list[Any]:
+    """What one of these has kept would hide its function's code from a test."""
+    return [each for each in vars(module_at(path)).values() if hasattr(each, "cache_clear")]
 
+
+def install(trees: dict[str, ast.Module]) -> None:
+    """Give the loaded functions of each file the code that they have in its tree."""
+
+    def within(code: CodeType) -> Iterator[CodeType]:
+        for inner in code.co_consts:
+            if isinstance(inner, CodeType):
+                yield from (inner, *within(inner))
+
+    def key(code: CodeType) -> tuple[str, str, int]:
+        return code.co_filename, code.co_qualname, code.co_firstlineno
+
+    files = (compile(tree, str(ROOT / path), "exec") for path, tree in trees.items())
+    codes = [code for file in files for code in within(file)]
+    uses = Counter(map(key, codes))  # two lambdas on one line can't be told apart
+    changed = {key(code): code for code in codes if uses[key(code)] == 1}
+    flags = {
+        (str(ROOT / path), node.name, (*node.decorator_list, node)[0].lineno): _flags(node)
+        for path, tree in trees.items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.FunctionDef)
+    }
+    for function in gc.get_objects():
+        code = changed.get(key(function.__code__)) if type(function) is FunctionType else None
+        if code and code.co_freevars == function.__code__.co_freevars:
+            function.__code__ = code
+            if function.__kwdefaults__:
+                function.__kwdefaults__ |= flags.get((code.co_filename, code.co_name, code.co_firstlineno), {})
+
+
+def _flags(function: ast.FunctionDef) -> dict[str, object]:
+    """The constant defaults of its keyword-only parameters, which are no part of its code."""
+    pairs = zip(function.args.kwonlyargs, function.args.kw_defaults, strict=True)
+    return {name.arg: default.value for name, default in pairs if isinstance(default, ast.Constant)}
+
+
+class Probes(ast.NodeTransformer):
+    """Puts a call of `_reached` before each of some places."""
+
+    def __init__(self, path: str, numbers: dict[Place, int]) -> None:
+        self.path, self.numbers = path, numbers
+
+    def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.arguments):
+            return node
+        self.generic_visit(node)
+        if isinstance(node, ast.FunctionDef):  # any call may use a default
+            node.body[:0] = [ast.Expr(probe) for each in node.args.kw_defaults for probe in self.probes(each)]
+        if not (probes := self.probes(node)):
+            return node
+        return ast.BoolOp(ast.Or(), [*probes, node]) if isinstance(node, ast.expr) else [*map(ast.Expr, probes), node]
+
+    def probes(self, node: ast.AST | None) -> list[ast.expr]:
+        number = self.numbers.get(place_of(self.path, node)) if isinstance(node, ast.expr | ast.stmt) else None
+        return [] if number is None else [ast.Call(ast.Name("_reached", ast.Load()), [ast.Constant(number)], [])]
+
+
+def in_fork(work: Callable[[], Iterator[Any]]) -> list[Any]:
+    """All that `work` yields in a process of its own, until it ends or is killed."""
+    with tempfile.TemporaryFile() as file:
+        if not (child := os.fork()):
+            try:
+                resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
+                for result in work():
+                    pickle.dump(result, file)
+                    file.flush()
+            except BaseException as error:
+                pickle.dump(RuntimeError(repr(error)), file)
+                file.flush()
+            finally:
+                os._exit(0)
+        os.waitpid(child, 0)
+        size, results = file.tell(), []
+        file.seek(0)
+        while file.tell() < size:
+            results.append(pickle.load(file))
+    if results and isinstance(results[-1], RuntimeError):  # our own fault must not count as a failed test
+        raise results[-1]
+    return results
+
+
+class Usual(NamedTuple):
+    """What a test does with the unchanged engine."""
+
+    test: int
+    passes: bool
+    seconds: float
+    reached: set[int]
+
+
+class Trials:
+    """A pytest plugin that takes over once the tests are collected."""
+
+    def __init__(self, sample: list[Mutation], only_reach: bool) -> None:
+        self.sample, self.only_reach, self.killed = sample, only_reach, 0
+        self.numbers = {mutation.place: number for number, mutation in enumerate(sample)}
+        self.sources = {mutation.path: (ROOT / mutation.path).read_bytes() for mutation in sample}
+        self.out = os.fdopen(os.dup(1), "w", buffering=1)
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        self.session = session
+        if session.testsfailed:
+            raise session.Interrupted("some tests could not be collected")
+        for path in self.sources:
+            assert Path(module_at(path).__file__) == ROOT / path, "another copy of the package is installed"
+        usual = in_fork(self.baseline)
+        assert len(usual) == len(session.items), "the run with the unchanged engine was cut short"
+        for each in usual:
+            if not each.passes:
+                print("left out, since it fails already:", session.items[each.test].nodeid, file=self.out)
+        print(f"{len(usual)} tests take {sum(each.seconds for each in usual):.0f} s.", file=self.out)
+        for mutation in self.sample:
+            tests = [each for each in usual if each.passes and self.numbers[mutation.place] in each.reached]
+            if not tests:
+                print("UNREACHED", mutation, file=self.out)
+            elif not self.only_reach:
+                failure = self.first_failure(mutation, self.in_order(tests))
+                self.killed += bool(failure)
+                print(*("killed   ", mutation, "by", failure) if failure else ("SURVIVED ", mutation), file=self.out)
+        return True
+
+    def passes(self, test: int) -> bool:
+        item, before = self.session.items[test], self.session.testsfailed
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+        return self.session.testsfailed == before
+
+    def baseline(self) -> Iterator[Usual]:
+        reached: set[int] = set()
+        trees = {path: Probes(path, self.numbers).visit(ast.parse(source)) for path, source in self.sources.items()}
+        install({path: ast.fix_missing_locations(tree) for path, tree in trees.items()})
+        for path in trees:
+            module_at(path)._reached = reached.add
+        caches = [cache for path in trees for cache in caches_in(path)]
+        for test in range(len(self.session.items)):
+            for cache in caches:
+                cache.cache_clear()
+            reached.clear()
+            start = time.process_time()
+            yield Usual(test, self.passes(test), time.process_time() - start, reached)
+
+    def in_order(self, tests: list[Usual]) -> list[Usual]:
+        """Each file of tests gets an equal share of the time, and spends it on its cheapest first."""
+        spent, due = Counter[Path](), {}
+        for each in sorted(tests, key=lambda each: each.seconds):
+            file = self.session.items[each.test].path
+            spent[file] += each.seconds
+            due[each.test] = spent[file]
+        return sorted(tests, key=lambda each: due[each.test])
+
+    def first_failure(self, mutation: Mutation, tests: list[Usual]) -> str:
+        def work() -> Iterator[Usual]:
+            install({mutation.path: ast.parse(mutation.applied_to(self.sources[mutation.path]))})
+            for cache in caches_in(mutation.path):
+                cache.cache_clear()
+            for each in tests:
+                signal.setitimer(signal.ITIMER_PROF, SLOWDOWN * each.seconds + GRACE)
+                if not self.passes(each.test):
+                    return
+                yield each.test
+
+        passed = len(in_fork(work))
+        return self.session.items[tests[passed].test].nodeid if passed < len(tests) else ""
+
+
+def keep_commands_in_process() -> None:
+    """Run the tests' `skilllint` commands here, where the changed code is."""
     sys.path.insert(0, str(ROOT / "tests" / "helpers"))
     import support
 
     from skilllint import cli
 
-    assert Path(cli.__file__).is_relative_to(ROOT), "the installed package hides the copy"
     start = support.run
 
     def run(*words, cwd=None, stdin="", env=None):
@@ -156,7 +340,6 @@ def run_tests() -> int:
         return subprocess.CompletedProcess(words, code, *(each.detach().getvalue().decode() for each in (out, err)))
 
     support.run = run
-    return pytest.main(["-x", "-q", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", "-p", "no:xdist", *TESTS])
 
 
 def main() -> int:
@@ -165,45 +348,28 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--within", default="", metavar="PATTERN", help="only those whose description matches this")
     parser.add_argument("--list", action="store_true", help="print the sample and try none")
-    parser.add_argument("--trial", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--unreached", action="store_true", help="print those that no test reaches and try none")
     options = parser.parse_args()
-    if options.trial:
-        return run_tests()
-    with tempfile.TemporaryDirectory(prefix="mutations-") as name:
-        folder = Path(name)
-        for part in COPIED:
-            shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
-        shutil.copy(ROOT / "pyproject.toml", folder)
-        possible = [each for each in all_mutations(folder) if re.search(options.within, str(each))]
-        sample = random.Random(options.seed).sample(possible, min(options.count, len(possible)))
-        if options.list or not sample:
-            print(*sample, f"{len(sample)} of {len(possible)} mutations", sep="\n")
-            return 0
-        failure, usual = trial(folder, seconds=3600)
-        if failure:
-            parser.error(f"the unchanged engine fails: {failure}")
-        killed = sum(is_killed(mutation, folder, round(usual * SLOWDOWN)) for mutation in sample)
-    print(
-        f"{killed} of {len(sample)} fail a test; they were drawn from {len(possible)}. A survivor takes {usual:.0f} s."
-    )
-    return 0 if killed >= 0.9 * len(sample) else 1
-
-
-def is_killed(mutation: Mutation, folder: Path, seconds: int) -> bool:
-    file = folder / mutation.path
-    source = file.read_bytes()
-
-    def write(data: bytes) -> None:
-        file.write_bytes(data)
-        shutil.rmtree(file.parent / "__pycache__", ignore_errors=True)  # it can't tell two edits in one second apart
-
-    changed = mutation.applied_to(source)
-    ast.parse(changed)  # a mutant that can't be imported would be killed for nothing
-    write(changed)
-    failure, taken = trial(folder, seconds)
-    write(source)
-    print("killed  " if failure else "SURVIVED", f"{taken:3.0f} s", mutation, failure and f"by {failure}", flush=True)
-    return bool(failure)
+    possible = [each for each in all_mutations(ROOT) if re.search(options.within, str(each))]
+    sample = random.Random(options.seed).sample(possible, min(options.count, len(possible)))
+    if options.list or not sample:
+        print(*sample, f"{len(sample)} of {len(possible)} mutations", sep="\n")
+        return 0
+    trials = Trials(sample, options.unreached)
+    keep_commands_in_process()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        contextlib.chdir(ROOT),
+        contextlib.redirect_stdout(io.StringIO()) as log,
+    ):
+        quiet = ["-q", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", "-p", "no:xdist"]
+        status = pytest.main([*quiet, f"--basetemp={folder}/tests", *TESTS], plugins=[trials])
+    if status:
+        parser.error(f"the tests could not be run:\n{log.getvalue()}")
+    if options.unreached:
+        return 0
+    print(f"{trials.killed} of {len(sample)} fail a test; they were drawn from {len(possible)}.")
+    return 0 if trials.killed >= 0.9 * len(sample) else 1
 
 
 if __name__ == "__main__":
