@@ -1,6 +1,6 @@
 """Time the server from an edit to its findings, against a cold `skilllint check` of the same skill.
 
-    python benchmarks/server.py CORPUS
+    python benchmarks/server.py CORPUS [--files N]
 
 CORPUS is a folder of skills, which are ranked by the bytes of their SKILL.md and scripts. In the median one and the
 largest, SKILL.md and each script in turn get a line added at the end, in a real server that has checked the
@@ -25,6 +25,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests/helpers"))
 from editor import Editor
 
 COLD_RUNS = 3
+STEADY_SECONDS = 5  # a check that takes this long is run once
 FEWEST_EDITS = 9
 
 
@@ -63,9 +64,12 @@ def edit_seconds(folder: Path, files: list[Path]) -> list[tuple[float, Path]]:
     return times
 
 
-def row(title: str, folder: Path, files: list[Path]) -> None:
-    cold = min(cold_seconds(folder) for _ in range(COLD_RUNS))
-    times = edit_seconds(folder, files)
+def row(title: str, folder: Path, files: list[Path], sample: int) -> None:
+    cold = cold_seconds(folder)
+    if cold < STEADY_SECONDS:
+        cold = min(cold, *(cold_seconds(folder) for _ in range(COLD_RUNS - 1)))
+    count = min(sample or len(files), len(files))
+    times = edit_seconds(folder, [files[index * len(files) // count] for index in range(count)])
     usual, (most, slowest) = statistics.median(seconds for seconds, _ in times), max(times)
     within = sum(seconds <= cold / 3 for seconds, _ in times)
     print(
@@ -78,14 +82,16 @@ def row(title: str, folder: Path, files: list[Path]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    corpus, ignores = parser.parse_args().corpus.absolute(), Ignores()
+    parser.add_argument("--files", type=int, default=0, metavar="N", help="edit only N files, evenly spaced by path")
+    options = parser.parse_args()
+    corpus, ignores = options.corpus.absolute(), Ignores()
     os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     compileall.compile_dir(skilllint.__path__[0], quiet=1)  # or a cold check would pay for compiling
     files = {skill: edited_files(skill, ignores) for skill in find_skills([corpus], None, ignores) if skill.is_dir()}
     ranked = sorted(files, key=lambda skill: sum(file.stat().st_size for file in files[skill]))
     print("| Skill | Cold check | Median edit | Slowest edit | Edits within a third |\n|---|---|---|---|---|")
     for title, skill in (("Median", ranked[len(ranked) // 2]), ("Largest", ranked[-1])):
-        row(title, skill, files[skill])
+        row(title, skill, files[skill], options.files)
 
 
 if __name__ == "__main__":
