@@ -61,7 +61,7 @@ def _about(
         for effect in facts.effects
         if _covers(span, effect.span) or effect.span.path in loaded or (runs_code and _is_reached(effect, span))
     ]
-    gaps = [gap for script in scripts for gap in script.gaps if _covers(gap.span, span) or _covers(span, gap.span)]
+    gaps = [gap for script in scripts for gap in script.gaps if _may_hide(gap.span, span, script)]
     name = shown(commands[0].texts[0]) if commands else ""
     # An effect is recorded once, for the first way to it. So what other code does can't all be traced back to here.
     is_partial = runs_code and facts.tier is not Tier.READ and _tier(own) is not Tier.DESTRUCTIVE
@@ -77,6 +77,11 @@ def _about(
         lines = [f"`{name}` itself changes nothing, but for scratch files.", f"Tier: {Tier.READ.label}"]
     others = [effect for effect in from_line if effect not in own]
     return [*lines, "", "Also from this line:", *_listed(others, span)] if others else lines
+
+
+def _may_hide(gap: Span, span: Span, script: ScriptFacts) -> bool:
+    """Where a whole script was given up on, other values might have reached any command."""
+    return gap == Span(script.path) or _covers(gap, span) or _covers(span, gap)
 
 
 def _runs_code(command: Command, checked: Checked) -> bool:

@@ -21,8 +21,8 @@ def skills_of(file: Path, open_files: Collection[Path]) -> tuple[Path, ...]:
     """What `check` would take a file to stand for, if all were saved. That can be a skill and a plugin at once."""
     saved = skill_of(file)
     unsaved = next((folder for folder in file.parents if folder / MANIFEST in open_files), None)
-    nearest = max(filter(None, (saved, unsaved)), key=lambda path: len(path.parts), default=None)
-    return tuple(dict.fromkeys(filter(None, (nearest, *claude_code_units(file)))))
+    nearest = sorted((path for path in (saved, unsaved) if path), key=lambda path: len(path.parts))[-1:]
+    return tuple(dict.fromkeys((*nearest, *claude_code_units(file))))
 
 
 def load_edited(path: Path, texts: Mapping[Path, str], ignores: Ignores, earlier: Skill | None) -> Skill:

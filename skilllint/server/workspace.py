@@ -94,8 +94,9 @@ class Workspace:
         return next((skill.view.checked.facts for skill in self._skills_with(file) if skill.view), Facts())
 
     async def ask(self, file: Path, question: Callable[[View, str], Answer]) -> list[Answer]:
-        """An answer for each skill that holds the file, once that is checked. None, if the file changes meanwhile."""
-        answers, buffer = [], self.buffers.get(file)
+        """An answer for each skill that holds the file, once it is checked; none if the file changes meanwhile."""
+        answers: list[Answer] = []
+        buffer = self.buffers.get(file)
         for skill in self._skills_with(file):
             while skill.task:
                 await asyncio.shield(skill.task)

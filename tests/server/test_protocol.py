@@ -202,6 +202,14 @@ def test_hover_never_calls_a_command_read_for_lack_of_a_trace(editor, tmp_path):
     assert editor.hover(file, 1, 1) == "`bash` runs other code. With that, the whole script needs the tier change."
 
 
+def test_hover_on_a_command_that_runs_code_that_was_not_analysed(editor, tmp_path):
+    file = script(tmp_path, "ls\nruby scripts/b.rb\n")
+    write_files(file.parent, {"b.rb": "puts 1\n"})
+    editor.open(file)
+    assert editor.hover(file, 0, 1).endswith("Tier: read")
+    assert editor.hover(file, 1, 1).endswith("the whole script can't be judged.")
+
+
 def test_hover_on_a_library_call_in_a_file_that_nothing_runs(editor, tmp_path):
     file = write_skill(tmp_path, files={"examples/a.py": "import os\nos.remove('out/x')\n"}) / "examples/a.py"
     editor.open(file)
