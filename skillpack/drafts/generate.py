@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.config.settings import Config
-from skilllint.model.facts import ScriptFacts
+from skilllint.model.facts import EffectKind, ScriptFacts
 from skilllint.model.findings import Finding, Severity
 from skilllint.model.tiers import Tier
 from skilllint.run.analysis import analyse_command, analyse_script
@@ -83,6 +83,13 @@ def cautions(recipe: Recipe, catalogue: Catalogue) -> Iterator[str]:
             yield f"`{program.match.name}` is stopped part-way if it takes more than {recipe.seconds} seconds"
         if program.shows_settings:
             yield f"`{program.match.name}` shows environment variables, which may hold passwords"
+    if all(program.only_reads for program in all_programs(plan, catalogue)):
+        script = analyse_script(SCRIPT, {SCRIPT: _script(recipe, catalogue)}, catalogue)
+        yield from (
+            f"{each.what}, so the tier is change"
+            for each in script.effects
+            if script.tier is None and each.kind is EffectKind.OPAQUE
+        )
     if names := needed_settings(plan):
         hosts = ", ".join(hosts_of(recipe, catalogue))
         yield f"it takes {', '.join(names)} from the environment{hosts and f', and contacts {hosts}'}"

@@ -33,4 +33,5 @@ def pieces(text: str) -> list[str]:
 
 
 def unmarked(text: str) -> str:
-    return MARK.sub(r"$\g<name>", text)
+    """The output that a line assigns is called `output1_NAME`, since it may set NAME more than once."""
+    return MARK.sub(lambda found: "$" + re.sub(r"^output\d+_", "", found["name"]), text)

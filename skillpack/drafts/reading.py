@@ -93,6 +93,8 @@ def _unwrapped(stages: Plan, catalogue: Catalogue, depth: int, outermost: bool) 
     """Put the line inside `bash -lc` or `sudo sh -c` in the wrapper's place, where that means the same."""
     for at, stage in enumerate(stages):
         stage = replace(stage, joiner=stage.joiner if at else ";")
+        if stage.kind == "command" and (stage.texts[0], stage.texts[-1]) == ("[", "]"):
+            stage = replace(stage, words=(PlainWord("test"), *stage.words[1:-1]))
         prefix = _SUDO.match(" ".join(stage.texts))
         sudo = stage.words[: len(prefix[0].split())] if prefix else ()
         piped = "|" in (other.joiner for other in stages[at : at + 2])
@@ -237,7 +239,8 @@ def depends_on_folder(plan: Plan, catalogue: Catalogue) -> bool:
 
 def _looks_in_folder(program: Program) -> bool:
     paths = [use.value for use in program.uses(*PATH_ROLES) if use.index >= 0 and use.value != "-"]
-    paths += [word for word in program.words if word.startswith(("./", "../")) or word == "."]
+    paths += [word for word in program.words if word.startswith(("./", "../"))]
+    paths += ["."] if "." in program.words and not program.only_reads else []  # in `jq .` it is no path
     paths += [program.words[0]] if "/" in program.words[0] else []
     anchored = any(not _is_relative(word.rpartition("=")[2]) for word in program.words[1:])
     return not anchored if program.is_among(policy()["act_on_folder"]) else any(map(_is_relative, paths))

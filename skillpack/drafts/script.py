@@ -19,7 +19,7 @@ from skillpack.drafts.recipe import Recipe, RecipeParameter
 _MODULES = ("argparse", "atexit", "contextlib", "glob", "json", "os", "re", "subprocess", "sys", "tempfile", "time")
 _OWN_NAMES = re.compile(
     "args|arguments|captured|checked|expand|failure|feed|finish_pipeline|hidden|left_out|load_settings|main|run|setting"
-    r"|start|status|word|(each|given)_.*|(file|output)\d+"
+    r"|start|status|word|(each|given)_.*|(file|output)\d.*"
 )
 _ABOUT = "Check the arguments, then run fixed commands with no shell."
 

@@ -40,8 +40,8 @@ class _Scope:
 class _Words:
     """Expands the words of one stage, and gathers their `$(...)`."""
 
-    def __init__(self, scope: _Scope) -> None:
-        self.scope = scope
+    def __init__(self, scope: _Scope, suffix: str = "") -> None:
+        self.scope, self.suffix = scope, suffix
         self.inputs: list[tuple[str, Plan]] = []
 
     def word(self, source: str, *, assigned: bool = False) -> PlainWord:
@@ -51,7 +51,7 @@ class _Words:
         if part.kind == "command":
             commands = _stages(parse(part.text), self.scope.inner())
             is_fact = any(re.fullmatch(pattern, as_line(commands)) for pattern in policy()["values"]["facts"])
-            found = mark(Origin.FACT if is_fact else Origin.OUTPUT, f"output{next(self.scope.numbers)}")
+            found = mark(Origin.FACT if is_fact else Origin.OUTPUT, f"output{next(self.scope.numbers)}{self.suffix}")
             self.inputs.append((found, commands))
             return Value(found)
         if part.text == "HOME":
@@ -106,7 +106,7 @@ def _settings(command: Written) -> list[tuple[str, str]] | None:
 
 def _set(name: str, source: str, scope: _Scope) -> Iterator[Stage]:
     _check_name(name, scope)
-    words = _Words(scope)
+    words = _Words(scope, f"_{name}")
     word = words.word(source, assigned=True)
     scope.values[name] = Value(word.text, word.home)
     if words.inputs:

@@ -242,6 +242,13 @@ def test_what_sets_calls_apart(first, second, drafts, tmp_path):
     assert len(draft(tmp_path, first, second)[0]) == drafts
 
 
+def test_warnings_are_true(drafted):
+    assert drafted("curl -s http://127.0.0.1:9/a | jq .")[0].warnings == []
+    assert drafted("[ -f /srv/a ] && uptime")[0].tier is Tier.READ
+    made, _ = drafted("docker stats --no-stream $(docker ps -q)")
+    assert (made.tier is Tier.CHANGE) == any("the tier is change" in warning for warning in made.warnings)
+
+
 def test_names_and_order(tmp_path):
     drafts, _ = draft(tmp_path, "mkdir /srv/new", "bash /srv/a.sh", "mdadm -D /dev/md0", "uptime", "uptime")
     assert list(drafts) == ["uptime-load", "mdadm-raid", "run-a-script", "mkdir-folder"]
