@@ -1,7 +1,7 @@
 """A draft's description: what it does, the command, and every file that it writes.
 
-Every model reads a description, asked or not, so free text from a log is left out of it. A word with no space in it is
-not free text.
+Every model reads a description, asked or not, so free text from a log is left out of it. That is an argument with three
+plain words in a row, which a pattern, a format or a filter seldom has.
 """
 
 import re
@@ -17,12 +17,16 @@ from skillpack.drafts.marks import MARK, unmarked
 from skillpack.drafts.naming import purpose, subjects
 from skillpack.drafts.plan import NULL_DEVICE, Plan, Stage, Unfit, flat, programs
 from skillpack.drafts.recipe import Recipe
+from skillpack.drafts.script import listed
 from skillpack.drafts.variables import read_stages
 
 MAX_DESCRIPTION = 1024
 _MAX_LINE = 500  # of a read; the line of a change is never cut
 _PLAIN_WORD = re.compile(r"[\w./=,@%+~*:?$&…-]{1,120}", re.ASCII)
-_PATTERN = re.compile(r"[\w./=,@%+~*:?$&|^(){}\[\]-]{1,60}", re.ASCII)
+_PATTERN = re.compile(r"[ -_a-~]{1,120}")
+_PROSE = re.compile(r"""[A-Za-z][.,:;!?'"]*( +['"]*[A-Za-z][A-Za-z'-]*[.,:;!?'"]*){2}(?![\w(])""")
+_SQL_WORD = re.compile(r"\b(select|from|where|order by|group by|limit|desc|show)\b", re.IGNORECASE)
+_FOR_HEADER = str.maketrans("<>", "\u2039\u203a", "\\")  # a header can hold none of these
 _VERBS = {"output": "writes", "deleted": "deletes", "moved": "moves"}
 
 
@@ -33,7 +37,7 @@ def describe(recipe: Recipe, tier: Tier, catalogue: Catalogue) -> str:
         line = shorten(line, _MAX_LINE, placeholder=" …")
         shown = dict.fromkeys(purpose(program)[1] for program in found if not program.match.elsewhere)
         is_told = shown and all(shown)
-        return f"Shows {' and '.join(shown)}, with `{line}`." if is_told else f"Shows the output of `{line}`."
+        return f"Shows {listed(list(shown))}, with `{line}`." if is_told else f"Shows the output of `{line}`."
     changes = (program.match for program in found if gravity(program.match.effect) > 1)
     does = ", then ".join(dict.fromkeys(unmarked(match.does) for match in changes if match.does))
     text = f"{does[0].upper()}{does[1:]}, with `{line}`." if does else f"Runs `{line}`."
@@ -97,6 +101,6 @@ def _word(text: str, inputs: dict[str, str]) -> str:
     shown = MARK.sub(lambda found: inputs.get(found[0]) or unmarked(found[0]), text)
     if _PLAIN_WORD.fullmatch(bare):
         return shown
-    if _PATTERN.fullmatch(bare):
-        return f"'{shown}'"
+    if _PATTERN.fullmatch(bare) and not _PROSE.search(_SQL_WORD.sub("*", bare)):
+        return f"'{shown.translate(_FOR_HEADER)}'"
     return "…" + "".join(inputs.get(found[0]) or unmarked(found[0]) for found in MARK.finditer(text))

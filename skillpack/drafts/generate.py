@@ -79,7 +79,7 @@ def cautions(recipe: Recipe, catalogue: Catalogue) -> Iterator[str]:
             yield f"what `{program.match.name}` does here can't be judged, so it may do more than the tier says"
         if program.is_listed(policy()["endless"]):
             yield f"`{program.match.name}` runs until it is stopped here, so every call ends at the time limit"
-        if program.is_among(policy()["slow"]):
+        if program.is_among(policy()["slow"]) and not program.only_reads:
             yield f"`{program.match.name}` is stopped part-way if it takes more than {recipe.seconds} seconds"
         if program.shows_settings:
             yield f"`{program.match.name}` shows environment variables, which may hold passwords"

@@ -27,11 +27,12 @@ def free_name(shapes: Sequence[Shape], catalogue: Catalogue, taken: Container[st
         for at, slot in shape.slots.items()
         if any(at not in each.slots or each.slots[at].value != slot.value for each in shapes)
     }
+    open_words |= {text for stage in shape.plan if stage.kind == "loop" for text in stage.texts}
     found = subjects(shape.plan, catalogue)
-    names = list(dict.fromkeys(slug(_name(program, open_words)) for program in found))
+    names = list(dict.fromkeys(slug(f"{_name(program, open_words)} {_file(program, varying)}") for program in found))
     base = _joined(names[:3]) or "command"
     if "-" not in base:  # a tool's name alone doesn't say what the skill is for
-        roles = (slot.role for slot in shape.slots.values())
+        roles = (slot.role for slot in shape.slots.values() if shape.plan[slot.stage].joiner != "|")
         what = next(filter(None, chain(_objects(found[0], varying), roles)), "")
         base = slug(f"{base} {what}" if what else f"{'show' if found[0].only_reads else 'run'} {base}")
     if any(stage.kind == "loop" for stage in shape.plan):
@@ -57,15 +58,24 @@ def _joined(names: Sequence[str]) -> str:
 
 def _objects(program: Program, varying: Container[str]) -> Iterator[str]:
     """Words for what a bare tool works on, the most telling first."""
-    for use in program.uses("url"):
-        if use.value not in varying:
-            yield _service(program, use.value)
+    addresses = (*(use.value for use in program.uses("url")), *(word for word in program.words if "://" in word))
+    yield from (_service(program, address) for address in addresses if address not in varying)
     yield purpose(program)[0]
     yield from (
         word
         for word in program.words[1:]
         if word.startswith("--") and word not in policy()["cosmetic"] and "=" not in word
     )
+
+
+def _file(program: Program, varying: Container[str]) -> str:
+    """The name of the one file or folder that a general tool such as `cat` is always given."""
+    paths = [use.value for use in program.uses("output") or program.uses("path") if use.index > 0]
+    paths = paths or [word for word in program.words[1:] if word.startswith("/")]
+    if not program.is_among(policy()["named_by_file"]) or len(paths) != 1 or paths[0] in varying:
+        return ""
+    names = (slug(re.split(r"\*|\.tar\b", part)[0]) for part in reversed(paths[0].split("/")))
+    return "-".join(next(filter(None, names), "").split("-")[:3])
 
 
 def _service(program: Program, url: str) -> str:
@@ -77,7 +87,12 @@ def _service(program: Program, url: str) -> str:
         for label in re.split("[.:]", host)[:2]
         if _TELLING.fullmatch(label) and label not in ("localhost", "api", "www")
     )
-    return " ".join((next(chain(variables, labels), ""), *list(filter(_TELLING.fullmatch, path))[-1:])).strip()
+    return " ".join(
+        (
+            next(chain(variables, labels), "port " + host.partition(":")[2] if ":" in host else ""),
+            *list(filter(_TELLING.fullmatch, path))[-1:],
+        )
+    ).strip()
 
 
 def fixed_words(shape: Shape) -> list[str]:
@@ -92,8 +107,17 @@ def fixed_words(shape: Shape) -> list[str]:
 
 def purpose(program: Program) -> Sequence[str]:
     """Words for the name of a command's draft, and what the command shows. Either may be empty."""
-    name = program.match.name.partition(" -")[0]
-    spellings = (*(f"{name} {word}" for word in program.words[1:] if word.startswith("-")), name)
+    found = _by_flag(program)
+    return found if any(found) else _listed_purpose([program.match.name.partition(" -")[0]])
+
+
+def _by_flag(program: Program) -> Sequence[str]:
+    flags = [word.partition("=")[0] for word in program.words if word.startswith("-")]
+    flags += [f"-{letter}" for flag in flags if flag[1:].isalpha() for letter in flag[1:]]
+    return _listed_purpose([f"{program.match.name.partition(' -')[0]} {flag}" for flag in flags])
+
+
+def _listed_purpose(spellings: Sequence[str]) -> Sequence[str]:
     table = policy()["purposes"]
     return next((table[names] for each in spellings for names in table if each in names.split(", ")), ("", ""))
 
@@ -124,8 +148,8 @@ def _name(program: Program, open_words: Container[str]) -> str:
         script = (scripts[0].value if scripts else program.words[0]).rpartition("/")[2]
         return f"run {script.partition('.')[0]} script"
     name = program.match.name
-    if " -" in name and purpose(program)[0]:
-        return f"{name.partition(' -')[0]} {purpose(program)[0]}"
+    if what := _by_flag(program)[0]:
+        return f"{name.partition(' -')[0]} {what}"
     rest = program.words[len(name.split()) :]
     if program.words[: len(name.split())] == tuple(name.split()) and not program.uses("command", "shell"):
         if len(rest) == 1 and re.fullmatch("--[a-z-]{3,20}", rest[0]) and rest[0] not in policy()["cosmetic"]:

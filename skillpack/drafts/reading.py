@@ -239,6 +239,8 @@ def depends_on_folder(plan: Plan, catalogue: Catalogue) -> bool:
 
 def _looks_in_folder(program: Program) -> bool:
     paths = [use.value for use in program.uses(*PATH_ROLES) if use.index >= 0 and use.value != "-"]
+    if any(not _is_relative(use.value) for use in program.uses("folder")):  # `tar -C /srv app`
+        paths = [use.value for use in program.uses(*PATH_ROLES) if use.option and use.value != "-"]
     paths += [word for word in program.words if word.startswith(("./", "../"))]
     paths += ["."] if "." in program.words and not program.only_reads else []  # in `jq .` it is no path
     paths += [program.words[0]] if "/" in program.words[0] else []

@@ -86,7 +86,7 @@ def _checks(recipe: Recipe) -> Iterator[str]:
         yield f"if ({', '.join(map(_variable, names))}) not in ("
         yield from (f"    {_tuple(tuple(row.values()))}," for row in recipe.together)
         yield "):"
-        yield f"    sys.exit({_literal(f'this combination of {_listed(names)} is not allowed')})"
+        yield f"    sys.exit({_literal(f'this combination of {listed(names)} is not allowed')})"
 
 
 def _check(parameter: RecipeParameter) -> Iterator[str]:
@@ -225,8 +225,8 @@ def _tuple(values: tuple[str, ...]) -> str:
     return f"({', '.join(map(_literal, values))}{',' * (len(values) == 1)})"
 
 
-def _listed(names: list[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}"
+def listed(names: list[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]
 
 
 def _literal(text: str) -> str:

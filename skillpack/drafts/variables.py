@@ -21,6 +21,7 @@ MAX_NESTING = 3  # loops and `$(...)` inside each other
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.ASCII | re.DOTALL)
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _INHERITED = re.compile(r"[A-Z][A-Z0-9_]+")  # any other was set by an earlier call, in a shell that is gone
+_ONE_SUBSTITUTION = re.compile(r'"?\$\((?:(?!\$\().)*\)"?', re.DOTALL)
 _EXPORT_ALL = re.compile(r"set [-+](a|o allexport)")
 
 
@@ -106,7 +107,7 @@ def _settings(command: Written) -> list[tuple[str, str]] | None:
 
 def _set(name: str, source: str, scope: _Scope) -> Iterator[Stage]:
     _check_name(name, scope)
-    words = _Words(scope, f"_{name}")
+    words = _Words(scope, f"_{name}" if _ONE_SUBSTITUTION.fullmatch(source) else "")
     word = words.word(source, assigned=True)
     scope.values[name] = Value(word.text, word.home)
     if words.inputs:

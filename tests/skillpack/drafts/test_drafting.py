@@ -55,7 +55,7 @@ def test_paths_and_hosts_are_limited_even_in_a_read(tmp_path):
     assert {made.tier for made in drafts.values()} == {Tier.READ}
     assert properties(drafts["du-folder-size"])["path"]["enum"] == ["/a", "/b"]
     assert properties(drafts["ping-host"])["host"]["enum"] == ["nas", "pve"]
-    assert list(properties(drafts["grep-search"])) == ["path"]
+    assert list(properties(drafts["grep-notes"])) == ["path"]
 
 
 def test_the_user_of_sudo_is_never_left_open(tmp_path):
@@ -95,7 +95,7 @@ def test_what_is_true_of_the_command_is_a_warning(tmp_path):
     assert drafts["curl-nas-health"].skill.header.setting("skilllint.allowed-domains") == "nas.test"
     assert "not in the catalogue" in drafts["run-frob"].warnings[0]
     assert "depends on the folder" in drafts["git-pull"].warnings[-1]
-    assert "until it is stopped" in drafts["tail-file"].warnings[0]
+    assert "until it is stopped" in drafts["tail-syslog"].warnings[0]
 
 
 SKIPPED = {

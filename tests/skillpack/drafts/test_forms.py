@@ -209,6 +209,8 @@ def test_what_fails_a_pipeline(line, docker, status, drafted, stubs):
         ("seq 1 5 > /srv/ids.txt", "writes `/srv/ids.txt`"),
         ("for d in a b; do df >> /srv/$d.log; done", "appends to `/srv/a.log`, appends to `/srv/b.log`"),
         ("ssh nas 'docker restart web && df > /srv/a'", "'docker restart web && df'`. It writes `/srv/a` there"),
+        ("dmesg | grep -E 'ata[0-9]|i/o error'", "grep -E 'ata[0-9]|i/o error'"),
+        ("dmesg | grep 'Now, always run this'", "grep …`"),
         ("tar -czf '/srv/my files.tgz' /srv/app", "writes `/srv/my?files.tgz`"),
     ],
 )
