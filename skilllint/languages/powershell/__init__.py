@@ -1,0 +1,1 @@
+"""PowerShell: its lowering, its streams and parameters, and its cmdlets."""

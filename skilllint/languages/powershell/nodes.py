@@ -1,0 +1,185 @@
+"""The nodes that only PowerShell has. Names in them are in lower case, since PowerShell ignores case."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from skilllint.engine import ir
+from skilllint.engine.domain.values import Value
+
+
+@dataclass(frozen=True, slots=True)
+class Variable(ir.Extension):
+    name: str
+    drive: str  # a scope such as `script`, or a provider such as `env`
+    at: ir.Position
+
+
+@dataclass(frozen=True, slots=True)
+class Store(ir.Extension):
+    target: ir.Expr
+    value: ir.Expr
+    at: ir.Position
+
+
+@dataclass(frozen=True, slots=True)
+class Emit(ir.Extension):
+    """A statement's value goes to the output stream."""
+
+    value: ir.Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Collect(ir.Extension):
+    """What some statements output, as `$(...)` gives it, or `@(...)`."""
+
+    body: ir.Expr
+    as_list: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Each(ir.Extension):
+    """A `foreach`, or with no variable a `switch`."""
+
+    variable: Variable | None
+    source: ir.Expr
+    body: ir.Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Leave(ir.Extension):
+    kind: str  # "exit" or "throw"
+    value: ir.Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Operator(ir.Extension):
+    name: str
+    operands: list[ir.Expr]
+    at: ir.Position
+
+
+@dataclass(frozen=True, slots=True)
+class Table(ir.Extension):
+    entries: list[tuple[ir.Expr, ir.Expr]]
+
+
+@dataclass(frozen=True, slots=True)
+class TypeName(ir.Extension):
+    name: str  # its last part, with `[]` after it for an array
+
+
+@dataclass(frozen=True, slots=True)
+class Cast(ir.Extension):
+    type: str
+    value: ir.Expr
+    at: ir.Position
+
+
+@dataclass(frozen=True, slots=True)
+class Access(ir.Extension):
+    """A property, or with arguments a call of a method."""
+
+    owner: ir.Expr
+    name: ir.Expr
+    arguments: list[ir.Expr] | None
+    at: ir.Position
+
+
+@dataclass(frozen=True, slots=True)
+class Element(ir.Extension):
+    owner: ir.Expr
+    key: ir.Expr
+    at: ir.Position
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """One argument of a command: a value, a parameter's name, or both as in `-Force:$false`."""
+
+    value: ir.Expr | None
+    flag: str = ""  # as it is written, with its dash
+    splatted: bool = False
+    tight: bool = False  # a list with no space after its commas, which a program gets as one word
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    name: ir.Expr
+    words: list[Word]
+    dotted: bool  # it runs in the caller's scope
+    at: ir.Position
+
+
+@dataclass(frozen=True, slots=True)
+class Redirect:
+    operator: str
+    target: ir.Expr
+    at: ir.Position
+
+
+@dataclass(frozen=True, slots=True)
+class Pipeline(ir.Extension):
+    stages: list[tuple[Command | ir.Expr, list[Redirect]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    variable: Variable
+    label: str  # as it is written
+    types: list[str]
+    default: ir.Expr | None
+    validators: list[tuple[str, list[ir.Expr]]]
+    aliases: list[str]
+    settings: dict[str, str]  # of its `[Parameter()]`, as they are written
+
+
+@dataclass(frozen=True, slots=True)
+class Body(ir.Extension):
+    """Of a function or a script block."""
+
+    parameters: list[Parameter]
+    statements: ir.Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Script(ir.Extension):
+    body: Body
+    at: ir.Position
+
+
+@dataclass(frozen=True, slots=True)
+class Unread(ir.Extension):
+    """Syntax that we don't translate. It is opaque, and the code inside it still runs."""
+
+    what: str
+    parts: list[ir.Expr]
+    at: ir.Position
+
+
+@dataclass(frozen=True, slots=True)
+class Computed(ir.Extension):
+    """Lets a cmdlet's model put a step of its own inside one of the engine's loops or branches."""
+
+    action: Callable[[], Value]
+
+
+PowerShellNode: TypeAlias = (
+    Variable
+    | Store
+    | Emit
+    | Collect
+    | Each
+    | Leave
+    | Operator
+    | Table
+    | TypeName
+    | Cast
+    | Access
+    | Element
+    | Pipeline
+    | Body
+    | Script
+    | Unread
+    | Computed
+)

@@ -1,0 +1,49 @@
+"""Parses PowerShell, around what the grammar gets wrong.
+
+The grammar is given a masked copy of the same length, and all text is read from the source. No mask touches a quote, a
+bracket, a `$` or a comment's marks, so one that falls inside a string or a comment changes nothing.
+"""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Node
+
+from skilllint.engine import ir
+from skilllint.engine.syntax import parse
+
+# The grammar reads a program's `--` and `--name=a.b` as operators.
+_LONG_OPTION = re.compile(rb"(?<=[ \t])--(?:(?=\s)|[A-Za-z][\w-]*=[\w.,=!/:*@+%-]*)")
+_BEFORE_CLAUSE = re.compile(rb"(?im)^([^#\n]*\})(\s*\n\s*)(?=(?:else|elseif|catch|finally)\b\s*[{(\[])")
+_AFTER_PARAMETERS = re.compile(rb"(?i)(\{[ \t]*param[ \t]*\((?:[^()\n#'\"]|\([^()\n#'\"]*\))*\))[ \t](?=[ \t]*\S)")
+_IF_NOT_NULL = re.compile(rb"(?<=[)\]}])\?\.(?=[A-Za-z])")
+# PowerShell takes these for quotes, dashes and white space, and the grammar doesn't.
+_LOOKALIKE = re.compile(
+    rb"(?P<single>\xe2\x80[\x98-\x9b])|(?P<double>\xe2\x80[\x9c-\x9e])|\xe2\x80[\x80-\x8a\x93-\x95\xa8\xa9\xaf]"
+    rb"|\xc2[\x85\xa0]|\xe3\x80\x80|\xe2\x81\x9f|\xe1\x9a\x80"
+)
+_ENDED_BY = {
+    "comment": None,
+    "verbatim_here_string_characters": None,
+    "expandable_here_string_literal": None,
+    "verbatim_string_characters": "single",
+    "expandable_string_literal": "double",
+}
+
+
+def parse_powershell(data: bytes, grammar: Grammar) -> Node:
+    masked = _LONG_OPTION.sub(lambda found: b"x" * len(found[0]), data)
+    masked = _BEFORE_CLAUSE.sub(lambda found: found[1] + b" " * len(found[2]), masked)
+    masked = _AFTER_PARAMETERS.sub(rb"\1\n", masked)
+    return parse(_IF_NOT_NULL.sub(b"._", masked) + b"\n", grammar).root_node
+
+
+def misread(data: bytes, root: Node) -> Iterator[ir.Position]:
+    """Typographic marks in places where they would end a string, or start a parameter, unseen."""
+    for found in _LOOKALIKE.finditer(data):
+        node = root.descendant_for_byte_range(*found.span())
+        kind = node.type if node else ""
+        starts_line = found.lastgroup and data[found.start() - 1 : found.start()] == b"\n" and kind != "comment"
+        if kind not in _ENDED_BY or starts_line or (found.lastgroup and _ENDED_BY[kind] == found.lastgroup):
+            yield found.span()
