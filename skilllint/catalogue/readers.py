@@ -8,6 +8,7 @@ from itertools import takewhile
 from skilllint.catalogue.awk_sed import awk_uses, sed_uses
 from skilllint.catalogue.http import judge_request
 from skilllint.catalogue.match import Match, Use, with_effect
+from skilllint.catalogue.pwsh import read_pwsh
 from skilllint.catalogue.uses import in_folder
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import SCRATCH, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known, shown
@@ -202,6 +203,7 @@ READERS: dict[str, Reader] = {
     "fd": _fd,
     "xargs": _xargs,
     "env": _env,
+    "pwsh": read_pwsh,
     "git-remote": _git_remote,
     "package-runner": _package_runner,
     "addresses": _addresses,

@@ -7,7 +7,14 @@ from skilllint.model.findings import Finding, Severity, Step
 from skilllint.model.grants import EDITING_TOOLS, GrantFacts, Reach
 from skilllint.model.tiers import Tier
 
-_RUNNERS = {"shell": "bash", "python": "python3", "javascript": "node", "typescript": "node", "csharp": "dotnet run"}
+_RUNNERS = {
+    "shell": "bash",
+    "python": "python3",
+    "javascript": "node",
+    "typescript": "node",
+    "csharp": "dotnet run",
+    "powershell": "pwsh",
+}
 _MOST_TO_LIST = 6
 
 

@@ -43,7 +43,7 @@ def follow_file(world: World, path: str, *, is_test: bool = False) -> ScriptFact
     return _followed(world, path, follow).facts(path, world.files[path].language or "")
 
 
-def follow_snippet(world: World, snippet: Snippet, lines: list[str]) -> ScriptFacts:
+def follow_snippet(world: World, snippet: Snippet, lines: list[str], language: str = SHELL) -> ScriptFacts:
     """A host puts arguments into a snippet's text, so no quoting makes them safe."""
     path = snippet.span.path
 
@@ -55,14 +55,14 @@ def follow_snippet(world: World, snippet: Snippet, lines: list[str]) -> ScriptFa
             if placeholder.choices:
                 m.state.assume({hole: listing(map(without_holes, placeholder.choices))})
             text = text[: placeholder.start] + hole + text[placeholder.end :]
-        source = Source(path, SHELL, text, Origin(snippet.span, snippet.span.line, lines))
-        program, errors = world.program_of(Document(source, world.language(SHELL)))
+        source = Source(path, language, text, Origin(snippet.span, snippet.span.line, lines))
+        program, errors = world.program_of(Document(source, world.language(language)))
         record_errors(m, source, errors)
         _run(m, source, program, has_arguments=False)
         finish(m)
         judge_escapes(m)
 
-    return _followed(world, path, follow, snippet.span).facts(path, SHELL, snippet)
+    return _followed(world, path, follow, snippet.span).facts(path, language, snippet)
 
 
 def _followed(world: World, path: str, follow: Callable[[Machine], None], whole: Span | None = None) -> Recorder:

@@ -20,17 +20,18 @@ from typing import NamedTuple
 from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.match import Match
-from skilllint.catalogue.roles import CODE_ROLES, LANGUAGE_ROLES, RUNNING_ROLES
+from skilllint.catalogue.roles import CODE_ROLES, LANGUAGE_ROLES, RUNNING_ROLES, SHELL
 from skilllint.gate.places import Places
 from skilllint.gate.tools import plugin_skills, tool_lines
 from skilllint.hosts.hook import ToolCall
 from skilllint.hosts.lectic import SKILLS_PLUGIN
-from skilllint.model.facts import Command, EffectKind
+from skilllint.model.facts import Command, EffectKind, ScriptFacts
 from skilllint.model.holes import HOLE, is_known, without_holes
 from skilllint.model.languages import language_of
 from skilllint.run.analysis import analyse_command
 
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)")
+_POWERSHELL_VARIABLE = re.compile(r"(?i)\$\{?(?:env:|(?=home\b))(\w+)")
 _PATH_LIKE = re.compile(r"""[^\s'"`;|&<>(){}=,]+""")
 
 
@@ -44,8 +45,8 @@ def find_runs(
 ) -> Iterator[ScriptRun]:
     known = {**os.environ, "PWD": (call.cwd / call.folder).as_posix(), **(variables or {})}
     for line in (*call.lines, *tool_lines(call, places, catalogue)):
-        facts = analyse_command(_variables(line, known) + without_holes(line), catalogue)
-        unseen_code = False
+        facts = analyse_command(_variables(line, known, call.language) + without_holes(line), catalogue, call.language)
+        unseen_code = call.language != SHELL and _is_opaque_by_itself(facts)
         for command in facts.commands:
             match = match_command(command.texts, catalogue)
             yield from _command_runs(command, match, places)
@@ -53,13 +54,24 @@ def find_runs(
         opaque = facts.flows or any(effect.kind is EffectKind.OPAQUE for effect in facts.effects)
         # `bash < a.sh`, `cat a.sh | sh`, `find . -exec sh {} +`: the script may be anything that the line mentions.
         if facts.gaps or (unseen_code and opaque):
-            words = {*_PATH_LIKE.findall(line), *(word for command in facts.commands for word in command.texts)}
+            written = line if call.language == SHELL else line.replace("\\", "/")
+            words = {*_PATH_LIKE.findall(written), *(word for command in facts.commands for word in command.texts)}
             for word in sorted(words):
                 yield from (ScriptRun(path, False) for path in _mentioned(word, places) if _may_hold_code(path))
 
 
-def _variables(line: str, known: Mapping[str, str]) -> str:
+def _is_opaque_by_itself(facts: ScriptFacts) -> bool:
+    """Whether something other than a command can't be judged, such as `Invoke-Expression` or a call into .NET."""
+    commands = {command.span for command in facts.commands}
+    return any(effect.kind is EffectKind.OPAQUE and effect.span not in commands for effect in facts.effects)
+
+
+def _variables(line: str, known: Mapping[str, str], language: str) -> str:
     """Assignments for the variables that the line uses. The hook has the environment that the call will have."""
+    if language != SHELL:
+        used = sorted(known.keys() & {name.upper() for name in _POWERSHELL_VARIABLE.findall(line)})
+        quoted = {name: without_holes(known[name]).replace("'", "''") for name in used}
+        return "".join(f"$env:{name} = '{value}'\n" for name, value in quoted.items())
     names = sorted(known.keys() & _VARIABLE.findall(line))
     return "".join(f"{name}={shlex.quote(without_holes(known[name]))}\n" for name in names)
 
@@ -109,7 +121,7 @@ def _runs_unseen_code(command: Command, match: Match | None) -> bool:
         evaluates = command.texts[0] in ("eval", "source", ".") and not all(map(is_known, command.texts))
         return evaluates or bool(HOLE.fullmatch(command.texts[0][-1:]))
     code = (use for use in match.uses if use.role in CODE_ROLES)
-    unseen = (use.role in LANGUAGE_ROLES - {"shell"} or not is_known(use.value) for use in code)
+    unseen = (use.role in LANGUAGE_ROLES - {SHELL} or not is_known(use.value) for use in code)
     return match.stdin in CODE_ROLES or any(unseen)
 
 

@@ -29,6 +29,7 @@ class ToolCall(NamedTuple):
     may_be_built_in: bool = False  # the host has a command of that name, so we need not find it
     can_ask: bool = True  # False for an event that takes no question, though the host's others do
     folder: str = ""  # where the lines run, if the call names a folder
+    language: str = "shell"  # of the lines
 
 
 class Hook(NamedTuple):
@@ -64,7 +65,7 @@ def shell_call(event: Mapping[str, Any]) -> ToolCall:
             raise SkillError("the event on stdin has no `tool_input.command`")
         return ToolCall(cwd)
     folder = next((arguments[key] for key in _FOLDER_KEYS if isinstance(arguments.get(key), str)), "")
-    return ToolCall(cwd, (line.replace("\\", "/") if tool == "PowerShell" else line,), folder=folder)
+    return ToolCall(cwd, (line,), folder=folder, language="powershell" if tool == "PowerShell" else "shell")
 
 
 def read_shell_call() -> ToolCall:

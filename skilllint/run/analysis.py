@@ -103,11 +103,11 @@ def analyse_script(path: str, files: Mapping[str, SkillFile], catalogue: Catalog
     return follow_file(World(files, catalogue, load_language, _PROVISIONS), path)
 
 
-def analyse_command(text: str, catalogue: Catalogue) -> ScriptFacts:
+def analyse_command(text: str, catalogue: Catalogue, language: str = "shell") -> ScriptFacts:
     """A command line that belongs to no file."""
     lines = text.split("\n")
     snippet = Snippet(text, Span("command", 1, 1, len(lines), len(lines[-1]) + 1), runs=True)
-    return follow_snippet(World({}, catalogue, load_language, _PROVISIONS), snippet, lines)
+    return follow_snippet(World({}, catalogue, load_language, _PROVISIONS), snippet, lines, language)
 
 
 def _entry_points(skill: Skill, world: World, follower: Follower) -> list[ScriptFacts]:

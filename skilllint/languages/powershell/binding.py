@@ -15,7 +15,8 @@ class Flag(NamedTuple):
     value: Value = None  # if it came with one. An option of None means that the flag may be left out
 
 
-Given: TypeAlias = Sequence[Flag | Item]
+Word: TypeAlias = "Flag | Item"
+Given: TypeAlias = Sequence[Word]
 
 
 class Signature(NamedTuple):
@@ -40,8 +41,8 @@ class Bound(NamedTuple):
     unseen: Value  # what may go to any parameter, or None
 
 
-def evaluated(m: Machine, words: list[nodes.Word], *, for_program: bool = False) -> list[Flag | Item]:
-    found: list[Flag | Item] = []
+def evaluated(m: Machine, words: list[nodes.Word], *, for_program: bool = False) -> list[Word]:
+    found: list[Word] = []
     for word in words:
         value = None if word.value is None else or_null(m.run(word.value))
         if word.flag:
@@ -53,10 +54,10 @@ def evaluated(m: Machine, words: list[nodes.Word], *, for_program: bool = False)
     return found
 
 
-def _splatted(m: Machine, value: Value) -> list[Flag | Item]:
+def _splatted(m: Machine, value: Value) -> list[Word]:
     tables = [each for each in options(value) if isinstance(each, Record)]
     others = [each for each in options(value) if not isinstance(each, Record)]
-    found: list[Flag | Item] = []
+    found: list[Word] = []
     for key in dict.fromkeys(key for table in tables for key in table.cells):
         held = join([table.get(key) for table in tables] + [None] * bool(others))
         found += [] if held is None else [Flag(REST if key == REST else f"-{key}", held)]

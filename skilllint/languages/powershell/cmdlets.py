@@ -35,11 +35,13 @@ def run_cmdlet(m: Machine, cmdlet: Cmdlet, words: Given, piped: Value) -> Value:
         named[taker] = piped
     for key in [key for key in named if key not in entry.get("blocks", "").split()]:
         # A script block in the place of a value is run for each item, and so is one in a calculated property.
-        results = [mapped(m, piped or UNKNOWN, block) for block in closures_in(named[key])] if key != "InputObject" else []
-        if results and not entry.get("keeps-blocks"):
+        results = (
+            [mapped(m, piped or UNKNOWN, block) for block in closures_in(named[key])] if key != "InputObject" else []
+        )
+        if results:
             named[key] = join([*(each for each in options(named[key]) if not isinstance(each, Closure)), *results])
     m.at = at
-    if m.state.stopped or (named.get("WhatIf") is True and "dry" not in entry):
+    if m.state.stopped or (named.get("WhatIf") is True):
         return None
     match = _match(m, cmdlet, named)
     apply_roles(m, match)

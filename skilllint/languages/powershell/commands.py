@@ -1,4 +1,4 @@
-"""Pipelines and their commands. A name is looked for among aliases, functions and cmdlets, and is otherwise a program."""
+"""Pipelines and their commands. A name is an alias, a function or a cmdlet, or else a program."""
 
 from skilllint.engine.domain.spelling import concatenated
 from skilllint.engine.domain.values import REST, Closure, Item, Record, Stretch, Text, Value, join, many, options, taint
@@ -41,7 +41,6 @@ def _redirect(m: Machine, redirect: nodes.Redirect, value: Value) -> Value:
     m.at = redirect.at
     takes_output = redirect.operator[0] in ">1*"
     for path in filter(None, paths):
-        m.found.sinks += 1
         change_file(m, redirect.operator.lstrip("123456*"), path, "output")
         if takes_output:
             remember(m, path, text(m, value, "\n"), append=">>" in redirect.operator)
@@ -51,7 +50,10 @@ def _redirect(m: Machine, redirect: nodes.Redirect, value: Value) -> Value:
 
 def _command(m: Machine, node: nodes.Command, piped: Value) -> Value:
     m.budget.spend(1)
-    named = [each.get("source") or UNKNOWN if isinstance(each, Record) else each for each in options(any_item(m, m.run(node.name)))]
+    named = [
+        each.get("source") or UNKNOWN if isinstance(each, Record) else each
+        for each in options(any_item(m, m.run(node.name)))
+    ]
     blocks: list[Closure | str] = [each for each in named if isinstance(each, Closure)]
     names = [each for value in named if not isinstance(value, Closure) for each in m.spell(value) if each]
     targets = [*blocks, *(target for name in names for target in _targets(m, name))] or [UNKNOWN]
@@ -78,7 +80,9 @@ def _targets(m: Machine, name: str) -> list[Closure | Cmdlet | str]:
 
 def _run(m: Machine, node: nodes.Command, target: Closure | Cmdlet | str, words: Given, piped: Value) -> Value:
     if isinstance(target, Closure):
-        m.found.acted |= bool(target.function.name) and not m.frame.closure and not m.frame.source.path.endswith(".psm1")
+        m.found.acted |= (
+            bool(target.function.name) and not m.frame.closure and not m.frame.source.path.endswith(".psm1")
+        )
         return call(m, target, words, piped, dotted=node.dotted)
     if isinstance(target, Cmdlet):
         if "program" in target.entry and _suits_program(target, words):
@@ -88,9 +92,7 @@ def _run(m: Machine, node: nodes.Command, target: Closure | Cmdlet | str, words:
             note_command(m, ("cd", *folders[:1]), external=False, known=True)
         return run_cmdlet(m, target, words, piped)
     if target.lower().endswith(_SCRIPTS):
-        path = target.replace("\\", "/")
-        note_command(m, (".", path), external=False, known=True)
-        return run_file(m, path, "." if node.dotted else "", words, piped, dotted=node.dotted)
+        return run_file(m, target.replace("\\", "/"), "." if node.dotted else "", words, piped, dotted=node.dotted)
     return _program(m, target if "-" in target and "." not in target else program_name(target), words, piped)
 
 

@@ -50,7 +50,7 @@ def cast(m: Machine, name: str, value: Value) -> Value:
         is_number = is_listed("number-types", name.removesuffix("[]"))
         if name.endswith("[]") and not is_listed("plain-types", name[:-2]) and not is_number:
             cast(m, name[:-2], join(elements(sequence(m, value))))
-        is_kept = isinstance(value, List) or taint(value) and name == "byte[]"
+        is_kept = isinstance(value, List) or (taint(value) and name == "byte[]")
         return value if is_kept and not is_number else list_of(m, NUMBER) if is_number else _as_list(m, value)
     if is_listed("number-types", name):
         return value if type(value) is int else NUMBER

@@ -23,7 +23,7 @@ from skilllint.engine.machine.contents import command_line_argument, is_exact, l
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.source import Source
 from skilllint.languages.powershell import nodes
-from skilllint.languages.powershell.binding import Bound, Flag, Given, Signature, bind_words
+from skilllint.languages.powershell.binding import Bound, Flag, Given, Signature, Word, bind_words
 from skilllint.languages.powershell.catalogue import common_parameters, is_listed
 from skilllint.languages.powershell.dotnet import cast
 from skilllint.languages.powershell.patterns import matches
@@ -135,7 +135,7 @@ def run_script(m: Machine, node: nodes.Script) -> Value:
     return True
 
 
-def _as_word(item: Item) -> Flag | Item:
+def _as_word(item: Item) -> Word:
     if not (isinstance(item, str) and item.lstrip("-")[:1].isalpha() and item.startswith("-")):
         return item
     name, colon, value = item.partition(":")

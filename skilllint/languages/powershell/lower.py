@@ -8,6 +8,7 @@ from tree_sitter import Node
 from skilllint.engine import ir
 from skilllint.engine.lowering import Lowering, Rule, inner, last, nothing, parts, program, rule_table
 from skilllint.engine.source import Source
+from skilllint.engine.syntax import grammar_of
 from skilllint.languages.powershell import nodes
 from skilllint.languages.powershell.expressions import EXPRESSIONS, bare, child, type_name, unread
 from skilllint.languages.powershell.repair import misread
@@ -201,11 +202,6 @@ def _sequence(low: Lowering, node: Node) -> ir.Expr:
     return ir.Block(low.all(parts(node)))
 
 
-class _Rules(dict[str, Rule]):
-    def get(self, kind: str, default: object = None) -> Rule:  # type: ignore[override]
-        return self[kind] if kind in self else unread
-
-
 _STATEMENTS: dict[str, Rule] = {
     "statement_list": _statements,
     "statement_block script_block_body using_directive_list requires_directive_list": _sequence,
@@ -225,7 +221,9 @@ _STATEMENTS: dict[str, Rule] = {
     "enum_statement": _enumeration,
     "using_statement requires_statement": _directive,
 }
-_RULES = _Rules(rule_table(EXPRESSIONS | _STATEMENTS))
+_GRAMMAR = grammar_of("powershell")
+_KINDS = ["ERROR", *filter(None, map(_GRAMMAR.node_kind_for_id, range(_GRAMMAR.node_kind_count)))]
+_RULES: dict[str, Rule] = {**dict.fromkeys(_KINDS, unread), **rule_table(EXPRESSIONS | _STATEMENTS)}
 
 
 def lower(source: Source, root: Node) -> ir.Program:

@@ -18,7 +18,7 @@ from skilllint.engine.domain.values import (
     options,
     taint,
 )
-from skilllint.engine.effects.commands import run_command
+from skilllint.engine.effects.commands import note_command, run_command
 from skilllint.engine.effects.launching import split_words
 from skilllint.engine.effects.paths import change_folder, name_of, parent_of, path_of
 from skilllint.engine.effects.programs import isolated, run_here, with_script
@@ -84,6 +84,7 @@ def run_file(m: Machine, path: str, runner: str, words: Given, piped: Value, *, 
         outputs.append(call(m, as_closure(m, source, program, dotted=dotted), words, piped, dotted=dotted))
         return None
 
+    note_command(m, (".", path), external=False, known=True)
     with_script(m, path, runner, LANGUAGE, run)
     return join(outputs or [UNKNOWN])
 
@@ -303,6 +304,8 @@ MODELS: dict[str, Callable[[Machine, Call], Value]] = {
     "split-path": _split_path,
     "start": _start,
     "text": lambda m, given: text(m, given.piped, "\n"),
-    "to-json": lambda m, given: concatenated((serialised(given.piped),)) if isinstance(given.piped, Record) else UNKNOWN + taint(given.piped),
+    "to-json": lambda m, given: (
+        concatenated((serialised(given.piped),)) if isinstance(given.piped, Record) else UNKNOWN + taint(given.piped)
+    ),
     "where": _where,
 }

@@ -115,7 +115,9 @@ def _compared(m: Machine, operator: re.Match[str], left: Value, right: Value) ->
 
 
 def _replaced(m: Machine, subject: Value, operands: Value, *, exact_case: bool) -> Value:
-    pattern, new = (item_at(operands.items, 0), item_at(operands.items, 1)) if isinstance(operands, List) else (operands, "")
+    pattern, new = (
+        (item_at(operands.items, 0), item_at(operands.items, 1)) if isinstance(operands, List) else (operands, "")
+    )
     if isinstance(new, Closure):
         m.state.set(cell := m.frame.scope.cell("_"), join([cell.held, UNKNOWN + taint(subject)]))
         new = UNKNOWN + taint(call(m, new))

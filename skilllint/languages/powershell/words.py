@@ -92,7 +92,7 @@ def _atoms(node: Node) -> Iterator[Node]:
 
 
 def _is_bare(atom: Node) -> bool:
-    return atom.type in _BARE or atom.type == "," or not atom.child_count and atom.type in _GROUPS
+    return atom.type in _BARE or atom.type == "," or (not atom.child_count and atom.type in _GROUPS)
 
 
 def _pieces(low: Lowering, atoms: list[Node]) -> Iterator[ir.Expr | None]:
