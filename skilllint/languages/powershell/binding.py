@@ -68,34 +68,42 @@ def _splatted(m: Machine, value: Value) -> list[Word]:
 
 def bind_words(signature: Signature, words: Given) -> Bound:
     named: dict[str, Value] = {}
-    loose: list[Item] = []
+    left: list[tuple[Item, bool]] = []  # each with whether it can take a position
     strangers: list[str] = []
     unseen: list[Value] = []
     waiting = list(words)
     while waiting:
         word = waiting.pop(0)
         if not isinstance(word, Flag):
-            loose.append(word)
+            left.append((word, True))
         elif word.written == REST:
             unseen.append(word.value)
-        elif (name := signature.resolve(word.written)) is None:
+        elif (name := signature.resolve(word.written)) is None:  # it goes to `$args`, along with its value
             strangers.append(word.written)
-            loose += [word.written] if word.value is None else [word.written, word.value]
+            value = _next_value(waiting) if word.value is None else word.value
+            left += [(each, False) for each in (word.written, value) if each is not None]
         elif word.value is not None or name in signature.switches:
             named[name] = True if word.value is None else word.value
-        elif waiting and not isinstance(following := waiting[0], Flag | Stretch):
-            named[name] = following
-            del waiting[0]
         else:
-            named[name] = UNKNOWN
+            named[name] = UNKNOWN if (value := _next_value(waiting)) is None else value
     for name in signature.positions:
-        if loose and not isinstance(first := loose[0], Stretch) and None in options(named.get(name)):
-            if name in named:  # it may have been left out, so we can't tell which parameter takes which word
-                unseen.append(first)
-                continue
+        at = next((index for index, (_, is_free) in enumerate(left) if is_free), None)
+        if at is None or isinstance(first := left[at][0], Stretch):
+            break
+        if name not in named:
             named[name] = first
-            del loose[0]
+            del left[at]
+        elif None in options(named[name]):  # it may have been left out, so we can't tell which word goes where
+            unseen.append(first)
+    rest = [item for item, _ in left]
     # A list of unknown length may hold the names of parameters, as `@args` does.
-    if any(isinstance(each, Stretch) for each in loose):
-        unseen += elements(tuple(loose))
-    return Bound(named, loose, strangers, join([*unseen, UNKNOWN + taint(*unseen)]) if unseen else None)
+    if any(isinstance(each, Stretch) for each in rest):
+        unseen += elements(tuple(rest))
+    return Bound(named, rest, strangers, join([*unseen, UNKNOWN + taint(*unseen)]) if unseen else None)
+
+
+def _next_value(waiting: list[Word]) -> Value:
+    if not waiting or isinstance(following := waiting[0], Flag | Stretch):
+        return None
+    del waiting[0]
+    return following

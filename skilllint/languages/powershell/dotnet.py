@@ -23,7 +23,7 @@ from skilllint.engine.interpreter.members import index
 from skilllint.engine.machine.contents import field_of, items_of, list_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.powershell.catalogue import dotnet_spelling, is_listed
-from skilllint.languages.powershell.streams import NULL, sequence, text
+from skilllint.languages.powershell.streams import NULL, any_item, sequence, text
 from skilllint.languages.powershell.variables import lookup
 from skilllint.model.holes import CHECKED, NUMBER, SCRATCH, SKILL_ROOT, UNKNOWN, is_known
 
@@ -94,7 +94,7 @@ def _property(m: Machine, owner: Value, name: str, depth: int) -> Value:
         return NUMBER
     if isinstance(owner, List):  # a list hands the question on to its items
         items = join(elements(items_of(m, owner)))
-        return list_of(m, property_of(m, items, name, depth + 1) if depth < 2 else UNKNOWN + taint(items))
+        return list_of(m, any_item(m, property_of(m, items, name, depth + 1)) if depth < 2 else UNKNOWN + taint(items))
     if isinstance(owner, Closure):
         return UNKNOWN
     if isinstance(owner, str | Text) and all(_is_path(each) for each in m.spell(owner)):

@@ -104,7 +104,12 @@ def _access(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _with_block(name: str) -> Rule:
-    return lambda low, node: nodes.Access(inner(low, node), ir.Const(name), [last(low, node)], node.byte_range)
+    def lower(low: Lowering, node: Node) -> ir.Expr:
+        given = child(node, "argument_list")
+        arguments = [low(each) for listed in parts(given) for each in parts(listed)] if given else [last(low, node)]
+        return nodes.Access(inner(low, node), ir.Const(name), arguments, node.byte_range)
+
+    return lower
 
 
 def _table(low: Lowering, node: Node) -> ir.Expr:

@@ -11,6 +11,7 @@ from skilllint.engine.domain.values import (
     Arguments,
     Closure,
     Item,
+    List,
     Truth,
     Value,
     elements,
@@ -173,8 +174,7 @@ def _enter(m: Machine, parameters: list[nodes.Parameter], passed: list[Value]) -
 
 def _validated(m: Machine, parameter: nodes.Parameter, value: Value) -> Value:
     """A call that fails validation is skipped and its caller goes on, so only the parameter's own value is narrowed."""
-    is_list = sequence(m, value) != (value,) and value != NULL
-    item = any_item(m, value)
+    item = before = any_item(m, value)
     for kind, operands in parameter.validators:
         given = [m.run(each) for each in operands]
         if kind == "validateset" and all(isinstance(each, str | int) for each in given):
@@ -187,7 +187,7 @@ def _validated(m: Machine, parameter: nodes.Parameter, value: Value) -> Value:
             item = _passing(m, item, given[0])
         elif not is_listed("plain-attributes", kind):
             opaque(m, f"[{kind}]", "is an attribute that we don't know")
-    return value if item == any_item(m, value) else list_of(m, item) if is_list else item
+    return value if item is before else list_of(m, item) if isinstance(value, List) else item
 
 
 def _where(m: Machine, value: Value, test: Truth) -> Value:

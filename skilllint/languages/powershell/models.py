@@ -11,6 +11,7 @@ from skilllint.engine.domain.values import (
     REST,
     Closure,
     Items,
+    List,
     Record,
     Value,
     elements,
@@ -137,7 +138,7 @@ def _some(m: Machine, given: Call) -> Value:
         item = join([property_of(m, item, each) for each in keys_of(m, name)])
     elif given.name == "Select-Object" and "Property" in given.named:
         item = UNKNOWN + taint(item, given.named["Property"])
-    is_one = 1 in (given.named.get("First"), given.named.get("Last")) or sequence(m, given.piped) == (given.piped,)
+    is_one = 1 in (given.named.get("First"), given.named.get("Last")) or List not in map(type, options(given.piped))
     return item if is_one else list_of(m, item)
 
 
@@ -218,6 +219,8 @@ def _set_variable(m: Machine, given: Call) -> Value:
         opaque(m, given.name, "sets a variable that is not known until then")
     else:
         write(m, nodes.Variable(names[0], drive, m.at), given.first("Value", "InputObject"))
+        if "Option" in given.named:
+            m.process.scope.cell(f"fixed {names[0]}", True)
     return None
 
 

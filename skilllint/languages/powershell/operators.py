@@ -44,6 +44,7 @@ def operate(m: Machine, node: nodes.Operator) -> Value:
         cell = m.frame.scope.cell("_")
         m.state.set(cell, join([UNKNOWN, lookup(m, "_")]))
         return None
+    m.budget.spend(1)
     operands = [or_null(m.run(each)) for each in node.operands]
     left, right = operands[0], operands[-1]
     if name in ("()", "text"):

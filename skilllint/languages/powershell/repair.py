@@ -15,8 +15,12 @@ from skilllint.engine.syntax import parse
 
 # The grammar reads a program's `--` and `--name=a.b` as operators.
 _LONG_OPTION = re.compile(rb"(?<=[ \t])--(?:(?=\s)|[A-Za-z][\w-]*=[\w.,=!/:*@+%-]*)")
-_BEFORE_CLAUSE = re.compile(rb"(?im)^([^#\n]*\})(\s*\n\s*)(?=(?:else|elseif|catch|finally)\b\s*[{(\[])")
-_AFTER_PARAMETERS = re.compile(rb"(?i)(\{[ \t]*param[ \t]*\((?:[^()\n#'\"]|\([^()\n#'\"]*\))*\))[ \t](?=[ \t]*\S)")
+_FIRST_STREAM = re.compile(rb"(?<=[ \t])1(?=>[^&])")
+_BEFORE_CLAUSE = re.compile(rb"(?im)^(?=[^#\n]*\}([ \t\r]*\n\s*)(?:else|elseif|catch|finally)\b\s*[{(\[])")
+_AFTER_PARAMETERS = re.compile(
+    rb"""(?i)(\{[ \t]*param[ \t]*\((?:[^()\n#'"]|'[\w -]*'|\((?:[^()\n#'"]|'[\w -]*')*\))*\))[ \t](?=[ \t]*[^\s}])"""
+)
+_NEXT_CLAUSE = re.compile(rb"""(?i)\}[ \t](?=[ \t]*(?:default|'[^'\n]*'|"[^"\n]*")[ \t]*\{)""")
 _IF_NOT_NULL = re.compile(rb"(?<=[)\]}])\?\.(?=[A-Za-z])")
 # PowerShell takes these for quotes, dashes and white space, and the grammar doesn't.
 _LOOKALIKE = re.compile(
@@ -34,8 +38,10 @@ _ENDED_BY = {
 
 def parse_powershell(data: bytes, grammar: Grammar) -> Node:
     masked = _LONG_OPTION.sub(lambda found: b"x" * len(found[0]), data)
-    masked = _BEFORE_CLAUSE.sub(lambda found: found[1] + b" " * len(found[2]), masked)
-    masked = _AFTER_PARAMETERS.sub(rb"\1\n", masked)
+    joined = bytearray(_FIRST_STREAM.sub(b" ", masked))
+    for found in _BEFORE_CLAUSE.finditer(masked):
+        joined[found.start(1) : found.end(1)] = b" " * len(found[1])
+    masked = _AFTER_PARAMETERS.sub(rb"\1;", _NEXT_CLAUSE.sub(b"};", bytes(joined)))
     return parse(_IF_NOT_NULL.sub(b"._", masked) + b"\n", grammar).root_node
 
 

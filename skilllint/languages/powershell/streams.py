@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import as_text
-from skilllint.engine.domain.values import Cell, Items, List, Record, Stretch, Value, elements, join, options
+from skilllint.engine.domain.values import Cell, Items, List, Record, Stretch, Value, elements, join, join_items, options
 from skilllint.engine.interpreter.models.formatting import with_separator
 from skilllint.engine.machine.contents import extend, items_of
 from skilllint.engine.machine.machine import Machine
@@ -26,7 +26,7 @@ def sequence(m: Machine, value: Value) -> Items:
     ways = [items_of(m, each) for each in options(value) if isinstance(each, List)]
     ways += [(join(found),)] if found else []
     ways += [()] if any(each in (None, NULL) for each in options(value)) and ways else []
-    return (Stretch(tuple(dict.fromkeys(ways))),) if len(ways) > 1 else ways[0] if ways else ()
+    return join_items(ways) if len(ways) > 1 else ways[0] if ways else ()
 
 
 def any_item(m: Machine, value: Value) -> Value:

@@ -89,5 +89,7 @@ def write(m: Machine, node: nodes.Variable, value: Value) -> None:
         m.at = node.at
         opaque(m, f"${node.drive}:", "is assigned to, which changes a file, a function or an alias")
     elif node.name != "null":
+        if m.process.scope.get(f"fixed {node.name}"):  # it may be a constant, which refuses the new value
+            value = join([lookup(m, node.name), value])
         label = "\0" if " " in node.name else f"${node.name}"
         bind(m, _home(m, node.drive).cell(node.name), named(m, or_null(value), label))

@@ -22,6 +22,7 @@ _SPECIAL = re.compile(
     re.S,
 )
 _FLAG = re.compile(r"-[A-Za-z_?][\w-]*")
+_PROPERTIES = re.compile(r"(\.\w+)+")
 _BARE = ("generic_token", "command_parameter", "command_name", "path_command_name_token", "escape_character")
 _GROUPS = (
     "concatenated_command_argument",
@@ -97,6 +98,12 @@ def _is_bare(atom: Node) -> bool:
 
 def _pieces(low: Lowering, atoms: list[Node]) -> Iterator[ir.Expr | None]:
     """The parts of what is written without a space. None stands for a comma."""
+    if len(atoms) == 2 and atoms[0].type == "variable" and _PROPERTIES.fullmatch(names := low.text(atoms[1]).strip()):
+        found = low(atoms[0])  # as a command's name, `$tool.Source` comes in two pieces
+        for name in names.split(".")[1:]:
+            found = nodes.Access(found, ir.Const(name), None, atoms[1].byte_range)
+        yield found
+        return
     for atom, following in zip(atoms, [*atoms[1:], None], strict=True):
         if atom.type == "bareword_argument_list":  # which hides its commas
             for index, child in enumerate(parts(atom)):
@@ -150,7 +157,9 @@ def word_value(low: Lowering, node: Node) -> ir.Expr:
 def words(low: Lowering, elements: list[Node]) -> list[nodes.Word]:
     groups: list[list[Node]] = [[]]
     for element in elements:
-        if element.type != "command_argument_sep":
+        if element.type == "argument_list" and groups[-1] and _is_bare(groups[-1][-1]):
+            groups += [[element], []]  # `New-Object Type(1, 2)` has two words
+        elif element.type != "command_argument_sep":
             groups[-1] += _atoms(element)
         elif ":" in low.text(element):
             groups[-1].append(element)
@@ -167,6 +176,9 @@ def _continues(group: list[Node]) -> bool:
 def _word(low: Lowering, atoms: list[Node]) -> nodes.Word:
     at, first = (atoms[0].start_byte, atoms[-1].end_byte), low.text(atoms[0]).strip()
     is_flag = _is_bare(atoms[0]) and _FLAG.fullmatch(first)
+    if atoms[0].type == "argument_list":
+        given = [low(each) for listed in parts(atoms[0]) for each in parts(listed)]
+        return nodes.Word(given[0] if len(given) == 1 else ir.ListOf(given))
     if len(atoms) == 1 and is_flag:
         return nodes.Word(None, first)
     if len(atoms) == 1 and atoms[0].type == "variable" and first.startswith("@"):
