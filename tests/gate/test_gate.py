@@ -265,3 +265,27 @@ def test_the_ready_lectic_hook_logs_its_reason(project):
     done = run("sh", "-c", hook["do"], cwd=project, env={**os.environ, **event, "LECTIC_STATE": str(project / "state")})
     assert hook["on" if "on" in hook else True] == "tool_use_pre" and done.returncode != 0
     assert "write-in-read-tier" in (project / "state/skilllint-gate.log").read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (r"& '.claude\skills\bad\scripts\c.ps1' -All", "block"),
+        (r"$Folder = '.claude\skills\bad'; . $folder\scripts\c.ps1", "block"),
+        (r"Set-Location .claude\skills\bad; python.exe scripts/b.py", "block"),
+        (r"python .claude\skills\bad\scripts\b.py", "block"),
+        (r"pwsh -nop -f $HOME/project/.claude/skills/bad/scripts/c.ps1", "block"),
+        (r"Start-Process python -ArgumentList '.claude\skills\bad\scripts\b.py'", "block"),
+        (r"gc .claude\skills\bad\scripts\c.ps1 -Raw | iex", "ask"),
+        (r"Get-Content .claude\skills\bad\scripts\c.ps1 | Select-Object -First 3", "silent"),
+        (r"bash .claude/skills/good/scripts/ok.sh", "silent"),
+    ],
+)
+def test_a_powershell_line_is_read_as_powershell(project, line, expected):
+    write_files(project, {f"{BAD}/scripts/c.ps1": "Get-Date\n"})
+
+    assert decision(project, line, language="powershell") == expected
+
+
+def test_the_powershell_tool_is_known_by_its_name(project):
+    assert claude(project, f"$s = '{BAD}/scripts/b.py'; python $S", tool="PowerShell").returncode == 2

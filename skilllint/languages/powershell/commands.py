@@ -1,5 +1,7 @@
 """Pipelines and their commands. A name is an alias, a function or a cmdlet, or else a program."""
 
+import re
+
 from skilllint.engine.domain.spelling import concatenated
 from skilllint.engine.domain.values import REST, Closure, Item, Record, Stretch, Text, Value, join, many, options, taint
 from skilllint.engine.effects.commands import note_command
@@ -19,6 +21,7 @@ from skilllint.languages.powershell.variables import lookup
 from skilllint.model.holes import UNKNOWN
 
 _SCRIPTS = (".ps1", ".psm1")
+_WINDOWS_PATH = re.compile(r"[^\s\\|;&]+(\\[\w. -]+)*\\[\w -]+\.\w+|[^\s\\|;&]*\.\w*(\\[\w. -]+)+")
 _MODULE = "microsoft.powershell."  # before a cmdlet's full name
 
 
@@ -118,9 +121,10 @@ def _program(m: Machine, name: str, words: Given, piped: Value) -> Value:
         else:
             for block in closures_in(word):
                 mapped(m, UNKNOWN, block)
-            is_optional = NULL in options(word) and not any(isinstance(each, Stretch) for each in options(word))
-            kept = join([each for each in options(word) if each != NULL])
-            # A variable that may be empty is far more often tested first than meant to drop out of the line.
-            line += sequence(m, kept) if is_optional and kept is not None else sequence(m, word) or (NULL,)
+            line += sequence(m, join(map(_with_slashes, options(word)))) or (NULL,)
     m.at = at
     return run_program(m, tuple(line), UNKNOWN if piped is None else text(m, piped, "\n"))
+
+
+def _with_slashes(word: Value) -> Value:
+    return word.replace("\\", "/") if isinstance(word, str) and _WINDOWS_PATH.fullmatch(word) else word

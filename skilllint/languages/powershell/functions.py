@@ -28,7 +28,7 @@ from skilllint.languages.powershell.binding import Bound, Flag, Given, Signature
 from skilllint.languages.powershell.catalogue import common_parameters, is_listed
 from skilllint.languages.powershell.dotnet import cast
 from skilllint.languages.powershell.patterns import matches
-from skilllint.languages.powershell.streams import NULL, any_item, collected, emit, or_null, sequence
+from skilllint.languages.powershell.streams import NULL, any_item, collected, emit, or_null
 from skilllint.languages.powershell.variables import SCRIPT, opaque, write
 from skilllint.model.holes import NUMBER, UNKNOWN
 

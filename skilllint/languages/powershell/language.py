@@ -12,11 +12,12 @@ from skilllint.engine.language import Language, Semantics
 from skilllint.engine.machine.machine import Handler, Machine, Model, handles
 from skilllint.engine.source import Source
 from skilllint.engine.syntax import grammar_of
-from skilllint.languages.csharp.language import CSharp
+from skilllint.languages import load_language
 from skilllint.languages.powershell import commands, dotnet, functions, nodes, operators, statements, streams, variables
 from skilllint.languages.powershell.lower import lower
 from skilllint.languages.powershell.repair import parse_powershell
 from skilllint.model.holes import NUMBER, UNKNOWN
+from skilllint.model.languages import REGISTRY
 
 
 class PowerShell:
@@ -37,7 +38,7 @@ class PowerShell:
         reads_any_file=True,
     )
     literals = frozenset({"verbatim_here_string_characters", "expandable_here_string_literal"})
-    models: Mapping[str, Model] = CSharp.models
+    models: Mapping[str, Model] = load_language(REGISTRY["powershell"].like).models
 
     def grammar(self, source: Source) -> Grammar:
         return grammar_of(source.language)

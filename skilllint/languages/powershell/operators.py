@@ -13,6 +13,7 @@ from skilllint.engine.domain.values import (
     Truth,
     Value,
     bounded,
+    elements,
     item_at,
     join,
     options,
@@ -32,6 +33,7 @@ from skilllint.languages.powershell.variables import lookup, opaque
 from skilllint.model.holes import NUMBER, UNKNOWN
 
 _COMPARISON = re.compile(r"-(?P<case>[ci]?)(?P<not>not)?(?P<test>eq|ne|match|like|contains|in|replace|split|[gl][te])")
+_COPYING = 4  # steps for each item
 _ARITHMETIC = ("-", "/", "%", "-band", "-bor", "-bxor", "-bnot", "-shl", "-shr")
 
 
@@ -78,6 +80,8 @@ def _sum(m: Machine, left: Value, right: Value) -> Value:
     plain = [each for each in options(left) if not isinstance(each, List | Record)]
     found: list[Value] = []
     if lists:
+        # Each `+=` copies its list, and a loop then compares all the copies.
+        m.budget.spend(_COPYING * sum(len(options(item)) for each in lists for item in elements(each.items)))
         found.append(m.state.new_list(bounded((*sequence(m, join(lists)), *sequence(m, right)))))
     if tables:
         found.append(merged := m.state.record({}))

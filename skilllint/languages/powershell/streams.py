@@ -8,7 +8,18 @@ from collections.abc import Callable
 
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import as_text
-from skilllint.engine.domain.values import Cell, Items, List, Record, Stretch, Value, elements, join, join_items, options
+from skilllint.engine.domain.values import (
+    Cell,
+    Items,
+    List,
+    Record,
+    Stretch,
+    Value,
+    elements,
+    join,
+    join_items,
+    options,
+)
 from skilllint.engine.interpreter.models.formatting import with_separator
 from skilllint.engine.machine.contents import extend, items_of
 from skilllint.engine.machine.machine import Machine
