@@ -188,10 +188,12 @@ class ArgumentTable:
         return known[hole]
 
     def fewer(self, carried: str, checks: Checks) -> str:
-        """The same taint, with many unchecked parts of one argument replaced by what they all come from."""
+        """The same taint, with many parts of one argument replaced by what they all come from."""
         groups: dict[str, list[str]] = {}
         for hole in ARGUMENT.findall(carried):
-            if not self._arguments[hole].quoted and self.allowed(hole, checks) is None:
+            if not self._arguments[hole].quoted and (
+                len(carried) > limits.GUARDED_PARTS or self.allowed(hole, checks) is None
+            ):
                 groups.setdefault(self._arguments[hole].label, []).append(hole)
         for label, holes in groups.items():
             lineages = (self._arguments[hole].lineage for hole in holes)

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from skilllint.engine import limits
 from skilllint.engine.domain import automata
 from skilllint.engine.domain.checks import both, common
 from skilllint.engine.domain.patterns import literal_strings, own
@@ -55,6 +56,8 @@ def checks_on(value: Value, allowed: Strings | None = None) -> Checks:
     spellings = [
         text for each in options(value) if isinstance(each, str | Text) and taint(each) for text in texts(each)
     ]
+    if len(spellings) > 1 and len(ARGUMENT.findall("".join(spellings))) > 2 * limits.GUARDED_PARTS:
+        return NO_CHECKS
     found: dict[str, list[Checks]] = {}
     for text in spellings:
         checks = NO_CHECKS

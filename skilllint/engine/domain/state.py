@@ -34,6 +34,7 @@ from skilllint.engine.domain.values import (
     join_items,
     options,
     unordered,
+    weight,
 )
 from skilllint.model.holes import UNKNOWN
 
@@ -237,21 +238,28 @@ class State(Journal):
 
     def settled(self, value: Value, checks: Checks, depth: int = 0) -> Value:
         """The value with its checked arguments replaced. A list or dict that holds any is copied."""
-        if (isinstance(value, str) and not value.isascii()) or (isinstance(value, Text) and depth < _SHALLOW):
+        if (isinstance(value, str) and not value.isascii()) or (
+            isinstance(value, Text) and max(depth, value.depth - 2) < _SHALLOW
+        ):
             return self.arguments.settled(value, checks)
-        if isinstance(value, Choice):
+        if isinstance(value, Choice) and len(value.options) <= limits.GUARDED_PARTS:
             settled = tuple(self.settled(option, checks, depth) for option in value.options)
             return value if settled == value.options else join(settled)
         if depth < 2 and isinstance(value, List):
             items = self._settled_items(value.items, checks, depth + 1)
             return value if items == value.items else self.new_list(items)
-        if depth < 2 and isinstance(value, Record) and value.kind == "data":
+        if (
+            depth < 2
+            and isinstance(value, Record)
+            and value.kind == "data"
+            and len(value.slots) <= 2 * limits.GUARDED_PARTS
+        ):
             fields = {name: self.settled(value.get(name), checks, depth + 1) for name in value.cells}
             return value if list(fields.values()) == value.values() else self.record(fields)
         return value
 
     def _settled_items(self, items: Items, checks: Checks, depth: int) -> Items:
-        if not checks:
+        if not checks or weight(items) > 3 * limits.GUARDED_PARTS:
             return items
         return tuple(
             item._replace(options=tuple(self._settled_items(option, checks, depth) for option in item.options))
@@ -267,6 +275,18 @@ def join_held(first: Any, *others: Any) -> Any:
         sequences = [held.options[0] for held in (first, *others)]
         return Stretch((join_items(sequences) if len(others) < limits.VERSIONS else unordered(sequences),))
     return join((first, *others))
+
+
+def folded(paths: Sequence[Path]) -> list[Path]:
+    """The first few paths, and one that covers the others and claims none of their checks."""
+    kept, rest = list(paths[: limits.THROWS]), paths[limits.THROWS :]
+    versions: dict[Cell[Any], dict[int, Item]] = {}
+    for path in rest:
+        for cell, held in path.changes.items():
+            if cell.born != GONE:
+                versions.setdefault(cell, {})[id(held)] = held
+    changes = {cell: join_held(*held.values()) for cell, held in versions.items()}
+    return [*kept, Path(changes, NO_CHECKS, None, False, rest[0].start, rest[-1].end, changes.keys())] if rest else kept
 
 
 def _are_truths(values: list[tuple[Value, Checks]]) -> bool:

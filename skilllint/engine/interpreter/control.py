@@ -5,7 +5,7 @@ from collections.abc import Callable
 from skilllint.engine import ir
 from skilllint.engine.domain.checks import both
 from skilllint.engine.domain.guards import if_empty
-from skilllint.engine.domain.state import Path, truth_of
+from skilllint.engine.domain.state import Path, folded, truth_of
 from skilllint.engine.domain.values import NO_CHECKS, Choice, Record, Truth, Value, join, options
 from skilllint.engine.interpreter.stability import is_stable
 from skilllint.engine.machine.machine import Machine
@@ -138,6 +138,7 @@ def attempt(m: Machine, node: ir.Try) -> Value:
     untouched = state.path(checkpoint)
     m.run(node.body)
     ends, passed_through = [state.path(checkpoint)], state.passed_through(checkpoint)
+    inside.paths[:] = folded(inside.paths)
     if node.handlers:
         # The body may fail anywhere, so a handler sees any of its writes and none of its checks.
         state.merge(checkpoint, [untouched, *(path._replace(stopped=False) for path in (ends[0], *inside.paths))])

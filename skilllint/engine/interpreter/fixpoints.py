@@ -16,7 +16,7 @@ from skilllint.engine import limits
 from skilllint.engine.domain.checks import narrows
 from skilllint.engine.domain.order import Ascent, widen
 from skilllint.engine.domain.state import Path, join_held
-from skilllint.engine.domain.values import EVERY_NAME, Cell, Item, List, Reads, Stretch, taint
+from skilllint.engine.domain.values import EVERY_NAME, Cell, Item, List, Reads, Stretch, elements, taint
 from skilllint.engine.machine.frames import Landing
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind
@@ -97,8 +97,7 @@ def _take_in(
             rose, value = ascent.step(cell if cell.born < began else None, old, cell.held)
             state.grow(cell, value)
             has_news |= rose or (type(cell) is List and _shifts_past_a_check(m, old, cell.held))
-        for path in jumps:
-            _add_to(path, cell, old)
+        _add_to(jumps, cell, old)
     for record, name in reads.appeared():
         place = (record if record.born < began else None, name)
         has_news |= ascent.step(place, None, len(record.slots) if name == EVERY_NAME else record.slots[name].held)[0]
@@ -114,16 +113,22 @@ def _shifts_past_a_check(m: Machine, old: Item, new: Item) -> bool:
     return is_numbered(old) and narrows(m.state.checks) and old != new
 
 
-def _add_to(jump: Path, cell: Cell[Any], old: Item) -> None:
-    """A later turn would make the same jump, with what this one left in the cell."""
-    own = jump.changes.get(cell, old)
-    if own is old:
-        jump.changes[cell] = cell.held
-    elif cell in jump.stale:
-        jump.changes[cell] = (
-            join_held(own, cell.held) if type(cell) is not List else widen(old, join_held(own, cell.held))
-        )
-    else:
-        return
-    if isinstance(jump.stale, set):
-        jump.stale.add(cell)
+def _add_to(jumps: list[Path], cell: Cell[Any], old: Item) -> None:
+    """A later turn would make the same jumps, with what this one left in the cell."""
+    later: dict[int, tuple[Item, Item]] = {id(old): (old, cell.held)}  # most jumps carry the same few values
+    for jump in jumps:
+        own = jump.changes.get(cell, old)
+        if own is not old and cell not in jump.stale:
+            continue
+        if id(own) not in later:
+            # What the turn left in a list repeats all that it added, so it covers any stage on the way.
+            is_covered = isinstance(own, Stretch) and isinstance(old, Stretch) and _only_grew(old, own, cell.held)
+            later[id(own)] = (own, cell.held if is_covered else join_held(own, cell.held))
+        jump.changes[cell] = later[id(own)][1]
+        if isinstance(jump.stale, set):
+            jump.stale.add(cell)
+
+
+def _only_grew(old: Stretch, stage: Stretch, last: Stretch) -> bool:
+    start, items = old.options[0], stage.options[0]
+    return items[: len(start)] == start and set(elements(items[len(start) :])) <= set(elements(last.options[0]))

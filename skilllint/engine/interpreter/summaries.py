@@ -101,7 +101,7 @@ def _shape(value: Item, boxes: list[List | Record]) -> object:
     parts: Iterable[Item]
     if isinstance(value, Text):
         return value if value.depth > 1 else (Text, *[_shape(part, boxes) for part in value.parts])
-    if isinstance(value, Choice):
+    if isinstance(value, Choice) and len(value.options) <= limits.SUMMARY_BOXES:
         parts = value.options
     elif isinstance(value, Truth) and not (value.true or value.false):
         parts = (value.true is None, value.false is None, value.text)
@@ -173,13 +173,15 @@ def _replay(m: Machine, summary: Summary, boxes: list[List | Record]) -> Value:
 
 
 class _NotCopiedError(Exception):
-    """The result holds a function that the call made, and with it the call's own variables."""
+    """The result is large, or holds a function that the call made and with it the call's own variables."""
 
 
 def _copy(m: Machine, value: Any, *, since: int, until: float, copies: dict[int, Any]) -> Any:
     """Each caller gets lists and objects of its own to change, in place of those that were made between two times."""
     if type(value) is str or id(value) in copies:
         return copies.get(id(value), value)
+    if until == inf and len(copies) > 2 * limits.SUMMARY_BOXES:  # following the call again costs less
+        raise _NotCopiedError
     copy = partial(_copy, m, since=since, until=until, copies=copies)
     if isinstance(value, Choice):
         return Choice(tuple(map(copy, value.options)))

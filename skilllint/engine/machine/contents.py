@@ -22,6 +22,7 @@ from skilllint.engine.domain.values import (
     many,
     options,
     taint,
+    weight,
 )
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Channel
@@ -54,7 +55,11 @@ def items_of(m: Machine, value: Value) -> Items:
     found = present(value)
     if len(found) != 1 or found[0] is not value:
         sequences = tuple(dict.fromkeys(items_of(m, option) for option in found))
-        return (Stretch(sequences),) if len(sequences) > 1 else next(iter(sequences), ())
+        return (
+            bounded((Stretch(sequences, weight=sum(map(weight, sequences))),))
+            if len(sequences) > 1
+            else next(iter(sequences), ())
+        )
     if isinstance(value, Record) and value.kind == "environment":
         return (many(UNKNOWN),)  # its names, which are no secret
     if isinstance(value, Record) and value.kind == "data":

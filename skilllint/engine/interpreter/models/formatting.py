@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from skilllint.engine import limits
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import (
     REST,
@@ -15,8 +16,9 @@ from skilllint.engine.domain.values import (
     join,
     options,
     taint,
+    weight,
 )
-from skilllint.engine.machine.contents import dropping, element_at, field_of
+from skilllint.engine.machine.contents import dropping, element_at, field_of, is_exact
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import NUMBER, UNKNOWN, is_known
 
@@ -87,6 +89,9 @@ def with_separator(m: Machine, separator: Value, items: Items) -> Value:
             m.found.joined.update(taint(run))
         return join([concatenated(each(option)) for option in run.options])
 
+    if weight(items) > limits.JOINED_ITEMS and not is_exact(items):  # a report, and no command line
+        m.found.joined.update(carried := taint(*items, separator))
+        return UNKNOWN + carried
     if items and not isinstance(first := items[0], Stretch):
         return concatenated((first, *each(items[1:])))
     return reworded(concatenated(each(items)), lambda text: text.removeprefix(texts(separator)[0]))
