@@ -16,6 +16,7 @@ def balanced(monkeypatch):
             "nested": context.nested,
             "catching": context.catching,
             "doubt": context.doubt,
+            "going round again": m.budget.again,
             "looping": m.frame.looping,
             "calls": m.frame.depth,
             "embedding": m.process.depth,

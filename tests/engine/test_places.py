@@ -114,3 +114,8 @@ def test_a_fault_of_ours_is_a_gap_that_says_so(monkeypatch):
     assert [(gap.reason, gap.internal) for gap in facts_of("a.sh", "ls\n").gaps] == [
         ("IndexError: list index out of range", True)
     ]
+
+
+def test_a_syntax_error_is_placed_on_its_first_line_only():
+    (gap,) = facts_of("a.py", "a = 1\nb = [[2,\n3 3\n").gaps
+    assert (gap.span.line, gap.span.end_line, gap.span.end_column) == (2, 2, 9)

@@ -1,0 +1,106 @@
+"""What is followed again and again costs few steps after the first time. Steps are counted, and nothing is timed."""
+
+import pytest
+from analysing import CATALOGUE
+
+from skilllint.engine import limits
+from skilllint.engine.machine.history import Budget
+from skilllint.run.analysis import analyse_script
+from skilllint.skill.model import SkillFile
+
+FILLER = "".join(f"    v{n} = len(str({n}))\n" for n in range(30))
+HELPER = "".join(f"ls d{n}\n" for n in range(30))
+
+
+@pytest.fixture
+def follow(monkeypatch):
+    """The steps that the first of some files takes, and its facts."""
+    spend, spent = Budget.spend, []
+    monkeypatch.setattr(Budget, "spend", lambda self, steps: (spent.append(steps), spend(self, steps)))
+
+    def follow(files):
+        spent.clear()
+        skill = {path: SkillFile(path, text.encode()) for path, text in files.items()}
+        facts = analyse_script(next(iter(files)), skill, CATALOGUE)
+        assert facts.gaps == ()
+        return sum(spent), facts
+
+    return follow
+
+
+@pytest.mark.parametrize(
+    ("ending", "call"),
+    [
+        ("return a", "f('a')"),
+        ("return a[0]", "f(['a', {'k': 'b'}])"),
+        ("return a", "f(c + 'a')"),
+        ("return a", "f(c == 'x')"),
+        ("return a", "f(['a', *sys.argv[1:]])"),
+        ("return {'k': [a]}", "f('a')"),
+        ("log.append(a)", "f('a')"),
+        ("return A()", "f('a')"),
+        ("return os.path", "f('a')"),
+        ("a.append('x'); a.pop()", "f(log)"),
+        ("global n; n += 1", "f('a')"),
+    ],
+)
+def test_an_equal_call_is_answered_from_a_summary(follow, ending, call):
+    start = "import os, sys\nclass A: pass\nlog, n, c = [], 0, 'x' if os.getcwd() else 'y'\n"
+    program = f"{start}def f(a):\n{FILLER}    {ending}\n"
+    once, often = (follow({"a.py": program + f"{call}\n" * times})[0] for times in (1, 10))
+    assert often < 3 * once
+
+
+def test_a_script_that_is_started_alike_is_followed_once(follow):
+    once, often = (follow({"a.sh": "sh b.sh x\n" * times, "b.sh": HELPER})[0] for times in (1, 5))
+    assert often < 1.5 * once
+
+
+def test_a_costly_script_is_at_last_followed_for_any_arguments(follow):
+    starts = "".join(f"sh b.sh f{n}\n" for n in range(40)) + 'sort "$(sh b.sh "$1")"\n'
+    once = follow({"a.sh": "sh b.sh x\n", "b.sh": HELPER})[0]
+
+    steps, facts = follow({"a.sh": starts, "b.sh": HELPER + 'touch "$1"\n'})
+
+    assert steps < limits.RERUN_STEPS + 7 * once
+    assert {"f0", "f1", "f2"} <= {effect.file for effect in facts.effects}
+    assert "f39" not in {effect.file for effect in facts.effects}
+    assert {flow.span.line for flow in facts.flows if flow.span.path == "a.sh"} == {41}
+
+
+def test_a_script_that_starts_itself_as_it_was_started_is_not_followed_again(follow):
+    plain, again = (follow({"a.sh": HELPER + last})[0] for last in ("", 'sh "$0" "$@"\n'))
+    assert again < 1.5 * plain
+    facts = follow({"a.sh": '[ "$1" ] || sh "$0" b\ntouch -- "$1"\n'})[1]
+    assert "b" in {effect.file for effect in facts.effects}
+
+
+UNFINISHED = "its loops and callbacks take too long to follow to their end"
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "a = b = 'x'\nfor _ in os.listdir(): a, b = b, 'y'\nprint(a)",
+        "def f(a, b):\n    if os.getcwd(): f(b, 'y')\nf('x', 'x')",
+        "import atexit\na = 'x'\natexit.register(lambda: print(a))\na = 'y'",
+        "print(1); sys.modules\ndef f(): pass",
+    ],
+)
+def test_code_that_there_is_no_budget_to_follow_again_is_opaque(follow, monkeypatch, program):
+    files = {"a.py": f"import os, sys\n{program}\n"}
+    assert follow(files)[1].effects == ()
+
+    monkeypatch.setattr("skilllint.engine.machine.machine.Budget", lambda: Budget(left_again=-1000))
+
+    assert [(effect.kind, effect.what) for effect in follow(files)[1].effects] == [("opaque", UNFINISHED)]
+
+
+@pytest.mark.parametrize("body", ["text += 'a'", "total += 1", "log.append(name)", "last = name", "print(name)"])
+def test_a_loop_that_reads_nothing_that_it_changes_takes_one_turn(follow, body):
+    start = "import os\ntext, total, log, last = '', 0, [], ''\n"
+    straight, looped = (
+        follow({"a.py": f"{start}{head}:\n{FILLER}    {body}\n"})[0]
+        for head in ("if name := os.getcwd()", "for name in os.listdir()")
+    )
+    assert looped < 1.5 * straight
