@@ -1,6 +1,7 @@
 """Drafts as their owner sees them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,10 @@ from skilllint.skill.metadata import declared_tier
 from skilllint.skill.model import MANIFEST, Skill
 from skillpack.bundles.zips import SHORT
 from skillpack.drafts.generate import as_warning
+from skillpack.drafts.other_skills import skill_file
+from skillpack.drafts.plan import Unfit
+from skillpack.drafts.reading import read_plan
+from skillpack.drafts.redaction import redact
 from skillpack.drafts.store import DISABLED_MANIFEST, DraftRecord, Status, draft_files, status_of
 
 _MAX_LISTED = 8
@@ -66,7 +71,17 @@ def load_draft(drafts: Path, name: str, record: DraftRecord, catalogue: Catalogu
     skill = skill_from_files(draft_files(drafts / name), name, name)
     report = lint_skill(skill, Config(catalogue=catalogue), trusted=False)
     state = Status.EDITED if status_of(drafts, name, record) is Status.EDITED else ""
-    return Draft(name, skill, record, tuple(map(as_warning, report.findings)), state)
+    return Draft(name, skill, record, (*map(as_warning, report.findings), *_outdated(record, catalogue)), state)
+
+
+def _outdated(record: DraftRecord, catalogue: Catalogue) -> Iterator[str]:
+    """An earlier release drafted some calls that are now skipped. Its drafts stay, with a warning."""
+    for command, folder in dict.fromkeys((call.command, call.folder) for call in record.calls):
+        if redact(command, catalogue) != command:
+            yield "it holds a token or password, and so does drafts.json"
+        with suppress(Unfit):
+            if file := skill_file(read_plan(command, catalogue), folder, catalogue):
+                yield f"it runs another skill's script, in `{file}`, where the gate can't judge it"
 
 
 def draft_json(draft: Draft, drafts: Path, *, whole: bool = False) -> dict[str, Any]:

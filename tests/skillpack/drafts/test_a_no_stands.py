@@ -40,6 +40,15 @@ def test_other_scripts_and_looking_at_a_skill_are_drafted(tmp_path):
     assert (len(drafts), skipped) == (3, {})
 
 
+def test_an_earlier_releases_draft_gets_a_warning(tmp_path):
+    draft(tmp_path / ".skill-drafts", "uptime", "free", "df")
+    state = tmp_path / ".skill-drafts/drafts.json"
+    text = state.read_text().replace('"df"', '"bash /srv/skills/report/a.sh"')
+    state.write_text(text.replace('"free"', '"lftp -u me,zebra nas"'))
+    script, password, plain = (made["warnings"] for made in run_json("skillpack", "review", cwd=tmp_path)["drafts"])
+    assert "another skill's script" in script[0] and "password" in password[0] and plain == []
+
+
 def test_what_the_gate_stopped_and_passwords_stay_out(tmp_path):
     rows = [
         ("frob one", "refused", "PreToolUse:Bash hook error: skilllint gate: it writes"),
