@@ -15,12 +15,15 @@ from skilllint.engine.machine.machine import Machine
 from skilllint.languages.powershell import nodes
 from skilllint.languages.powershell.binding import Bound, Given, bind_words
 from skilllint.languages.powershell.catalogue import Cmdlet
+from skilllint.languages.powershell.dotnet import as_files
 from skilllint.languages.powershell.models import MODELS, Call, mapped
 from skilllint.languages.powershell.streams import any_item, sequence, text
 from skilllint.languages.powershell.variables import opaque, set_environment, write
 from skilllint.model.holes import NUMBER, REMOTE, UNKNOWN
 
 _DRIVE = re.compile(r"(?i)(?:[\w.]+/)?(env|environment|function|alias|variable)::?/?(.*)", re.S)
+_WILDCARD = re.compile(r"[*?]+")
+_SHARE = re.compile(r"//([\w.-]*\w)[/@]")
 _INTO_VARIABLE = ("OutVariable", "ErrorVariable", "WarningVariable", "InformationVariable", "PipelineVariable")
 
 
@@ -94,6 +97,8 @@ def _match(m: Machine, cmdlet: Cmdlet, named: dict[str, Value]) -> Match:
     if leaves := m.spell(any_item(m, named[entry["leaf"]])) if entry.get("leaf") in named else []:
         outputs = [Use("output", f"{use.value}/{leaf}") for use in uses if use.role == "output" for leaf in leaves]
         uses = [use for use in uses if use.role != "output"] + outputs
+    shares = (_SHARE.match(use.value) for use in uses if use.role in PATH_ROLES)
+    uses = uses + [Use("host", share[1]) for share in shares if share]
     effect, _, does = entry.get("effect", "read").partition(": ")
     network = entry.get("network", False)
     host = network if isinstance(network, str) else ""
@@ -124,13 +129,9 @@ def _result(m: Machine, returns: str, call: Call, match: Match) -> Value:
     paths = [use.value for use in match.uses if use.role in ("path", "output")]
     if returns == "content" and (known := [recall(m, each) for each in paths]) and None not in known:
         return join(known)
-    if returns == "path" and paths and not any("*" in each or "?" in each for each in paths):
-        names = [use.value for use in match.uses if use.role == "output"] or paths
-        return join(names)
-    if returns == "children" and paths:
-        return join([f"{each}/{UNKNOWN}" for each in paths])
-    if returns == "scratch":
-        return m.scratch()
+    if returns in ("path", "children", "scratch"):
+        found = [_WILDCARD.sub(UNKNOWN, each) + f"/{UNKNOWN}" * (returns == "children") for each in paths or ["."]]
+        return as_files(m, [m.scratch()] if returns == "scratch" else found if match.uses else [f"./{UNKNOWN}"])
     plain: dict[str, Value] = {"nothing": None, "data": UNKNOWN, "content": UNKNOWN, "truth": MAYBE}
     plain |= {"number": NUMBER, "remote": REMOTE, "same": call.piped}
     return plain[returns] if returns in plain else m.derived(call.name, UNKNOWN, *call.named.values())

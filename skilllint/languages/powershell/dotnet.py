@@ -119,3 +119,14 @@ def element_of(m: Machine, owner: Value, key: Value) -> Value:
         return join([each, found]) if isinstance(each, str) and is_known(each) else found
 
     return join([element(each) for each in options(owner) if each not in (None, NULL)] or [UNKNOWN])
+
+
+def as_files(m: Machine, paths: list[str]) -> Value:
+    """A file's object is held as its path. The paths are noted, since `Replace` means another thing on a file."""
+    for path in paths:
+        m.process.functions.cell(f"\0file {path}", True)
+    return join(paths)
+
+
+def may_be_file(m: Machine, value: Value) -> bool:
+    return any(m.process.functions.get(f"\0file {path}") for path in m.spell(any_item(m, value)))

@@ -19,7 +19,7 @@ from skilllint.engine.machine.contents import field_of, keys_of, list_of, put
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.powershell import nodes
 from skilllint.languages.powershell.catalogue import dotnet_spelling, is_listed
-from skilllint.languages.powershell.dotnet import cast, construct, element_of, key_of, property_of
+from skilllint.languages.powershell.dotnet import cast, construct, element_of, key_of, may_be_file, property_of
 from skilllint.languages.powershell.functions import call
 from skilllint.languages.powershell.models import evaluate, filtered, mapped
 from skilllint.languages.powershell.streams import NULL, any_item, for_each_item, given, or_null
@@ -139,6 +139,9 @@ def access(m: Machine, node: nodes.Access) -> Value:
     m.at = node.at
     if node.arguments is None:
         return join([property_of(m, owner, name) for name in names])
+    is_text = isinstance(node.owner, nodes.Access | ir.Format)  # as `$file.FullName` is
+    if "replace" in map(str.lower, names) and not is_text and may_be_file(m, owner):
+        opaque(m, ".Replace", "may be called on a file, which it would move over another")
     receivers = [each for each in options(owner) if each not in (None, NULL)] or [UNKNOWN]
     texts = [each for each in receivers if isinstance(each, str)]
     receivers = [each for each in receivers if not isinstance(each, str)] + ([join(texts)] if texts else [])
