@@ -9,7 +9,7 @@ from skilllint.catalogue.roles import SHELL
 from skilllint.engine import ir, limits
 from skilllint.engine.document import Document
 from skilllint.engine.domain.strings import listing
-from skilllint.engine.domain.values import Cell, Closure, Record, Stretch, Value
+from skilllint.engine.domain.values import Cell, Closure, Record, Stretch, Value, objects_in
 from skilllint.engine.effects.programs import finish, lowered_file, new_module, record_errors, run_top_level
 from skilllint.engine.interpreter.dispatch import Interpreter
 from skilllint.engine.interpreter.escapes import judge_escapes
@@ -148,6 +148,10 @@ def _call_everything(m: Machine) -> None:
             m.state.stopped = False
             for method in methods:
                 call_later(m, bound(method, instance))
+    # Whoever loads it can reach these too, however deep they lie.
+    for held in objects_in(*m.process.scope.values()):
+        if isinstance(held, Closure) and held.source.path == m.process.path:
+            call_later(m, held)
 
 
 def _own_functions(m: Machine, value: Value, depth: int) -> list[Closure]:

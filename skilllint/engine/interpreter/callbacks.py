@@ -140,7 +140,9 @@ def _call_with(m: Machine, function: Value, arguments: Arguments) -> Value:
     returned = []
     for option in present(function):
         if isinstance(option, Closure):
-            returned.append(listen(m, option, arguments, None if arguments.positional else UNKNOWN))
+            returned.append(
+                listen(m, option, arguments, None if arguments.positional or arguments.keywords else UNKNOWN)
+            )
         elif is_function(option) or isinstance(option, Record):
             returned.append(_maybe_invoke(m, option, arguments))
     return join(returned)

@@ -11,13 +11,11 @@ from skilllint.engine.domain.values import (
     Native,
     Pattern,
     Record,
-    Stretch,
     Text,
     Truth,
     Value,
     elements,
     join,
-    many,
     options,
 )
 from skilllint.engine.interpreter.callbacks import run_callbacks
@@ -40,7 +38,7 @@ from skilllint.engine.interpreter.members import member, own_member
 from skilllint.engine.interpreter.models import methods
 from skilllint.engine.interpreter.models.functions import environment_method, model_named
 from skilllint.engine.interpreter.signatures import variants
-from skilllint.engine.machine.contents import keys_of, part_of, present, put
+from skilllint.engine.machine.contents import disorder, keys_of, part_of, present, put
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
@@ -131,10 +129,10 @@ def _follow_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, rece
 def _change_unseen(m: Machine, values: list[Value]) -> None:
     """A library function that we don't model has put some of the others in the first."""
     added = join([part for value in values[1:] for part in (value, *_parts(m, value))])
-    for changed in options(values[0]) if values[1:] else ():
+    for changed in options(values[0]) if values else ():
         if isinstance(changed, List):
-            m.state.grow(changed, Stretch(((many(join([*elements(changed.items), added])),),)))
-        elif isinstance(changed, Record):
+            disorder(m, changed, *([added] if values[1:] else []))
+        elif isinstance(changed, Record) and values[1:]:
             is_named = len(values) == 3 and isinstance(values[1], str)
             for name in keys_of(m, values[1]) if is_named else [REST]:
                 put(m, changed, name, join([values[2], *_parts(m, values[2])]) if is_named else added, surely=False)

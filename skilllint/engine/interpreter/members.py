@@ -15,9 +15,7 @@ from skilllint.engine.domain.values import (
     Text,
     Truth,
     Value,
-    bounded,
     join,
-    many,
     options,
 )
 from skilllint.engine.interpreter.callbacks import bound_method
@@ -29,8 +27,10 @@ from skilllint.engine.interpreter.models.collections import is_among
 from skilllint.engine.interpreter.models.command_lines import cli_command
 from skilllint.engine.interpreter.models.functions import VALUES, partly_applied
 from skilllint.engine.machine.contents import (
+    disorder,
     each_of,
     element_at,
+    in_any_order,
     is_exact,
     is_whole_input,
     items_of,
@@ -237,7 +237,13 @@ def store(m: Machine, owner: Value, key: Value, value: Value) -> None:
 
 def _store_item(m: Machine, array: List, key: Value, value: Value) -> None:
     items = array.items
-    if isinstance(key, int) and 0 <= key < len(items) and is_exact(items[: key + 1]):
-        replace_items(m, array, (*items[:key], value, *items[key + 1 :]))
+    if (
+        isinstance(key, int)
+        and -len(items) <= key <= len(items)
+        and is_exact(items[: key + 1] if key >= 0 else items[key:])
+    ):
+        replace_items(m, array, (*items[:key], value, *items[key:][1:]))
+    elif isinstance(key, int) and key > 0 and is_exact(items[:1]):
+        replace_items(m, array, (*items[:1], *in_any_order((*items[1:], value))))
     else:
-        replace_items(m, array, bounded((*items, many(value))))
+        disorder(m, array, *([] if isinstance(key, str) and m.vocabulary.says("length", key) else [value]))

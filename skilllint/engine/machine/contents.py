@@ -9,6 +9,7 @@ from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import (
     REST,
     Api,
+    Item,
     Items,
     List,
     Record,
@@ -147,7 +148,8 @@ def slice_of(m: Machine, value: Value, start: Value, stop: Value) -> Value:
             if bounds and is_exact(items):
                 return m.state.new_list(items[bounds])
             if isinstance(start, int | None) and (start or 0) >= 0:
-                return m.state.new_list(dropping(items, start or 0))
+                rest = dropping(items, start or 0)
+                return m.state.new_list(rest if stop is None else (*rest[:1], *map(_optional, rest[1:])))
             return list_of(m, join(elements(items)))
         if isinstance(option, str) and bounds and is_known(option):
             return option[bounds]
@@ -156,20 +158,36 @@ def slice_of(m: Machine, value: Value, start: Value, stop: Value) -> Value:
     return join([cut(option) for option in options(value)])
 
 
+def _optional(item: Item) -> Item:
+    return item if isinstance(item, Stretch) and item.repeats else Stretch(((item,), ()), weight=weight((item,)))
+
+
 def replace_items(m: Machine, array: List, items: Items) -> None:
     m.state.grow(array, Stretch((items,)))
 
 
+def in_any_order(items: Items) -> Items:
+    """Any of these elements, in any order."""
+    return (many(join(found)),) if (found := elements(items)) else ()
+
+
+def disorder(m: Machine, array: List, *added: Item) -> None:
+    """For a change that we can't work out, which may have moved or removed any element."""
+    replace_items(m, array, in_any_order((*array.held.options[0], *added)))
+
+
 def splice(m: Machine, array: List, start: Value, stop: Value, items: Items) -> None:
-    """Put these items in the place of a slice. Where that place isn't known, they go at the end."""
+    """Put these items in the place of a slice. Where that place isn't known, the order is lost."""
     if isinstance(start, int | None) and isinstance(stop, int | None) and is_exact(array.items[:stop]):
         spliced = list(array.items)
         spliced[start:stop] = items
         replace_items(m, array, bounded(tuple(spliced)))
     elif start is None and stop is None:
         replace_items(m, array, items)
+    elif isinstance(start, int) and start > 0 and is_exact(array.items[:start]):
+        replace_items(m, array, (*array.items[:start], *in_any_order((*array.items[start:], *items))))
     else:
-        extend(m, array, items)
+        disorder(m, array, *items)
 
 
 def extend(m: Machine, array: List, items: Items, *, at_start: bool = False) -> None:

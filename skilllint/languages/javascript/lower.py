@@ -157,6 +157,8 @@ def _binary(low: Lowering, node: Node) -> ir.Expr:
 
 def _unary(low: Lowering, node: Node) -> ir.Expr:
     operator, operand = low.field_text(node, "operator"), low.field(node, "argument")
+    if operator == "delete" and isinstance(operand, ir.Member | ir.Index):
+        return ir.Block([ir.Assign(operand, ir.NOTHING), ir.UNDECIDED])
     if operator in ("typeof", "void", "delete"):
         return ir.Block([operand, ir.Const(UNKNOWN)])
     return ir.Not(operand) if operator == "!" else lowering.signed(operator, operand)

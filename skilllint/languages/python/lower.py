@@ -81,7 +81,11 @@ def _subscript(low: Lowering, node: Node) -> ir.Expr:
             bounds.append(ir.NOTHING)
         else:
             bounds[-1] = low(child)
-    return ir.Slice(owner, bounds[0], bounds[1] if len(bounds) == 2 else ir.Const(NUMBER))
+    return (
+        ir.Slice(owner, bounds[0], bounds[1])
+        if len(bounds) == 2
+        else ir.Slice(owner, ir.Block([*bounds, ir.Const(NUMBER)]), ir.NOTHING)
+    )
 
 
 def _unary(low: Lowering, node: Node) -> ir.Expr:
@@ -211,10 +215,12 @@ def _assert(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _delete(low: Lowering, node: Node) -> ir.Expr:
-    """Only taking words off a list matters, which is the same as replacing them with none."""
+    """Taking words off a list is the same as replacing them with none, and a missing key as one that holds nothing."""
     target = lowering.inner(low, node)
     if isinstance(target, ir.Index) and isinstance(target.key, ir.Const) and isinstance(target.key.value, int):
         target = ir.Slice(target.owner, target.key, ir.Const(target.key.value + 1 or None))
+    if isinstance(target, ir.Index):
+        return ir.Assign(target, ir.NOTHING)
     return ir.Assign(target, ir.ListOf([])) if isinstance(target, ir.Slice) else target
 
 

@@ -15,19 +15,23 @@ from skilllint.engine.domain.values import (
     Stretch,
     Truth,
     Value,
+    bounded,
     elements,
     join,
+    many,
     options,
     taint,
+    weight,
 )
 from skilllint.engine.interpreter.callbacks import apply, is_function, mapped
 from skilllint.engine.machine.contents import (
     copy_fields,
+    disorder,
     dropping,
     each_of,
     element_at,
-    extend,
     field_of,
+    in_any_order,
     is_exact,
     is_whole_input,
     items_of,
@@ -116,6 +120,7 @@ def position_of(m: Machine, array: List, arguments: Arguments) -> Value:
 def sort(m: Machine, array: List, arguments: Arguments) -> Value:
     for function in filter(is_function, (*elements(arguments.positional), *arguments.keywords.values())):
         apply(m, function, each_of(m, array))
+    disorder(m, array)
     return array
 
 
@@ -123,13 +128,27 @@ def take(m: Machine, array: List, position: Value) -> Value:
     """`pop` and `shift`."""
     items = items_of(m, array)
     if not isinstance(position, int):
+        disorder(m, array)
         return each_of(m, array)
     if position == 0:
         replace_items(m, array, dropping(items, 1))
     elif position == -1 and is_exact(items) and not m.frame.looping:
         replace_items(m, array, items[:-1])
     elif position == -1 and items and isinstance(last := items[-1], Stretch):
-        replace_items(m, array, (*items[:-1], last._replace(skipped=last.skipped + 1)))
+        replace_items(
+            m,
+            array,
+            (
+                *items[:-1],
+                last._replace(skipped=last.skipped + 1)
+                if last.repeats
+                else many(join([*elements((last,))] or [UNKNOWN])),
+            ),
+        )
+    elif is_exact(items) and -len(items) <= position < len(items) and not m.frame.looping:
+        replace_items(m, array, (*items[:position], *items[position:][1:]))
+    elif items:
+        disorder(m, array)
     value = element_at(m, items, position)
     return UNKNOWN if value is None else value
 
@@ -139,7 +158,7 @@ def insert(m: Machine, array: List, arguments: Arguments) -> None:
     if isinstance(index, int) and is_exact(items[:index]):
         replace_items(m, array, (*items[:index], arguments.at(1), *items[index:]))
     else:
-        extend(m, array, (arguments.at(1),))
+        disorder(m, array, arguments.at(1))
 
 
 def cut(m: Machine, array: List, arguments: Arguments) -> Value:
@@ -152,10 +171,14 @@ def cut(m: Machine, array: List, arguments: Arguments) -> Value:
 
 def remove(m: Machine, array: List, arguments: Arguments) -> None:
     """Only a constant can be told from the other elements, as when `--dry-run` is taken off a command line."""
-    word = arguments.at(0)
-    if isinstance(word, str) and word.isascii() and word in array.items:
-        index = array.items.index(word)
-        replace_items(m, array, (*array.items[:index], *array.items[index + 1 :]))
+    word, items = arguments.at(0), array.items
+    if isinstance(word, str) and word.isascii() and word in items:
+        index = items.index(word)
+        replace_items(m, array, (*items[:index], *items[index + 1 :]))
+    else:  # any of them may go, but hardly the program
+        replace_items(
+            m, array, bounded((*items[:1], *(Stretch(((item,), ()), weight=weight((item,))) for item in items[1:])))
+        )
 
 
 def concat(m: Machine, array: List, arguments: Arguments) -> Value:
@@ -175,6 +198,18 @@ def get(m: Machine, record: Record, arguments: Arguments) -> Value:
         for option in present(field_of(m, record, key))
     ]
     return join([*found, arguments.at(1)])
+
+
+def take_field(m: Machine, record: Record, arguments: Arguments) -> Value:
+    value, keys = get(m, record, arguments), keys_of(m, arguments.at(0))
+    for key in [key for key in record.cells if key in keys or REST in keys]:
+        put(m, record, key, None, surely=keys == [key])
+    return value
+
+
+def clear(m: Machine, record: Record, arguments: Arguments) -> None:
+    for key in list(record.cells):
+        put(m, record, key, None)
 
 
 def set_field(m: Machine, record: Record, arguments: Arguments, *, surely: bool = True) -> None:
@@ -211,6 +246,11 @@ def collected(m: Machine, arguments: Arguments) -> Value:
         if any(map(is_function, options(function))):
             apply(m, function, each_of(m, array))
     return array
+
+
+def reordered(m: Machine, arguments: Arguments) -> Value:
+    """`sorted`, `reversed` and sets."""
+    return m.state.new_list(in_any_order(items_of(m, collected(m, arguments))))
 
 
 def _is_surely_function(value: Value) -> bool:

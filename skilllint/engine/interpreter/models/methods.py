@@ -20,6 +20,7 @@ from skilllint.engine.domain.values import (
     Item,
     List,
     Pattern,
+    Text,
     Truth,
     Value,
     elements,
@@ -39,6 +40,7 @@ from skilllint.engine.interpreter.models import collections
 from skilllint.engine.interpreter.models.formatting import formatted, with_separator
 from skilllint.engine.interpreter.models.paths import lies_in, relative_to
 from skilllint.engine.machine.contents import (
+    disorder,
     each_of,
     extend,
     field_of,
@@ -84,24 +86,32 @@ def _same_but(change: Callable[[str], str]) -> Method:
     """Changing case leaves an argument as good or bad as it was."""
 
     def method(m: Machine, text: Value, arguments: Arguments) -> Value:
-        return change(text) if isinstance(text, str) and not arguments.positional else text
+        return reworded(text, change)
 
     return method
 
 
-def _trimming(change: Callable[[str], str]) -> Method:
+def _trimming(change: Callable[[str, str | None], str]) -> Method:
     """What is trimmed off may be the very thing that a guard of the rest would have refused."""
 
     def method(m: Machine, text: Value, arguments: Arguments) -> Value:
         given = arguments.at(0)
         if given is None and isinstance(text, str) and text not in m.arguments:
-            return change(text)
+            return change(text, None)
         start = change is not str.rstrip
         reshape = trimmed(symbols(given), start=start) if isinstance(given, str) else trimmed(start=start)
 
         def trim(option: Value) -> Value:
             is_part = isinstance(option, str) and option in m.arguments and not m.arguments[option].whole
-            return m.derived(f"trim {given} {start}", option, reshape=reshape) if is_part else option
+            if is_part:
+                return m.derived(f"trim {given} {start}", option, reshape=reshape)
+            if given is None or (isinstance(given, str) and is_known(given)):
+                return (
+                    reworded(option, lambda spelling: change(spelling, given))
+                    if isinstance(option, str | Text)
+                    else option
+                )
+            return join([option, m.derived("trim", UNKNOWN, option)])
 
         return join([trim(option) for option in options(text)])
 
@@ -268,11 +278,14 @@ LIST: dict[str, Method] = {
     "concatenate": collections.concat,
     "copy": lambda m, array, _: m.state.new_list(items_of(m, array)),
     "sort": collections.sort,
+    "disturb": _changing(lambda m, array, _: disorder(m, array)),
     "join": lambda m, array, a: with_separator(m, a.at(0) if a.positional else ",", items_of(m, array)),
     "entries": lambda m, array, _: collections.numbered(m, array),
 }
 RECORD: dict[str, Method] = {
     "get": collections.get,
+    "take": collections.take_field,
+    "clear": _changing(collections.clear),
     "set": _changing(collections.set_field),
     "set-default": collections.set_default,
     "update": _changing(collections.update),
