@@ -52,7 +52,7 @@ class Shape(NamedTuple):
 
 def shape_of(plan: Plan, catalogue: Catalogue) -> Shape:
     keys: list[Hashable] = []
-    slots = {}
+    slots: dict[Place, OpenOperand] = {}
     end = len(plan) - bool(trailer := _trailer(plan))
     only_reads = all(program.only_reads for program in all_programs(plan, catalogue))
     for number, stage in enumerate(plan):

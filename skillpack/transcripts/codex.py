@@ -117,7 +117,7 @@ class _Session:
                 is_open = outcome is Outcome.EXPIRED or (outcome is Outcome.TIMED_OUT and id in self.running.values())
                 if status in STATUSES and (is_open or (id == self.aborted and status == "declined")):
                     self.calls[id] = self.calls[id].ended(STATUSES[status])
-            case {"item": {"type": "CommandExecution"} as item} | ({"type": "exec_command_end"} as item):
+            case {"item": dict({"type": "CommandExecution"}) as item} | (dict({"type": "exec_command_end"}) as item):
                 self.code.item(item, time)
             case {"item": {"type": "UserMessage", "content": prompt}} | {"type": "user_message", "message": prompt}:
                 # Codex stores no reason. What the person typed straight after their no is the nearest thing.

@@ -149,7 +149,7 @@ def slice_of(m: Machine, value: Value, start: Value, stop: Value) -> Value:
                 return m.state.new_list(items[bounds])
             if isinstance(start, int | None) and (start or 0) >= 0:
                 rest = dropping(items, start or 0)
-                return m.state.new_list(rest if stop is None else (*rest[:1], *map(_optional, rest[1:])))
+                return m.state.new_list(rest if stop is None else (*rest[:1], *map(optional, rest[1:])))
             return list_of(m, join(elements(items)))
         if isinstance(option, str) and bounds and is_known(option):
             return option[bounds]
@@ -158,7 +158,7 @@ def slice_of(m: Machine, value: Value, start: Value, stop: Value) -> Value:
     return join([cut(option) for option in options(value)])
 
 
-def _optional(item: Item) -> Item:
+def optional(item: Item) -> Item:
     return item if isinstance(item, Stretch) and item.repeats else Stretch(((item,), ()), weight=weight((item,)))
 
 
@@ -168,7 +168,7 @@ def replace_items(m: Machine, array: List, items: Items) -> None:
 
 def in_any_order(items: Items) -> Items:
     """Any of these elements, in any order."""
-    return (many(join(found)),) if (found := elements(items)) else ()
+    return (Stretch(((join(found),), ()), repeats=True),) if (found := elements(items)) else ()
 
 
 def disorder(m: Machine, array: List, *added: Item) -> None:

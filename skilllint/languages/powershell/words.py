@@ -143,7 +143,9 @@ def _value(pieces: list[ir.Expr | None], at: ir.Position) -> ir.Expr:
     for is_comma, group in groupby(pieces, lambda piece: piece is None):
         found = [piece for piece in group if piece is not None]
         if not is_comma:
-            texts = [each if isinstance(each, ir.Const) else nodes.Operator("text", [each], at) for each in found]
+            texts: list[ir.Expr] = [
+                each if isinstance(each, ir.Const) else nodes.Operator("text", [each], at) for each in found
+            ]
             values.append(found[0] if len(found) == 1 else text_of(texts))
     return ir.ListOf(values) if None in pieces else values[0] if values else ir.Const("")
 

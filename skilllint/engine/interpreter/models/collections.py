@@ -4,12 +4,14 @@ from functools import reduce
 
 from skilllint.engine.domain.checks import both
 from skilllint.engine.domain.guards import membership, search
+from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import (
     NO_CHECKS,
     REST,
     Api,
     Arguments,
+    Item,
     List,
     Record,
     Stretch,
@@ -21,7 +23,6 @@ from skilllint.engine.domain.values import (
     many,
     options,
     taint,
-    weight,
 )
 from skilllint.engine.interpreter.callbacks import apply, is_function, mapped
 from skilllint.engine.machine.contents import (
@@ -37,6 +38,7 @@ from skilllint.engine.machine.contents import (
     items_of,
     keys_of,
     list_of,
+    optional,
     part_of,
     present,
     put,
@@ -44,7 +46,7 @@ from skilllint.engine.machine.contents import (
     splice,
 )
 from skilllint.engine.machine.machine import Machine
-from skilllint.model.holes import ARGUMENT, NUMBER, UNKNOWN
+from skilllint.model.holes import ARGUMENT, NUMBER, UNKNOWN, is_known
 
 
 def visit(m: Machine, source: Value, arguments: Arguments) -> Value:
@@ -175,10 +177,13 @@ def remove(m: Machine, array: List, arguments: Arguments) -> None:
     if isinstance(word, str) and word.isascii() and word in items:
         index = items.index(word)
         replace_items(m, array, (*items[:index], *items[index + 1 :]))
-    else:  # any of them may go, but hardly the program
-        replace_items(
-            m, array, bounded((*items[:1], *(Stretch(((item,), ()), weight=weight((item,))) for item in items[1:])))
-        )
+        return
+
+    def may_go(item: Item) -> bool:
+        return not is_constant or any(word in texts(each) for each in elements((item,)))
+
+    is_constant = isinstance(word, str) and is_known(word)
+    replace_items(m, array, bounded((*items[:1], *(optional(item) if may_go(item) else item for item in items[1:]))))
 
 
 def concat(m: Machine, array: List, arguments: Arguments) -> Value:
