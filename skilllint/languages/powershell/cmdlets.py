@@ -67,6 +67,9 @@ def run_cmdlet(m: Machine, cmdlet: Cmdlet, words: Given, piped: Value) -> Value:
 def _report_doubts(m: Machine, cmdlet: Cmdlet, bound: Bound) -> None:
     name, entry = cmdlet.name, cmdlet.entry
     refused = [f"-{key}" for key in entry.get("refused", "").split() if key in bound.named]
+    for key, pattern in entry.get("accepts", {}).items():
+        if key in bound.named and not all(re.match(pattern, each) for each in m.spell(bound.named[key])):
+            refused.append(f"-{key}")
     if unlisted := [*bound.strangers, *refused]:
         opaque(m, name, f"is given `{unlisted[0]}`, which its entry doesn't account for")
     elif bound.unseen is not None and entry.keys() & {"roles", "refused", "model"} and "prints" not in entry:

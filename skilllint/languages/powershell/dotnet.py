@@ -102,7 +102,7 @@ def _property(m: Machine, owner: Value, name: str, depth: int) -> Value:
             return owner
         if key in ("parent", "directory", "directoryname", "name"):
             return name_of(m, owner) if key == "name" else parent_of(m, owner)
-    return m.member(owner, dotnet_spelling(name))
+    return m.member(owner, member_name(owner, name))
 
 
 def _is_path(spelling: str) -> bool:
@@ -130,3 +130,9 @@ def as_files(m: Machine, paths: list[str]) -> Value:
 
 def may_be_file(m: Machine, value: Value) -> bool:
     return any(m.process.functions.get(f"\0file {path}") for path in m.spell(any_item(m, value)))
+
+
+def member_name(owner: Value, name: str) -> str:
+    """As the object itself spells it, if it is one that a model has built, and otherwise as the entries do."""
+    own = (key for key in owner.cells if key.lower() == name.lower()) if isinstance(owner, Record) else iter(())
+    return next(own, dotnet_spelling(name))

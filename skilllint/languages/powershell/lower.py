@@ -98,11 +98,9 @@ def _flow(low: Lowering, node: Node) -> ir.Expr:
     keyword = low.text(node.children[0]).strip().lower()
     if keyword == "return":
         return ir.Block([nodes.Emit(inner(low, node)), ir.Jump("return", ir.NOTHING)])
-    if keyword in ("exit", "throw"):
-        return nodes.Leave(keyword, inner(low, node))
-    if parts(node):
+    if keyword in ("break", "continue") and parts(node):
         return nodes.Unread("a jump to a label", [], node.byte_range)
-    return ir.Jump("break" if keyword == "break" else "continue", ir.NOTHING)
+    return nodes.Leave(keyword, inner(low, node), node.byte_range)
 
 
 def _declared(low: Lowering, node: Node) -> Iterator[nodes.Parameter]:

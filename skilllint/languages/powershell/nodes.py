@@ -48,8 +48,9 @@ class Each(ir.Extension):
 
 @dataclass(frozen=True, slots=True)
 class Leave(ir.Extension):
-    kind: str  # "exit" or "throw"
+    kind: str  # "exit", "throw", "break" or "continue"
     value: ir.Expr
+    at: ir.Position
 
 
 @dataclass(frozen=True, slots=True)

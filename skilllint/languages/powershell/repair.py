@@ -27,6 +27,7 @@ _LOOKALIKE = re.compile(
     rb"(?P<single>\xe2\x80[\x98-\x9b])|(?P<double>\xe2\x80[\x9c-\x9e])|\xe2\x80[\x80-\x8a\x93-\x95\xa8\xa9\xaf]"
     rb"|\xc2[\x85\xa0]|\xe3\x80\x80|\xe2\x81\x9f|\xe1\x9a\x80"
 )
+_TOUCHING_HASH = re.compile(rb"(?<=[^\s;{(|,\xbf])#")  # it may be part of a word, and start no comment
 _ENDED_BY = {
     "comment": None,
     "verbatim_here_string_characters": None,
@@ -46,7 +47,11 @@ def parse_powershell(data: bytes, grammar: Grammar) -> Node:
 
 
 def misread(data: bytes, root: Node) -> Iterator[ir.Position]:
-    """Typographic marks in places where they would end a string, or start a parameter, unseen."""
+    """Marks that PowerShell may read otherwise than the grammar does, which could hide code."""
+    for found in _TOUCHING_HASH.finditer(data):
+        node = root.descendant_for_byte_range(*found.span())
+        if node and node.type == "comment" and node.start_byte == found.start():
+            yield found.span()
     for found in _LOOKALIKE.finditer(data):
         node = root.descendant_for_byte_range(*found.span())
         kind = node.type if node else ""

@@ -11,15 +11,24 @@ from skilllint.engine.domain.values import (
     Record,
     Value,
     join,
+    many,
     options,
     taint,
 )
 from skilllint.engine.interpreter.members import store
-from skilllint.engine.machine.contents import field_of, keys_of, list_of, put
+from skilllint.engine.machine.contents import field_of, keys_of, list_of, put, replace_items
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.powershell import nodes
-from skilllint.languages.powershell.catalogue import dotnet_spelling, is_listed
-from skilllint.languages.powershell.dotnet import cast, construct, element_of, key_of, may_be_file, property_of
+from skilllint.languages.powershell.catalogue import is_listed
+from skilllint.languages.powershell.dotnet import (
+    cast,
+    construct,
+    element_of,
+    key_of,
+    may_be_file,
+    member_name,
+    property_of,
+)
 from skilllint.languages.powershell.functions import call
 from skilllint.languages.powershell.models import evaluate, filtered, mapped
 from skilllint.languages.powershell.streams import NULL, any_item, for_each_item, given, or_null
@@ -59,9 +68,9 @@ def _set_property(m: Machine, owner: Value, name: str, value: Value) -> None:
     if isinstance(owner, Record) and owner.kind == "data":
         put(m, owner, name.lower(), value)
     elif isinstance(owner, Record | Api):
-        m.assign(ir.Member(given(owner), dotnet_spelling(name), m.at), value)
+        m.assign(ir.Member(given(owner), member_name(owner, name), m.at), value)
     elif owner != NULL:  # a cmdlet's object may be a file or a process, which a new value changes at once
-        m.assign(ir.Member(given(owner), dotnet_spelling(name), m.at), value)
+        m.assign(ir.Member(given(owner), member_name(owner, name), m.at), value)
         if name == REST or is_listed("live-properties", name):
             opaque(m, f".{name.replace(REST, '…')}", "is assigned to, which may change a file or a process")
 
@@ -111,6 +120,11 @@ def leave(m: Machine, node: nodes.Leave) -> Value:
     if node.kind == "exit":
         m.jump(m.process.exits, value in (None, 0) if isinstance(value, int | None) else MAYBE)
         return None
+    if node.kind != "throw":
+        if node.kind not in m.frame.jumps and (m.frame.closure or (m.frame.caller and m.frame.caller.looping)):
+            m.at = node.at
+            opaque(m, node.kind, "leaves a loop outside its own function or script block")
+        return m.run(ir.Jump("break" if node.kind == "break" else "continue", ir.NOTHING))
     m.show((value,))
     # Where errors are silenced, the script goes on after a `throw`.
     silenced = any(each.lower() not in ("", "stop", "continue") for each in m.spell(lookup(m, "erroractionpreference")))
@@ -181,11 +195,23 @@ def _method(m: Machine, owner: Value, name: str, arguments: tuple[Value, ...]) -
         if key == "clone":
             return m.state.record({field: owner.get(field) for field in owner.cells})
         arguments = (key_of(first), *arguments[1:]) if arguments else ()
+    if is_listed("reordering-methods", key):
+        for array in (each for value in (owner, *arguments) for each in options(value) if isinstance(each, List)):
+            replace_items(m, array, (many(join([any_item(m, array), UNKNOWN + taint(*arguments)])),))
+    if isinstance(owner, Api):
+        arguments = tuple(_climbing_with_slashes(m, each) for each in arguments)
     if is_listed("plain-methods", key) and not isinstance(owner, Api):
         return m.derived(key, UNKNOWN, owner, *arguments)
-    result = m.invoke_method(owner, dotnet_spelling(name), Arguments(arguments))
+    result = m.invoke_method(owner, member_name(owner, name), Arguments(arguments))
     is_change = isinstance(owner, List | Record) and result is owner and key in ("add", "addrange", "insert", "remove")
     return None if is_change else result
+
+
+def _climbing_with_slashes(m: Machine, value: Value) -> Value:
+    """On Windows, `\\..` leads out of a scratch folder too."""
+    if not any("\\.." in each for each in m.spell(value)):
+        return value
+    return join([each.replace("\\", "/") for each in m.spell(value)])
 
 
 def _set_variable(m: Machine, name: Value, value: Value, *target: Value) -> None:
