@@ -20,7 +20,7 @@ class Names(NamedTuple):
     patterns: list[tuple[str, str, str, Table]]  # each with the text before its first star and after its last
 
 
-class Library(NamedTuple):
+class LibraryEntries(NamedTuple):
     """A module's table, made ready for looking members up."""
 
     language: str
@@ -31,20 +31,20 @@ class Library(NamedTuple):
     surveys: tuple[str, ...]
     found: dict[str, Table | None]  # the answers so far
     prefix: str = ""  # the member of `base` that this module is like
-    base: "Library | None" = None
+    base: "LibraryEntries | None" = None
 
 
-def library(catalogue: Catalogue, language: str, name: str) -> Library | None:
+def library(catalogue: Catalogue, language: str, name: str) -> LibraryEntries | None:
     key = f"{language} {name}"
     if key not in catalogue.compiled:
         catalogue.compiled[key] = None  # in case a user's `like` goes in a circle
         if (table := catalogue.module(language, name)) is not None:
             catalogue.compiled[key] = _prepared(catalogue, language, name, table)
-    prepared: Library | None = catalogue.compiled[key]
+    prepared: LibraryEntries | None = catalogue.compiled[key]
     return prepared
 
 
-def _prepared(catalogue: Catalogue, language: str, name: str, table: Table) -> Library:
+def _prepared(catalogue: Catalogue, language: str, name: str, table: Table) -> LibraryEntries:
     like, _, prefix = table.get("like", "").partition(" ")
     base = library(catalogue, language, like) if like else None
     default = _entry(table.get("default", base.default if base else "opaque"))
@@ -56,7 +56,7 @@ def _prepared(catalogue: Catalogue, language: str, name: str, table: Table) -> L
     named = (name if each == OWN_SURVEY else each for each in lists.get("surveys", "").split())
     surveys = [each for each in named if each in survey_names(language)]
     surveys += inherited.surveys if inherited else ()
-    return Library(language, default, members, properties, reads, tuple(surveys), {}, prefix, base)
+    return LibraryEntries(language, default, members, properties, reads, tuple(surveys), {}, prefix, base)
 
 
 def _owners_table(catalogue: Catalogue, language: str, name: str) -> Table:
@@ -80,7 +80,7 @@ def _entry(written: str | Table) -> Table:
     return {"effect": effect, "does": does.strip()}
 
 
-def listed_member(known: Library, path: str) -> Table | None:
+def listed_member(known: LibraryEntries, path: str) -> Table | None:
     """The member's own entry. None if only the library's default covers it."""
     if path not in known.found:
         entry = _among_members(known, path) or _among_readers(known, path.rpartition(".")[2] or CALLED)
@@ -90,18 +90,18 @@ def listed_member(known: Library, path: str) -> Table | None:
     return known.found[path]
 
 
-def _among_members(known: Library, path: str) -> Table | None:
+def _among_members(known: LibraryEntries, path: str) -> Table | None:
     entry = _named(known.members, path or CALLED)
     if entry is None and known.base:
         return _among_members(known.base, f"{known.prefix}.{path}".strip("."))
     return entry
 
 
-def _among_readers(known: Library, name: str) -> Table | None:
+def _among_readers(known: LibraryEntries, name: str) -> Table | None:
     return READS if name in known.reads else surveyed(known.language, known.surveys, name)
 
 
-def listed_property(known: Library, path: str) -> Table | None:
+def listed_property(known: LibraryEntries, path: str) -> Table | None:
     """What assigning to a property does. None if it only changes the object."""
     entry = _named(known.properties, path)
     if entry is None and known.base:

@@ -17,7 +17,11 @@ def own_files(subject: Subject) -> Iterator[Finding]:
     parts = plugin_parts(plugin)
     yield from parts.problems
     yield from (finding for page in parts.pages for finding in subject.target.findings(page))
-    paths = {*parts.files, *(each.path for script in scripts for each in (script, *script.loads))}
+    paths = {
+        *parts.files,
+        *(script.path for script in scripts),
+        *(load.path for each in scripts for load in each.loads),
+    }
     own = replace(plugin, files={path: file for path, file in plugin.files.items() if path in paths})
     for check in (secret, hidden_text, crlf_script):
         yield from check(subject._replace(skill=own))

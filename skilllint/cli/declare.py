@@ -18,7 +18,7 @@ from skilllint.skill.ignores import Ignores
 from skilllint.skill.misnamed import load_for_check
 
 if TYPE_CHECKING:
-    from skilllint.run.declaring import Declaration
+    from skilllint.run.declaring import Declared
 
 _PATHS = typer.Argument(help="Repositories or skills. Default: the working directory.")
 _DIFF = typer.Option("--diff", help="Print the changes as a diff, and write nothing.")
@@ -39,7 +39,7 @@ def declare(
     say = (lambda text: warn(text.removesuffix("\n"))) if diff else write  # only the patch goes to stdout
     ignores = Ignores()
     skills = select_skills(paths or [], Overrides(config=config, isolated=isolated), ignores=ignores)
-    done: list[Declaration] = []
+    done: list[Declared] = []
     for path, settings in skills:
         faults: list[Finding] = []
         with guarded(Span(path.as_posix()), faults):
@@ -63,7 +63,7 @@ def declare(
     raise typer.Exit(SkillError.exit_code if len(done) < len(skills) else 0)
 
 
-def _outcome(found: "Declaration") -> str:
+def _outcome(found: "Declared") -> str:
     hosts = f"contacts {', '.join(found.hosts)}" if found.hosts else ""
     if found.tier is not None:
         return "; ".join(filter(None, (f"tier {found.tier.label}", hosts)))

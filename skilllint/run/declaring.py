@@ -24,7 +24,7 @@ from skilllint.skill.model import Skill
 
 
 @dataclass(frozen=True)
-class Declaration:
+class Declared:
     change: FixedFile | None = None
     tier: Tier | None = None  # that was written
     hosts: tuple[str, ...] = ()  # that were added
@@ -32,9 +32,9 @@ class Declaration:
     errors: tuple[Located, ...] = ()  # findings that the declaration makes errors
 
 
-def declaration(path: Path, skill: Skill, config: Config, follower: Follower = AFRESH) -> Declaration:
+def declaration(path: Path, skill: Skill, config: Config, follower: Follower = AFRESH) -> Declared:
     if obstacle := _obstacle(path, skill):
-        return Declaration(left=obstacle)
+        return Declared(left=obstacle)
     config = config_for_place(path, skill, config)
     targets = targets_for(skill, config)
     key = "lucia.tier" if any(target.name == "lucia" for target in targets) else "skilllint.tier"
@@ -42,16 +42,16 @@ def declaration(path: Path, skill: Skill, config: Config, follower: Follower = A
     # A tier makes more scripts count as entry points, so the skill is analysed as it will be.
     promising = skill if has_tier else with_setting(skill, key, Tier.DESTRUCTIVE.label)
     if promising is None:
-        return Declaration(left="its `metadata` is written in a form that can't be added to")
+        return Declared(left="its `metadata` is written in a form that can't be added to")
     report = lint_skill(promising, replace(config, ignore=()), follower=follower)
     if not report.facts.scripts and not _doubts(skill, report.facts, config):
-        return Declaration(left="it has no scripts")
+        return Declared(left="it has no scripts")
     doubts = [found.message for found in report.findings if found.rule == INTERNAL_ERROR]
     # Nothing that we failed to judge can need more than the highest tier.
     doubts += [] if report.facts.tier is Tier.DESTRUCTIVE else _doubts(skill, report.facts, config)
     if doubts:
         more = f" (and {len(doubts) - 1} more)" if doubts[1:] else ""
-        return Declaration(left=f"it can't be judged: {doubts[0]}{more}")
+        return Declared(left=f"it can't be judged: {doubts[0]}{more}")
 
     tier = None if has_tier else report.facts.tier
     declared = skill if tier is None else with_setting(skill, key, tier.label) or skill
@@ -59,10 +59,10 @@ def declaration(path: Path, skill: Skill, config: Config, follower: Follower = A
     declared, hosts = with_hosts(declared, hosts)
     left = "it has a tier already" if has_tier else ""
     if declared is skill:
-        return Declaration(left=left)
+        return Declared(left=left)
     old, new = (version.files[skill.manifest].data for version in (skill, declared))
     change = FixedFile(user_path(skill.root, skill.manifest), old, new)
-    return Declaration(change, tier, hosts, left, _new_errors(skill, declared, config, follower))
+    return Declared(change, tier, hosts, left, _new_errors(skill, declared, config, follower))
 
 
 def _obstacle(path: Path, skill: Skill) -> str:

@@ -13,7 +13,7 @@ from skilllint.model.facts import Facts
 from skilllint.report.gathering import gathered
 from skilllint.report.model import Located
 from skilllint.run.context import config_for_place, without_files_around
-from skilllint.run.declaring import Declaration, declaration
+from skilllint.run.declaring import Declared, declaration
 from skilllint.run.follower import Follower
 from skilllint.run.lint import judge
 from skilllint.run.locate import locate
@@ -44,7 +44,7 @@ class Checked:
         return Path(os.path.relpath(place, self.skill.root)).as_posix()
 
     @cached_property
-    def declaration(self) -> Declaration:
+    def declaration(self) -> Declared:
         return declaration(self.path, self.skill, self.config, self.follower)
 
 

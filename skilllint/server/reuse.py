@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from skilllint.engine.document import Document
 from skilllint.engine.entry import follow_file, follow_snippet
-from skilllint.engine.machine.world import Script, World
+from skilllint.engine.machine.world import ScriptFile, World
 from skilllint.model.facts import ScriptFacts
 from skilllint.model.snippets import Snippet
 from skilllint.run.follower import Follower
@@ -39,7 +39,7 @@ class _Kept(NamedTuple):
 @dataclass(frozen=True)
 class _NotedScript:
     path: str
-    script: Script
+    script: ScriptFile
     read: dict[str, bytes]
 
     @property

@@ -19,13 +19,13 @@ from skilllint.skill.model import MANIFEST, Skill
 from skillpack.bundles.install import install
 from skillpack.cli.options import IntoOption, NameArgument, PathsArgument, SkillsOption, own_config, shown_path
 from skillpack.sources.library import Card, builtin_skills, cards, find_skill, local_skills
-from skillpack.sources.starters import Language, renamed_copy, starter
+from skillpack.sources.starters import StarterLanguage, renamed_copy, starter
 
 
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="Lower-case letters, digits and hyphens.")],
     language: Annotated[
-        Language | None, typer.Option("--language", "--lang", help="Of the starter's script. By default, shell.")
+        StarterLanguage | None, typer.Option("--language", "--lang", help="Of the starter's script. By default, shell.")
     ] = None,
     original: Annotated[
         str | None, typer.Option("--from", metavar="SKILL", help="Copy this skill: a name, a path or a built-in.")
@@ -36,7 +36,9 @@ def new(
     """Start a skill from a working starter, or copy one."""
     if original and language:
         raise SkillError("a copy keeps its language, so give --from or --language, not both")
-    files = list(renamed_copy(name, find_skill(original)[1]) if original else starter(name, language or Language.SHELL))
+    files = list(
+        renamed_copy(name, find_skill(original)[1]) if original else starter(name, language or StarterLanguage.SHELL)
+    )
     folder = shown_path(install(files, into, name))
     if output is OutputFormat.JSON:
         print_json({"name": name, "path": folder, "files": [file.path for file in files]})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from skillpack.drafts.marks import MARK, Origin, names_in
+from skillpack.drafts.marks import MARK, WordSource, names_in
 from skillpack.drafts.plan import PlainWord, Unfit
 from skillpack.drafts.strict_shell import NEEDS_SHELL
 
@@ -44,7 +44,7 @@ def expanded(source: str, look_up: Lookup, *, assigned: bool = False) -> PlainWo
         if is_active and part.kind != "text":
             if not value.is_one_word or " " in value.text or (len(parts) == 1 and not value.text):
                 raise Unfit(NEEDS_SHELL + f"splitting `${part.text}` into words")
-            split = len(parts) == 1 and bool(MARK.fullmatch(value.text) and names_in(value.text, Origin.OUTPUT))
+            split = len(parts) == 1 and bool(MARK.fullmatch(value.text) and names_in(value.text, WordSource.OUTPUT))
         if value.home and text:
             raise Unfit(NEEDS_SHELL + "the home folder in the middle of a word")
         home |= value.home

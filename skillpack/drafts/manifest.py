@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from skilllint.model.tiers import Tier
-from skillpack.drafts.marks import Origin, names_in
+from skillpack.drafts.marks import WordSource, names_in
 from skillpack.drafts.plan import Plan, as_line, every_stage
 from skillpack.drafts.recipe import Recipe, RecipeParameter
 from skillpack.drafts.store import name_in_header
@@ -46,7 +46,7 @@ def write_manifest(name: str, description: str, recipe: Recipe, tier: Tier, note
 
 def needed_settings(plan: Plan) -> list[str]:
     texts = (text for stage in every_stage(plan) for text in stage.texts)
-    return list(dict.fromkeys(name for text in texts for name in names_in(text, Origin.ENVIRONMENT)))
+    return list(dict.fromkeys(name for text in texts for name in names_in(text, WordSource.ENVIRONMENT)))
 
 
 def template(recipe: Recipe) -> Plan:

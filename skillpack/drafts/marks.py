@@ -8,7 +8,7 @@ import re
 from enum import StrEnum
 
 
-class Origin(StrEnum):
+class WordSource(StrEnum):
     FIXED = "w"  # one of a loop's fixed words
     MATCH = "m"  # a path that fits a loop's wildcard
     FACT = "f"  # what `date` or `hostname` prints
@@ -19,11 +19,11 @@ class Origin(StrEnum):
 MARK = re.compile("\ue000(?P<origin>[a-z])(?P<name>[A-Za-z0-9_]+)\ue001")
 
 
-def mark(origin: Origin, name: str) -> str:
+def mark(origin: WordSource, name: str) -> str:
     return f"\ue000{origin}{name}\ue001"
 
 
-def names_in(text: str, *origins: Origin) -> list[str]:
+def names_in(text: str, *origins: WordSource) -> list[str]:
     return [found["name"] for found in MARK.finditer(text) if found["origin"] in origins]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate, chain, count, takewhile
 
 from skilllint.catalogue.data import Catalogue
-from skillpack.drafts.marks import MARK, Origin, names_in
+from skillpack.drafts.marks import MARK, WordSource, names_in
 from skillpack.drafts.plan import Plan, Program, all_programs, flat, programs
 from skillpack.drafts.policy import policy
 from skillpack.drafts.shapes import Shape
@@ -81,7 +81,7 @@ def _file(program: Program, varying: Container[str]) -> str:
 def _service(program: Program, url: str) -> str:
     """Whose address it is, by its host or its token, and the last word of its path."""
     host, *path = url.partition("?")[0].rpartition("://")[2].split("/")
-    variables = (name.partition("_")[0] for word in program.words for name in names_in(word, Origin.ENVIRONMENT))
+    variables = (name.partition("_")[0] for word in program.words for name in names_in(word, WordSource.ENVIRONMENT))
     labels = (
         label
         for label in re.split("[.:]", host)[:2]

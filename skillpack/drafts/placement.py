@@ -13,7 +13,7 @@ from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.operands import operands
 from skilllint.catalogue.roles import CODE_ROLES, INTERPRETED_ROLES
 from skilllint.model.holes import UNKNOWN
-from skillpack.drafts.marks import MARK, Origin, names_in, pieces
+from skillpack.drafts.marks import MARK, WordSource, names_in, pieces
 from skillpack.drafts.plan import Program, Stage, Unfit, programs
 from skillpack.drafts.policy import policy
 
@@ -25,26 +25,28 @@ def check_placement(stage: Stage, catalogue: Catalogue) -> None:
     if stage.is_plain:
         return
     for file in filter(None, (stage.stdin, stage.stdout, *(word for word in stage.words if word.glob or stage.is_cd))):
-        if names_in(file.text, Origin.OUTPUT, Origin.ENVIRONMENT):
+        if names_in(file.text, WordSource.OUTPUT, WordSource.ENVIRONMENT):
             raise Unfit(f"may read credentials or change any file, since `{file.text}` could be any path")
     chain = list(programs(stage.texts, catalogue))
     for at, origin, value in _values(stage):
         program = next(program for program in reversed(chain) if program.start <= at)
         roles = {use.role for use in program.match.uses if value in use.value and use.role != "command"}
-        is_code = roles & (INTERPRETED_ROLES | CODE_ROLES) and not (origin is Origin.FACT and program.match.elsewhere)
+        is_code = roles & (INTERPRETED_ROLES | CODE_ROLES) and not (
+            origin is WordSource.FACT and program.match.elsewhere
+        )
         if is_code or program.start == at or (stage.texts[0] == "printf" and at == 1):
             raise Unfit(f"lets `{value}` become a command or code")
-        if origin is Origin.ENVIRONMENT:
+        if origin is WordSource.ENVIRONMENT:
             _check_setting(value, stage.texts[at], program, roles)
-        elif origin is Origin.OUTPUT and not stage.only_prints:
+        elif origin is WordSource.OUTPUT and not stage.only_prints:
             _check_output(stage, program, roles, catalogue)
-        elif origin is Origin.MATCH and roles & {"url", "host", "body", "domain"}:
+        elif origin is WordSource.MATCH and roles & {"url", "host", "body", "domain"}:
             raise Unfit(f"sends local files' names out, with `{program.match.name}`")
 
 
-def _values(stage: Stage) -> Iterator[tuple[int, Origin, str]]:
+def _values(stage: Stage) -> Iterator[tuple[int, WordSource, str]]:
     for at, text in enumerate(stage.texts):
-        yield from ((at, Origin(found["origin"]), found[0]) for found in MARK.finditer(text))
+        yield from ((at, WordSource(found["origin"]), found[0]) for found in MARK.finditer(text))
 
 
 def _check_setting(value: str, word: str, program: Program, roles: set[str]) -> None:
@@ -52,7 +54,7 @@ def _check_setting(value: str, word: str, program: Program, roles: set[str]) -> 
         return
     if not (program.reaches_network or "password" in roles) or roles.difference(policy()["values"]["setting_roles"]):
         raise Unfit(f"would print or misuse `{value}`: a draft takes only a token or an address from the environment")
-    is_token = any(map(is_token_variable, names_in(value, Origin.ENVIRONMENT)))
+    is_token = any(map(is_token_variable, names_in(value, WordSource.ENVIRONMENT)))
     for use in program.uses("url", "host"):
         found = _HOST.match(use.value)
         if found and value in found[1] and (is_token or len(pieces(found[1])) > 1):

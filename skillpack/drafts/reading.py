@@ -13,7 +13,7 @@ from skilllint.model.facts import Exposure, Sink
 from skilllint.model.tiers import Tier
 from skilllint.run.analysis import analyse_command
 from skillpack.drafts.agreement import check_agreement
-from skillpack.drafts.marks import MARK, Origin, names_in
+from skillpack.drafts.marks import MARK, WordSource, names_in
 from skillpack.drafts.placement import check_placement
 from skillpack.drafts.plan import (
     PlainWord,
@@ -58,7 +58,7 @@ def read_plan(line: str, catalogue: Catalogue, depth: int = 0) -> Plan:
     if sum(not stage.only_prints for stage in every_stage(plan)) > MAX_STAGES:
         raise Unfit(f"is a whole script, with more than {MAX_STAGES} commands")
     plan = _vetted(plan, catalogue, depth)
-    if any(names_in(word.text, Origin.ENVIRONMENT) for stage in flat(plan) for word in stage.words):
+    if any(names_in(word.text, WordSource.ENVIRONMENT) for stage in flat(plan) for word in stage.words):
         for use in facts.secrets:
             if use.exposure is Exposure.LEAKED:
                 raise Unfit(f"would leak a secret: {use.what}")
@@ -162,10 +162,10 @@ def _vetted(plan: Plan, catalogue: Catalogue, depth: int) -> Plan:
 
 def _rounds(loop: Stage, catalogue: Catalogue, depth: int) -> Plan:
     """A wildcard's matches are judged as values found at run time, and then once more as the wildcard itself."""
-    if names_in(loop.variable, Origin.OUTPUT):
+    if names_in(loop.variable, WordSource.OUTPUT):
         body = tuple(with_words(stage, partial(_as_one_word, loop.variable)) for stage in loop.body)
         return tuple(flat(_vetted(body, catalogue, depth)))
-    if names_in(loop.variable, Origin.MATCH):
+    if names_in(loop.variable, WordSource.MATCH):
         _vetted(loop.body, catalogue, depth)
     rounds: list[Stage] = []
     for item in loop.words:
@@ -214,7 +214,7 @@ def _remote(line: str, catalogue: Catalogue, depth: int) -> Plan:
     plan = read_plan(MARK.sub("0", line), catalogue, depth + 1)
     for stage in every_stage(plan):
         texts = " ".join(word.text for word in stage.all_words)
-        if stage.kind == "source" or names_in(texts, Origin.OUTPUT, Origin.ENVIRONMENT):
+        if stage.kind == "source" or names_in(texts, WordSource.OUTPUT, WordSource.ENVIRONMENT):
             raise Unfit("needs a shell on the other machine for a value that a draft can't check there")
     return tuple(flat(plan))
 

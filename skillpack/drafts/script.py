@@ -11,7 +11,7 @@ from itertools import count, groupby, takewhile
 from skilllint.catalogue.data import Catalogue
 from skilllint.model.holes import HOLE
 from skillpack.drafts import script_parts as parts
-from skillpack.drafts.marks import MARK, Origin, names_in, pieces
+from skillpack.drafts.marks import MARK, WordSource, names_in, pieces
 from skillpack.drafts.plan import NULL_DEVICE, PlainWord, Plan, Stage, every_stage, programs
 from skillpack.drafts.policy import policy
 from skillpack.drafts.recipe import Recipe, RecipeParameter
@@ -73,7 +73,7 @@ def _without_strings(code: str) -> str:
 def _settings_needed(plan: Plan) -> Iterator[str]:
     """A variable that is missing stops the script before anything has run, unless a file may yet set it."""
     stages = takewhile(lambda stage: stage.kind != "source", every_stage(plan))
-    names = (name for stage in stages for text in stage.texts for name in names_in(text, Origin.ENVIRONMENT))
+    names = (name for stage in stages for text in stage.texts for name in names_in(text, WordSource.ENVIRONMENT))
     return (f"setting({_literal(name)})" for name in dict.fromkeys(names))
 
 
@@ -201,7 +201,7 @@ class _Writer:
     def _piece(self, text: str, printed: bool, starts_word: bool) -> str:
         if not (found := MARK.fullmatch(text)):
             return self.variables.get(text) or _literal(text)
-        if found["origin"] == Origin.ENVIRONMENT:
+        if found["origin"] == WordSource.ENVIRONMENT:
             return f"setting({_literal(found['name'])}{', starts_word=True' * starts_word})"
         if text in self.checked:
             return f"each_{found['name']}"

@@ -36,7 +36,7 @@ class OpenOperand(NamedTuple):
     option: str = ""  # that it is the value of, if the two can be moved or left out together
 
 
-class Place(NamedTuple):
+class OperandKey(NamedTuple):
     """Says which operands of two calls are the same one."""
 
     stage: int
@@ -47,12 +47,12 @@ class Place(NamedTuple):
 class Shape(NamedTuple):
     plan: Plan
     key: Hashable
-    slots: Mapping[Place, OpenOperand]
+    slots: Mapping[OperandKey, OpenOperand]
 
 
 def shape_of(plan: Plan, catalogue: Catalogue) -> Shape:
     keys: list[Hashable] = []
-    slots: dict[Place, OpenOperand] = {}
+    slots: dict[OperandKey, OpenOperand] = {}
     end = len(plan) - bool(trailer := _trailer(plan))
     only_reads = all(program.only_reads for program in all_programs(plan, catalogue))
     for number, stage in enumerate(plan):
@@ -61,8 +61,8 @@ def shape_of(plan: Plan, catalogue: Catalogue) -> Shape:
             continue
         limits = _limits(stage, catalogue, number) if only_reads and stage.joiner != "|" else {}
         key, found = stage_shape(stage, catalogue, number, list(limits.values()))
-        slots |= {Place(number, at): slot for at, slot in enumerate(found)}
-        slots |= {Place(number, 0, name): slot for name, slot in limits.items()}
+        slots |= {OperandKey(number, at): slot for at, slot in enumerate(found)}
+        slots |= {OperandKey(number, 0, name): slot for name, slot in limits.items()}
         is_piped = number + 1 < end and plan[number + 1].joiner == "|"
         stderr = stage.stderr if stage.stdout or is_piped else ""
         if number < end:

@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from itertools import count
 
 from skillpack.drafts.expansion import Part, Value, expanded
-from skillpack.drafts.marks import MARK, Origin, mark, names_in
+from skillpack.drafts.marks import MARK, WordSource, mark, names_in
 from skillpack.drafts.plan import NULL_DEVICE, PlainWord, Plan, Stage, Unfit, as_line
 from skillpack.drafts.policy import policy
 from skillpack.drafts.strict_shell import NEEDS_SHELL, Redirection, Written, parse
@@ -52,7 +52,9 @@ class _Words:
         if part.kind == "command":
             commands = _stages(parse(part.text), self.scope.inner())
             is_fact = any(re.fullmatch(pattern, as_line(commands)) for pattern in policy()["values"]["facts"])
-            found = mark(Origin.FACT if is_fact else Origin.OUTPUT, f"output{next(self.scope.numbers)}{self.suffix}")
+            found = mark(
+                WordSource.FACT if is_fact else WordSource.OUTPUT, f"output{next(self.scope.numbers)}{self.suffix}"
+            )
             self.inputs.append((found, commands))
             return Value(found)
         if part.text == "HOME":
@@ -61,7 +63,7 @@ class _Words:
             return value
         if part.text in self.scope.values or not _INHERITED.fullmatch(part.text) or _is_shells(part.text):
             raise Unfit(NEEDS_SHELL + f"the variable `${part.text}`, whose value the log doesn't hold")
-        return Value(mark(Origin.ENVIRONMENT, part.text))
+        return Value(mark(WordSource.ENVIRONMENT, part.text))
 
 
 def read_stages(line: str) -> Plan:
@@ -130,16 +132,16 @@ def _loop(command: Written, scope: _Scope) -> Stage:
     if any(MARK.search(item.text) for item in items):
         if len(items) > 1 or not items[0].split:
             raise Unfit(NEEDS_SHELL + "a loop over anything but fixed words, wildcards or one command's output")
-        origin = Origin.OUTPUT
+        origin = WordSource.OUTPUT
     else:
-        origin = Origin.MATCH if any(item.glob for item in items) else Origin.FIXED
+        origin = WordSource.MATCH if any(item.glob for item in items) else WordSource.FIXED
     is_one_word = all(item.glob or re.fullmatch(r"[^ *?\[]+", item.text) for item in items)
     variable = mark(origin, command.variable)
     inner.values[command.variable] = Value(variable, is_one_word=is_one_word)
     body = _stages(command.body, inner)
     own = inner.values.keys() - scope.values.keys()
     if inner.exported != scope.exported or any(
-        own.intersection(names_in(word.text, Origin.ENVIRONMENT)) for each in body for word in each.all_words
+        own.intersection(names_in(word.text, WordSource.ENVIRONMENT)) for each in body for word in each.all_words
     ):
         raise Unfit(NEEDS_SHELL + "a variable that one round of a loop hands to the next")
     scope.values |= dict.fromkeys(own)

@@ -15,7 +15,7 @@ from skillpack.bundles.bundle import require_whole
 from skillpack.sources.library import is_builtin
 
 
-class Language(StrEnum):
+class StarterLanguage(StrEnum):
     SHELL = "shell"
     PYTHON = "python"
     JAVASCRIPT = "javascript"
@@ -97,13 +97,13 @@ if (!/^\\/[A-Za-z0-9_./-]*$/.test(path)) {
 process.exitCode = spawnSync("df", ["-h", path], { stdio: "inherit", timeout: 30_000 }).status ?? 1;
 """
 _SCRIPTS = {
-    Language.SHELL: SkillFile("scripts/main.sh", _SHELL.encode(), executable=True),
-    Language.PYTHON: SkillFile("scripts/main.py", _PYTHON.encode(), executable=True),
-    Language.JAVASCRIPT: SkillFile("scripts/main.mjs", _JAVASCRIPT.encode(), executable=True),
+    StarterLanguage.SHELL: SkillFile("scripts/main.sh", _SHELL.encode(), executable=True),
+    StarterLanguage.PYTHON: SkillFile("scripts/main.py", _PYTHON.encode(), executable=True),
+    StarterLanguage.JAVASCRIPT: SkillFile("scripts/main.mjs", _JAVASCRIPT.encode(), executable=True),
 }
 
 
-def starter(name: str, language: Language) -> list[SkillFile]:
+def starter(name: str, language: StarterLanguage) -> list[SkillFile]:
     script = _SCRIPTS[language]
     manifest = _MANIFEST.format(name=_as_yaml(name), title=name.replace("-", " ").capitalize(), script=script.path)
     return [SkillFile(MANIFEST, manifest.encode()), script]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skillpack.transcripts.codex_code_mode import CodeMode, Script
+from skillpack.transcripts.codex_code_mode import CodeCell, CodeMode
 from skillpack.transcripts.codex_output import OTHER_TOOLS, SHELL_TOOLS, STATUSES, outcome_of, shell_call
 from skillpack.transcripts.log import Log, parse_row
 from skillpack.transcripts.model import RAN, Outcome, ShellCall, field, text_of
@@ -51,7 +51,7 @@ class _Session:
         self.running: dict[str, str] = {}  # the call behind each process that outlived its wait
         self.polls: dict[str, str] = {}  # the call that each `write_stdin` waits for
         self.aborted = ""  # the call that ended the turn
-        self.aborted_script: Script | None = None
+        self.aborted_script: CodeCell | None = None
         self.folder = ""
 
     def wants(self, line: str) -> bool:

@@ -23,7 +23,7 @@ _CAUGHT = re.compile(
 
 
 @dataclass
-class Script:
+class CodeCell:
     time: object
     asked: list[ShellCall] = default(default_factory=list)  # those that no item has answered
     ended: list[ShellCall] = default(default_factory=list)  # from items
@@ -38,12 +38,12 @@ class Script:
 
 class CodeMode:
     def __init__(self, log: Log) -> None:
-        self.scripts: list[Script] = []
+        self.scripts: list[CodeCell] = []
         self._log = log
-        self._open: dict[str, Script] = {}  # by the id of the call that will answer for it
-        self._cells: dict[str, Script] = {}  # those that outlived their wait
-        self._processes: dict[str, Script] = {}  # those whose command did
-        self._asking: dict[str, Script] = {}  # the latest to ask for each command
+        self._open: dict[str, CodeCell] = {}  # by the id of the call that will answer for it
+        self._cells: dict[str, CodeCell] = {}  # those that outlived their wait
+        self._processes: dict[str, CodeCell] = {}  # those whose command did
+        self._asking: dict[str, CodeCell] = {}  # the latest to ask for each command
 
     def begin(self, id: str, code: str, time: object, folder: str) -> None:
         from skillpack.transcripts.codex_script import requests_of
@@ -51,7 +51,7 @@ class CodeMode:
         if id in self._open:  # a row that is written again is no new call
             return
         requests = requests_of(code)
-        script = self._open[id] = Script(time, computed=not code, in_order=requests.in_order)
+        script = self._open[id] = CodeCell(time, computed=not code, in_order=requests.in_order)
         self.scripts.append(script)
         for tool, arguments in requests.calls:
             if tool in SHELL_TOOLS and (call := shell_call(arguments, time, folder)):
@@ -70,7 +70,7 @@ class CodeMode:
         if script := self._cells.pop(cell, None):
             self._open[id] = script
 
-    def answer(self, id: str, output: object) -> Script | None:
+    def answer(self, id: str, output: object) -> CodeCell | None:
         """Note how a script ended, if `id` is one's."""
         if not (script := self._open.pop(id, None)):
             return None
@@ -93,7 +93,7 @@ class CodeMode:
             self._note_result(script, parse_row(last))
         return script
 
-    def _note_result(self, script: Script, result: object) -> None:
+    def _note_result(self, script: CodeCell, result: object) -> None:
         """A script that prints a tool's whole result shows its exit code, or that the command still runs."""
         if field(result, "wall_time_seconds") is None or len(script.asked) + len(script.polled) != 1:
             return
@@ -112,7 +112,7 @@ class CodeMode:
         if not line or not outcome:
             return  # the script's own ending then speaks for the command
         if not self.scripts:
-            self.scripts.append(Script(time, outcome=Outcome.RAN))
+            self.scripts.append(CodeCell(time, outcome=Outcome.RAN))
         script = self._asking.get(line, self.scripts[-1])
         if call := next((call for call in script.asked if call.command == line), None):
             script.asked.remove(call)
@@ -128,7 +128,7 @@ class CodeMode:
             for call in self._settled(script):
                 yield call.ended(call.outcome, script.reason) if call.outcome is Outcome.DECLINED else call
 
-    def _settled(self, script: Script) -> Iterator[ShellCall]:
+    def _settled(self, script: CodeCell) -> Iterator[ShellCall]:
         ended, asked, outcome = script.ended, script.asked, script.outcome
         reason = script.notice if outcome is Outcome.REFUSED else ""
         explained = any(call.outcome is Outcome.DECLINED for call in ended)
@@ -150,7 +150,7 @@ class CodeMode:
         self._log.not_understood["exec"] += unsure
 
 
-def _culprit(script: Script) -> int | None:
+def _culprit(script: CodeCell) -> int | None:
     """Which of the unanswered commands ended the script, if that is certain."""
     commands = [call.command for call in script.asked]
     if not commands or script.computed:

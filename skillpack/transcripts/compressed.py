@@ -11,7 +11,7 @@ MAX_GROWTH = 1000  # times the compressed size
 _ALWAYS_ALLOWED = 32 * 2**20
 
 
-class Unpacked(io.RawIOBase):
+class Decompressed(io.RawIOBase):
     """The bytes of the log. They end where the file is cut off or damaged, and `is_whole` then says so."""
 
     def __init__(self, name: str, file: Any, size: int) -> None:

@@ -8,7 +8,15 @@ from skilllint.catalogue.sql import judge_sql
 from skilllint.engine.domain.scratch import is_listed, scratch_data
 from skilllint.engine.effects.paths import absolute
 from skilllint.engine.effects.requests import contact
-from skilllint.engine.effects.scratch import OPENED, Reach, is_linking, is_own_file, note_links, note_replaced, reach_of
+from skilllint.engine.effects.scratch import (
+    OPENED,
+    Extent,
+    is_linking,
+    is_own_file,
+    note_links,
+    note_replaced,
+    reach_of,
+)
 from skilllint.engine.effects.sinks import as_path, in_program, in_query, under_folder
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind, Privilege, Sink
@@ -82,7 +90,7 @@ def _as_named(m: Machine, text: str) -> str:
 def _changes_lasting_file(m: Machine, match: Match) -> bool:
     paths = values_of(match, *_CHANGES)
     full = paths if match.elsewhere else [each for path in paths for each in absolute(m, path)]
-    return any(reach_of(m, path) is Reach.LASTING for path in full)
+    return any(reach_of(m, path) is Extent.LASTING for path in full)
 
 
 def _run_unread(m: Machine, name: str, code: str) -> None:
@@ -106,9 +114,9 @@ def change_file(m: Machine, name: str, path: str, role: str, does: str = "", *, 
         under_folder(m, name, path)
     for full in [path] if elsewhere else absolute(m, path):
         reach = reach_of(m, full, follows_link=role == "output" and not is_linking(name))
-        if reach is Reach.DOUBTFUL:
+        if reach is Extent.DOUBTFUL:
             m.effect(EffectKind.OPAQUE, name, f"`{name}` {verb} a path that may lead out of its scratch folder")
-        elif reach is Reach.LASTING:
+        elif reach is Extent.LASTING:
             folder = full.removesuffix(path.removeprefix("./"))
             as_path(m, f"{{}} chooses the folder in which `{name}` {verb}", folder, minor=True)
             file = shown(full)

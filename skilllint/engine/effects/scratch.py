@@ -26,24 +26,24 @@ _TEMP_VARIABLE = "TMPDIR"
 _DESCRIPTORS = ("/dev/fd/", "/proc/self/fd/")
 
 
-class Reach(Enum):
+class Extent(Enum):
     SCRATCH = auto()
     DOUBTFUL = auto()  # in a scratch folder, unless a part that we don't know leads out of it
     LASTING = auto()
 
 
-def reach_of(m: Machine, path: str, *, follows_link: bool = True) -> Reach:
+def reach_of(m: Machine, path: str, *, follows_link: bool = True) -> Extent:
     """Deleting or moving a link doesn't follow it."""
     if path in STREAMS or path.startswith((OPENED, *_DESCRIPTORS)):
-        return Reach.SCRATCH
+        return Extent.SCRATCH
     in_tmp = m.world.provisions.tmp_is_scratch and not m.process.elsewhere and (path + "/").startswith("/tmp/")
     if not in_tmp and (path == SCRATCH or not path.startswith(SCRATCH)):  # alone, it is the folder of all such files
-        return Reach.LASTING
+        return Extent.LASTING
     if _climbs_out(path.removeprefix(SCRATCH)) or may_climb(m, path, "parent"):
-        return Reach.LASTING
+        return Extent.LASTING
     if any(_is_below(path, link) or (follows_link and _is_below(path + "/", link)) for link in m.files.links):
-        return Reach.LASTING
-    return Reach.DOUBTFUL if ANY_PATH.search(path) else Reach.SCRATCH
+        return Extent.LASTING
+    return Extent.DOUBTFUL if ANY_PATH.search(path) else Extent.SCRATCH
 
 
 def _climbs_out(path: str) -> bool:
@@ -68,7 +68,7 @@ def note_links(m: Machine, name: str, sources: list[str], outputs: list[str]) ->
     full = [each for source in sources for each in absolute(m, source)]
     leads_out = is_linking(name)
     if leads_out and full and all(source.startswith(SCRATCH) and ".." not in source for source in sources):
-        leads_out = any(reach_of(m, source) is not Reach.SCRATCH for source in full)
+        leads_out = any(reach_of(m, source) is not Extent.SCRATCH for source in full)
     is_moving = any(_is_below(source + "/", link) for source in full for link in m.files.links)
     if leads_out or (is_moving and is_listed(name, scratch_data()["moving"])):
         for path in (each for output in outputs for each in absolute(m, output)):

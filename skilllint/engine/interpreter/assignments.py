@@ -49,9 +49,9 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
             else:
                 assign(m, part, _unpacked(m, value, position if position < spread else position - len(target.items)))
     elif isinstance(target, ir.RecordOf):
-        for key, part in target.fields:
-            names = keys_of(m, m.run(key)) if key else []
-            assign(m, part, join([member(m, value, field) for field in names]) if key else value)
+        for name, part in target.fields:
+            names = keys_of(m, m.run(name)) if name else []
+            assign(m, part, join([member(m, value, field) for field in names]) if name else value)
 
 
 def _unpacked(m: Machine, value: Value, position: int) -> Value:

@@ -12,7 +12,7 @@ from skilllint.engine.source import Source
 from skilllint.model.facts import ScriptFacts
 
 
-class Script(Protocol):
+class ScriptFile(Protocol):
     """What the engine needs of a skill's file."""
 
     @property
@@ -35,7 +35,7 @@ class Provisions:
 
 @dataclass(frozen=True)
 class World:
-    files: Mapping[str, Script]
+    files: Mapping[str, ScriptFile]
     catalogue: Catalogue
     language: Callable[[str], Language[Any]]
     provisions: Provisions
