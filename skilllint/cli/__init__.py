@@ -9,6 +9,9 @@ from skilllint.model.errors import INTERRUPTED
 def main() -> None:
     gc.disable()  # Imports make many objects and no garbage. `run` switches it on again.
     try:
+        from skilllint.cli.direct import run_directly
+
+        run_directly(sys.argv[1:])
         from skilllint.cli.app import app
         from skilllint.report.console import run
     except KeyboardInterrupt:

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from skilllint.report.console import ConfigOption, warn, write
+from skilllint.cli.direct import tell
+from skilllint.report.console import ConfigOption
 
 
 def gate(
@@ -26,8 +27,4 @@ def gate(
     """
     from skilllint.gate.answer import answer
 
-    exit_code, output, reason = answer(host, skills or (), config, may_ask=not no_ask)
-    write(output)
-    if reason:
-        warn(reason)
-    raise typer.Exit(exit_code)
+    tell(*answer(host, skills or (), config, may_ask=not no_ask))

@@ -13,6 +13,7 @@ from skilllint.catalogue.endpoints import is_endpoint
 from skilllint.config.patterns import Patterns, read_patterns
 from skilllint.hosts import TARGETS
 from skilllint.model.errors import SkillError
+from skilllint.model.file_names import CONFIG_NAMES
 from skilllint.model.findings import Finding, Severity
 from skilllint.model.rulebook import FAMILIES, rules
 from skilllint.model.suggestions import one_of
@@ -20,7 +21,6 @@ from skilllint.skill.metadata import HOST_OR_VARIABLE
 from skilllint.skill.model import MANIFEST
 
 VERSION = 1
-FILE_NAMES = (".skilllint.toml", "skilllint.toml", "pyproject.toml")  # the first one in a folder wins
 ALL = "ALL"
 _MAX_BYTES = 1024 * 1024
 
@@ -81,7 +81,7 @@ def load_config(start: Path, explicit: Path | None = None) -> Config:
 
 
 def config_in(folder: Path) -> Config | None:
-    files = (folder / name for name in FILE_NAMES)
+    files = (folder / name for name in CONFIG_NAMES)
     return next(filter(None, map(_read, filter(os.path.isfile, files))), None)
 
 

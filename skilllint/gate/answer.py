@@ -5,12 +5,10 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from skilllint.gate.places import Places
-from skilllint.gate.verdict import objections
-from skilllint.hosts import HOOKS
-from skilllint.hosts.hook import GATE_PREFIX
+from skilllint.gate.quick import runs_no_skill
+from skilllint.hooks import HOOKS
+from skilllint.hooks.hook import GATE_PREFIX
 from skilllint.model.errors import SkillError
-from skilllint.model.faults import debugging
 from skilllint.model.suggestions import one_of
 
 # The hosts block on this code alone. Every other failure of ours ends with it too, so the gate fails closed.
@@ -27,9 +25,16 @@ def answer(host: str, skills: Sequence[Path] = (), config: Path | None = None, *
     read_call, skill_folders, question = HOOKS[one_of("host", host, HOOKS)]
     try:
         call = read_call()
+        if runs_no_skill(call, config):
+            return Answer()
+        from skilllint.gate.places import Places
+        from skilllint.gate.verdict import objections
+
         places = Places([call.cwd], chain((folder.absolute() for folder in skills), skill_folders(call.cwd)))
         found = [*objections(call, places, host, config)]
     except Exception as error:  # a Refusal's own exit code would let the call through
+        from skilllint.model.faults import debugging
+
         if debugging():
             raise
         cause = error if isinstance(error, SkillError | OSError) else f"internal error: {error!r}"

@@ -23,9 +23,9 @@ from skilllint.catalogue.match import Match
 from skilllint.catalogue.roles import CODE_ROLES, LANGUAGE_ROLES, RUNNING_ROLES, SHELL
 from skilllint.gate.places import Places
 from skilllint.gate.tools import plugin_skills, tool_lines
-from skilllint.hosts.hook import ToolCall
-from skilllint.hosts.lectic import SKILLS_PLUGIN
 from skilllint.model.facts import Command, EffectKind, ScriptFacts
+from skilllint.hooks.hook import ToolCall
+from skilllint.hooks.lectic import SKILLS_PLUGIN
 from skilllint.model.holes import HOLE, is_known, without_holes
 from skilllint.model.languages import language_of
 from skilllint.run.analysis import analyse_command
@@ -94,6 +94,9 @@ def _command_runs(command: Command, match: Match | None, places: Places) -> Iter
     for word in command.texts[1 : max((use.index for use in running), default=0)]:
         if is_known(word):  # `env -C DIR ...`, `uv run --directory=DIR ...`
             places.enter(word.rpartition("=")[2])
+    for use in match.uses if match and running else ():
+        if use.role == "folder" and is_known(use.value):  # `env -CDIR ...`
+            places.enter(use.value)
     for use in running:
         if use.role in ("script", "code"):
             yield from _scripts(use.value, places)

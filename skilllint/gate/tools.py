@@ -8,8 +8,8 @@ from pathlib import Path
 from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
 from skilllint.gate.places import Places
-from skilllint.hosts.hook import NAMES_A_COMMAND, ToolCall
-from skilllint.hosts.lectic import SKILLS_PLUGIN, plugin_request
+from skilllint.hooks.hook import NAMES_A_COMMAND, ToolCall
+from skilllint.hooks.lectic import SKILLS_PLUGIN, plugin_request
 from skilllint.model.errors import SkillError
 
 

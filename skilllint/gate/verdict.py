@@ -12,7 +12,7 @@ from skilllint.catalogue.data import Catalogue
 from skilllint.gate.objection import Objection, Unit, own_config
 from skilllint.gate.places import Places, skills_around
 from skilllint.gate.scripts import ScriptRun, find_runs
-from skilllint.hosts.hook import ToolCall
+from skilllint.hooks.hook import ToolCall
 from skilllint.model.errors import SkillError
 from skilllint.model.grants import SHELL_TOOLS
 from skilllint.report.terminal import printable

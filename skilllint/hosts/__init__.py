@@ -16,13 +16,12 @@ from skilllint.hosts import (
     opencode,
     zeno,
 )
-from skilllint.hosts.hook import Hook
 from skilllint.hosts.target import LeftOut, Packing, Target
 from skilllint.model.suggestions import one_of
 from skilllint.skill.metadata import metadata
 from skilllint.skill.model import Skill
 
-__all__ = ["HOOKS", "TARGETS", "LeftOut", "Packing", "Target", "default_target", "target_named"]
+__all__ = ["TARGETS", "LeftOut", "Packing", "Target", "default_target", "target_named"]
 
 TARGETS: Mapping[str, Target] = {
     host.TARGET.name: host.TARGET
@@ -41,7 +40,6 @@ TARGETS: Mapping[str, Target] = {
         opencode,
     )
 }
-HOOKS: Mapping[str, Hook] = {name: hook for name in sorted(TARGETS) if (hook := TARGETS[name].hook)}
 
 
 def target_named(name: str) -> Target:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from skilllint.hosts.claude_code_hook import HOOK
 from skilllint.hosts.standard import STANDARD_KEYS
 from skilllint.hosts.target import Target, no_fault
 from skilllint.model.findings import Finding, Severity, Span
@@ -97,5 +96,4 @@ TARGET = Target(
     max_description=None,
     weigh=_weigh,
     findings=_findings,
-    hook=HOOK,
 )

@@ -2,9 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
-from pathlib import Path
 
-from skilllint.hosts.hook import Hook, folders_above, home_folder, read_shell_call
 from skilllint.hosts.standard import forgive_colons, length_fault
 from skilllint.hosts.target import Target
 from skilllint.model.findings import Finding, Severity, Span
@@ -21,12 +19,6 @@ def _findings(skill: Skill) -> Iterator[Finding]:
         yield Finding("linked-file", Severity.ERROR, top, message, "put the file in its place, or link the folder")
 
 
-def _skill_folders(cwd: Path) -> list[Path]:
-    home = home_folder("CODEX_HOME", ".codex")
-    own = (home / "skills", home / "plugins/cache", Path("/etc/codex/skills"))
-    return [*folders_above(cwd, ".agents/skills", ".codex/skills"), *own]
-
-
 TARGET = Target(
     "codex",
     "Codex",
@@ -35,5 +27,4 @@ TARGET = Target(
     name_is_folder=False,
     weigh=forgive_colons,
     findings=_findings,
-    hook=Hook(read_shell_call, _skill_folders, None),  # it takes a question for a failed hook, and runs the call
 )

@@ -1,9 +1,8 @@
-"""What we know about a host: the files that it keeps, what it makes of a header, how it runs a script, its hook."""
+"""What we know about a host: the files that it keeps, what it makes of a header, and how it runs a script."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from skilllint.hosts.hook import Hook
 from skilllint.hosts.launch import Invocation, Launch, shell_launch
 from skilllint.hosts.standard import STANDARD_KEYS, name_fault
 from skilllint.model.findings import Finding, Severity, Span
@@ -76,7 +75,6 @@ class Target(NamedTuple):
     findings: Callable[[Skill], Iterable[Finding]] = _nothing  # whatever else is particular to the host
 
     launch: Callable[[Invocation], Launch] = shell_launch  # raises Refusal if the host would not run the script
-    hook: Hook | None = None  # None if the host has no pre-tool hook that the gate speaks
 
     def pack(self, skill: Skill) -> Packing:
         """The files of the bundle, and what was left out of it."""

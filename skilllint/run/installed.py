@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from skilllint.hosts import HOOKS
+from skilllint.hooks import HOOKS
 from skilllint.model.data import read_table
 
 

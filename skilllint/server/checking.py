@@ -7,9 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from skilllint.config.baseline import Baselines
-from skilllint.config.settings import FILE_NAMES, Config
+from skilllint.config.settings import Config
 from skilllint.model.errors import SkillError
 from skilllint.model.facts import Facts
+from skilllint.model.file_names import CONFIG_NAMES
 from skilllint.report.gathering import gathered
 from skilllint.report.model import Located
 from skilllint.run.context import config_for_place, without_files_around
@@ -107,7 +108,7 @@ class Checker:
     def _inputs(self) -> set[str]:
         """The files that a check reads or looks for, and the skill's folders, which show a new file."""
         around = {self._path, *self._path.parents, Path.cwd(), *Path.cwd().parents}
-        places: set[Path | None] = {folder / name for folder in around for name in (*FILE_NAMES, ".gitignore")}
+        places: set[Path | None] = {folder / name for folder in around for name in (*CONFIG_NAMES, ".gitignore")}
         places |= {self._path, self._overrides.config, self._config.baseline}
         inputs = {str(place) for place in places if place}
         if skill := self._skill:

@@ -11,15 +11,14 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from skilllint.model.file_names import MANIFEST as MANIFEST
+from skilllint.model.file_names import PLUGIN_MANIFEST as PLUGIN_MANIFEST
 from skilllint.model.findings import Span
 from skilllint.model.languages import ANALYSED, language_of
 from skilllint.skill.header import Header
 
 if TYPE_CHECKING:
     from skilllint.engine.document import Document
-
-MANIFEST = "SKILL.md"
-PLUGIN_MANIFEST = ".claude-plugin/plugin.json"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from skilllint.catalogue.data import Catalogue
-from skilllint.hosts.hook import GATE_PREFIX
+from skilllint.hooks.hook import GATE_PREFIX
 from skilllint.model.errors import SkillError
 from skilllint.model.suggestions import unknown
 from skillpack.drafts.redaction import Redactor

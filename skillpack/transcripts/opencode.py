@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skilllint.hosts.hook import GATE_PREFIX
+from skilllint.hooks.hook import GATE_PREFIX
 from skillpack.transcripts.log import Log
 from skillpack.transcripts.model import GARBLED, Outcome, ShellCall, exit_code, field, items, outcome_by_prefix, text_of
 

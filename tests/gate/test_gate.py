@@ -12,7 +12,7 @@ from support import ROOT, run, write_files, write_skill
 
 from skilllint.gate.places import Places
 from skilllint.gate.verdict import objections
-from skilllint.hosts.hook import ToolCall
+from skilllint.hooks.hook import ToolCall
 
 READ = {"lucia.tier": "read"}
 BAD = ".claude/skills/bad"

@@ -9,7 +9,7 @@ import pytest
 from support import write_files
 
 from skilllint.gate.answer import answer
-from skilllint.hosts.hook import GATE_PREFIX
+from skilllint.hooks.hook import GATE_PREFIX
 
 READ = "metadata:\n  skilllint.tier: read\n"
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from skilllint.hosts.hook import GATE_PREFIX
+from skilllint.hooks.hook import GATE_PREFIX
 
 GRANT = "allowed-tools: Bash(python3 ${CLAUDE_SKILL_DIR}/scripts/*)\n"
 EAGER = {"header": GRANT, "body": "State: !`python3 ${CLAUDE_SKILL_DIR}/scripts/a.py`"}

@@ -1,6 +1,6 @@
 import pytest
 
-from skilllint.hosts.hook import GATE_PREFIX
+from skilllint.hooks.hook import GATE_PREFIX
 
 
 @pytest.mark.parametrize("host", ["claude", "codex", "gemini", "opencode"])

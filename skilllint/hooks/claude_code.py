@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from skilllint.hosts.hook import Hook, ToolCall, home_folder, read_event, shell_call
+from skilllint.hooks.hook import Hook, ToolCall, home_folder, read_event, shell_call
 from skilllint.model.errors import SkillError
 
 _OWN_SOURCES = ("builtin", "bundled", "mcp")
