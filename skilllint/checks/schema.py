@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
+from skilllint.checks.plain_schema import is_plainly_valid
 from skilllint.checks.subject import Check, Subject, skill_md_only
 from skilllint.hosts import lucia
 from skilllint.model.findings import Finding, Severity
@@ -70,6 +71,8 @@ def _one_schema(subject: Subject, keys: Keys, schema: Any) -> Iterator[Finding]:
 
 def _keyword_faults(schema: dict[str, Any]) -> Iterator[tuple[Keys, str]]:
     """Where the schema breaks the schema of schemas, which jsonschema ships. Nothing is fetched."""
+    if is_plainly_valid(schema):
+        return
     from jsonschema import Draft202012Validator, FormatChecker
     from jsonschema.exceptions import best_match
     from jsonschema.validators import validator_for

@@ -12,8 +12,10 @@ def main() -> None:
         from skilllint.cli.direct import run_directly
 
         run_directly(sys.argv[1:])
-        from skilllint.cli.app import app
+        from skilllint.cli.app import app_for
         from skilllint.report.console import run
+
+        app = app_for("".join(sys.argv[1:2]))
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     run(app)

@@ -1,17 +1,30 @@
 """The commands of `skilllint`."""
 
-from skilllint.cli.audit import audit
-from skilllint.cli.check import CheckCommand, check
-from skilllint.cli.declare import declare
-from skilllint.cli.draft_from_log import draft_from_log
-from skilllint.cli.effects import effects
-from skilllint.cli.gate import gate
-from skilllint.cli.init import init
-from skilllint.cli.rules import explain, rules
-from skilllint.cli.server import server
+from importlib import import_module
+
+import typer
+
 from skilllint.report.console import make_app
 
-app = make_app("skilllint", "Check that an AI assistant's skills keep the promises in their headers.")
-app.command(cls=CheckCommand)(check)
-for command in (init, declare, audit, effects, rules, explain, draft_from_log, gate, server):
-    app.command()(command)
+# Each with its module, in the order of the help.
+_COMMANDS = {
+    "check": "check",
+    "init": "init",
+    "declare": "declare",
+    "audit": "audit",
+    "effects": "effects",
+    "rules": "rules",
+    "explain": "rules",
+    "draft-from-log": "draft_from_log",
+    "gate": "gate",
+    "server": "server",
+}
+
+
+def app_for(first_word: str) -> typer.Typer:
+    """An app with only the command that is asked for, or with all of them if the word names none."""
+    app = make_app("skilllint", "Check that an AI assistant's skills keep the promises in their headers.")
+    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        module = import_module(f"skilllint.cli.{_COMMANDS[name]}")
+        app.command(cls=module.CheckCommand if name == "check" else None)(getattr(module, name.replace("-", "_")))
+    return app

@@ -5,6 +5,7 @@ one that explains a command. tests/cli/test_direct.py checks that both read a li
 """
 
 import gc
+import os
 import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -18,7 +19,7 @@ class Words(NamedTuple):
 
 
 def read_words(line: Sequence[str], flags: Collection[str], options: Collection[str]) -> Words | None:
-    """None if the line has any other option, or a value that may be one."""
+    """None if the line has any other option, a value that may be one, or a path that typer refuses as unreadable."""
     found, rest = Words(set(), {option: [] for option in options}, []), iter(line)
     for word in rest:
         option, equals, value = word.partition("=")
@@ -30,7 +31,8 @@ def read_words(line: Sequence[str], flags: Collection[str], options: Collection[
             return None
         else:
             found.operands.append(word)
-    return found
+    given = (*found.operands, *(value for values in found.values.values() for value in values))
+    return None if any(os.path.exists(word) and not os.access(word, os.R_OK) for word in given) else found
 
 
 def run_directly(line: Sequence[str]) -> None:
@@ -38,6 +40,37 @@ def run_directly(line: Sequence[str]) -> None:
     match line:
         case ["gate", *rest]:
             _gate(rest)
+        case ["check", *rest] if os.name == "posix":  # elsewhere it falls to typer to expand patterns
+            _check(rest)
+
+
+def _check(line: Sequence[str]) -> None:
+    words = read_words(line, ["--isolated", "--no-cache", "--pre-commit"], ["--format", "--target", "--config"])
+    if words is None:
+        return
+    from skilllint.cli.checking import run_check
+    from skilllint.cli.output import CheckFormat
+    from skilllint.report.streams import run_command
+
+    formats = words.values["--format"]
+    if not set(formats) <= set(CheckFormat):
+        return
+    run_command(
+        lambda: run_check(
+            paths=[*map(Path, words.operands)],
+            target=words.values["--target"],
+            output=CheckFormat(formats[-1]) if formats else CheckFormat.TEXT,
+            config=_config(words),
+            isolated="--isolated" in words.flags,
+            no_cache="--no-cache" in words.flags,
+            pre_commit="--pre-commit" in words.flags,
+        )
+    )
+    sys.exit(0)
+
+
+def _config(words: Words) -> Path | None:
+    return Path(words.values["--config"][-1]) if words.values["--config"] else None
 
 
 def _gate(line: Sequence[str]) -> None:
@@ -49,8 +82,7 @@ def _gate(line: Sequence[str]) -> None:
 
     if (host := words.values["--host"][-1]) not in HOOKS:
         return
-    skills, configs = ([*map(Path, words.values[option])] for option in ("--skills", "--config"))
-    given = answer(host, skills, configs[-1] if configs else None, may_ask=not words.flags)
+    given = answer(host, [*map(Path, words.values["--skills"])], _config(words), may_ask=not words.flags)
     if given == Answer():
         gc.freeze()  # or Python searches every object for cycles as it exits
         sys.exit(0)

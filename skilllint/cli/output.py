@@ -5,13 +5,13 @@ from enum import StrEnum
 
 from skilllint.model.faults import INTERNAL_ERROR
 from skilllint.model.findings import Severity
-from skilllint.report.console import print_json, use_colour, warn, write
 from skilllint.report.diff import render_diff
 from skilllint.report.gathering import without_copies
 from skilllint.report.github import render_annotations
 from skilllint.report.json import results_json
 from skilllint.report.model import Results
 from skilllint.report.statistics import render_statistics, statistics_json
+from skilllint.report.streams import print_json, use_colour, warn, write
 from skilllint.report.terminal import counted
 from skilllint.report.text import render_concise, render_findings, render_summary, render_target_advice
 from skilllint.run.rewrite import FixedFile

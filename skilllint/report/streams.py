@@ -14,7 +14,7 @@ from skilllint.model.errors import INTERRUPTED, PIPE_CLOSED, SkillError
 from skilllint.report.terminal import printable, printable_lines
 
 _CHUNKS_PER_WRITE = 10_000
-_ALLOCATIONS_PER_COLLECTION = 50_000  # Python's default looks for cycles far more often than pays.
+_ALLOCATIONS_PER_COLLECTION = 200_000  # Python's default looks for cycles far more often than pays; imports fit in this.
 
 
 def listed(values: Iterable[str] | None) -> list[str]:

@@ -1,7 +1,6 @@
 """From the paths and flags on a command line to skills, each with the configuration that governs it."""
 
 import os
-import subprocess
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -115,6 +114,8 @@ def select_skills(
 
 def _deleted_files() -> list[Path]:
     """pre-commit passes only files that exist, so ask git for the rest."""
+    import subprocess
+
     old, new = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
     change = ("--end-of-options", f"{old}...{new}") if old and new else ("--cached",)
     command = ("git", "diff", "--name-only", "--no-renames", "--diff-filter=D", "--relative", "-z", *change)
