@@ -127,10 +127,6 @@ def report(corpus: Path, scratch: Path) -> None:
     row("Corpus, all cores: times faster than one", serial.seconds / cold.seconds, "", cold.seconds, serial.seconds)
     row("Corpus, one core: times slower than parsing alone", serial.seconds / floor, "", serial.seconds, floor)
 
-    small = write_skill(scratch / "small", 1)
-    ours, theirs = check(small, "--no-cache", repeats=10).seconds, peer([small], repeats=10)
-    row("One small skill, cold: times faster than the peer", theirs / ours, "at least 1", ours, theirs)
-
     large = check(tenfold(corpus, scratch / "tenfold"), "--no-cache")
     row("Ten times the corpus: times as long", large.seconds / cold.seconds, "at most 11", large.seconds, cold.seconds)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from fnmatch import translate
+from fnmatch import fnmatchcase, translate
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -77,12 +77,14 @@ def is_login(url: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_listed(table: str, key: str, name: str) -> bool:
-    return bool(_names(table, key).match(name))
+    return any(_fits(name, glob) for glob in credentials()[table][key])
 
 
-@cache
-def _names(table: str, key: str) -> re.Pattern[str]:
-    return re.compile("|".join(map(translate, credentials()[table][key])))
+def _fits(name: str, glob: str) -> bool:
+    """A glob is slow to compile, and most are ruled out by their text alone."""
+    if "[" not in glob and not all(part in name for part in glob.replace("?", "*").split("*")):
+        return False
+    return fnmatchcase(name, glob)
 
 
 def _comparable(path: str) -> str:

@@ -14,7 +14,7 @@ from skilllint.model.errors import INTERRUPTED, PIPE_CLOSED, SkillError
 from skilllint.report.terminal import printable, printable_lines
 
 _CHUNKS_PER_WRITE = 10_000
-_ALLOCATIONS_PER_COLLECTION = 200_000  # Python's default looks for cycles far more often than pays; imports fit in this.
+_ALLOCATIONS_PER_COLLECTION = 200_000  # more than the imports make. Python's default is far too eager to pay.
 
 
 def listed(values: Iterable[str] | None) -> list[str]:

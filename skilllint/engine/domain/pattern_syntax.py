@@ -6,12 +6,12 @@ What we can't describe exactly, such as a back-reference, becomes `Between` two 
 
 import re
 import string
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from skilllint.engine import limits
 from skilllint.engine.domain.automata import EVERY, OTHER, in_both_cases, symbols
 from skilllint.model.holes import HOLE, NUMBER
+from skilllint.model.records import record
 
 Tree: TypeAlias = "Chars | Sequence | Either | Repeat | Ahead | Start | Between"
 
@@ -36,12 +36,12 @@ class Chars(NamedTuple):
 _NO_CHAR = Chars(0, 0)
 
 
-@dataclass(frozen=True)
+@record
 class Sequence:
     parts: tuple[Tree, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Either:
     options: tuple[Tree, ...]
 
@@ -52,18 +52,18 @@ class Repeat(NamedTuple):
     most: int | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Ahead:
     body: Tree
     wanted: bool = True
 
 
-@dataclass(frozen=True)
+@record
 class Start:
     of_line: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class Between:
     may: Tree
     sure: Tree = _NO_CHAR

@@ -1,7 +1,6 @@
 """JavaScript's two module systems, both treated as CommonJS."""
 
 import posixpath
-from dataclasses import dataclass
 
 from tree_sitter import Node
 
@@ -19,11 +18,12 @@ from skilllint.engine.lowering import Lowering, has_token, last, parts
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import REMOTE, SKILL_ROOT, UNKNOWN, is_known, shown
+from skilllint.model.records import record
 
 _ENDINGS = ("", ".js", ".mjs", ".cjs", ".ts", ".mts", ".json", "/index.js", "/index.mjs", "/index.ts")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Tagged(ir.Extension):
     """A tagged template: tag`text ${value}`."""
 
@@ -32,14 +32,14 @@ class Tagged(ir.Extension):
     at: Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class DefaultOf(ir.Extension):
     """A module's default export, which for CommonJS is the module itself."""
 
     module: ir.Expr
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ExportAll(ir.Extension):
     exports: ir.Expr
     module: ir.Expr

@@ -1,6 +1,5 @@
 """Python's comprehensions and generator expressions."""
 
-from dataclasses import dataclass
 from functools import partial
 
 from tree_sitter import Node
@@ -10,9 +9,10 @@ from skilllint.engine.domain.values import Value
 from skilllint.engine.interpreter.callbacks import for_one, mapped
 from skilllint.engine.lowering import Lowering, consumed, inner, parts
 from skilllint.engine.machine.machine import Machine
+from skilllint.model.records import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Mapped(ir.Extension):
     """`[element for target in source]`, which keeps the order of a command line's words."""
 

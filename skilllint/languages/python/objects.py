@@ -1,7 +1,5 @@
 """What Python's operators, paths and context managers mean."""
 
-from dataclasses import dataclass
-
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import reworded
 from skilllint.engine.domain.values import Api, Arguments, List, Record, Text, Value, join, many, options
@@ -18,9 +16,10 @@ from skilllint.engine.ir import Position
 from skilllint.engine.machine.contents import each_of, items_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import NUMBER, SCRATCH, UNKNOWN
+from skilllint.model.records import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Entered(ir.Extension):
     """What `with` binds."""
 
@@ -28,7 +27,7 @@ class Entered(ir.Extension):
     at: Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Within(ir.Extension):
     """The body of a `with`."""
 

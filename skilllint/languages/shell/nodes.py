@@ -1,13 +1,13 @@
 """What the shell adds to `ir`. A command's value is its status."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from skilllint.engine import ir
 from skilllint.engine.ir import Const, Expr, Format, Position
+from skilllint.model.records import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Variable(ir.Extension):
     name: str
     at: Position
@@ -15,7 +15,7 @@ class Variable(ir.Extension):
     spreads: bool = False  # `$@`, `${a[@]}`: a word for each element, even in quotes
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Fallback(ir.Extension):
     """An expansion that depends on whether the variable is set: `${x:-a}`, `${x:=a}`, `${x:+a}`."""
 
@@ -24,7 +24,7 @@ class Fallback(ir.Extension):
     operand: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Cut(ir.Extension):
     """An expansion that cuts or replaces: `${x%.*}`, `${x/a/$b}`, `${x:1}`."""
 
@@ -34,7 +34,7 @@ class Cut(ir.Extension):
     inner: list[Expr]  # the expansions in the operand
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Capture(ir.Extension):
     """`$(...)`, or with `as_file`, `<(...)`."""
 
@@ -43,27 +43,27 @@ class Capture(ir.Extension):
     as_file: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Arithmetic(ir.Extension):
     inner: list[Expr]  # the commands and variables whose text it evaluates
     assigned: list[str]
     at: Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Unquoted(ir.Extension):
     value: Expr
     at: Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Word(ir.Extension):
     """A word that may turn into several, or none."""
 
     parts: list[Expr]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Heredoc(ir.Extension):
     value: Expr
     at: Position
@@ -76,7 +76,7 @@ class Redirect(NamedTuple):
     at: Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Assignment(ir.Extension):
     name: str
     value: Expr | list[Expr] | None  # a list for an array; None in a declaration without a value
@@ -85,7 +85,7 @@ class Assignment(ir.Extension):
     appends: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Declaration(ir.Extension):
     keyword: str
     flags: str
@@ -93,42 +93,42 @@ class Declaration(ir.Extension):
     others: list[Expr]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Simple(ir.Extension):
     assignments: list[Assignment]
     words: list[Expr]
     at: Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Redirected(ir.Extension):
     body: Expr
     redirects: list[Redirect]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Pipeline(ir.Extension):
     stages: list[Expr]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Subshell(ir.Extension):
     body: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Script(ir.Extension):
     statements: list[Expr]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Words(ir.Extension):
     """The list that a `for` goes through."""
 
     words: list[Expr]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Predicate(ir.Extension):
     operator: str  # as in `test`; "glob" for a match against patterns; "status" for `$? -eq 0`; "number"
     operands: list[Expr]
@@ -136,13 +136,13 @@ class Predicate(ir.Extension):
     evaluates: bool = False  # its operands, as arithmetic
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Definition(ir.Extension):
     name: str
     function: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Evaluate(ir.Extension):
     """Code that the grammar left as text."""
 
