@@ -41,7 +41,7 @@ class _NoProofError(Exception):
 
 
 def runs_no_skill(call: ToolCall, config_file: Path | None = None) -> bool:
-    if call.loads or "run" in call.argv or os.name != "posix":
+    if call.loads or call.language != "shell" or "run" in call.argv or os.name != "posix":
         return False
     try:
         commands = [command for line in _lines(call) for command in _commands(line)]

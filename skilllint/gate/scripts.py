@@ -23,9 +23,9 @@ from skilllint.catalogue.match import Match
 from skilllint.catalogue.roles import CODE_ROLES, LANGUAGE_ROLES, RUNNING_ROLES, SHELL
 from skilllint.gate.places import Places
 from skilllint.gate.tools import plugin_skills, tool_lines
-from skilllint.model.facts import Command, EffectKind, ScriptFacts
 from skilllint.hooks.hook import ToolCall
 from skilllint.hooks.lectic import SKILLS_PLUGIN
+from skilllint.model.facts import Command, EffectKind, ScriptFacts
 from skilllint.model.holes import HOLE, is_known, without_holes
 from skilllint.model.languages import language_of
 from skilllint.run.analysis import analyse_command

@@ -91,6 +91,7 @@ def test_the_other_parts_of_a_call_count(project):
     assert not runs_no_skill(ToolCall(project, ("sh a.sh",), folder="lib/bad/scripts"))
     assert not runs_no_skill(ToolCall(project / "lib/bad/scripts", ("sh a.sh",)))
     assert runs_no_skill(ToolCall(project / "src", ("ls *.py",)))
+    assert not runs_no_skill(ToolCall(project, ("echo hi",), language="powershell"))
     assert not runs_no_skill(ToolCall(project, loads="bad"))
     assert runs_no_skill(ToolCall(project, tool="git", argv=("status",)))
     assert not runs_no_skill(ToolCall(project, tool="skills", argv=("run", "bad", "a.sh")))
