@@ -135,7 +135,7 @@ class _Writer:
             file = f"file{next(self.files)}"
             yield f"{file} = tempfile.TemporaryFile()"
             yield from self.calls(commands, file)
-            yield f"{names_in(found, *Origin)[0]} = captured({file}, failure)"
+            yield f"{names_in(found, *WordSource)[0]} = captured({file}, failure)"
         for at, stage in enumerate(pipeline, 1):
             is_last = at == len(pipeline)
             if stage.kind == "loop" and is_last:
@@ -155,7 +155,7 @@ class _Writer:
     def _loop(self, stage: Stage, sink: str, stderr: str) -> Iterator[str]:
         yield "status, failure = 0, None"
         items = self._words(stage)
-        yield f"for each_{names_in(stage.variable, *Origin)[0]} in {items}:"
+        yield f"for each_{names_in(stage.variable, *WordSource)[0]} in {items}:"
         self.checked.add(stage.variable)
         yield from (f"    {line}" for line in self.calls(stage.body, sink, stage.stderr or stderr))
         self.checked.remove(stage.variable)
@@ -191,7 +191,7 @@ class _Writer:
 
     def _expression(self, word: PlainWord, *, printed: bool = False) -> str:
         if word.split and word.text not in self.checked:
-            words = f"{names_in(word.text, *Origin)[0]}.split()"
+            words = f"{names_in(word.text, *WordSource)[0]}.split()"
             return f"*{words}" if printed else f"*[checked(word) for word in {words}]"
         texts = (text for piece in pieces(word.text) for text in re.split(f"({HOLE.pattern})", piece) if text)
         code = " + ".join(self._piece(text, printed, starts_word=not at) for at, text in enumerate(texts)) or '""'

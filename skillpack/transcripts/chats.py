@@ -95,7 +95,7 @@ def read_chats(logs: dict[Path, bool], advance: Advance = lambda size: None) -> 
 def _read(reading: Reading, name: str, path: Path | None, file: Any, advance: Advance) -> None:
     unpacked = None
     if file.peek(4).startswith(compressed.MAGIC):
-        unpacked = compressed.Unpacked(name, file, os.fstat(file.fileno()).st_size)
+        unpacked = compressed.Decompressed(name, file, os.fstat(file.fileno()).st_size)
         file = io.BufferedReader(unpacked, _BUFFER)
     stream = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors="replace")
     log = Log(name, path, stream, advance)
