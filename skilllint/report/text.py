@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from skilllint.model.findings import Severity
+from skilllint.model.findings import Finding, Severity
 from skilllint.report.model import Located, Results
 from skilllint.report.terminal import counted, paint, printable
 
@@ -16,7 +16,7 @@ def render_findings(findings: Iterable[Located], *, colour: bool = False) -> str
     return "".join("\n".join(_annotated(finding, colour)) + "\n\n" for finding in findings)
 
 
-def render_concise(findings: Iterable[Located], *, colour: bool = False) -> str:
+def render_concise(findings: Iterable[Finding], *, colour: bool = False) -> str:
     return "".join(f"{_place(finding)}: {_headline(finding, colour)}\n" for finding in findings)
 
 
@@ -66,12 +66,12 @@ def explanation(finding: Located) -> Iterator[str]:
         yield f"fix: run with {_FIX_FLAGS[finding.fix]}"
 
 
-def _headline(finding: Located, colour: bool) -> str:
+def _headline(finding: Finding, colour: bool) -> str:
     label = paint(f"{finding.severity}[{finding.rule}]", finding.severity, colour)
     return f"{label}: {paint(printable(finding.message), 'bold', colour)}"
 
 
-def _place(finding: Located) -> str:
+def _place(finding: Finding) -> str:
     return f"{printable(finding.span.path)}:{finding.span.line}:{finding.span.column}"
 
 

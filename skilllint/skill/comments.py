@@ -45,7 +45,7 @@ def _yaml(text: str) -> Comments:
     blocks: dict[int, int] = {}
     try:
         for token in yaml.scan(text):
-            if isinstance(token, yaml.ScalarToken):
+            if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
                 start, end = token.start_mark.index, token.end_mark.index
                 row = bisect_right(starts, start) - 1
                 # The line of a block's `|` may hold a comment.

@@ -48,7 +48,8 @@ def push(
     rows: list[dict[str, Any]] = []
     exit_code = 0
     for path, settings in select_skills(paths or [], Overrides(config, targets=["lucia"])):
-        rows.append(row := {"name": path.name, "path": shown_path(path), "status": "refused"})
+        row: dict[str, Any] = {"name": path.name, "path": shown_path(path), "status": "refused"}
+        rows.append(row)
         text, failure = "", None
         try:
             skill = load_skill(path)

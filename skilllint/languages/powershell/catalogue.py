@@ -45,7 +45,7 @@ def _signature(*tables: Table) -> Signature:
     switches = [each.split("/") for table in tables for each in table.get("switches", "").split()]
     values = [each.split("/") for table in tables for each in table.get("values", "").split()]
     names = {spelling.lower(): spellings[0] for spellings in (*switches, *values) for spelling in spellings}
-    positions = next((table["positions"].split() for table in tables if "positions" in table), [])
+    positions: list[str] = next((table["positions"].split() for table in tables if "positions" in table), [])
     return Signature(names, frozenset(each[0] for each in switches), positions)
 
 

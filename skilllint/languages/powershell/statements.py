@@ -156,9 +156,9 @@ def access(m: Machine, node: nodes.Access) -> Value:
     is_text = isinstance(node.owner, nodes.Access | ir.Format)  # as `$file.FullName` is
     if "replace" in map(str.lower, names) and not is_text and may_be_file(m, owner):
         opaque(m, ".Replace", "may be called on a file, which it would move over another")
-    receivers = [each for each in options(owner) if each not in (None, NULL)] or [UNKNOWN]
-    texts = [each for each in receivers if isinstance(each, str)]
-    receivers = [each for each in receivers if not isinstance(each, str)] + ([join(texts)] if texts else [])
+    given = [each for each in options(owner) if each not in (None, NULL)] or [UNKNOWN]
+    texts = [each for each in given if isinstance(each, str)]
+    receivers = [*(each for each in given if not isinstance(each, str)), *([join(texts)] if texts else [])]
     calls = [(receiver, name) for receiver in receivers for name in names]
     return m.each(calls, lambda each: _method(m, *each, arguments))
 
