@@ -14,21 +14,22 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, termi
 BREAK_CHECK = """
 def broken(subject):
     return [1 / 0] if subject.skill.name == "one" else []
-lint.CHECKS = (broken, *lint.CHECKS)
+real = lint.checks_for
+lint.checks_for = lambda skill: (broken, *real(skill))
 """
 BREAK_ANALYSIS = """
 real = lint.analyse
-lint.analyse = lambda skill, catalogue: 1 / 0 if skill.name == "one" else real(skill, catalogue)
+lint.analyse = lambda skill, *rest: 1 / 0 if skill.name == "one" else real(skill, *rest)
 """
 INTERNAL_GAP = """
 from skilllint.model.facts import Facts, Gap, ScriptFacts, Span
 real = lint.analyse
 gap = ScriptFacts("scripts/a.sh", "shell", gaps=(Gap(Span("scripts/a.sh"), "KeyError", internal=True),))
-lint.analyse = lambda skill, catalogue: Facts((gap,)) if skill.name == "one" else real(skill, catalogue)
+lint.analyse = lambda skill, *rest: Facts((gap,)) if skill.name == "one" else real(skill, *rest)
 """
 BREAK_LOADING = """
-real = job.load_skill
-job.load_skill = lambda path, ignores: 1 / 0 if path.name == "one" else real(path, ignores)
+real = job.load_for_check
+job.load_for_check = lambda path, ignores: 1 / 0 if path.name == "one" else real(path, ignores)
 """
 
 

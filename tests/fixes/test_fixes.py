@@ -174,7 +174,8 @@ SETTINGS = [
         {"skilllint.allowed-domains": "*.c.test, a.test, b.test"},
     ),
     ("metadata:\n  lucia.tier: read\n", "ssh nas df", {"lucia.tier": "read", "skilllint.allowed-domains": "nas"}),
-    ("metadata:\n  a: b\n", 'curl "$URL"', {"a": "b"}),
+    ("metadata:\n  a: b\n", 'curl "$URL"', {"a": "b", "skilllint.allowed-domains": "$URL"}),
+    ("metadata:\n  a: b\n", 'curl "$(cat /srv/url)"', {"a": "b"}),
     (
         "",
         "".join(f"curl https://h{n:02}.test\n" for n in range(40)),
@@ -215,6 +216,7 @@ def test_a_fix_that_breaks_the_syntax_is_dropped_and_the_rest_are_made(tmp_path)
 def test_a_script_that_meets_the_parse_limit_only_when_fixed_is_left(tmp_path, monkeypatch, seconds, fixed):
     script = "ls $1\n" + f"# padding for {seconds}\n" * 100
     skill = load_skill(write_skill(tmp_path, files={"scripts/a.sh": script}))
-    unquoted = Finding("unquoted-argument", Severity.ERROR, Span("scripts/a.sh", 1, 4, 1, 6), "")
+    unquoted = Finding("unquoted-argument", Severity.ERROR, Span("scripts/a.sh", 1, 4, 1, 6), "", quoting="WHOLE")
+    assert skill.files["scripts/a.sh"].document.root  # parsed before the limit changes
     monkeypatch.setattr(limits, "PARSE_SECONDS", seconds)
     assert list(fix_skill(skill, lambda version: [unquoted] if version is skill else [], unsafe=False)) == fixed

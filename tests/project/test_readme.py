@@ -28,7 +28,8 @@ def test_its_finding_is_what_the_check_prints(tmp_path):
     }
     write_skill(tmp_path / "skills", "zfs-pool-health", files, {"lucia.tier": "read"})
 
-    assert run("skilllint", "check", cwd=tmp_path).stdout.startswith(BLOCKS[1][1])
+    (shown,) = (block for _, block in BLOCKS if block.startswith("error["))
+    assert run("skilllint", "check", cwd=tmp_path).stdout.startswith(shown)
 
 
 def test_its_table_is_what_the_audit_prints(tmp_path):

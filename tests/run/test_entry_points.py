@@ -73,6 +73,7 @@ def test_what_claude_code_runs_from_skill_md_counts_and_an_ordinary_fence_does_n
     findings = run_json("skilllint", "check", ".", cwd=folder)["findings"]
 
     assert [(each["rule"], each["severity"], each["line"]) for each in findings] == [
+        ("unportable-metadata", "note", 4),  # `hooks` is not in the standard
         ("write-in-read-tier", "error", 8),
         ("write-in-read-tier", "error", 12),
         ("write-in-read-tier", "error", 16),
