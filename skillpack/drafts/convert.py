@@ -17,7 +17,7 @@ from skilllint.skill import aetheris
 from skilllint.skill.model import Skill
 from skillpack.drafts import objections
 from skillpack.drafts.description import MAX_DESCRIPTION, describe
-from skillpack.drafts.generate import Generated, cautions, generate, tier_of
+from skillpack.drafts.generate import Generated, Trial, cautions, generate
 from skillpack.drafts.naming import slug
 from skillpack.drafts.plan import Plan, Program, Unfit, all_programs, programs, rewritten
 from skillpack.drafts.policy import policy
@@ -92,10 +92,11 @@ def _convert(entry: aetheris.AetherisEntry, catalogue: Catalogue) -> Generated:
         for number, name in enumerate(names)
     )
     recipe = Recipe(plan, tuple(parameters), SECONDS)
-    tier = tier_of(recipe, catalogue)
+    trial = Trial(recipe, catalogue)
+    tier = trial.tier
     description = redact(entry.description).strip()[:MAX_DESCRIPTION] or describe(recipe, tier, catalogue)
-    generated = generate(slug(entry.name), description, recipe, tier, catalogue)
-    notes = (*cautions(recipe, catalogue), *_differences(entry, recipe, tier, catalogue))
+    generated = generate(slug(entry.name), description, trial)
+    notes = (*cautions(trial), *_differences(entry, recipe, tier, catalogue))
     return replace(generated, warnings=(*generated.warnings, *notes))
 
 

@@ -15,7 +15,7 @@ from skilllint.skill.fingerprint import fingerprint
 from skillpack.drafts import objections
 from skillpack.drafts.coverage import ExistingScript, covering_skill, survey
 from skillpack.drafts.description import describe
-from skillpack.drafts.generate import cautions, generate, tier_of
+from skillpack.drafts.generate import Trial, cautions, generate
 from skillpack.drafts.naming import fixed_words, free_name
 from skillpack.drafts.other_skills import skill_file
 from skillpack.drafts.plan import PlainWord, Plan, Stage, Unfit, all_programs, flat
@@ -176,21 +176,22 @@ def _object_to(plan: Plan, request: DraftRequest) -> None:
 
 def _draft(name: str, record: DraftRecord, shapes: Sequence[Shape], catalogue: Catalogue) -> Draft:
     found = list(all_programs(shapes[0].plan, catalogue))
-    recipe = recipe_for(shapes, catalogue, LONG_SECONDS, opened=False)
-    tier = tier_of(recipe, catalogue)
-    if tier is Tier.READ:
-        opened = recipe_for(shapes, catalogue, LONG_SECONDS, opened=True)
-        recipe = opened if opened == recipe or tier_of(opened, catalogue) is Tier.READ else recipe
+    is_endless = any(program.is_listed(policy()["endless"]) for program in found)
+    longest = ENDLESS_SECONDS if is_endless else LONG_SECONDS
+    is_quick = not is_endless and all(call.outcome is not Outcome.TIMED_OUT for call in record.calls)
+    # Most drafts read, so the script is first written as a read's would be.
+    trial = Trial(recipe_for(shapes, catalogue, QUICK_SECONDS if is_quick else longest, opened=False), catalogue)
+    if trial.tier is Tier.READ:
+        opened = Trial(recipe_for(shapes, catalogue, trial.recipe.seconds, opened=True), catalogue)
+        trial = opened if opened.recipe != trial.recipe and opened.tier is Tier.READ else trial
     elif any(program.match.feeds for program in found):
         raise Unfit("acts on names that it reads from its input, which a draft can't limit to those seen")
-    if any(program.is_listed(policy()["endless"]) for program in found):
-        recipe = replace(recipe, seconds=ENDLESS_SECONDS)
-    elif tier is Tier.READ and all(call.outcome is not Outcome.TIMED_OUT for call in record.calls):
-        recipe = replace(recipe, seconds=QUICK_SECONDS)
+    elif is_quick:
+        trial = Trial(replace(trial.recipe, seconds=longest), catalogue)
 
-    generated = generate(name, describe(recipe, tier, catalogue), recipe, tier, catalogue, record.note)
+    generated = generate(name, describe(trial.recipe, trial.tier, catalogue), trial, record.note)
     written = fingerprint(generated.skill.files.values())
     state = "new" if not record.written[0] else "unchanged" if written in record.written else "updated"
-    record = replace(record, written=(written,), cautions=tuple(cautions(recipe, catalogue)))
+    record = replace(record, written=(written,), cautions=tuple(cautions(trial)))
     record = replace(record, one_off=record.asked == 1 and _is_particular(shapes[0].plan, catalogue))
     return Draft(name, generated.skill, record, generated.warnings, state)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.config.settings import Config
@@ -31,46 +32,58 @@ class Generated:
     warnings: tuple[str, ...]
 
 
-def tier_of(recipe: Recipe, catalogue: Catalogue) -> Tier:
-    """The tier that the recipe's script needs. What can't be judged is never `read`.
+@dataclass(frozen=True)
+class Trial:
+    """A recipe's script and what the analysis makes of it, each worked out once."""
 
-    A parameter's value can decide what a command does, so the command line is judged with each of its choices too.
-    """
-    script = analyse_script(SCRIPT, {SCRIPT: _script(recipe, catalogue)}, catalogue)
-    tiers = (script.tier, *(facts.tier for facts in _as_lines(recipe, catalogue)))
-    return max(Tier.CHANGE if tier is None else tier for tier in tiers)
+    recipe: Recipe
+    catalogue: Catalogue
+
+    @cached_property
+    def script(self) -> SkillFile:
+        return SkillFile(SCRIPT, write_script(self.recipe, self.catalogue).encode(), executable=True)
+
+    @cached_property
+    def facts(self) -> ScriptFacts:
+        return analyse_script(SCRIPT, {SCRIPT: self.script}, self.catalogue)
+
+    @cached_property
+    def lines(self) -> tuple[ScriptFacts, ...]:
+        """A parameter's value can decide what a command does, so the command line is judged with each of its choices.
+
+        A file of settings is left out, since the script only reads it.
+        """
+        recipe = self.recipe
+        choices = [{parameter.name: choice} for parameter in recipe.parameters for choice in parameter.choices]
+        plans = (tuple(stage for stage in recipe.filled(each) if stage.kind != "source") for each in ({}, *choices))
+        return tuple(analyse_command(line, self.catalogue) for line in set(map(as_line, plans)))
+
+    @property
+    def tier(self) -> Tier:
+        """The tier that the script needs. What can't be judged is never `read`."""
+        return max(Tier.CHANGE if facts.tier is None else facts.tier for facts in (self.facts, *self.lines))
+
+    @property
+    def hosts(self) -> list[str]:
+        """The hosts that are known whatever the parameters are. An example's host is not one."""
+        is_closed = all(parameter.choices for parameter in self.recipe.parameters)
+        found = (self.facts, *(self.lines if is_closed else ()))
+        hosts = {effect.host for facts in found for effect in facts.effects if effect.host}
+        return sorted(filter(_HOST.fullmatch, hosts))
 
 
-def _as_lines(recipe: Recipe, catalogue: Catalogue) -> Iterator[ScriptFacts]:
-    """A file of settings is left out, since the script only reads it."""
-    trials = [{parameter.name: choice} for parameter in recipe.parameters for choice in parameter.choices]
-    plans = (tuple(stage for stage in recipe.filled(values) if stage.kind != "source") for values in ({}, *trials))
-    return (analyse_command(line, catalogue) for line in set(map(as_line, plans)))
-
-
-def hosts_of(recipe: Recipe, catalogue: Catalogue) -> list[str]:
-    """The hosts that are known whatever the parameters are. An example's host is not one."""
-    script = analyse_script(SCRIPT, {SCRIPT: _script(recipe, catalogue)}, catalogue)
-    is_closed = all(parameter.choices for parameter in recipe.parameters)
-    found = (script, *(_as_lines(recipe, catalogue) if is_closed else ()))
-    hosts = {effect.host for facts in found for effect in facts.effects if effect.host}
-    return sorted(filter(_HOST.fullmatch, hosts))
-
-
-def generate(
-    name: str, description: str, recipe: Recipe, tier: Tier, catalogue: Catalogue, note: str = ""
-) -> Generated:
-    text = write_manifest(name, description, recipe, tier, note, hosts_of(recipe, catalogue))
-    manifest = SkillFile("SKILL.md", text.encode())
-    skill = skill_from_files([manifest, _script(recipe, catalogue)], name, name)
-    report = lint_skill(skill, Config(catalogue=catalogue), trusted=False)
+def generate(name: str, description: str, trial: Trial, note: str = "") -> Generated:
+    text = write_manifest(name, description, trial.recipe, trial.tier, note, trial.hosts)
+    skill = skill_from_files([SkillFile("SKILL.md", text.encode()), trial.script], name, name)
+    report = lint_skill(skill, Config(catalogue=trial.catalogue), trusted=False)
     if error := next((finding for finding in report.findings if finding.severity is Severity.ERROR), None):
         raise Unfit(f"would give a skill that fails the check: {as_warning(error)}")
-    return Generated(skill, tier, tuple(dict.fromkeys(map(as_warning, report.findings))))
+    return Generated(skill, trial.tier, tuple(dict.fromkeys(map(as_warning, report.findings))))
 
 
-def cautions(recipe: Recipe, catalogue: Catalogue) -> Iterator[str]:
+def cautions(trial: Trial) -> Iterator[str]:
     """What an owner should know that no check reports."""
+    recipe, catalogue = trial.recipe, trial.catalogue
     plan = recipe.filled()
     for program in all_programs(plan, catalogue):
         if not program.known:
@@ -84,14 +97,13 @@ def cautions(recipe: Recipe, catalogue: Catalogue) -> Iterator[str]:
         if program.shows_settings:
             yield f"`{program.match.name}` shows environment variables, which may hold passwords"
     if all(program.only_reads for program in all_programs(plan, catalogue)):
-        script = analyse_script(SCRIPT, {SCRIPT: _script(recipe, catalogue)}, catalogue)
         yield from (
             f"{each.what}, so the tier is change"
-            for each in script.effects
-            if script.tier is None and each.kind is EffectKind.OPAQUE
+            for each in trial.facts.effects
+            if trial.facts.tier is None and each.kind is EffectKind.OPAQUE
         )
     if names := needed_settings(plan):
-        hosts = ", ".join(hosts_of(recipe, catalogue))
+        hosts = ", ".join(trial.hosts)
         yield f"it takes {', '.join(names)} from the environment{hosts and f', and contacts {hosts}'}"
     if name := irreversible(plan, catalogue):
         yield f"`{name}` deletes for good"
@@ -101,7 +113,3 @@ def cautions(recipe: Recipe, catalogue: Catalogue) -> Iterator[str]:
 
 def as_warning(finding: Finding) -> str:
     return f"{finding.rule}: {finding.message}"
-
-
-def _script(recipe: Recipe, catalogue: Catalogue) -> SkillFile:
-    return SkillFile(SCRIPT, write_script(recipe, catalogue).encode(), executable=True)
