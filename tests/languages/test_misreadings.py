@@ -96,3 +96,10 @@ def test_valid_bash_is_read(form):
     for verb, tier in (("status", Tier.READ), ("destroy", Tier.DESTRUCTIVE)):
         facts = facts_of("a.sh", form.replace("VERB", verb).encode() + b"\n")
         assert (facts.gaps, facts.tier) == ((), tier)
+
+
+@pytest.mark.parametrize("line", ['[[ "$1" == a || "$1" =~ b ]] && echo "(a)"', "printf [[ == a ]]", "printf == a"])
+def test_an_operator_after_a_long_pipeline_hides_nothing(line):
+    code = f"if true; then\n  df | grep a | sed s/a/b/\nfi\n{line}; zpool destroy tank\n"
+    facts = facts_of("a.sh", code.encode())
+    assert (facts.gaps, facts.tier) == ((), Tier.DESTRUCTIVE)

@@ -84,6 +84,7 @@ def parse_shell(data: bytes) -> Node:
         data = _PREFIX_MASK(data)
     tree = parse(data, grammar_of("shell"))
     if (masked := _without_false_operators(data, tree.root_node)) != data:
+        masked = _with_true_operators(data, masked, _with_lines_apart(data, tree).root_node)
         data, tree = masked, parse(masked, grammar_of("shell"))
     if heredocs and tree.root_node.has_error:
         trial = parse(_masked(data, heredocs, lift_out), grammar_of("shell")).root_node
@@ -112,6 +113,20 @@ def _without_false_operators(data: bytes, root: Node) -> bytes:
         return b" __" if is_word or _ECHOED.search(line) else found[0]
 
     return _FALSE_OPERATOR.sub(mask, data)
+
+
+def _with_true_operators(data: bytes, masked: bytes, root: Node) -> bytes:
+    """Puts back the operators of tests that only seemed a command's words, because lines were run together."""
+
+    def restore(found: re.Match[bytes]) -> bytes:
+        node = root.descendant_for_byte_range(found.start() + 1, found.end())
+        node = node and node.parent
+        while node and node.type.endswith("_expression"):
+            node = node.parent
+        is_test = node and node.type == "test_command" and data.startswith(b"[[", node.start_byte)
+        return found[0] if is_test else masked[found.start() : found.end()]
+
+    return _FALSE_OPERATOR.sub(restore, data)
 
 
 def _is_code(root: Node, heredoc: HeredocText) -> bool:
