@@ -1,10 +1,14 @@
 """What scripts do with text that the model, or a stranger, controls."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.facts import Flow, Sink
 from skilllint.model.findings import Finding, Severity
+
+_COMMAND_WORDS = frozenset({"bin", "binary", "cmd", "command", "exe", "executable", "interpreter", "python", "runner"})
 
 
 def _flows(subject: Subject, sink: Sink) -> Iterator[tuple[str, Flow]]:
@@ -20,11 +24,39 @@ def _once_per_place(subject: Subject, sink: Sink) -> list[Flow]:
     return list(found.values())
 
 
+def _is_approved(subject: Subject, flow: Flow, severity: Severity) -> bool:
+    """Whether the skill promises nothing, and a person sees each run.
+
+    A grant of every command takes the person away too. But an unchecked word then adds nothing to what `broad-grant`
+    says, so only the errors keep their weight.
+    """
+    if subject.target.tier(subject.skill) is not None or subject.target.runs_unasked or subject.is_unasked(flow):
+        return False
+    return not (subject.grants_anything and severity is Severity.ERROR)
+
+
 def _finding(subject: Subject, rule: str, severity: Severity, flow: Flow, advice: str) -> Finding:
     """Where a person approves each run, a finding is one step less grave."""
-    if subject.target.tier(subject.skill) is None and not (subject.target.runs_unasked or subject.is_unasked(flow)):
-        severity = Severity.WARNING if severity is Severity.ERROR and not flow.minor else Severity.NOTE
+    if _is_approved(subject, flow, severity):
+        is_slight = flow.minor or (flow.sink is Sink.CODE and _names_a_command(flow.argument))
+        severity = Severity.WARNING if severity is Severity.ERROR and not is_slight else Severity.NOTE
     return Finding(rule, severity, flow.span, flow.what, advice, flow.trace)
+
+
+def _names_a_command(argument: str) -> bool:
+    """`--command` and `$PYTHON_BIN` are there to be run, which is plain to whoever approves the call."""
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", argument)]
+    return not _COMMAND_WORDS.isdisjoint(words[-2:] if words[-1:] == ["path"] else words[-1:])
+
+
+def _first_warns(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """A warning that one file repeats word for word has one cause, so the repeats are notes. Errors all stay."""
+    said = set()
+    for finding in findings:
+        key = (finding.span.path, finding.message, finding.severity)
+        is_repeat = key in said and finding.severity is Severity.WARNING
+        yield replace(finding, severity=Severity.NOTE) if is_repeat else finding
+        said.add(key)
 
 
 def _or_guard(flow: Flow, otherwise: str = "") -> str:
@@ -33,6 +65,10 @@ def _or_guard(flow: Flow, otherwise: str = "") -> str:
 
 
 def unquoted_argument(subject: Subject) -> Iterator[Finding]:
+    return _first_warns(_unquoted(subject))
+
+
+def _unquoted(subject: Subject) -> Iterator[Finding]:
     for flow in _once_per_place(subject, Sink.SPLIT):
         advice = "put double quotes around it"
         if flow.span.path == subject.skill.manifest:
@@ -44,6 +80,10 @@ def unquoted_argument(subject: Subject) -> Iterator[Finding]:
 
 
 def shell_injection(subject: Subject) -> Iterator[Finding]:
+    return _first_warns(_injected(subject))
+
+
+def _injected(subject: Subject) -> Iterator[Finding]:
     for flow in _once_per_place(subject, Sink.CODE):
         advice = _or_guard(flow, "" if flow.minor else "pass it as an argument of its own")
         yield _finding(subject, "shell-injection", Severity.ERROR, flow, advice)

@@ -20,6 +20,7 @@ from skilllint.skill.positions import line_around
 
 _KNOWN_KEYS = frozenset().union(*(target.keys for target in TARGETS.values()))
 _TEXT_KEYS = ("license", "compatibility")
+_CATALOGUE_KEYS = 2  # so many keys that describe make a header an entry of a catalogue
 
 
 @skill_md_only
@@ -113,21 +114,26 @@ def optional_keys(subject: Subject) -> Iterator[Finding]:
 def other_keys(subject: Subject) -> Iterator[Finding]:
     skill, target = subject.skill, subject.target
     allowed = target.keys if target.refuses_other_keys else _KNOWN_KEYS
-    for key in skill.header.fields:
-        if key in allowed or is_setting(key):  # a setting out of place is an invalid-setting
-            continue
+    # A setting out of place is an invalid-setting.
+    others = [key for key in skill.header.fields if key not in allowed and not is_setting(key)]
+    is_catalogued = sum(_only_describes(key, False) for key in others) >= _CATALOGUE_KEYS
+    for key in others:
         meant, span = closest(key, allowed, cutoff=0.8), skill.key_span(key)
         help = f"did you mean `{meant}`?" if meant else "move it under `metadata`, or remove it"
         if target.refuses_other_keys:
             yield Finding("invalid-header", Severity.ERROR, span, f"{target.title} refuses the key `{key}`", help)
         else:
-            severity = Severity.NOTE if not meant and _only_describes(key) else Severity.WARNING
+            severity = Severity.NOTE if not meant and _only_describes(key, is_catalogued) else Severity.WARNING
             yield Finding("unknown-key", severity, span, f"no host that we know reads the key `{key}`", help)
 
 
-def _only_describes(key: str) -> bool:
-    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", key)}
-    return bool(words & _key_words()["describing"]) and not words & _key_words()["behaving"]
+def _only_describes(key: str, is_catalogued: bool) -> bool:
+    """In a header that is an entry of its author's catalogue, a key of neither kind is one more of its fields."""
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", key)]
+    if words[:1] == ["related"]:  # whatever follows is only pointed at
+        return True
+    describes = is_catalogued or not _key_words()["describing"].isdisjoint(words)
+    return describes and _key_words()["behaving"].isdisjoint(words)
 
 
 @cache

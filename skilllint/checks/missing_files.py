@@ -6,12 +6,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
+from skilllint.checks.mentions import (
+    Mention,
+    is_disowned,
+    is_entry,
+    is_made,
+    is_ordered,
+    is_recommended,
+    is_reference,
+    mention_at,
+)
 from skilllint.checks.subject import Check, Subject, skill_md_only
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.model.languages import language_of
 from skilllint.model.suggestions import closest
 from skilllint.skill.body import is_skill_root, manifest_positions, path_before
-from skilllint.skill.markdown import SHELL_FENCES, Fence, fence_at, fences
+from skilllint.skill.markdown import Fence, fence_at, fences
 from skilllint.skill.model import Skill, Unread
 from skilllint.skill.paths import is_env_file
 from skilllint.skill.positions import line_around
@@ -19,33 +29,17 @@ from skilllint.skill.positions import line_around
 _STANDARD_FOLDERS = ("scripts", "references", "assets")
 _COMMAND_STARTS = ("`scripts", "./scripts", "}/scripts", "\nscripts")  # after these, a path needs no extension
 _MOST_TO_REPORT = 100
+_MOST_MENTIONS = 20  # of one path
+_TEMPLATE_FOLDER = re.compile(r"(?i)(?:^|/)(?:assets|[\w-]*(?:template|scaffold|starter|example|boilerplate)s?)/")
 
 _FILE_PATH = re.compile(r"/(?:[\w.-]{1,99}+/){0,12}+[\w.-]{0,99}\w(?![\w/*{<$\[]|[.-][\w*{<$\[])")
 _QUALIFIED_ROOT = re.compile(r"(?i)[$<{]\{?([\w-]+)[_-]skill[_-][a-z]+[}>]?/\Z")
-_CHANGES_FOLDER = re.compile(r"(?m)^[ \t$]*cd +(\S+)")
-_DIRECTS = re.compile(r"(?i)\b(?:run|execute|use|call|invoke|see|read|load|with|via|\w*sh|python3?|node)\b")
-_ROOT = re.compile(r"[$<{][\w${}<>-]*/\Z")
-_AFTER_A_SCRIPT = re.compile(r"\.(?:sh|py|[cm]?[jt]s)\"?\s[^|;&]*\Z")
+_FOLDER_OF_SKILLS = re.compile(r"(?i)[$<{][\w{-]*skills[\w-]*[}>]*/\Z")
+_CHANGES_FOLDER = re.compile(r"(?m)(?:^[ \t$]*|[;&('\"] *)cd +([^\s;&]+)")
+# A comment in a fence runs nothing, and these runners start from the root of the user's project.
+_NOT_RUN_HERE = re.compile(r"(?:^|\s)#|\b(?:(?:poetry|pipenv|pdm|hatch|railway) run|(?:bundle|pnpm|docker) exec)\b")
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,8}\Z")
 _LINK = re.compile(r"\]\(<?([^\s()<>#?]+)[^()\n]*\)")
-_STAND_IN = re.compile(
-    r"(?i)(?:^|[/_.-])(?:foo|bar|xxx+|your|my|path/to|file_?name|script[_-]name)(?:[/_.-]|$)|\.\.\.|[*{<$\[]"
-    r"|/(?:example|placeholder)\.\w+$"
-)
-# Words before a path that make it an illustration, or a file that is yet to be made.
-_NOT_A_REFERENCE = re.compile(
-    r"(?i:\b(?:an?|any|some|each|no) [`*\"']*$)|"
-    r"(?i:\b(?:e\.g\.|for example|for instance|such as|examples?\W*:|like |if (?:there|it|present)|(?:if|whether) \W*$|"
-    r"(?:creat|generat|sav|writ|produc|cach|stor)(?:e|es|ed|ing)"
-    r"(?:(?: \w+){0,3} (?:to|at|as|into)|(?: an?| the| new| file)*)\W*$))"
-    r"|(?:>|\s-o|--out[\w-]*|\b(?:touch|tee))[ =\"']*$"
-)
-# And words after it. A line number makes it a place in a sample report.
-_NOT_MEANT = re.compile(r"(?i):\d|[^.\n]{0,60}?\b(?:would|if (?:it )?(?:exists|present|available)|will be \w+ed)\b")
-# In a fence with no language, which is as often output as commands, a path counts only in a command that runs it.
-_RUNS_IT = re.compile(
-    r"[\s>$]*(?:(?:\w*sh|python[\d.]*|node|bun|deno|npx|tsx|uv|ruby|perl|source|cat|Read)\s.*|\S*/|)", re.ASCII
-)
 
 
 @skill_md_only
@@ -66,22 +60,38 @@ def missing_mention(subject: Subject) -> Iterator[Finding]:
     # What a command that the host runs needs is a missing load.
     seen = {*skill.files, *folders, *(load.path for run in subject.facts.scripts if run.snippet for load in run.loads)}
     seen |= {posixpath.normpath(effect.file) for effect in subject.facts.effects if effect.file}  # outputs
-    mentions = (*_paths(skill, text, body, {*folders, *_STANDARD_FOLDERS}), *_links(text, body))
-    absent = sorted(mention for mention in mentions if mention[2] not in seen)
-    blocks = fences(text, body) if absent else []
-    for start, end, path in absent[:_MOST_TO_REPORT]:
-        if path in seen or "node_modules" in path.split("/") or _is_copied_there(skill, text, start, path):
+    places = sorted({*_paths(skill, text, body, {*folders, *_STANDARD_FOLDERS}), *_links(text, body)})
+    absent: dict[str, list[tuple[int, int]]] = {}
+    for start, end, path in places:
+        if path not in seen and "node_modules" not in path.split("/"):
+            absent.setdefault(path, []).append((start, end))
+    if not absent:
+        return
+    blocks = fences(text, body)
+    bare_folders = folders - _always_rooted(skill, text, places)
+    for path, spans in list(absent.items())[:_MOST_TO_REPORT]:
+        mentions = [mention_at(text, *span, path, fence_at(blocks, span[0])) for span in spans[:_MOST_MENTIONS]]
+        meant = [each for each in mentions if is_reference(each) and not _is_copied_there(skill, text, each)]
+        if not meant or any(is_made(text, each) for each in mentions):
             continue
-        if _is_reference(text, start, end, path, fence_at(blocks, start)):
-            seen.add(path)
-            # A path with nothing before it may start from a folder above the skill, which only the run can see.
-            about = path if path_before(text, start) in ("", "./", "@") else ""
-            fence = fence_at(blocks, start)
-            is_sure = not about or _is_surely_own(skill, text, start, path.partition("/")[0] in folders, fence)
-            for finding in _absent(
-                skill, path, positions.span(start, end), Severity.WARNING if is_sure else Severity.NOTE
-            ):
-                yield replace(finding, about=about)
+        sure = [each for each in meant if _is_surely_own(skill, text, each, bare_folders)]
+        if any(map(is_disowned, mentions)):
+            sure = [each for each in sure if not _is_bare(text, each.start) and not is_disowned(each)]
+        shown = (sure or meant)[0]
+        span, severity = positions.span(shown.start, shown.end), Severity.WARNING if sure else Severity.NOTE
+        # A path with nothing before it may start from a folder above the skill, which only the run can see.
+        about = path if _is_bare(text, shown.start) else ""
+        yield from (replace(finding, about=about) for finding in _absent(skill, path, span, severity))
+
+
+def _is_bare(text: str, start: int) -> bool:
+    return path_before(text, start) in ("", "./", "@")
+
+
+def _always_rooted(skill: Skill, text: str, places: list[tuple[int, int, str]]) -> set[str]:
+    """The folders whose files the text names only from the skill's root. A bare path like theirs is the project's."""
+    named = [(posixpath.dirname(path), _is_bare(text, start)) for start, _, path in places if path in skill.files]
+    return {folder for folder, _ in named} - {folder for folder, is_bare in named if is_bare}
 
 
 def _paths(skill: Skill, text: str, body: int, folders: set[str]) -> Iterator[tuple[int, int, str]]:
@@ -90,11 +100,13 @@ def _paths(skill: Skill, text: str, body: int, folders: set[str]) -> Iterator[tu
         if not _EXTENSION.search(found[0]) and not text.endswith(_COMMAND_STARTS, 0, found.start()):
             continue
         written = path_before(text, found.start()) + found[0]
-        if written in skill.files or written.startswith(("/", "http")):
+        if written.startswith(("/", "http")):
             continue
         for cut in (0, *(slash.end() for slash in re.finditer("/", written))):
             prefix, path = written[:cut], written[cut:]
             is_ours = path.partition("/")[0] in folders or prefix.endswith(("}/", "DIR/"))
+            if path.startswith(f"{skill.name}/") and skill.name not in folders:  # the root is yet to come
+                continue
             if is_ours and is_skill_root(skill, prefix) and not _names_another(skill, prefix) and ".." not in path:
                 yield found.end() - len(path), found.end(), posixpath.normpath(path)
                 break
@@ -102,6 +114,8 @@ def _paths(skill: Skill, text: str, body: int, folders: set[str]) -> Iterator[tu
 
 def _names_another(skill: Skill, prefix: str) -> bool:
     """Whether a variable stands for some other skill's folder, as `${PDF_SKILL_DIR}` does outside the skill `pdf`."""
+    if _FOLDER_OF_SKILLS.search(prefix):
+        return True
     qualifier = _QUALIFIED_ROOT.search(prefix)
     words = set(re.split("[_-]", qualifier[1].lower())) if qualifier else set()
     return bool(words) and words.isdisjoint(
@@ -109,20 +123,36 @@ def _names_another(skill: Skill, prefix: str) -> bool:
     )
 
 
-def _is_surely_own(skill: Skill, text: str, start: int, has_folder: bool, fence: Fence | None) -> bool:
-    """Projects have `scripts/` and `assets/` too, and a skill's prose often speaks of those."""
-    if fence:
-        places = _CHANGES_FOLDER.findall(text, fence.start, start)
-        folder = places[-1].strip("\"'/") + "/" if places else ""
+def _is_surely_own(skill: Skill, text: str, mention: Mention, bare_folders: set[str]) -> bool:
+    """Projects have `scripts/` and `assets/` too, and a skill often speaks of those."""
+    path = mention.path
+    if not _is_bare(text, mention.start):
+        return True
+    twins = (other.removesuffix(path) for other in skill.files if other.endswith(f"/{path}"))
+    if not mention.is_link and any(map(_TEMPLATE_FOLDER.search, twins)):  # the project gets a copy of that one
+        return False
+    is_common = path.startswith(("scripts/", "assets/"))
+    if mention.fence is None:
+        has_folder = any(other.startswith(path.partition("/")[0] + "/") for other in skill.files)
+        if not is_common or is_ordered(mention) or (has_folder and is_recommended(mention)):
+            return True
+        # A skill with none of the usual folders lists the files of the project that it works on.
+        return is_entry(mention) and any(other.partition("/")[0] in _STANDARD_FOLDERS for other in skill.files)
+    if _NOT_RUN_HERE.search(mention.before):
+        return False
+    if folder := _working_folder(text, mention.fence, mention.start):
         return is_skill_root(skill, folder) and not _names_another(skill, folder)
-    before = text[line_around(text, start)[0] : start]
-    is_link = before.endswith(("](", "](<"))
-    return has_folder or is_link or not text.startswith(("scripts/", "assets/"), start) or bool(_DIRECTS.search(before))
+    return not is_common or posixpath.dirname(path) in bare_folders
 
 
-def _is_copied_there(skill: Skill, text: str, start: int, path: str) -> bool:
+def _working_folder(text: str, fence: Fence, start: int) -> str:
+    places = _CHANGES_FOLDER.findall(text, fence.start, start)
+    return places[-1].strip("\"'/") + "/" if places else ""
+
+
+def _is_copied_there(skill: Skill, text: str, mention: Mention) -> bool:
     """Whether the line also names a file of the skill that is a template for this one."""
-    line = text[slice(*line_around(text, start))]
+    line, path = text[slice(*line_around(text, mention.start))], mention.path
     others = (other for other in skill.files if other.endswith(f"/{path}"))
     return any(f"{other.removesuffix(path).split('/')[-2]}/{path}" in line for other in others)
 
@@ -132,22 +162,6 @@ def _links(text: str, body: int) -> Iterator[tuple[int, int, str]]:
         path = posixpath.normpath(unquote(link[1]))
         if ":" not in path and not path.startswith(("/", "../", "~")) and _EXTENSION.search(path):
             yield *link.span(1), path
-
-
-def _is_reference(text: str, start: int, end: int, path: str, fence: Fence | None) -> bool:
-    before = text[max(0, start - 500) : start].rpartition("\n")[2]
-    if (
-        _STAND_IN.search(path)
-        or is_env_file(path)
-        or _NOT_A_REFERENCE.search(_ROOT.sub("", before))
-        or _NOT_MEANT.match(text, end)
-    ):
-        return False
-    if fence and _AFTER_A_SCRIPT.search(before):  # its argument is the user's file, or one that it makes
-        return False
-    if before.endswith(("](", "](<")):  # in code, a link is only shown
-        return fence is None and before.count("`") % 2 == 0
-    return fence is None or fence.info in SHELL_FENCES or (not fence.info and bool(_RUNS_IT.fullmatch(before)))
 
 
 def _absent(skill: Skill, path: str, span: Span, severity: Severity) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
+from skilllint.checks.samples import is_for_copying
 from skilllint.checks.settings import LUCIA_DOMAIN
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.facts import Effect, EffectKind
@@ -14,7 +15,6 @@ from skilllint.report.gathering import UNNAMED
 from skilllint.skill.metadata import allowed_domains, any_network, declared_tier, execution, listed_domains
 from skilllint.skill.model import MANIFEST
 
-_SAMPLE_FOLDERS = frozenset({"templates", "examples", "samples"})
 _LOOPBACK = re.compile(r"(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?")
 
 
@@ -101,14 +101,9 @@ def _unlisted(subject: Subject, effect: Effect) -> Finding:
     if skill.is_aetheris or declared_tier(skill) is not None or allowed_domains(skill):
         return finding
     # The skill promises nothing. Its calls are gathered into one warning when they are shown.
-    if _is_loopback(effect) or _is_sample(effect) or _asks_own_service(subject, effect):
+    if _is_loopback(effect) or is_for_copying(skill, effect.span.path) or _asks_own_service(subject, effect):
         return replace(finding, severity=Severity.NOTE)
     return replace(finding, about=host or UNNAMED)
-
-
-def _is_sample(effect: Effect) -> bool:
-    """Code that is there to be copied into a project makes its calls from that project."""
-    return not _SAMPLE_FOLDERS.isdisjoint(effect.span.path.split("/")[:-1])
 
 
 def _asks_own_service(subject: Subject, effect: Effect) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from skilllint.checks.samples import is_for_copying
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.facts import Effect, EffectKind
 from skilllint.model.findings import Finding, Severity
@@ -64,10 +65,16 @@ def unverified_read_tier(subject: Subject) -> Iterator[Finding]:
 
 
 def unparsed_script(subject: Subject) -> Iterator[Finding]:
-    is_read = subject.target.tier(subject.skill) is Tier.READ
+    tier = subject.target.tier(subject.skill)
     advice = "read it yourself; shell, Python, JavaScript, TypeScript and C# are analysed"
-    for gap in dict.fromkeys(gap for script in subject.facts.scripts for gap in script.gaps if not gap.internal):
-        severity = Severity.ERROR if is_read else Severity.WARNING
+    # A template's blanks are no syntax errors, but what a real script loads from among the templates does run.
+    scripts = subject.facts.scripts
+    real = (script for script in scripts if script.gaps and not is_for_copying(subject.skill, script.path))
+    reached = {gap for script in real for gap in script.gaps}
+    for gap in dict.fromkeys(gap for script in scripts for gap in script.gaps if not gap.internal):
+        severity = Severity.ERROR if tier is Tier.READ else Severity.WARNING
+        if tier is None and gap not in reached:
+            severity = Severity.NOTE
         yield Finding("unparsed-script", severity, gap.span, f"not analysed: {gap.reason}", advice)
 
 

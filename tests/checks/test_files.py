@@ -48,7 +48,7 @@ def test_many_files_dropped_for_one_cause_give_one_finding():
     ],
 )
 def test_a_named_file_that_is_missing(body):
-    (finding,) = findings(in_memory(body=body))
+    (finding,) = findings(in_memory({"scripts/a.sh": "uptime\n"}, body=body))
     assert (finding.rule, finding.severity) == ("missing-file", "warning")
     assert "gone" in body.split("\n")[finding.span.line - 5][finding.span.column - 1 : finding.span.end_column - 1]
 

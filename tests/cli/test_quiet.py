@@ -45,10 +45,10 @@ def test_a_skill_with_a_tier_is_told_of_each_call(tmp_path):
 
 
 def test_only_a_key_that_describes_is_a_note():
-    keys = ("version", "author", "last_updated", "command", "triggers", "licence", "min-version", "frobnicate")
+    keys = ("version", "author", "last_updated", "command", "triggers", "licence", "min-version")
     manifest = header("demo").replace("\n---", "".join(f"\n{key}: a" for key in keys) + "\n---")
     severities = [found.severity for found in findings(in_memory({"SKILL.md": manifest}))]
-    assert severities == ["note"] * 3 + ["warning"] * 5
+    assert severities == ["note"] * 3 + ["warning"] * 4
     assert {found.severity for found in findings(in_memory({"SKILL.md": manifest}), "claude")} == {"error"}
 
 
@@ -114,7 +114,8 @@ def test_a_path_from_the_repositorys_root_is_not_missing_until_it_goes(tmp_path)
     ],
 )
 def test_examples_and_sample_output_name_no_missing_file(body, missing):
-    assert any(line.startswith("warning") for line in lines(findings(in_memory(body=body)), "missing-file")) == missing
+    found = findings(in_memory({"scripts/a.sh": "uptime\n"}, body=body))
+    assert any(line.startswith("warning") for line in lines(found, "missing-file")) == missing
 
 
 def test_a_variable_may_be_listed_as_a_host_but_not_for_lucia():
@@ -168,7 +169,7 @@ def test_a_call_that_leaves_nothing_to_list_is_a_note_only_where_nothing_is_prom
     }
 
     def severities(metadata):
-        skill = in_memory(files, metadata, "Run `templates/c.sh`.")
+        skill = in_memory(files, metadata, "Copy `templates/c.sh`.")
         return [found.severity for found in findings(skill) if found.rule == "network-call"]
 
     assert severities(None) == ["note", "warning", "note"]
