@@ -61,14 +61,36 @@ runs:
       run: |
         paths=()
         while read -r path; do
+          # To `diff`, a skill is its folder.
+          [ "${path##*/}" != SKILL.md ] || path=$(dirname -- "$path")
           [ -z "$path" ] || paths+=("$path")
         done <<< "$PATHS"
-        if [ -n "$DIFF_BASE" ]; then
-          for path in "${paths[@]}"; do
-            skillpack diff --summary --format markdown -- "$DIFF_BASE" "$path" >> "$GITHUB_STEP_SUMMARY"
-          done
+        [ "${#paths[@]}" -gt 0 ] || paths=(.)
+        status=0
+        whole=$RUNNER_TEMP/skilllint-summary.md
+        : > "$whole"
+        if [[ $DIFF_BASE =~ ^0{40,}$ ]]; then
+          echo "::notice title=skilllint::This push made the branch, so there is nothing to compare with."
+        elif [ -n "$DIFF_BASE" ]; then
+          # As a commit's id, it can't be taken for a folder of the same name.
+          if base=$(git rev-parse --verify --quiet --end-of-options "$DIFF_BASE^{commit}"); then
+            for path in "${paths[@]}"; do
+              skillpack diff --summary --format markdown -- "$base" "$path" >> "$whole" || status=$?
+            done
+          else
+            echo "::error title=skilllint::The checkout lacks the revision in diff-base. Fetch it, as with fetch-depth: 0."
+            status=2
+          fi
         fi
-        [ "$AUDIT" != true ] || skilllint audit --format markdown -- "${paths[@]}" >> "$GITHUB_STEP_SUMMARY"
+        [ "$AUDIT" != true ] || skilllint audit --format markdown -- "${paths[@]}" >> "$whole" || status=$?
+        # Each report keeps under GitHub's 1 MiB, but together they may not, and it would then show none of them.
+        if [ "$(wc -c < "$whole")" -gt 1040000 ]; then
+          printf '**This summary is cut short, because it is too long for GitHub.**\n\n'
+          head -c 1040000 "$whole" | LC_ALL=C sed '$d'
+        else
+          cat "$whole"
+        fi >> "$GITHUB_STEP_SUMMARY"
+        exit "$status"
 
     - name: Check the skills
       if: ${{ !cancelled() }}
