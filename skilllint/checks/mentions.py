@@ -1,11 +1,13 @@
 """What the words around a path in SKILL.md say about it: whose file it is, and whether it should be there yet."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from skilllint.skill.markdown import SHELL_FENCES, Fence
 from skilllint.skill.paths import is_env_file
 
+MOST_MENTIONS = 20  # of one path
 _WINDOW = 500  # characters that are read on either side of a path
 
 _ROOT = re.compile(r"[$<{][\w${}<>-]*/\Z")
@@ -24,7 +26,8 @@ _NOT_MEANT = re.compile(r"(?i):\d|[^.\n]{0,60}?\b(?:would|if (?:it )?(?:exists|p
 # Words before a path that make it a file that is yet to be made.
 _MAKES = re.compile(
     r"(?i:\b(?:(?:creat|generat|sav|writ|produc|cach|stor)(?:e|es|ed|ing)|written|(?:append|export|output)(?:s|ed)?)"
-    r"(?:(?: \w+){0,3} (?:to|at|as|into)|(?: an?| the| new| file)*)\W*$)"
+    r"(?:(?: \w+){0,3} (?:to|at|as|into)|(?: an?| the| new)* (?:template|config|script|page):"
+    r"|(?: an?| the| new| file)*)\W*$)"
     r"|(?:(?<![-=])>|\s-o|--out[\w-]*|\b(?:touch|tee))[ =\"']*$"
 )
 _HEADS_OUTPUTS = re.compile(
@@ -45,17 +48,26 @@ _ORDERS = re.compile(
 )
 _STARTS_AN_ENTRY = re.compile(r"[\s>#|*+`-]*(?:\d+[.)][\s*`]*)?(?:[\w ]{1,30}[*\s]*:[\s*`]*)?(?:\./)?")
 _ENDS_AN_ENTRY = re.compile(r"[`*]*\s*(?:[-:|(\u2013\u2014\uff1a]|$)")
-_ANOTHER_OWNER = re.compile(r"(?i)(?<!this skill)(?<!the skill)['\u2019]s(?: own)? [`*]*\Z|\b(?:their|your) [`*]*\Z")
+_ANOTHER_OWNER = re.compile(
+    r"(?i)(?<!this skill)(?<!the skill)['\u2019]s(?: own)? [`*]*\Z|\b(?:its|their|your) [`*]*\Z"
+)
 _OWNER_FOLLOWS = re.compile(
     r"(?i)[`*)]* \(?(?:in|of|from) (?!th(?:is|e) skill\b)(?:the |your |that )?(?:\S+ ){0,2}?"
     r"(?:skill|repo|repository|project|plugin|workspace)\b"
 )
+_NAME = r"[a-z0-9]+(?:[-:][a-z0-9]+)+"
+# A skill's name earlier in the sentence, or any name of that shape before brackets that hold only paths.
+_NAMED_BEFORE = re.compile(
+    rf"(?:(?P<skill>{_NAME})[`*]* skill\b(?:[^.|]|\.\S)*|`(?P<name>{_NAME})`[^.|]*\((?:\s*`[^`]*`,?)*\s*`)\Z"
+)
+_ITEM_START = re.compile(r"\n[ \t]*(?:[-*+|#]|\d+[.)]|\n)")
+_HEADS_OTHER_SKILLS = re.compile(r"(?i)#+ .*\b(?:related|sibling|companion|other|adjacent) skills\b")
 _ABSENT_BEFORE = re.compile(
     r"(?i)\b(?:non-?existent|former|old|legacy|removed|deleted|planned|future|todo|(?:do not|don't|never) \w+)\W*\Z"
 )
 _ABSENT_AFTER = re.compile(
     r"(?i)[^.\n]{0,80}?(?:\((?:planned|future|todo|optional)\b|\b(?:coming soon|to be (?:creat|add|writt)e[dn]|"
-    r"not yet|does(?: not|n't) exist|no longer exists|(?:was|been) (?:removed|deleted))\b)"
+    r"git-?ignored|not yet|does(?: not|n't) exist|no longer exists|(?:was|been) (?:removed|deleted))\b)"
 )
 
 
@@ -78,9 +90,20 @@ def mention_at(text: str, start: int, end: int, path: str, fence: Fence | None) 
     return Mention(path, start, end, before.rpartition("[")[0] if is_link else before, after, is_link, fence)
 
 
+def is_made_by_name(text: str, path: str) -> bool:
+    """Whether the text has a file of this name written, without saying where."""
+    names = re.finditer(rf"(?<![\w./-]){re.escape(path.rpartition('/')[2])}(?![\w/-])", text)
+    return any(_follows_making(mention_at(text, *name.span(), path, None)) for name in islice(names, MOST_MENTIONS))
+
+
+def _follows_making(mention: Mention) -> bool:
+    is_quotation = not mention.before.strip("> \t")
+    return not is_quotation and bool(_MAKES.search(_ROOT.sub("", mention.before)))
+
+
 def is_made(text: str, mention: Mention) -> bool:
     """Whether the text has the file written, or lists it among its results."""
-    if _MAKES.search(_ROOT.sub("", mention.before)) and mention.before.strip("> \t"):  # `>` alone starts a quotation
+    if _follows_making(mention):
         return True
     above = text[max(0, mention.start - 8 * _WINDOW) : mention.start].split("\n")
     lead_in = next((line for line in reversed(above) if not _LIST_ITEM.match(line)), "")
@@ -110,6 +133,15 @@ def is_disowned(mention: Mention) -> bool:
         or _ABSENT_BEFORE.search(before)
         or _ABSENT_AFTER.match(after)
     )
+
+
+def is_another_skills(text: str, mention: Mention, own_name: str) -> bool:
+    """Whether the path stands under another skill's name, in its sentence, its list item or its section."""
+    item = _ITEM_START.split(text[max(0, mention.start - _WINDOW) : mention.start])[-1]
+    if named := _NAMED_BEFORE.search(item):
+        return (named["skill"] or named["name"]).rpartition(":")[2] != own_name
+    heading = text.rfind("\n#", 0, mention.start)
+    return not mention.is_link and bool(_HEADS_OTHER_SKILLS.match(text, heading + 1))
 
 
 def is_ordered(mention: Mention) -> bool:

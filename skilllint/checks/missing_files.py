@@ -7,10 +7,13 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from skilllint.checks.mentions import (
+    MOST_MENTIONS,
     Mention,
+    is_another_skills,
     is_disowned,
     is_entry,
     is_made,
+    is_made_by_name,
     is_ordered,
     is_recommended,
     is_reference,
@@ -29,7 +32,6 @@ from skilllint.skill.positions import line_around
 _STANDARD_FOLDERS = ("scripts", "references", "assets")
 _COMMAND_STARTS = ("`scripts", "./scripts", "}/scripts", "\nscripts")  # after these, a path needs no extension
 _MOST_TO_REPORT = 100
-_MOST_MENTIONS = 20  # of one path
 _TEMPLATE_FOLDER = re.compile(r"(?i)(?:^|/)(?:assets|[\w-]*(?:template|scaffold|starter|example|boilerplate)s?)/")
 
 _FILE_PATH = re.compile(r"/(?:[\w.-]{1,99}+/){0,12}+[\w.-]{0,99}\w(?![\w/*{<$\[]|[.-][\w*{<$\[])")
@@ -70,12 +72,13 @@ def missing_mention(subject: Subject) -> Iterator[Finding]:
     blocks = fences(text, body)
     bare_folders = folders - _always_rooted(skill, text, places)
     for path, spans in list(absent.items())[:_MOST_TO_REPORT]:
-        mentions = [mention_at(text, *span, path, fence_at(blocks, span[0])) for span in spans[:_MOST_MENTIONS]]
+        mentions = [mention_at(text, *span, path, fence_at(blocks, span[0])) for span in spans[:MOST_MENTIONS]]
         meant = [each for each in mentions if is_reference(each) and not _is_copied_there(skill, text, each)]
         if not meant or any(is_made(text, each) for each in mentions):
             continue
         sure = [each for each in meant if _is_surely_own(skill, text, each, bare_folders)]
-        if any(map(is_disowned, mentions)):
+        is_anothers = any(is_disowned(each) or is_another_skills(text, each, skill.name) for each in mentions)
+        if is_anothers or is_made_by_name(text, path):
             sure = [each for each in sure if not _is_bare(text, each.start) and not is_disowned(each)]
         shown = (sure or meant)[0]
         span, severity = positions.span(shown.start, shown.end), Severity.WARNING if sure else Severity.NOTE

@@ -24,9 +24,15 @@ def folders_above(skill: Path) -> list[Path]:
 
 
 def lies_around(skill: Path, path: str, line: str) -> bool:
-    """Whether a path starts from a folder above the skill, or from a skill beside it that its line names."""
+    """Whether a path starts from a folder above the skill, or from a skill beside it that the text names."""
     above = folders_above(skill)
-    beside = [parent / word for parent in above[:1] for word in re.findall(r"[a-z0-9][\w-]*", line)]
+    named = set(re.findall(r"[a-z0-9][\w-]*", line))
+    # Elsewhere in the text, only a name of several words is surely a skill's.
+    named.update(re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)+", _manifest_of(skill).decode(errors="replace")))
+    beside = []
+    for parent in above[:1]:
+        with suppress(OSError):
+            beside = [parent / name for name in named.intersection(os.listdir(parent))]
     return any(os.path.exists(folder / path) for folder in (*above, *beside))
 
 
@@ -51,8 +57,12 @@ def is_parents_page(path: Path, skill: Skill) -> bool:
 
 
 def _names(parent: Path, page: str) -> bool:
+    return os.fsencode(page) in _manifest_of(parent)
+
+
+def _manifest_of(folder: Path) -> bytes:
     with suppress(OSError):
-        if os.path.isfile(parent / MANIFEST):
-            with open(parent / MANIFEST, "rb") as file:
-                return os.fsencode(page) in file.read(MAX_MANIFEST_BYTES)
-    return False
+        if os.path.isfile(folder / MANIFEST):
+            with open(folder / MANIFEST, "rb") as file:
+                return file.read(MAX_MANIFEST_BYTES)
+    return b""

@@ -91,6 +91,14 @@ def test_a_path_from_the_repositorys_root_is_not_missing_until_it_goes(tmp_path)
     assert [found["rule"] for found in shown()] == ["missing-file"]
 
 
+def test_a_path_may_start_from_a_skill_beside_it_that_the_text_names(tmp_path):
+    write_skill(tmp_path, name="the-base", files={"references/map.md": ""})
+    write_skill(tmp_path, body="Load the-base first.\n\nSee `references/map.md`.\n")
+    assert shown() == []
+    write_skill(tmp_path, body="See `references/map.md`.\n")
+    assert [found["rule"] for found in shown()] == ["missing-file"]
+
+
 @pytest.mark.parametrize(
     ("body", "missing"),
     [
