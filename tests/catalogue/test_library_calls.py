@@ -11,6 +11,7 @@ from skilllint.skill.model import SkillFile
 
 CALLS = [json.loads(line) for line in Path(__file__).with_name("library_calls.jsonl").read_text().splitlines()]
 BUILT_IN = Catalogue()
+SUFFIXES = {"py": "py", "js": "mjs", "cs": "cs"}
 
 
 def kinds(source, suffix="py", catalogue=BUILT_IN):
@@ -36,6 +37,21 @@ def test_calls_get_their_verdict(expect, holds):
     calls = [call for call in CALLS if call["expect"] == expect]
     assert calls
     assert [call["source"] for call in calls if not holds(kinds(call["source"], call["type"]))] == []
+
+
+def calls_with_options():
+    suffix = setup = ""
+    for line in Path(__file__).with_name("library_options.txt").read_text().splitlines():
+        first, _, code = line.partition(" ")
+        if first in SUFFIXES:
+            suffix, setup = SUFFIXES[first], code.removesuffix(":").removesuffix(";") + ";"
+        elif line and first != "#":
+            yield pytest.param(f"{setup}\n{code}\n", suffix, set(first.split("+")) - {"read"}, id=code)
+
+
+@pytest.mark.parametrize(("source", "suffix", "expected"), list(calls_with_options()))
+def test_options_and_chains_that_act_are_seen(source, suffix, expected):
+    assert kinds(source, suffix) == expected
 
 
 def test_a_name_that_no_survey_knows_is_opaque():
