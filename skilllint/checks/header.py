@@ -123,7 +123,9 @@ def other_keys(subject: Subject) -> Iterator[Finding]:
         if target.refuses_other_keys:
             yield Finding("invalid-header", Severity.ERROR, span, f"{target.title} refuses the key `{key}`", help)
         else:
-            severity = Severity.NOTE if not meant and _only_describes(key, is_catalogued) else Severity.WARNING
+            asks_nothing = skill.header.fields[key] in (None, "", "none", [], {})
+            is_harmless = asks_nothing or _only_describes(key, is_catalogued)
+            severity = Severity.NOTE if is_harmless and not meant else Severity.WARNING
             yield Finding("unknown-key", severity, span, f"no host that we know reads the key `{key}`", help)
 
 

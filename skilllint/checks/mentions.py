@@ -12,6 +12,7 @@ _WINDOW = 500  # characters that are read on either side of a path
 
 _ROOT = re.compile(r"[$<{][\w${}<>-]*/\Z")
 _AFTER_A_SCRIPT = re.compile(r"\.(?:sh|py|[cm]?[jt]s)\"?\s[^|;&]*\Z")
+_IN_JSON = re.compile(r'\s*"[\w-]+": ')
 _STAND_IN = re.compile(
     r"(?i)(?:^|[/_.-])(?:foo|bar|xxx+|your|my|path/to|file_?name|script[_-]name)(?:[/_.-]|$)|\.\.\.|[*{<$\[]"
     r"|/(?:example|placeholder)\.\w+$|/(?:x|y|name|topic|file|script)\.\w+$|(?-i:YYYY|NNN)"
@@ -118,6 +119,8 @@ def is_reference(mention: Mention) -> bool:
     if _NOT_MEANT.match(mention.after):
         return False
     if fence and _AFTER_A_SCRIPT.search(before):  # its argument is the user's file, or one that it makes
+        return False
+    if fence and _IN_JSON.match(before):  # what a command prints is often shown in its fence
         return False
     if mention.is_link:  # in code, a link is only shown
         return fence is None and before.count("`") % 2 == 0

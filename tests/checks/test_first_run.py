@@ -33,6 +33,7 @@ def severities(rule, files, body="", metadata=None, keys=""):
         ("See `references/kb.json`.", "See `references/kb.json`.\n\nCreate a `kb.json` file like this."),
         ("- Report template: `templates/new.md`", "- Create template: `templates/new.md`"),
         ("It is in `references/mine.csv`.", "It is in `references/mine.csv` (gitignored)."),
+        ('```sh\ncat "references/t.md"\n```', '```sh\nfind-it\n{\n  "path": "references/t.md"\n}\n```'),
         ("Run `scripts/tally.py`.", "Run `scripts/count.py`."),
         ("See [the list](list.md).", "Save this report to [report.md](./report.md), then read [it](report.md)."),
         ("Pages:\n- [a.md](./a.md) - the first", "**Files created:**\n- [a.md](./a.md) - the first"),
@@ -69,6 +70,7 @@ def test_a_script_in_a_skill_with_no_scripts_may_be_the_projects():
     [
         ("frequency: daily\n", ["warning"]),
         ("author: a\ntags: b\nfrequency: daily\ntriggers: c\n", ["note", "note", "note", "warning"]),
+        ("triggers: []\ndependencies: none\nallowed_tools: []\n", ["note", "note", "warning"]),
         ("related-agents: a\nagents: b\n", ["note", "warning"]),
     ],
 )

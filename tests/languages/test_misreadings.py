@@ -103,3 +103,9 @@ def test_an_operator_after_a_long_pipeline_hides_nothing(line):
     code = f"if true; then\n  df | grep a | sed s/a/b/\nfi\n{line}; zpool destroy tank\n"
     facts = facts_of("a.sh", code.encode())
     assert (facts.gaps, facts.tier) == ((), Tier.DESTRUCTIVE)
+
+
+@pytest.mark.parametrize("value", ['"$(dirname "$1")/a"', "$(pwd)", "$((1 + 2))"])
+def test_an_assignment_may_have_a_redirect_before_a_list_goes_on(value):
+    facts = facts_of("a.sh", f"a={value} 2>/dev/null || zpool destroy tank\n".encode())
+    assert (facts.gaps, facts.tier) == ((), Tier.DESTRUCTIVE)

@@ -66,7 +66,7 @@ _MASKS = (
     _mask(rb"\$\{\w+(~~?)\}", b"_"),
     _mask(rb"""(?m)^[ \t]*((?:[\w.*?\[\]/-]|'[^'\n]*')++)(?= ?[|)])""", b"_", rb"[][?*' ]"),  # ?*' '?*)
     _mask(rb"\b(?:done|fi|esac)( )\}", b";"),  # { while ...; done }
-    _mask(rb"(?m)" + _COMMAND_START + rb"\w+=\$\(\([^()\n]*\)\) (2>/dev/null) (?=&&|\|\|)", b" "),
+    _mask(rb"(?m)" + _COMMAND_START + rb'\w+=["$][^\n]{0,300}?[")] (2>/dev/null) (?=&&|\|\|)', b" "),
     _mask(rb"\bfor \w+ (in) *;", b" "),
     _mask(rb"(\$\(\s*\)|(?<=\s)``(?=\s))", b"_"),
 )
