@@ -1,7 +1,7 @@
 """What the words around a path in SKILL.md say about it: whose file it is, and whether it should be there yet."""
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from skilllint.skill.markdown import SHELL_FENCES, Fence
@@ -42,7 +42,11 @@ _RUNS_IT = re.compile(
 )
 _DIRECTS = re.compile(
     r"(?i)\b(?:run|execute|use|call|invoke|see|read|load|refer to|consult|with|via|(?:ba|z)?sh|python3?|node)\b"
-    r"(?:[ :*]+[\w-]+){0,3}[ :*`\"'@./]*\Z"
+    r"(?:[ :*]+[\w'-]+){0,3}[ :*`\"'@./]*\Z"
+)
+# "in", a table's cell, and the Chinese and Japanese words for "see", "refer to", "read" and "load".
+_POINTS_AT = re.compile(
+    r"(?i)(?:\b(?:in|from|per|to|at|follow)|\||[见見]|参考|参照|读取|阅读|加载)[ :\uff1a*`@]*(?:\./)?\Z"
 )
 _ORDERS = re.compile(
     r"(?:^[\s>*+\d.)-]*|[.:]\** )(?:Run|Execute|Use|See|Read)[ :*`]+(?:(?:(?:ba|z)?sh|python3?|node) )?(?:\./)?\Z"
@@ -64,7 +68,7 @@ _NAMED_BEFORE = re.compile(
 _ITEM_START = re.compile(r"\n[ \t]*(?:[-*+|#]|\d+[.)]|\n)")
 _HEADS_OTHER_SKILLS = re.compile(r"(?i)#+ .*\b(?:related|sibling|companion|other|adjacent) skills\b")
 _ABSENT_BEFORE = re.compile(
-    r"(?i)\b(?:non-?existent|former|old|legacy|removed|deleted|planned|future|todo|(?:do not|don't|never) \w+)\W*\Z"
+    r"(?i)\b(?:non-?existent|new|former|old|legacy|removed|deleted|planned|future|todo|(?:do not|don't|never) \w+)\W*\Z"
 )
 _ABSENT_AFTER = re.compile(
     r"(?i)[^.\n]{0,80}?(?:\((?:planned|future|todo|optional)\b|\b(?:coming soon|to be (?:creat|add|writt)e[dn]|"
@@ -147,6 +151,15 @@ def is_another_skills(text: str, mention: Mention, own_name: str) -> bool:
     return not mention.is_link and bool(_HEADS_OTHER_SKILLS.match(text, heading + 1))
 
 
+def is_in_column_of_examples(text: str, mention: Mention) -> bool:
+    if not mention.before.lstrip().startswith("|"):
+        return False
+    above = reversed(text[max(0, mention.start - 8 * _WINDOW) : mention.start].split("\n"))
+    rows = list(takewhile(lambda line: line.lstrip().startswith("|"), above))
+    titles = rows[-1].split("|")[mention.before.count("|") :] if rows else []
+    return bool(titles) and "example" in titles[0].lower()
+
+
 def is_ordered(mention: Mention) -> bool:
     """Whether it is a link, or its sentence is a plain order to run or read the file."""
     return mention.is_link or bool(_ORDERS.search(mention.before))
@@ -155,6 +168,11 @@ def is_ordered(mention: Mention) -> bool:
 def is_recommended(mention: Mention) -> bool:
     """Whether prose has the file used, and doesn't just speak of it."""
     return bool(_DIRECTS.search(mention.before))
+
+
+def is_pointed_at(mention: Mention) -> bool:
+    """Whether prose says that something is to be found in the file."""
+    return bool(_POINTS_AT.search(mention.before))
 
 
 def is_entry(mention: Mention) -> bool:

@@ -12,9 +12,11 @@ from skilllint.checks.mentions import (
     is_another_skills,
     is_disowned,
     is_entry,
+    is_in_column_of_examples,
     is_made,
     is_made_by_name,
     is_ordered,
+    is_pointed_at,
     is_recommended,
     is_reference,
     mention_at,
@@ -37,6 +39,12 @@ _TEMPLATE_FOLDER = re.compile(r"(?i)(?:^|/)(?:assets|[\w-]*(?:template|scaffold|
 _FILE_PATH = re.compile(r"/(?:[\w.-]{1,99}+/){0,12}+[\w.-]{0,99}\w(?![\w/*{<$\[]|[.-][\w*{<$\[])")
 _QUALIFIED_ROOT = re.compile(r"(?i)[$<{]\{?([\w-]+)[_-]skill[_-][a-z]+[}>]?/\Z")
 _FOLDER_OF_SKILLS = re.compile(r"(?i)[$<{][\w{-]*skills[\w-]*[}>]*/\Z")
+# `docs/{skill}/` and `{skill-name}/` have a blank for any skill's name, and `~/.config/pdf/` only shares this one's.
+_ANY_SKILL = re.compile(r"(?i)(?:(?<!skills)/[{<][\w-]+|name[\w-]*)[}>]/\Z")
+_IN_HOME = re.compile(r"(?:~|\$HOME|\$\{HOME\})/(?!.*(?:skills|plugins)/)")
+_VARIABLE = re.compile(r"\$\{?(\w+)\}?/")
+_KEPT_DATA = (".jsonl", ".csv", ".log", ".db", ".sqlite")
+_BLANK_FORM = re.compile(r"[._-](?:example|sample|template)(?=\.|$)")
 _CHANGES_FOLDER = re.compile(r"(?m)(?:^[ \t$]*|[;&('\"] *)cd +([^\s;&]+)")
 # A comment in a fence runs nothing, and these runners start from the root of the user's project.
 _NOT_RUN_HERE = re.compile(r"(?:^|\s)#|\b(?:(?:poetry|pipenv|pdm|hatch|railway) run|(?:bundle|pnpm|docker) exec)\b")
@@ -116,8 +124,8 @@ def _paths(skill: Skill, text: str, body: int, folders: set[str]) -> Iterator[tu
 
 
 def _names_another(skill: Skill, prefix: str) -> bool:
-    """Whether a variable stands for some other skill's folder, as `${PDF_SKILL_DIR}` does outside the skill `pdf`."""
-    if _FOLDER_OF_SKILLS.search(prefix):
+    """Whether a root stands for some other folder, as `${PDF_SKILL_DIR}` does outside the skill `pdf`."""
+    if _FOLDER_OF_SKILLS.search(prefix) or _ANY_SKILL.search(prefix) or _IN_HOME.match(prefix):
         return True
     qualifier = _QUALIFIED_ROOT.search(prefix)
     words = set(re.split("[_-]", qualifier[1].lower())) if qualifier else set()
@@ -129,15 +137,22 @@ def _names_another(skill: Skill, prefix: str) -> bool:
 def _is_surely_own(skill: Skill, text: str, mention: Mention, bare_folders: set[str]) -> bool:
     """Projects have `scripts/` and `assets/` too, and a skill often speaks of those."""
     path = mention.path
+    if is_in_column_of_examples(text, mention) or _has_blank_form(skill, path):
+        return False
     if not _is_bare(text, mention.start):
-        return True
+        return not _is_set_elsewhere(skill, text, mention)
     twins = (other.removesuffix(path) for other in skill.files if other.endswith(f"/{path}"))
     if not mention.is_link and any(map(_TEMPLATE_FOLDER.search, twins)):  # the project gets a copy of that one
         return False
-    is_common = path.startswith(("scripts/", "assets/"))
+    # Only `references/` is a name that few projects have, and that a skill keeps no data of its user's in.
+    is_common = not path.startswith(("references/", "reference/"))
+    if is_common and path.endswith(_KEPT_DATA) and not mention.is_link:
+        return False
     if mention.fence is None:
         has_folder = any(other.startswith(path.partition("/")[0] + "/") for other in skill.files)
-        if not is_common or is_ordered(mention) or (has_folder and is_recommended(mention)):
+        if not is_common:
+            return is_ordered(mention) or is_recommended(mention) or is_entry(mention) or is_pointed_at(mention)
+        if is_ordered(mention) or (has_folder and is_recommended(mention)):
             return True
         # A skill with none of the usual folders lists the files of the project that it works on.
         return is_entry(mention) and any(other.partition("/")[0] in _STANDARD_FOLDERS for other in skill.files)
@@ -146,6 +161,19 @@ def _is_surely_own(skill: Skill, text: str, mention: Mention, bare_folders: set[
     if folder := _working_folder(text, mention.fence, mention.start):
         return is_skill_root(skill, folder) and not _names_another(skill, folder)
     return not is_common or posixpath.dirname(path) in bare_folders
+
+
+def _has_blank_form(skill: Skill, path: str) -> bool:
+    """With `notes.example.md` in the skill, `notes.md` is for its user to fill in."""
+    return any(_BLANK_FORM.sub("", other) == path for other in skill.files)
+
+
+def _is_set_elsewhere(skill: Skill, text: str, mention: Mention) -> bool:
+    """Whether the path's root is a variable that its fence sets to the folder of another skill."""
+    variable = _VARIABLE.fullmatch(path_before(text, mention.start))
+    code = text[mention.fence.start : mention.start] if mention.fence else ""
+    values = re.findall(rf"\b{variable[1]}=(.*skills/.*)", code) if variable else []
+    return bool(values) and skill.name not in values[-1]
 
 
 def _working_folder(text: str, fence: Fence, start: int) -> str:

@@ -21,6 +21,8 @@ _PROMPT_OR_QUOTE = re.compile(r"^[ \t]*(?:>[ \t]?)*(?:\$ )?", re.MULTILINE)
 # An instruction is judged only for remote code, which needs something that fetches or decodes, and a way to run it.
 _FETCHERS = ("curl", "wget", "base64", "base32", "xxd", "openssl", "fetch ", "aria2c", "urlopen", "requests.get")
 _RUNNER = re.compile(r"\b(?:(?:ba|z|k|da)?sh|eval|exec|source|python[\d.]*|node|perl|ruby|php|chmod)\b|(?<!\S)\.[ /]")
+# With no address, a download is only being spoken of: `curl ... | sh`, or the permission rule `Bash(curl * | sh)`.
+_NO_ADDRESS = re.compile(r"(?:Bash\()?(?:curl|wget)(?: -[\w-]+)*(?: (?:\*|\.\.\.|\u2026))? ?\\?\| ?(?:sudo )?\w+\)?")
 
 _PATH_BEFORE = re.compile(r"[\w.~/\\$<>{}\[\]%@:-]*")  # matched backwards
 _PATH_GOES_ON = re.compile(r"[\w/-]|\.\w")
@@ -99,6 +101,8 @@ def _instructions(positions: Positions, start: int) -> Iterator[Snippet]:
             code = _PROMPT_OR_QUOTE.sub(lambda mark: re.sub("[>$]", " ", mark[0]), code)
             yield Snippet(code, positions.span(fence.start, fence.end), runs=False)
     for inline in _INLINE_CODE.finditer(text, start):
+        if _NO_ADDRESS.fullmatch(inline[1]):
+            continue
         if fetcher.search(inline[1]) and _RUNNER.search(inline[1]) and not fence_at(blocks, inline.start()):
             code = inline[1].replace("\\|", " |")  # as it is written in a table
             yield Snippet(code, positions.span(*inline.span(1)), runs=False)
