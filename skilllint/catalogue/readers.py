@@ -140,6 +140,12 @@ def _name_server(match: Match, words: Sequence[str]) -> Match:
     return match._replace(uses=(*(use for use in match.uses if not use.value.startswith("@")), *servers))
 
 
+def _tag_assignments(match: Match, words: Sequence[str]) -> Match:
+    """To exiftool, `-TAG=value` and `-TAG<source` are changes wherever they stand, whatever the tag."""
+    assigns = any(word.startswith("-") and ("=" in word or "<" in word) for word in words[1:])
+    return with_effect(match, EffectKind.WRITE, "rewrites metadata") if assigns else match
+
+
 def _copy(names_hosts: bool) -> Reader:
     """For tools whose operands may be `PLACE:path` or an address. Only for some is the place a host."""
 
@@ -208,6 +214,7 @@ READERS: dict[str, Reader] = {
     "package-runner": _package_runner,
     "addresses": _addresses,
     "name-server": _name_server,
+    "tag-assignments": _tag_assignments,
     "host-paths": _copy(names_hosts=True),
     "remote-paths": _copy(names_hosts=False),
     "request": _request,

@@ -144,3 +144,17 @@ WORDS = st.sampled_from(["-", "--", "-c", "-e", "-exec", "-i", "-m", "-o", ";", 
 def test_any_words_give_a_match_that_points_at_them(name, words):
     found = match_command([name, *words], CATALOGUE)
     assert all(-1 <= use.index <= len(words) for use in found.uses)
+
+
+@pytest.mark.parametrize(
+    ("line", "paths"),
+    [
+        ("df -x tmpfs", []),
+        ("df -h -t ext4 --exclude-type tmpfs /srv", ["/srv"]),
+        ("du -d 1 /srv", ["/srv"]),
+        ("du -x /srv", ["/srv"]),
+        ("ls -x -t /srv", ["/srv"]),
+    ],
+)
+def test_a_letter_takes_a_value_only_in_the_tool_that_gives_it_one(line, paths):
+    assert values(line, "path") == paths
