@@ -1,6 +1,7 @@
 """The files that a skill has: those that we can't read, those that won't reach the host, and those that won't run."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from skilllint.checks.subject import Check, Subject, skill_md_only
@@ -26,7 +27,13 @@ _MOST_TO_LIST = 10
 
 
 def limits(subject: Subject) -> Iterator[Finding]:
-    return subject.target.limit_findings(subject.skill)
+    """Where the host takes large files and only a build would refuse them, one warning speaks for them all."""
+    has_warned = False
+    for finding in subject.target.limit_findings(subject.skill):
+        is_for_a_file = finding.severity is Severity.WARNING and finding.span.path != subject.skill.manifest
+        is_large_file = finding.rule == "too-large" and is_for_a_file
+        yield replace(finding, severity=Severity.NOTE) if is_large_file and has_warned else finding
+        has_warned |= is_large_file
 
 
 def unread_file(subject: Subject) -> Iterator[Finding]:

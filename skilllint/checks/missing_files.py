@@ -43,6 +43,11 @@ _FOLDER_OF_SKILLS = re.compile(r"(?i)[$<{][\w{-]*skills[\w-]*[}>]*/\Z")
 _ANY_SKILL = re.compile(r"(?i)(?:(?<!skills)/[{<][\w-]+|name[\w-]*)[}>]/\Z")
 _IN_HOME = re.compile(r"(?:~|\$HOME|\$\{HOME\})/(?!.*(?:skills|plugins)/)")
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?/")
+_OUTPUT_FOLDERS = frozenset(
+    {"output", "outputs", "out", "logs", "cache", ".cache", "tmp", "state", "results", "reports"}
+)
+_PATH_IN_CODE = re.compile(r"`([\w.-]+)/[\w./-]+\.\w+`")
+_PROJECT_PATHS = 3  # so many paths in folders that aren't the skill's show that the text is about a project
 _KEPT_DATA = (".jsonl", ".csv", ".log", ".db", ".sqlite")
 _BLANK_FORM = re.compile(r"[._-](?:example|sample|template)(?=\.|$)")
 _CHANGES_FOLDER = re.compile(r"(?m)(?:^[ \t$]*|[;&('\"] *)cd +([^\s;&]+)")
@@ -130,7 +135,7 @@ def _names_another(skill: Skill, prefix: str) -> bool:
     qualifier = _QUALIFIED_ROOT.search(prefix)
     words = set(re.split("[_-]", qualifier[1].lower())) if qualifier else set()
     return bool(words) and words.isdisjoint(
-        {"claude", "codex", "this", "current", "agent", "your", "the", "to", *skill.name.split("-")[-1:]}
+        {"claude", "codex", "this", "current", "agent", "your", "the", "path", *skill.name.split("-")[-1:]}
     )
 
 
@@ -138,6 +143,8 @@ def _is_surely_own(skill: Skill, text: str, mention: Mention, bare_folders: set[
     """Projects have `scripts/` and `assets/` too, and a skill often speaks of those."""
     path = mention.path
     if is_in_column_of_examples(text, mention) or _has_blank_form(skill, path):
+        return False
+    if path.partition("/")[0] in _OUTPUT_FOLDERS:
         return False
     if not _is_bare(text, mention.start):
         return not _is_set_elsewhere(skill, text, mention)
@@ -149,18 +156,26 @@ def _is_surely_own(skill: Skill, text: str, mention: Mention, bare_folders: set[
     if is_common and path.endswith(_KEPT_DATA) and not mention.is_link:
         return False
     if mention.fence is None:
-        has_folder = any(other.startswith(path.partition("/")[0] + "/") for other in skill.files)
-        if not is_common:
-            return is_ordered(mention) or is_recommended(mention) or is_entry(mention) or is_pointed_at(mention)
-        if is_ordered(mention) or (has_folder and is_recommended(mention)):
-            return True
-        # A skill with none of the usual folders lists the files of the project that it works on.
-        return is_entry(mention) and any(other.partition("/")[0] in _STANDARD_FOLDERS for other in skill.files)
+        return _is_own_in_prose(skill, text, mention, is_common)
     if _NOT_RUN_HERE.search(mention.before):
         return False
     if folder := _working_folder(text, mention.fence, mention.start):
         return is_skill_root(skill, folder) and not _names_another(skill, folder)
     return not is_common or posixpath.dirname(path) in bare_folders
+
+
+def _is_own_in_prose(skill: Skill, text: str, mention: Mention, is_common: bool) -> bool:
+    top, tops = mention.path.partition("/")[0], {path.partition("/")[0] for path in skill.files}
+    if mention.is_link:
+        return True
+    if not is_common or top in tops:
+        is_sent = is_ordered(mention) or is_recommended(mention) or is_entry(mention)
+        return is_sent or (not is_common and is_pointed_at(mention))
+    # The skill has no such folder. It may have lost it, but more often it lists the files of a project.
+    if top == "scripts":
+        foreign = {found[0] for found in _PATH_IN_CODE.finditer(text) if found[1] not in (*tops, *_STANDARD_FOLDERS)}
+        return is_ordered(mention) and len(foreign) < _PROJECT_PATHS
+    return is_ordered(mention) or (is_entry(mention) and not tops.isdisjoint(_STANDARD_FOLDERS))
 
 
 def _has_blank_form(skill: Skill, path: str) -> bool:

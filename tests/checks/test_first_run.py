@@ -46,6 +46,8 @@ def severities(rule, files, body="", metadata=None, keys=""):
             "```sh\nSKILL_DIR=~/.claude/skills/watch\npython3 $SKILL_DIR/scripts/w.py\n```",
         ),
         ("详见 `references/merge.md`。", "自动扫描 `references/01-06.md`。"),
+        ("See `${SKILL_DIR}/config/use.json`.", "See `${SKILL_DIR}/output/use.json`."),
+        ("Run `<path-to-skill-dir>/scripts/m.ts`.", "Run `${MD_TO_HTML_SKILL_DIR}/scripts/m.ts`."),
         ("Run `scripts/tally.py`.", "Run `scripts/count.py`."),
         ("See [the list](list.md).", "Save this report to [report.md](./report.md), then read [it](report.md)."),
         ("Pages:\n- [a.md](./a.md) - the first", "**Files created:**\n- [a.md](./a.md) - the first"),
@@ -70,6 +72,10 @@ def test_a_missing_file_is_a_warning_only_if_it_is_the_skills_own(sure, unsure):
 
 def test_a_script_in_a_skill_with_no_scripts_may_be_the_projects():
     assert severities("missing-file", {}, "| `scripts/db.py` | Shows the tables |") == ["note"]
+    assert severities("missing-file", {"references/a.md": ""}, "- `scripts/db.py` - shows the tables") == ["note"]
+    assert severities("missing-file", {}, "Edit `app/a.py`, `app/b.py` and `docs/c.md`. Run `scripts/db.sh`.") == [
+        "note"
+    ]
     assert severities("missing-file", {}, "Students must run `bash scripts/db.sh`.") == ["note"]
     assert severities("missing-file", {}, "1. Run `bash scripts/db.sh`.") == ["warning"]
     assert severities("missing-file", {}, "**Reference:** See `assets/ci.yml`") == ["warning"]
@@ -150,3 +156,9 @@ def test_a_template_that_a_script_loads_or_that_a_tier_covers_keeps_its_weight()
 )
 def test_a_download_with_no_address_is_only_spoken_of(code, expected):
     assert severities("remote-code", {}, f"Mind `{code}`.") == expected
+
+
+def test_one_warning_speaks_for_large_files_but_each_error_stays():
+    files = {f"assets/{name}.txt": "a\n" * 2**19 + "a" for name in "ab"}
+    assert severities("too-large", files) == ["warning", "note"]
+    assert severities("too-large", files, metadata={"lucia.tier": "read"}) == ["error"] * 2
