@@ -1,183 +1,70 @@
-"""Put mutated inputs through every reader that we wrote, and save those that crash or hang one.
+"""Fuzz every reader that we wrote, guided by coverage, and save the inputs that crash or hang one.
 
-    python benchmarks/fuzz.py [--count 100000] [--seed 0] [--corpus DIR] [--only READER]
-    python benchmarks/fuzz.py --replay fuzz-failures/shell/12-a.sh
+    pip install atheris
+    python benchmarks/fuzz.py [--count 300000] [--seed 1] [--corpus DIR] [--only READER]
+    python benchmarks/fuzz.py --replay fuzz-failures/shell/1a2b3c4d
 
 A reader may refuse its input with a SkillError. Any other exception, an internal gap or error, the death of the
-process, and a run past the time cap are failures. The same seed and samples give the same inputs.
+process, and a run past the cap on processor time are failures. With --only, a reader still gets just its share of
+--count. Each reader has a process of its own, one at a time, because a hang in a C parser can't be caught from inside.
 """
 
 import argparse
-import io
+import ctypes
+import gc
+import hashlib
 import multiprocessing
 import os
+import pkgutil
 import random
 import re
+import resource
+import signal
 import sys
 import tempfile
 import time
 import traceback
-import zipfile
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
+from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from types import CodeType, FunctionType
 
-from samples import HEADER, Sample, collect_samples
+import atheris
+from readers import READERS, Reader, furnish
+from samples import ROOT, collect_samples
 
-from skilllint.config.baseline import read_baseline
-from skilllint.config.lockfile import drift, read_lock
-from skilllint.config.settings import Config, load_config
-from skilllint.fixes import fix_skill
-from skilllint.hosts import TARGETS
 from skilllint.model.errors import SkillError
-from skilllint.model.faults import INTERNAL_ERROR
-from skilllint.report.text import render_findings
-from skilllint.run.lint import judge, lint_skill
-from skilllint.skill.load import load_skill, skill_from_files
-from skilllint.skill.model import MANIFEST, Skill, SkillFile
-from skillpack.transcripts.chats import read_chats
 
+# libFuzzer's own mutations mostly break the syntax. Swapping a value or a line keeps it, and reaches further in.
+SCALAR = re.compile(rb'"(?:[^"\\\n]|\\.)*"|\w+')
+GROUP = re.compile(rb"\[[^][]*\]|\{[^{}]*\}|\([^()]*\)")
+WORD = re.compile(rb"\w+")
+VALUES = (b"null", b"true", b"-1", b"1e999", b"9" * 30, b'""', b"[]", b"{}", b"[[]]", b'{"a": 1}', b'"../x"', b"[1]")
 TOKENS = (
-    *(bytes([byte]) for byte in b"\"'`\\$(){}[]<>|&;:,#*!=%@-\n\r\t\0\xff "),
-    *(
-        b"$(",
-        b"${",
-        b"<<EOF\n",
-        b"<<<",
-        b'"""',
-        b"/*",
-        b"=>",
-        b"...",
-        b"---\n",
-        b"```\n",
-        b"&a ",
-        b"*a",
-        b"!!",
-        b"\r\n",
-    ),
-    *(b"\\u0000", b"\\ud800", b"\xef\xbb\xbf", b"\xed\xa0\x80", "é\u202e\u2028\U000f0010".encode(), b"__hole0f0fff__"),
+    *(bytes([byte]) for byte in b"\"'`\\$(){}[]<>|&;:,#*!=%@~-\n\r\t\0\xff "),
+    *(b"$(", b"${", b"<<EOF\n", b"<<<", b'"""', b"/*", b"=>", b"...", b"---\n", b"```\n", b"&a ", b"*a", b"!!"),
+    *(b"\r\n", b"\\u0000", b"\\ud800", b"\xef\xbb\xbf", b"\xed\xa0\x80", "é²\u202e\u2028\U000f0010".encode()),
+    b"__hole0f0fff__",
 )
-VALUES = (b"null", b"true", b"-1", b"1e999", b"9" * 5000, b'""', b"[]", b"{}", b"[[]]", b'{"a": 1}', b'"../x"', b"[1]")
-VALUE = re.compile(rb'"(?:[^"\\\n]|\\.)*"|\[[^][]*\]|\{[^{}]*\}|\w+')
-PROBE = b'docker ps "$1"\nacme --list $1\ncurl https://a.test\n'
+INPUTS_PER_SAMPLE = 8  # at least, so that most of a share is left for mutations
 
 
-class Input(NamedTuple):
-    number: int
-    reader: str
-    name: str
-    data: bytes
+class Progress(ctypes.Structure):
+    """Shared with the reader's process, so that it outlives a crash."""
+
+    _fields_ = (
+        ("inputs", ctypes.c_long),
+        ("failures", ctypes.c_long),
+        ("slowest", ctypes.c_double),
+        ("size", ctypes.c_long),  # of the input that is being read
+        ("data", ctypes.c_ubyte * (1 + max(reader.max_bytes for reader in READERS.values()))),
+    )
 
 
-def check(skill: Skill, config: Config) -> None:
-    report = lint_skill(skill, config)
-    render_findings(report.findings)
-    faults = [gap.reason for script in report.facts.scripts for gap in script.gaps if gap.internal]
-    faults += (finding.message for finding in report.findings if finding.rule == INTERNAL_ERROR)
-    if faults:
-        raise AssertionError(faults[0])
-    if any(finding.fix for finding in report.findings) and fixed(once := fixed(skill, config), config) != once:
-        raise AssertionError("a second run of the fixes changed the skill again")
-
-
-def fixed(skill: Skill, config: Config) -> Skill:
-    changes = fix_skill(skill, lambda version: judge(version, config).findings, unsafe=True)
-    return replace(skill, files={**skill.files, **{path: SkillFile(path, data) for path, data in changes.items()}})
-
-
-def with_script(name: str, data: bytes, manifest: bytes = HEADER) -> Skill:
-    return skill_from_files([SkillFile(MANIFEST, manifest), SkillFile(f"scripts/{name}", data)], "demo", "demo")
-
-
-def read_header(file: Path) -> None:
-    check(with_script("a.sh", PROBE, file.read_bytes()), Config(targets=tuple(TARGETS)))
-
-
-def read_script(file: Path) -> None:
-    check(with_script(file.name, file.read_bytes()), Config())
-
-
-def read_skill(file: Path) -> None:
-    check(load_skill(file), Config())
-
-
-READERS: dict[str, Callable[[Path], object]] = {
-    "header": read_header,
-    "aetheris": read_skill,
-    **dict.fromkeys(("shell", "python", "javascript", "typescript", "csharp"), read_script),
-    "transcript": lambda file: read_chats({file: True}),
-    "zip": read_skill,
-    "config": lambda file: check(with_script("a.sh", PROBE), load_config(file.parent, file)),
-    "baseline": lambda file: read_baseline(file).updated({}),
-    "lock": lambda file: drift(read_lock(file), file.parent / "demo"),
-}
-
-
-def mutated(data: bytes, others: list[Sample], chance: random.Random) -> bytes:
-    for _ in range(chance.choice((1, 1, 2, 3, 6))):
-        start = chance.randint(0, len(data))
-        end = start + chance.choice((0, 1, 1, 4, 20, 200))
-        match chance.randrange(10):
-            case 0:
-                piece = b""
-            case 1:
-                piece = chance.randbytes(min(end - start, 4))
-            case 2 | 3:
-                piece, end = chance.choice(TOKENS), start + chance.randrange(2)
-            case 4:
-                piece = data[start:end] * chance.choice((2, 10, 300))
-            case 5:
-                other = chance.choice(others).data
-                piece = other[chance.randint(0, len(other)) :][: chance.choice((10, 80, 400))]
-            case 6:
-                piece, end = b"", len(data)
-            case 7:
-                start = end = data.rfind(b"\n", 0, start) + 1
-                piece = chance.choice(chance.choice(others).data.splitlines() or [b""]) + b"\n"
-            case _:  # keeps the syntax, and so reaches further in
-                if not (value := VALUE.search(data, start)):
-                    continue
-                start, end = value.span()
-                piece = chance.choice((chance.choice(VALUES), chance.choice(VALUE.findall(data))))
-        data = data[:start] + piece + data[end:]
-    return data
-
-
-def with_mutated_entry(data: bytes, others: list[Sample], chance: random.Random) -> bytes:
-    """A sound zip with one odd name, mode or content. Raw mutations seldom get past the checksums."""
-    out = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(out, "w") as target:
-        chosen = chance.choice(source.infolist())
-        for entry in source.infolist():
-            content = source.read(entry)
-            if entry is chosen and chance.random() < 0.6:
-                entry.filename = mutated(entry.filename.encode(), others, chance).decode(errors="replace")[:2000] or "."
-            elif entry is chosen:
-                content, entry.external_attr = mutated(content, others, chance), chance.getrandbits(32)
-            target.writestr(entry, content)
-    return out.getvalue()
-
-
-def inputs(samples: dict[str, list[Sample]], seed: int, count: int) -> Iterator[Input]:
-    readers = sorted(samples)
-    for number in range(count):
-        chance, reader = random.Random(f"{seed}:{number}"), readers[number % len(readers)]
-        sample = chance.choice(samples[reader])
-        mutate = with_mutated_entry if reader == "zip" and chance.random() < 0.5 else mutated
-        yield Input(number, reader, sample.name, mutate(sample.data, samples[reader], chance))
-
-
-def attempt(given: Input, folder: Path) -> str:
-    """The traceback of a failure, or nothing."""
-    (folder / "demo").mkdir(exist_ok=True)
-    file = folder / given.name
-    file.write_bytes(given.data)
+def attempt(reader: Reader, data: bytes) -> str:
+    """The traceback of a failure, or nothing. The first byte chooses among the reader's file names."""
     try:
-        READERS[given.reader](file)
+        reader.read(reader.names[data[0] % len(reader.names) if data else 0], data[1:])
     except SkillError:
         pass
     except Exception:
@@ -185,103 +72,171 @@ def attempt(given: Input, folder: Path) -> str:
     return ""
 
 
-def serve(connection: Connection, folder: Path) -> None:
-    while True:
-        connection.send(attempt(connection.recv(), folder))
+def save(folder: Path, data: bytes, failure: str) -> None:
+    """Keep the shortest input for each exception at each of our lines."""
+    frames = re.findall(r'File ".*?(skill(?:lint|pack)/[^"]*)", line (\d+)', failure)
+    exceptions = re.findall(r"^[\w.]+(?:Error|Exception)\b", failure, re.MULTILINE)
+    kind = repr((exceptions[-1], frames[-1]) if frames and exceptions else failure.splitlines()[-1][:60])
+    file = folder / hashlib.sha256(kind.encode()).hexdigest()[:8]
+    if not file.exists() or len(data) < file.stat().st_size:
+        folder.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data)
+        file.with_suffix(".txt").write_text(failure, errors="backslashreplace")
 
 
-@dataclass
-class Worker:
-    """A process of its own, because a hang or a crash in a C parser can't be caught from inside."""
-
-    process: BaseProcess
-    given: Input
-    deadline: float
-
-
-def outcomes(pending: Iterator[Input], jobs: int, cap: float, scratch: Path) -> Iterator[tuple[Input, str]]:
-    workers: dict[Connection, Worker] = {}
-
-    def feed(connection: Connection, process: BaseProcess) -> None:
-        if given := next(pending, None):
-            connection.send(given)
-            workers[connection] = Worker(process, given, time.monotonic() + cap)
-        else:
-            process.kill()
-
-    def start() -> None:
-        ours, theirs = multiprocessing.Pipe()
-        process = multiprocessing.Process(target=serve, args=(theirs, Path(tempfile.mkdtemp(dir=scratch))), daemon=True)
-        process.start()
-        theirs.close()
-        feed(ours, process)
-
-    for _ in range(jobs):
-        start()
-    while workers:
-        ready = wait(workers, timeout=0.5)
-        for connection, worker in list(workers.items()):
-            if connection not in ready and time.monotonic() < worker.deadline:
-                continue
-            del workers[connection]
-            try:
-                if not connection.poll():
-                    raise TimeoutError
-                yield worker.given, connection.recv()
-                feed(connection, worker.process)
-            except (TimeoutError, EOFError, ConnectionError) as error:
-                worker.process.kill()
-                worker.process.join()
-                fate = f"took over {cap:g} s" if isinstance(error, TimeoutError) else "ended the process"
-                yield worker.given, f"the {worker.given.reader} reader {fate}\n"
-                start()
+def instrument(reader: Reader) -> list[bytes]:
+    """Count branches in the reader's own code alone, since counting is slow. Gives the words that this code names."""
+    folders, words = tuple(str(ROOT / path) for path in reader.code), set()
+    for function in [each for each in gc.get_objects() if isinstance(each, FunctionType)]:
+        if function.__code__.co_filename.startswith(folders):
+            words.update(_words(function.__code__.co_consts))
+            function.__code__ = atheris.patch_code(function.__code__, trace_dataflow=False, nested=True)
+    return sorted(word.encode(errors="replace") for word in words)
 
 
-def kind_of(failure: str) -> str:
-    """The exception and our own innermost frame, so that one fault is listed once."""
-    frames = re.findall(r'File ".*?(skill(?:lint|pack)[/\\][^"]*)", line (\d+)', failure)
-    exception = re.findall(r"^[\w.]+(?:Error|Exception)\b", failure, re.MULTILINE)
-    return f"{exception[-1]} at {':'.join(frames[-1])}" if frames and exception else failure.splitlines()[-1][:200]
+def _words(constant: object) -> Iterator[str]:
+    if isinstance(constant, str) and 1 < len(constant) < 30:
+        yield constant
+    elif isinstance(constant, tuple | frozenset | CodeType):
+        for each in getattr(constant, "co_consts", constant):
+            yield from _words(each)
+
+
+def mutated(data: bytes, max_size: int, chance: random.Random, words: list[bytes], lines: list[bytes]) -> bytes:
+    start = end = chance.randint(min(1, len(data)), len(data))
+    match chance.choices(("value", "line", "token", "repeat", "cut", "bytes"), (12, 3, 4, 1, 1, 4))[0]:
+        case "value" if values := list(chance.choice((SCALAR, SCALAR, GROUP, WORD)).finditer(data, 1)):
+            (start, end), word = chance.choice(values).span(), chance.choice(words)
+            elsewhere = SCALAR.findall(chance.choice(lines)) or [b""]
+            others = (chance.choice(VALUES), chance.choice(values)[0], chance.choice(elsewhere), word, b'"%s"' % word)
+            piece = chance.choices(others, (4, 2, 2, 1, 1))[0]
+        case "line":
+            start = data.rfind(b"\n", 0, start) + 1 or 1
+            piece, end = chance.choice(
+                ((chance.choice(lines) + b"\n", start), (b"", data.find(b"\n", start) + 1 or start))
+            )
+        case "token":
+            piece, end = chance.choice(TOKENS), start + chance.randrange(2)
+        case "repeat":
+            piece = data[start : start + chance.choice((1, 2, 4, 20))] * 40
+        case "cut":
+            piece, end = b"", len(data)
+        case _:
+            return atheris.Mutate(data, max_size)
+    return (data[:start] + piece + data[end:])[:max_size]
+
+
+def fuzz(name: str, count: int, progress: Progress, scratch: Path, options: argparse.Namespace) -> None:
+    reader = READERS[name]
+    words = instrument(reader)
+    lines = sorted({line for file in (scratch / "inputs").iterdir() for line in file.read_bytes()[1:].split(b"\n")})
+    gc.freeze()
+
+    def test(data: bytes) -> None:
+        progress.inputs += 1
+        progress.size = len(data)
+        ctypes.memmove(progress.data, data, len(data))
+        start = time.thread_time()
+        signal.setitimer(signal.ITIMER_PROF, options.cap)  # its signal ends the process, even inside C code
+        failure = attempt(reader, data)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        progress.slowest = max(progress.slowest, time.thread_time() - start)
+        if failure:
+            progress.failures += 1
+            save(options.out / name, data, failure)
+
+    os.dup2(os.open(scratch / "stderr", os.O_WRONLY | os.O_CREAT | os.O_APPEND), sys.stderr.fileno())
+    os.chdir(furnish(scratch))
+    flags = {
+        "runs": count - progress.inputs,
+        "seed": options.seed + progress.inputs,
+        "max_len": reader.max_bytes + 1,
+        "mutate_depth": 2,  # more in a row seldom leave anything that parses
+        "artifact_prefix": f"{scratch}/",
+    }
+    atheris.Setup(
+        [name, str(scratch / "inputs"), *(f"-{flag}={value}" for flag, value in flags.items())],
+        test,
+        custom_mutator=lambda data, max_size, seed: mutated(data, max_size, random.Random(seed), words, lines),
+    )
+    atheris.Fuzz()
+
+
+def run_reader(name: str, samples: list[bytes], options: argparse.Namespace) -> Progress:
+    count = -(-options.count * READERS[name].share // sum(reader.share for reader in READERS.values()))
+    samples = random.Random(options.seed).sample(samples, min(len(samples), 1 + count // INPUTS_PER_SAMPLE))
+    progress, before = multiprocessing.RawValue(Progress), resource.getrusage(resource.RUSAGE_CHILDREN)
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        (inputs := scratch / "inputs").mkdir()
+        for number, sample in enumerate(samples):
+            (inputs / str(number)).write_bytes(sample)
+        while (done := progress.inputs) < count:
+            process = multiprocessing.get_context("fork").Process(
+                target=fuzz, args=(name, count, progress, scratch, options)
+            )
+            process.start()
+            process.join()
+            if progress.inputs == done:
+                sys.exit((scratch / "stderr").read_text(errors="replace"))
+            if process.exitcode:
+                data, hung = bytes(progress.data[: progress.size]), process.exitcode == -signal.SIGPROF
+                fate = f"took over {options.cap:g} s" if hung else f"ended the process with {process.exitcode}"
+                progress.failures += 1
+                save(options.out / name, data, f"input {progress.inputs} {fate}\n")
+                for file in [file for file in inputs.iterdir() if file.read_bytes() == data]:
+                    file.unlink()
+        reached = re.findall(r"(?:INITED|DONE) +cov: (\d+)", (scratch / "stderr").read_text(errors="replace")) or ["?"]
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    print(
+        f"{name:14} {progress.inputs:7,} inputs from {len(samples):4} samples, branches {reached[0]:>5} to "
+        f"{reached[-1]:>5}, {seconds:4.0f} s, slowest {progress.slowest:.2f} s, {progress.failures} failures",
+        flush=True,
+    )
+    return progress
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--count", type=int, default=5000)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--count", type=int, default=300_000, help="inputs for all readers together")
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--corpus", type=Path, help="a folder of skills to take more samples from")
     parser.add_argument("--only", action="append", choices=READERS)
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    parser.add_argument("--cap", type=float, default=10, help="seconds for one input")
-    parser.add_argument("--out", type=Path, default=Path("fuzz-failures"))
+    parser.add_argument("--cap", type=float, default=5, help="seconds of processor time for one input")
+    parser.add_argument("--out", type=os.path.abspath, default="fuzz-failures")
     parser.add_argument("--replay", type=Path, metavar="FILE", help="run one saved input in this process")
     options = parser.parse_args()
+    options.out = Path(options.out)
     os.environ["SKILLLINT_DEBUG"] = "1"  # let a fault reach us with its traceback
 
-    with tempfile.TemporaryDirectory() as scratch:
-        if file := options.replay:
-            failure = attempt(Input(0, file.parent.name, file.name.partition("-")[2], file.read_bytes()), Path(scratch))
-            print(failure or "no failure")
-            return int(bool(failure))
-        samples = collect_samples(options.corpus)
-        samples = {reader: samples[reader] for reader in options.only or READERS}
-        if lacking := [reader for reader, found in samples.items() if not found]:
-            sys.exit(f"no samples for {', '.join(lacking)}")
-        tried: Counter[str] = Counter()
-        failures: defaultdict[str, list[Path]] = defaultdict(list)
-        pending = inputs(samples, options.seed, options.count)
-        for given, failure in outcomes(pending, options.jobs, options.cap, Path(scratch)):
-            tried[given.reader] += 1
-            if failure:
-                saved = options.out / given.reader / f"{given.number}-{given.name}"
-                saved.parent.mkdir(parents=True, exist_ok=True)
-                saved.write_bytes(given.data)
-                failures[kind_of(failure)].append(saved)
+    if file := options.replay:
+        reader, data = READERS[file.resolve().parent.name], file.read_bytes()
+        with tempfile.TemporaryDirectory() as scratch:
+            os.chdir(furnish(Path(scratch)))
+            print((failure := attempt(reader, data)) or "no failure")
+        return int(bool(failure))
 
-    for reader, count in sorted(tried.items()):
-        print(f"{reader:12} {count:7,} inputs from {len(samples[reader]):,} samples")
-    for kind, files in sorted(failures.items()):
-        print(f"{len(files):5} x {kind}: {min(files, key=os.path.getsize)}")
-    print(f"{tried.total():,} inputs, {sum(map(len, failures.values())):,} failures")
+    for package in ("skilllint", "skillpack"):  # a module that is imported on first use would go uncounted
+        for module in pkgutil.walk_packages([str(ROOT / package)], f"{package}."):
+            if not module.name.endswith("__main__"):
+                import_module(module.name)
+    samples, results = collect_samples(options.corpus), []
+    for name in options.only or READERS:
+        reader = READERS[name]
+        fitting = {
+            bytes([reader.names.index(file)]) + data
+            for file, data in samples[name]
+            if file in reader.names and len(data) <= reader.max_bytes
+        }
+        if not fitting:
+            sys.exit(f"no samples for {name}")
+        results.append(run_reader(name, sorted(fitting), options))
+    failures = sum(each.failures for each in results)
+    print(
+        f"{sum(each.inputs for each in results):,} inputs, {failures:,} failures"
+        + f" in {options.out}" * bool(failures)
+    )
     return int(bool(failures))
 
 
