@@ -30,7 +30,7 @@ def declare(
     config: ConfigOption = None,
     isolated: IsolatedOption = False,
 ) -> None:
-    """Write into each header the tier and hosts that the analysis proves.
+    """Write each skill's proved tier and hosts into its header.
 
     A tier that is there is left alone, and so is a skill that has no scripts or can't be judged.
     """

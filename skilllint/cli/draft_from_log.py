@@ -45,10 +45,10 @@ def draft_from_log(
     output: FormatOption = OutputFormat.TEXT,
     config: ConfigOption = None,
 ) -> None:
-    """Draft narrow skills from the commands that were declined, left unanswered or timed out in an assistant's chats.
+    """Draft narrow skills from commands that you declined.
 
-    Reads the logs of Lucia, Claude Code, Codex, Copilot CLI, Gemini CLI, opencode and Lectic. No host can load a
-    draft until you enable it, with `skillpack review`.
+    Those left unanswered or timed out count too. Reads the logs of Lucia, Claude Code, Codex, Copilot CLI, Gemini CLI,
+    opencode and Lectic. No host can load a draft until you enable it, with `skillpack review`.
     """
     from skilllint.config.atomic import exclusive
     from skilllint.config.settings import load_config

@@ -20,7 +20,7 @@ def gate(
     no_ask: Annotated[bool, typer.Option("--no-ask", help="Block what it would otherwise ask about.")] = False,
     config: ConfigOption = None,
 ) -> None:
-    """Stop a faulty or changed skill's script, from an assistant's pre-tool hook.
+    """Stop a faulty or changed skill, from an assistant's hook.
 
     Reads the host's event. Blocks a call that runs a skill with errors, and asks about one that no longer matches
     skillpack.lock. Says nothing about any other call, and never grants a permission.

@@ -29,7 +29,7 @@ _CONFIG_FILE = Path("skilllint.toml")
 
 
 def init() -> None:
-    """Adopt this repository: write a configuration and a baseline, and add the pre-commit hooks.
+    """Write a configuration, a baseline and the commit hooks.
 
     Nothing that is there is overwritten, and the next commit passes.
     """

@@ -54,7 +54,7 @@ def list_skills(
     config: ConfigOption = None,
     output: FormatOption = OutputFormat.TEXT,
 ) -> None:
-    """List skills with the tier that they declare, the one that they need, and their description.
+    """List skills, with the tiers that they declare and need.
 
     With no PATH it lists those under this folder, then the built-in ones.
     """

@@ -133,7 +133,7 @@ def enable(
     into: IntoOption = SKILLS,
     output: FormatOption = OutputFormat.TEXT,
 ) -> None:
-    """Install a draft as a skill, if it is exactly the version that you reviewed."""
+    """Install exactly the version of a draft that you reviewed."""
     with exclusive(drafts):
         folder, found = store.enable(drafts, name, reviewed, into)
     if output is OutputFormat.JSON:
@@ -174,7 +174,7 @@ def convert(
     output: FormatOption = OutputFormat.TEXT,
     config: ConfigOption = None,
 ) -> None:
-    """Turn an Aetheris file's entries into SKILL.md skills whose scripts check their arguments and use no shell."""
+    """Turn an Aetheris file into skills that use no shell."""
     from skillpack.drafts.convert import convert_file
 
     converted, skipped = convert_file(load_skill(file), into, load_config(Path.cwd(), config).catalogue)

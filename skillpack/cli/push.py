@@ -34,7 +34,7 @@ def push(
     config: ConfigOption = None,
     output: FormatOption = OutputFormat.TEXT,
 ) -> None:
-    """Build skills for Lucia, upload them, and confirm their fingerprints.
+    """Upload skills to Lucia, and confirm their fingerprints.
 
     A new skill arrives disabled. The same version again changes nothing, and another version under a name that is
     taken is refused, with the diff.

@@ -38,7 +38,7 @@ def diff(
     config: ConfigOption = None,
     output: Annotated[DiffFormat, typer.Option("--format", help="How to print the result.")] = DiffFormat.TEXT,
 ) -> None:
-    """Show what a new version can newly do and its new findings, then each file's diff.
+    """Show a version's new abilities and findings, and its diff.
 
     A git revision with no folder takes that of the other side: `skillpack diff HEAD~1 skills/backup`.
     """
