@@ -122,7 +122,9 @@ def read_baseline(file: Path, *, may_be_new: bool = False) -> Baseline:
         raise SkillError(f"{file}: a baseline must be a file")
     try:
         document = json.loads(file.read_bytes().strip() or json.dumps({"version": VERSION, "findings": []}))
-        if (version := document["version"]) != VERSION:
+        if not isinstance(version := document["version"], int):
+            raise TypeError
+        if version != VERSION:
             raise SkillError(
                 f"{file}: it has version {version!r}, and this skilllint reads {VERSION}; upgrade skilllint"
             )

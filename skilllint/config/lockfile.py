@@ -95,6 +95,8 @@ def read_lock(path: Path, *, merging: bool = False) -> Lock:
         if not merging:
             raise SkillError(f"{path} has a merge conflict, which `skillpack lock` resolves")
         ours, theirs = (_parsed(path, _CONFLICT.sub(side, text)).entries for side in (r"\1", r"\2"))
+    except UnicodeDecodeError as error:
+        raise SkillError(f"{path} is not UTF-8; save it in that encoding") from error
     except (OSError, ValueError, RecursionError) as error:
         raise SkillError(f"{path} can't be read: {error}") from error
     return Lock(path, {key: entry for key, entry in {**ours, **theirs}.items() if ours.get(key, entry) == entry})

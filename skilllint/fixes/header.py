@@ -22,7 +22,7 @@ _HOST = re.compile(r"\$?[\w.:-]+")
 
 
 def quote_value(skill: Skill, finding: Finding) -> Patch | None:
-    if finding.help != QUOTE_HELP:
+    if finding.help != QUOTE_HELP or finding.span.path != skill.manifest:  # a plugin's command has its own header
         return None
     positions = manifest_positions(skill)
     value = positions.written(finding.span)

@@ -31,6 +31,8 @@ from skilllint.skill.model import Skill
 
 _ANY = "…"  # stands for the text of a wildcard
 _MOST_WORDS = 64  # of a pattern; each wrapper and subcommand in it is a step of recursion
+# Each of a program's subcommands, which may be hundreds, has the whole pattern read again, and `-abc` letter by letter.
+_MOST_CHARACTERS, _MOST_LETTERS = 1000, 64
 _REACHES = {EffectKind.OPAQUE: Reach.UNKNOWN, EffectKind.WRITE: Reach.CHANGE, EffectKind.DESTROY: Reach.DESTROY}
 # The shell's own ways to run something, each as the command that the catalogue knows for it.
 _BUILT_IN_RUNNERS = {
@@ -98,6 +100,9 @@ class GrantJudge:
         start, is_partial, _ = words[-1].partition(_ANY)
         before, start = (words[:-1], start) if is_partial else (words, "")
         names = [name for name in subcommands_after(before, self.catalogue) if name.startswith(start)]
+        letters = sum(len(word) for word in before if re.match("-[^-]", word))
+        if names and (letters > _MOST_LETTERS or sum(map(len, before)) > _MOST_CHARACTERS):
+            return _Verdict(Reach.UNKNOWN, "it is too long to be tried with each subcommand")
         lines = [[*before, name] for name in names]
         # `uv:*` is as good as `uv run:*`. But people grant `git:*` or `docker:*` for their many lesser subcommands.
         if runner := next(filter(self._runs_code_here, lines), None):

@@ -163,6 +163,8 @@ def _read_pages(plugin: Skill, key: str, parts: PluginParts) -> None:
             parts.pages.append(page := replace(plugin, manifest=path))
             parts.snippets += snippets(page)
             parts.grants += grants(page)
+            if key == "commands" and not page.header.fields:  # a header that can't be read may hold grants
+                parts.problems += (replace(each, severity=Severity.WARNING) for each in page.header.problems[:1])
 
 
 def _read_entry(plugin: Skill, keys: Keys, entry: Mapping[str, Any], parts: PluginParts) -> list[str]:

@@ -79,7 +79,7 @@ def read_records(drafts: Path) -> Records:
         if state["version"] > VERSION:
             raise SkillError(f"{path} has version {state['version']}, and this skillpack reads {VERSION}: upgrade it")
         return {install.folder_for(drafts, name).name: _record(fields) for name, fields in state["drafts"].items()}
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise SkillError(f"{path} is damaged ({error!r}). Restore it, or delete it to forget past reviews") from None
 
 

@@ -107,3 +107,13 @@ def test_a_granted_script_has_the_severities_of_a_skill_with_a_tier():
     files = {"scripts/a.sh": 'eval "$1"\n', "scripts/b.sh": 'eval "$1"\n'}
     found = findings(granting("Bash(bash scripts/a.sh:*)", files))
     assert lines(found, "shell-injection") == ["error scripts/a.sh:1", "warning scripts/b.sh:1"]
+
+
+@pytest.mark.parametrize(
+    ("words", "reach"),
+    [("-n web", "DESTROY"), ("-" + "q" * 200, "UNKNOWN"), ("--context " + "a" * 2000, "UNKNOWN")],
+    ids=["short", "letters", "value"],
+)
+def test_a_long_pattern_is_not_read_again_for_each_subcommand(words, reach):
+    (grant,) = analyse(granting(f"Bash(kubectl {words}:*)"), Catalogue()).grants
+    assert grant.reach.name == reach

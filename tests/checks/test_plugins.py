@@ -49,6 +49,21 @@ def test_what_cannot_be_read_is_reported(tmp_path):
     assert lines(found) == ["invalid-plugin error 3", "invalid-plugin error 2", "missing-file error 8"]
 
 
+def test_a_command_whose_header_cannot_be_read_is_reported(tmp_path):
+    page = "---\nallowed-tools: Bash\n---\nGo.\n"
+    unread = {"cr": page.replace("\n", "\r").encode(), "cut": page[:-6].encode(), "wide": page.encode("utf-16")}
+    sound = {"bare": b"Go.\n", "hint": b"---\nargument-hint: [a] [b]\ndescription: Go: now\n---\nGo.\n"}
+    write_files(tmp_path, {f"commands/{name}.md": data for name, data in (unread | sound).items()})
+    assert lines(findings(plugin(tmp_path)), "invalid-header") == [f"warning commands/{name}.md:1" for name in unread]
+
+
+def test_a_fault_in_a_commands_header_is_not_looked_for_in_the_manifest(tmp_path):
+    page = '---\nnam<<EOF\ne: {"a": 1}\nmetadata:\n  tags: [-1, sh]\n---\n'
+    write_files(tmp_path, {MANIFEST: '{"name": "p"}', "commands/a.md": page})
+    (found,) = run_json("skilllint", "check", cwd=tmp_path)["findings"]
+    assert (found["rule"], found["path"]) == ("invalid-header", "commands/a.md")
+
+
 def test_a_folder_may_be_both_and_only_some_commands_want_the_plugin(tmp_path):
     manifest = plugin(skill := write_skill(tmp_path))
     assert (find_skills([tmp_path]), find_skills([tmp_path], plugins=True)) == ([skill], [skill, manifest])

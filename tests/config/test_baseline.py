@@ -47,7 +47,12 @@ def test_as_windows_saves_it(repo):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [('{"version": 2}', "upgrade skilllint"), ("<<<<<<< HEAD", "not valid JSON"), ("[1]", "not a skilllint baseline")],
+    [
+        ('{"version": 2}', "upgrade skilllint"),
+        ("<<<<<<< HEAD", "not valid JSON"),
+        ("[1]", "not a skilllint baseline"),
+        ('{"version": "1"}', "not a skilllint baseline"),
+    ],
 )
 def test_a_file_that_we_cannot_read_is_not_overwritten(tmp_path, content, message):
     write_skill(tmp_path)

@@ -171,8 +171,13 @@ def test_a_name_must_be_a_drafts(tmp_path):
         assert done.returncode == 2 and cause in done.stderr
 
 
+RECORD = '{"status": "waiting", "written": [], "calls": [], "cautions": [], "note": "", "asked": 1e999}'
+ENDLESS = f'{{"version": 1, "drafts": {{"a": {RECORD}}}}}'
+
+
 @pytest.mark.parametrize(
-    ("state", "cause"), [('{"version": 2}', "has version 2"), ('{"version": 1, "dr', "is damaged")]
+    ("state", "cause"),
+    [('{"version": 2}', "has version 2"), ('{"version": 1, "dr', "is damaged"), (ENDLESS, "is damaged")],
 )
 def test_state_that_cant_be_read_is_left_as_it_is(state, cause, tmp_path):
     (tmp_path / "drafts.json").write_text(state)

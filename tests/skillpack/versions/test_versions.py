@@ -188,6 +188,7 @@ def test_any_text_survives_the_lock(tmp_path):
         ("version = 1\n[skills.a]\nname = 1", "entry for a"),
         ("", "not a lock"),
         ("{}", "can't be read"),
+        ("version = 2".encode("utf-16"), "not UTF-8"),
     ],
 )
 def test_a_lock_that_cannot_be_used_names_the_cause(tmp_path, text, cause):
