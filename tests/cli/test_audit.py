@@ -29,6 +29,13 @@ def test_the_riskiest_come_first_and_the_exit_code_is_zero(tmp_path):
     assert done.returncode == 0
 
 
+def test_skills_of_one_name_are_told_apart_by_their_paths(tmp_path):
+    for parent, name in (("one", "twin"), ("two", "twin"), ("one", "only")):
+        write_skill(tmp_path / parent, name)
+    lines = run("skilllint", "audit", cwd=tmp_path).stdout.splitlines()
+    assert [line for line in lines if line.startswith("  in ")] == ["  in one/twin", "  in two/twin"]
+
+
 def test_every_field_of_the_json(tmp_path):
     code = 'sudo systemctl restart nginx\necho a > "$HOME/.stamp"\ncurl -u "me:$NAS_PASSWORD" "$NAS/a" "$(id)"\nfrob\n'
     row = abilities(tmp_path, code, "!`uptime`\n```sh\nkubectl delete namespace <name>\n```\n")

@@ -32,11 +32,14 @@ def render_table(audits: Sequence[Audit], width: int, *, colour: bool = False) -
         if sum(widths) + 2 * (len(widths) - 1) <= width:
             break
     lines = [paint("  ".join(map(str.ljust, _HEADINGS, widths)).rstrip(), "bold", colour)]
+    names = Counter(row[0] for row in rows[1:])
     for audit, row in zip(audits, rows[1:], strict=True):
         cells = list(map(str.ljust, row, widths))
         cells[2] = paint(cells[2], NEEDS_STYLES[audit.needs], colour)
         cells[-1] = paint(row[-1], "error", colour and audit.count(Severity.ERROR) > 0)
         lines.append("  ".join(cells))
+        if names[row[0]] > 1:  # as when a skill is installed for two hosts
+            lines.append(f"  in {printable(audit.path)}")
     advice = printable(f"For one skill in full: skilllint audit {audits[0].path}")
     return "".join(f"{line}\n" for line in (*lines, "", totals(audits), advice))
 
