@@ -2,7 +2,7 @@
 
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import concatenated
-from skilllint.engine.domain.values import Arguments, Choice, List, Record, Text, Value, join
+from skilllint.engine.domain.values import Api, Arguments, Choice, List, Record, Text, Value, join
 from skilllint.engine.interpreter.members import index, member, own_member, store
 from skilllint.engine.interpreter.operators import operate, or_default
 from skilllint.engine.machine.contents import dropping, extend, items_of, keys_of, present, splice
@@ -39,6 +39,8 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
     elif isinstance(target, ir.Slice):
         if isinstance(array := m.run(target.owner), List):
             splice(m, array, m.run(target.start), m.run(target.stop), items_of(m, value))
+        for client in (each for each in present(array) if isinstance(each, Api)):  # as `del client[1]` is lowered
+            store(m, client, m.run(target.start), None)
     elif isinstance(target, ir.Default):
         assign(m, target.target, or_default(m, value, target.value))
     elif isinstance(target, ir.ListOf):

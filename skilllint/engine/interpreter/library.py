@@ -86,8 +86,8 @@ def below(api: Api, name: str) -> Api:
 
 def name_of_call(api: Api) -> str:
     """As a message gives it. The middle of a long chain of calls says nothing."""
-    steps = api.path.split(".")
-    path = api.path if len(steps) <= _LONGEST_NAME else f"{steps[0]}…{steps[-1]}"
+    steps = api.path.replace(REST, "…").split(".")
+    path = ".".join(steps) if len(steps) <= _LONGEST_NAME else f"{steps[0]}…{steps[-1]}"
     return path if api.module in (BUILTINS, METHODS) else f"{api.module}.{path}".rstrip(".")
 
 

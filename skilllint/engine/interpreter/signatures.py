@@ -111,6 +111,8 @@ def doubt_about(entry: Table, given: Record, arguments: Arguments) -> str:
 def _is_accepted(value: Value, pattern: str) -> bool:
     if value is None or value is False:
         return True
+    if pattern and isinstance(value, List):
+        return all(_is_accepted(each, pattern) for item in elements(value.items) for each in options(item))
     return bool(pattern) and all(re.search(pattern, text) for text in _spellings(value))
 
 
