@@ -5,7 +5,7 @@ pattern's `?` must be among the request's parameters, in any order, and those ma
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from skilllint.model.holes import HOLE, is_known
@@ -23,7 +23,7 @@ class Request(NamedTuple):
 
     @property
     def address(self) -> str:
-        return _plain(re.split("[?#]", self.url, maxsplit=1)[0])
+        return _address_in(self.url)
 
     def values_of(self, name: str) -> list[str]:
         found = (_PARAMETER.findall(text) for text in (self.url.partition("?")[2], self.body))
@@ -71,6 +71,11 @@ def pattern_for(request: Request) -> str:
         address = f"*{address}"
     pattern = f"{request.method if is_known(request.method) else '*'} {address}"
     return pattern if re.search(r"\w", re.sub(r"^\w+://", "", address)) and is_endpoint(pattern) else ""
+
+
+@lru_cache(maxsize=16)  # it is held against every pattern in turn
+def _address_in(url: str) -> str:
+    return _plain(re.split("[?#]", url, maxsplit=1)[0])
 
 
 def _plain(address: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 
 from skilllint.catalogue.endpoints import Request, endpoint
 from skilllint.catalogue.match import effect_named
@@ -33,14 +33,18 @@ def judge_request(
     The owner's `declared` patterns come before ours, and ours before the method's usual meaning.
     """
     request = Request((method or "GET").upper(), url or "", body or "")
-    for patterns in (declared or {}, _rules()["requests"]):
-        if (name := _listed_as(request, patterns)) is not None:
-            return effect_named(name) or (EffectKind.WRITE if re.search(_MUTATION, request.body) else None)
+    if name := (declared and _listed_as(request, declared)) or _known_as(request):
+        return effect_named(name) or (EffectKind.WRITE if re.search(_MUTATION, request.body) else None)
     if request.method == "POST":
         return _judge_post(request.url, request.body)
     return effect_named(
         next((name for name, methods in _rules()["methods"].items() if request.method in methods), "opaque")
     )
+
+
+@lru_cache(maxsize=256)  # a helper's requests are met again at each call
+def _known_as(request: Request) -> str | None:
+    return _listed_as(request, _rules()["requests"])
 
 
 def _listed_as(request: Request, patterns: Mapping[str, Sequence[str]]) -> str | None:

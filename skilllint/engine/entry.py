@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from skilllint.catalogue.roles import SHELL
 from skilllint.engine import ir, limits
+from skilllint.engine.budget import charging
 from skilllint.engine.document import Document
 from skilllint.engine.domain.strings import listing
 from skilllint.engine.domain.values import Cell, Closure, Record, Stretch, Value, objects_in
@@ -71,7 +72,8 @@ def _followed(world: World, path: str, follow: Callable[[Machine], None], whole:
     recursion = sys.getrecursionlimit()
     sys.setrecursionlimit(max(recursion, limits.RECURSION))
     try:
-        follow(m)
+        with charging(m.budget):
+            follow(m)
     except limits.LimitError as error:
         m.found.gaps[Gap(whole, str(error))] = None
     except RecursionError:

@@ -2,8 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from skilllint.catalogue.data import Catalogue
@@ -110,27 +110,37 @@ def analyse_command(text: str, catalogue: Catalogue, language: str = "shell") ->
     return follow_snippet(World({}, catalogue, load_language, _PROVISIONS), snippet, lines, language)
 
 
+@dataclass
+class _EntryPoints:
+    """Follows each once, also when another starts it."""
+
+    world: World
+    follower: Follower
+    named: Set[str]  # by the instructions
+    found: dict[str, ScriptFacts] = field(default_factory=dict)
+    running: list[str] = field(default_factory=list)
+
+    def follow(self, path: str) -> ScriptFacts | None:
+        if path not in self.found and path not in self.running and len(self.running) < limits.EMBEDDING:
+            self.running.append(path)
+            world = replace(self.world, entry_point=lambda other: self.follow(other) if other in self.named else None)
+            self.found[path] = self.follower.file(world, path, is_test=_is_test(path))
+            self.running.pop()
+        return self.found.get(path)
+
+
 def _entry_points(skill: Skill, world: World, follower: Follower) -> list[ScriptFacts]:
     scripts = [path for path, file in skill.files.items() if file.language]
     named = named_paths(skill).keys() & set(scripts) if scripts else set()
     # A promise covers every script that a host offers, even one that is called a test.
     promises = declared_tier(skill) is not None
     candidates = [path for path in scripts if path in named or (_may_be_run(path) and (promises or not _is_test(path)))]
-    found: dict[str, ScriptFacts] = {}
-    running: list[str] = []
-
-    def follow(path: str) -> ScriptFacts | None:
-        if path not in found and path not in running and len(running) < limits.EMBEDDING:
-            running.append(path)
-            found[path] = follower.file(world, path, is_test=_is_test(path))
-            running.pop()
-        return found.get(path)
-
-    world = replace(world, entry_point=lambda path: follow(path) if path in named else None)
+    points = _EntryPoints(world, follower, named)
+    found = points.found
     loaded: set[str] = set()
     # Those that others mention come last, by which time most are known to be loaded and needn't be followed alone.
     for path in sorted(candidates, key=lambda path: (_is_mentioned(path, skill, candidates), path)):
-        if (path in named or path not in loaded) and (facts := follow(path)):
+        if (path in named or path not in loaded) and (facts := points.follow(path)):
             loaded |= _loads(facts)
     for path in list(found):
         if path not in named and any(path in _loads(other) for other in found.values()):

@@ -4,7 +4,7 @@ import pytest
 from analysing import CATALOGUE
 
 from skilllint.engine import limits
-from skilllint.engine.machine.history import Budget
+from skilllint.engine.budget import Budget
 from skilllint.run.analysis import analyse_script
 from skilllint.skill.model import SkillFile
 

@@ -11,6 +11,7 @@ argument's hole gives way to the texts that it can be, and to a *narrowed* hole,
 from typing import NamedTuple
 
 from skilllint.engine import limits
+from skilllint.engine.budget import charge
 from skilllint.engine.domain.automata import EVERY, alphabet, repeated
 from skilllint.engine.domain.hazards import is_open
 from skilllint.engine.domain.reshaping import SAME, Reshape, reshape_of
@@ -154,6 +155,7 @@ class ArgumentTable:
     ) -> str:
         """What an operation that we don't work out exactly makes of these values."""
         if carried := taint(*values):
+            charge(4 * len(carried))
             carried = self.fewer(carried, checks) if len(carried) > limits.PARTS else carried
             carried = ARGUMENT.sub(
                 lambda hole: self.child(hole[0], step, origin, quoted=quoted, reshape=reshape), carried
@@ -241,6 +243,7 @@ class ArgumentTable:
         if not checks:
             return value
         found = {hole: self._settled_hole(hole, checks) for hole in ARGUMENT.findall(taint(value))}
+        charge(4 * len(found))
         if all(hole == settled for hole, settled in found.items()):
             return value
         return join([_with_holes(text, found) for text in texts(value)])

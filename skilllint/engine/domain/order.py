@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from skilllint.engine import limits
+from skilllint.engine.budget import charge
 from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.state import State
 from skilllint.engine.domain.values import (
@@ -73,6 +74,7 @@ class Order:
                     waiting += [(step, None, part) for step, part in parts]
                 else:
                     waiting += [(first, last if step is None else step, part) for step, part in parts]
+        charge(3 * len(waiting))
         return found
 
     def _named(self, text: str) -> str:
@@ -80,7 +82,8 @@ class Order:
         if text.isascii():
             return text
         if text not in self._names:
-            named = ARGUMENT.sub(self._stand_in, text)
+            named, count = ARGUMENT.subn(self._stand_in, text)
+            charge(4 * count)
             self._names[text] = _HOLES.sub(
                 lambda holes: holes[0][0] + "".join(sorted(set(holes[0]) - {holes[0][0]})), named
             )
@@ -139,6 +142,7 @@ def _stem(trait: Trait, known: set[Trait]) -> str | None:
     way, text = trait
     if not isinstance(text, str):
         return None
+    charge(len(known) // 4)
     stems = (old for place, old in known if place == way and isinstance(old, str) and old)
     return max(
         (old for old in stems if text.startswith(old) or text.endswith(old)),
@@ -204,12 +208,10 @@ class Ascent:
         self._turns = 0
         self._arguments: dict[object, set[str]] = {}
         self._state = state
-        self.compared = 0  # traits, in this turn
         self.moved_argument = False  # in this turn, an argument got to a place where it hadn't been
 
     def turn(self) -> None:
         self._turns += 1
-        self.compared = 0
         self.moved_argument = False
         if self._turns > limits.TURNS:
             raise limits.LimitError(f"a loop's values still change after {limits.TURNS} turns")
@@ -221,7 +223,6 @@ class Ascent:
             self._arguments[place] = self._labels(self._known[place])
         known, traits = self._known[place], self._order.traits(new, beside=old)
         news = self._order.news(known, traits)
-        self.compared += len(traits)
         if not self._arguments[place].issuperset(labels := self._labels(news)):
             self._arguments[place] |= labels
             self.moved_argument = True

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 
 from skilllint.model.data import Table, read_table
 from skilllint.model.holes import FILE_NAME, SCRATCH
@@ -29,5 +29,9 @@ def path_after(step: str, path: str) -> str:
 
 
 def gives_name(step: str, text: str) -> bool:
-    names = scratch_data()["names"]
-    return is_listed(step, names["from-any-path"]) or (text == FILE_NAME and is_listed(step, names["from-a-name"]))
+    return _names("from-any-path", step) or (text == FILE_NAME and _names("from-a-name", step))
+
+
+@lru_cache(maxsize=4096)
+def _names(group: str, step: str) -> bool:
+    return is_listed(step, scratch_data()["names"][group])

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from skilllint.engine import limits
+from skilllint.engine.budget import charge
 from skilllint.engine.domain.values import (
     Api,
     Choice,
@@ -120,6 +121,7 @@ def _thinned(
     if len(spellings) == 1:
         return spellings
     distinct = list(dict.fromkeys(spellings))
+    charge(len(spellings) + sum(map(len, distinct)) // (16 if len(distinct) > few else 256))
     if len(distinct) <= few:
         return distinct
     distinct.sort(key=len)

@@ -7,10 +7,12 @@ needs no trail, so the lists and locals of finished calls don't pile up.
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from types import NoneType
-from typing import Any, NamedTuple
+from typing import Any
 
 from skilllint.engine import limits
+from skilllint.engine.budget import charge
 from skilllint.engine.domain.arguments import ArgumentTable
 from skilllint.engine.domain.checks import beyond, both, common, narrows
 from skilllint.engine.domain.values import (
@@ -37,20 +39,25 @@ from skilllint.engine.domain.values import (
     weight,
 )
 from skilllint.model.holes import UNKNOWN
+from skilllint.model.records import record
 
 GONE = -1  # the birth time of a cell whose function has returned
 _UNCHANGED: dict[Cell[Any], Any] = {}
+_Versions = dict[Cell[Any], dict[int, Any]]  # what each cell holds, by the number of each path that changed it
+_TRUTHS = frozenset({bool, Truth, NoneType})
 _SHALLOW = 3  # a depth at which only plain text is settled
 
 
-class Checkpoint(NamedTuple):
+@record
+class Checkpoint:
     trail: int
     clock: int
     checks: Checks
     depth: int  # how many checkpoints were open before it
 
 
-class Path(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Path:
     """One way through the code since a checkpoint."""
 
     changes: dict[Cell[Any], Item]
@@ -60,6 +67,10 @@ class Path(NamedTuple):
     start: int  # cells that were born between the checkpoint and this time belong to another path
     end: int
     stale: Collection[Cell[Any]] = ()  # the changed cells that may still hold something from before the watch began
+
+    def going_on(self) -> "Path":
+        """The same path, as a handler takes it up."""
+        return Path(self.changes, self.checks, self.value, False, self.start, self.end, self.stale)
 
 
 class State(Journal):
@@ -144,7 +155,7 @@ class State(Journal):
         """The path of a jump. It will be merged later, so all that exists now must be restorable until then."""
         path = self.path(checkpoint, value)
         if self.since:  # a loop may have more to add to it
-            path = path._replace(changes=dict(path.changes), stale=set(path.stale))
+            path.changes, path.stale = dict(path.changes), set(path.stale)
             self.departures.append((checkpoint, path))
         self.clock += 1
         self._horizons[checkpoint.depth :] = [self.clock] * (len(self._horizons) - checkpoint.depth)
@@ -167,6 +178,7 @@ class State(Journal):
         if len(self._trail) <= checkpoint.trail:
             return Path(_UNCHANGED, self.checks, value, self.stopped, began, self.clock)
         changes = {cell: cell.held for cell, _, _ in self._trail[checkpoint.trail :]}
+        charge((len(self._trail) - checkpoint.trail) // 2)
         stale = {cell for cell in changes if cell.stamp < self.since} if self.since else ()
         return Path(changes, self.checks, value, self.stopped, began, self.clock, stale)
 
@@ -195,45 +207,69 @@ class State(Journal):
         else:
             self.checks = common([path.checks for path in paths]) or NO_CHECKS
             own = [self._beyond_common(path.checks) for path in paths]
-        ways = list(zip(paths, own, strict=True))
-        for cell in {cell: None for path in paths for cell in path.changes}:
-            born, before = cell.born, cell.held
-            if born != GONE:
-                held = [
-                    (path.changes.get(cell, before), checks)
-                    for path, checks in ways
-                    if born <= checkpoint.clock or cell in path.changes or path.start <= born <= path.end
-                ]
-                merged = self._merged_lists(cell, held) if type(cell) is List else self._merged(held, before)
-                is_new = all(cell in path.changes and cell not in path.stale for path in paths)
-                self._put(cell, merged, self.clock if is_new else cell.stamp)
-        return self._merged([(path.value, checks) for path, checks in ways], None)
+        versions: _Versions = {}
+        for number, path in enumerate(paths):
+            for cell, held in path.changes.items():
+                if cell in versions:
+                    versions[cell][number] = held
+                elif cell.born != GONE:
+                    versions[cell] = {number: held}
+        if versions:
+            self._merge_cells(checkpoint, paths, own, versions)
+        return self._merged([path.value for path in paths], own, None)
+
+    def _merge_cells(
+        self,
+        checkpoint: Checkpoint,
+        paths: Sequence[Path],
+        own: list[Checks],
+        versions: _Versions,
+    ) -> None:
+        charge(2 * len(versions) * len(paths))
+        everyone = range(len(paths))
+        for cell, changed in versions.items():
+            born, before, stamp = cell.born, cell.held, cell.stamp
+            if len(changed) == len(paths):
+                held, checks = [*changed.values()], own
+                stamp = stamp if [path for path in paths if cell in path.stale] else self.clock
+            elif born <= checkpoint.clock:
+                held, checks = [before] * len(paths), own
+                for number, value in changed.items():
+                    held[number] = value
+            else:
+                having = [at for at in everyone if at in changed or paths[at].start <= born <= paths[at].end]
+                held, checks = [changed.get(at, before) for at in having], [own[at] for at in having]
+            is_list = type(cell) is List
+            self._put(
+                cell, self._merged_lists(before, held, checks) if is_list else self._merged(held, checks, before), stamp
+            )
 
     def _beyond_common(self, checks: Checks) -> Checks:
         shared = self.checks
         return NO_CHECKS if checks is shared else beyond(checks, shared)
 
-    def _merged_lists(self, array: List, held: list[tuple[Any, Checks]]) -> Stretch:
+    def _merged_lists(self, unchanged: Stretch, held: list[Stretch], own: list[Checks]) -> Stretch:
         sequences: dict[int, Items] = {}
-        for run, checks in held:
+        for run, checks in zip(held, own, strict=True):
             items = run.options[0]
-            if run is not array.held and narrows(checks):
-                (before,) = array.held.options
+            if checks and run is not unchanged and narrows(checks):
+                (before,) = unchanged.options
                 old = len(before) if items[: len(before)] == before else 0
                 items = (*items[:old], *self._settled_items(items[old:], checks, 1))
             sequences[id(items)] = items
         return Stretch((join_items(list(sequences.values())),))
 
-    def _merged(self, held: list[tuple[Any, Checks]], before: Item) -> Value:
+    def _merged(self, held: list[Value], own: list[Checks], before: Item) -> Value:
         """Checks that hold on one path alone are about to be forgotten, so they go into that path's value."""
-        if not [value for value, checks in held if checks or type(value) is Truth]:
-            return join([value for value, _ in held])
+        if not any(own):
+            return _merged_truth(held, own) if Truth in map(type, held) and _are_truths(held) else join(held)
         if _are_truths(held):
-            return _merged_truth(held)
+            return _merged_truth(held, own)
         values = []
-        for value, checks in held:
-            depth = 0 if value is not before and narrows(checks) else _SHALLOW
-            values.append(self.settled(value, checks, depth) if checks else value)
+        for value, checks in zip(held, own, strict=True):
+            if checks and value is not None:
+                value = self.settled(value, checks, 0 if value is not before and narrows(checks) else _SHALLOW)
+            values.append(value)
         return join(values)
 
     def settled(self, value: Value, checks: Checks, depth: int = 0) -> Value:
@@ -259,8 +295,9 @@ class State(Journal):
         return value
 
     def _settled_items(self, items: Items, checks: Checks, depth: int) -> Items:
-        if not checks or weight(items) > 3 * limits.GUARDED_PARTS:
+        if not checks or (size := weight(items)) > 3 * limits.GUARDED_PARTS:
             return items
+        charge(8 * size)
         return tuple(
             item._replace(options=tuple(self._settled_items(option, checks, depth) for option in item.options))
             if isinstance(item, Stretch)
@@ -289,18 +326,20 @@ def folded(paths: Sequence[Path]) -> list[Path]:
     return [*kept, Path(changes, NO_CHECKS, None, False, rest[0].start, rest[-1].end, changes.keys())] if rest else kept
 
 
-def _are_truths(values: list[tuple[Value, Checks]]) -> bool:
-    kinds = {type(option) for value, _ in values for option in options(value)}
-    return kinds <= {bool, Truth, NoneType} and kinds != {NoneType}
+def _are_truths(values: list[Value]) -> bool:
+    kinds = set(map(type, values))
+    if Choice in kinds:
+        kinds = {type(option) for value in values for option in options(value)}
+    return kinds <= _TRUTHS and kinds != {NoneType}
 
 
-def _merged_truth(held: list[tuple[Value, Checks]]) -> Truth:
+def _merged_truth(held: list[Value], own: list[Checks]) -> Truth:
     """A flag that was set where a check passed stands for that check when it is tested later."""
-    tests = [(truth_of(value), checks) for value, checks in held]
+    tests = [(truth_of(value), checks) for value, checks in zip(held, own, strict=True)]
     return Truth(
         common([both(checks, test.true) for test, checks in tests if test.true is not None]),
         common([both(checks, test.false) for test, checks in tests if test.false is not None]),
-        next((value.text for value, _ in held if isinstance(value, Truth)), UNKNOWN),
+        next((value.text for value in held if isinstance(value, Truth)), UNKNOWN),
     )
 
 

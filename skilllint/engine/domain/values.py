@@ -1,9 +1,11 @@
 """What an expression may be worth. All plain data is text with holes; see `model/holes.py`."""
 
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from skilllint.engine import ir, limits
+from skilllint.engine.budget import charge
 from skilllint.engine.domain.strings import Strings
 from skilllint.engine.source import Source
 from skilllint.model.holes import TAINT, UNKNOWN
@@ -269,6 +271,7 @@ def _fewer(values: list[Value]) -> tuple[Value, ...]:
     kept: dict[Value, None] = {}
     seen: dict[object, int] = {}
     dropped: list[Value] = []
+    charge(2 * len(values))
     for value in values:
         kind = value[:2] if isinstance(value, Api) else value.parents if isinstance(value, Record) else type(value)
         seen[kind] = seen.get(kind, 0) + 1
@@ -302,11 +305,14 @@ def objects_in(*values: Item) -> list[Value]:
             found.append(value)
         else:
             waiting += _contents(value)
+    charge(len(waiting))
     return found
 
 
 def taint(*values: Item) -> str:
     """The holes worth following in these values and all that they contain: arguments, and downloaded text."""
+    if len(values) == 1 and type(only := values[0]) is str and (only == UNKNOWN or only.isascii()):
+        return ""
     text = ""
     waiting = list(values)
     seen: set[int] = set()
@@ -321,21 +327,23 @@ def taint(*values: Item) -> str:
         elif value is not None and id(value) not in seen:
             seen.add(id(value))
             waiting += _contents(value)
-    return text and "".join(dict.fromkeys(TAINT.findall(text)))
+    holes = TAINT.findall(text) if text else ()
+    charge(len(waiting) + (len(holes) + len(text) // 16) // 2)
+    return "".join(dict.fromkeys(holes))
 
 
 def _contents(value: Item) -> Iterable[Item]:
-    if isinstance(value, Choice):
+    if type(value) is Choice:
         return value.options
-    if isinstance(value, List):
-        return value.items
-    if isinstance(value, Stretch):
-        return [item for option in value.options for item in option]
-    if isinstance(value, Record):
+    if type(value) is List:
+        return value.value.options[0]
+    if type(value) is Stretch:
+        return chain.from_iterable(value.options)
+    if type(value) is Record:
         return value.values() if value.kind in ("data", "environment") else ()
-    if isinstance(value, Api):
+    if type(value) is Api:
         return (value.taint,)
-    return (value.text,) if isinstance(value, Truth) else ()
+    return (value.text,) if type(value) is Truth else ()
 
 
 def pick(value: Value, ways: str) -> Value:
@@ -364,13 +372,17 @@ def many(value: Value) -> Stretch:
 def elements(items: Items) -> list[Value]:
     """Every value that a list may hold."""
     found: list[Value] = []
+    _gather(items, found)
+    charge(len(found) // 2)
+    return found
+
+
+def _gather(items: Iterable[Item], found: list[Value]) -> None:
     for item in items:
         if isinstance(item, Stretch):
-            for option in item.options:
-                found += elements(option)
+            _gather(chain.from_iterable(item.options), found)
         else:
             found.append(item)
-    return found
 
 
 def item_at(items: Items, position: int) -> Value:

@@ -61,8 +61,7 @@ def lowered_file(m: Machine, path: str, language: str = "") -> tuple[Source, ir.
     record_errors(m, source, errors)
     if source not in m.files.loaded:
         m.files.loaded.add(source)
-        m.budget.left += limits.STEPS_PER_BYTE * len(file.data)
-        m.budget.left_again += len(file.data) // limits.BYTES_PER_AGAIN_STEP
+        m.budget.allow_for(len(file.data))
     return source, program
 
 

@@ -6,6 +6,7 @@ listed hides nothing. What a host answers holds none of what it was sent.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from skilllint.catalogue.credentials import is_listed, printed_by, store_at
@@ -123,6 +124,16 @@ def _send_line(m: Machine, match: Match, words: Line, hosts: list[str | None], h
 
 def _value_in(word: str) -> str:
     return re.sub(r"^(?:--[\w-]+=|-[a-zA-Z]+(?=@))", "", word)
+
+
+def may_move_secrets(m: Machine, name: str) -> bool:
+    """Whether a call that has no roles needs `through_call`. Most scripts never hold a secret."""
+    return m.origins.has_secrets or _is_holder(name)
+
+
+@lru_cache(maxsize=4096)
+def _is_holder(name: str) -> bool:
+    return is_listed("calls", "containers", name) or is_listed("calls", "listers", name)
 
 
 def through_call(m: Machine, match: Match, entry: Table, given: Sequence[Item], printed: Value, result: Value) -> Value:

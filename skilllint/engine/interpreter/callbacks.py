@@ -71,22 +71,22 @@ def for_one(m: Machine, action: Callable[[], Value]) -> Value:
 
 def mapped(m: Machine, source: Value, change: Callable[[Value], Value]) -> List:
     """The list of what `change` makes of each element, where None stands for leaving it out."""
-
-    def word_by_word(items: Items) -> Items:
-        changed: list[Item] = []
-        for item in items:
-            if isinstance(item, Stretch) and not item.repeats:
-                changed.append(Stretch(tuple(map(word_by_word, item.options))))
-            elif isinstance(item, Stretch):
-                changed.append(many(join(present(change(each_of(m, m.state.new_list((item,))))))))
-            else:
-                value = change(item)
-                changed.append(Stretch(((join(present(value)),), ())) if None in options(value) else value)
-        return tuple(changed)
-
     if isinstance(source, List) and _may_be_command(items_of(m, source)):
-        return m.state.new_list(word_by_word(source.items))
+        return m.state.new_list(_word_by_word(m, source.items, change))
     return m.state.new_list((many(join(present(change(each_of(m, source))))),))
+
+
+def _word_by_word(m: Machine, items: Items, change: Callable[[Value], Value]) -> Items:
+    changed: list[Item] = []
+    for item in items:
+        if isinstance(item, Stretch) and not item.repeats:
+            changed.append(Stretch(tuple(_word_by_word(m, option, change) for option in item.options)))
+        elif isinstance(item, Stretch):
+            changed.append(many(join(present(change(each_of(m, m.state.new_list((item,))))))))
+        else:
+            value = change(item)
+            changed.append(Stretch(((join(present(value)),), ())) if None in options(value) else value)
+    return tuple(changed)
 
 
 def _may_be_command(items: Items) -> bool:

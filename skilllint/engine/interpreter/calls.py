@@ -213,7 +213,7 @@ def _may_hold_method(m: Machine, record: Record, name: str) -> bool:
     """A dictionary's keys don't hide its methods, as an object's fields do."""
     if record.kind != "data" or (not m.language.semantics.missing_key_throws and record.find(name)):
         return True
-    return name not in m.vocabulary.record and any(closures_in(record.get(name), 0))
+    return name not in m.vocabulary.record and bool(closures_in(record.get(name), 0))
 
 
 def _may_be_object(data: Value) -> bool:

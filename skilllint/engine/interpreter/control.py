@@ -141,7 +141,7 @@ def attempt(m: Machine, node: ir.Try) -> Value:
     inside.paths[:] = folded(inside.paths)
     if node.handlers:
         # The body may fail anywhere, so a handler sees any of its writes and none of its checks.
-        state.merge(checkpoint, [untouched, *(path._replace(stopped=False) for path in (ends[0], *inside.paths))])
+        state.merge(checkpoint, [untouched, *(path.going_on() for path in (ends[0], *inside.paths))])
         for cell, values in passed_through.items():
             state.admit(cell, *values)
     m.context.branching += 1
@@ -153,7 +153,7 @@ def attempt(m: Machine, node: ir.Try) -> Value:
     m.context.branching -= 1
     m.context.catching = outer
     if node.final and (inside.paths or all(end.stopped for end in ends)):
-        state.merge(checkpoint, [path._replace(stopped=False) for path in (*ends, *inside.paths)])
+        state.merge(checkpoint, [path.going_on() for path in (*ends, *inside.paths)])
         m.run(node.final)
     state.merge(checkpoint, ends)
     state.close(checkpoint)

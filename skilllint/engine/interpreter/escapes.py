@@ -23,7 +23,6 @@ from skilllint.engine.interpreter.library import below, name_of_call
 from skilllint.engine.interpreter.lineage import lineage
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.vocabulary import vocabulary_of
-from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
 
 
@@ -103,14 +102,14 @@ def _doubts(m: Machine) -> Iterator[tuple[object, Callable[[], None]]]:
                 partial(_follow_in_doubt, m, closure, f"can be found through `{escapes.reflection}`"),
             )
     for kind, held in escapes.objects.items():
-        for name, sites in escapes.calls.items():
-            if isinstance(held, Record):
+        if isinstance(held, Record):
+            own = {name for owner in lineage(held) if isinstance(owner, Record) for name in owner.slots}
+            for name in filter(own.__contains__, escapes.calls):
                 for method in _methods(held, name):
-                    yield (
-                        (method.key, name),
-                        partial(_follow_in_doubt, m, method, "may be called on an object that can't be traced"),
-                    )
-            elif isinstance(held, Api) and (held.called or _is_class(held)):
+                    reason = "may be called on an object that can't be traced"
+                    yield (method.key, name), partial(_follow_in_doubt, m, method, reason)
+        elif isinstance(held, Api) and (held.called or _is_class(held)):
+            for name, sites in escapes.calls.items():
                 yield (kind, name, len(sites)), partial(_judge_library_calls, m, held, name)
 
 
@@ -129,11 +128,9 @@ def _follow_in_doubt(m: Machine, closure: Closure, reason: str) -> None:
 
 def _judge_library_calls(m: Machine, api: Api, name: str) -> None:
     method = below(api, name)
-    for place in list(m.escapes.calls[name]):
-        known = library(m.world.catalogue, vocabulary_of(place.source.language).apis, api.module)
-        entry = listed_member(known, method.path) if known else None
-        if not (entry and _may_act(entry)):
-            continue
+    places = list(m.escapes.calls[name])
+    acting = {each for each in {place.source.language for place in places} if _may_act(m, each, method)}
+    for place in (place for place in places if place.source.language in acting):
         with m.entering(place.source, m.frame.scope, m.frame.argv):
             m.at = place.at
             what = f"`.{name}` may be `{name_of_call(method)}`, on an object that can't be traced"
@@ -146,6 +143,9 @@ def _is_class(api: Api) -> bool:
     return name[:1].isupper() and not name.isupper()
 
 
-def _may_act(entry: Table) -> bool:
+def _may_act(m: Machine, language: str, method: Api) -> bool:
+    known = library(m.world.catalogue, vocabulary_of(language).apis, method.module)
+    if not (entry := listed_member(known, method.path) if known else None):
+        return False
     roles = set(entry.get("args", {}).values())
     return acts(entry) or entry.get("effect") == "opaque" or "network" in entry or not NETWORK_ROLES.isdisjoint(roles)

@@ -12,7 +12,6 @@ have a budget. When that is spent, only an argument on its way is followed furth
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from skilllint.engine import limits
 from skilllint.engine.domain.checks import narrows
 from skilllint.engine.domain.order import Ascent, widen
 from skilllint.engine.domain.state import Path, join_held
@@ -52,7 +51,6 @@ def repeat(m: Machine, turn: Callable[[Landing], object], *, once: bool = False)
         state.close(end.checkpoint)
         if not state.since:
             state.departures.clear()
-        m.budget.left_again -= ascent.compared // limits.TRAITS_PER_STEP
         if not ((has_news or (goes_round and history != _history(m))) and may_go_again(m, ascent)):
             break
         m.budget.again = again + 1

@@ -4,10 +4,11 @@ A call of a function that is already running is not followed again. It is noted,
 far. When the outer call ends, `recursion.py` follows it again with all that was noted, until nothing changes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection
 from functools import partial
 
 from skilllint.engine import limits
+from skilllint.engine.budget import charge
 from skilllint.engine.domain.state import GONE
 from skilllint.engine.domain.values import (
     Arguments,
@@ -116,17 +117,17 @@ def call_later(m: Machine, closure: Closure) -> None:
     m.process.deferred.setdefault(closure.key, call)
 
 
-def closures_in(value: Value, depth: int = 2) -> Iterator[Closure]:
+def closures_in(value: Value, depth: int = 2) -> list[Closure]:
     """The functions in a value. What a library is given deeper down than this is left to `escapes.py`."""
-    for option in options(value):
-        if isinstance(option, Closure):
-            yield option
-        elif depth and isinstance(option, List):
-            for element in elements(option.items):
-                yield from closures_in(element, depth - 1)
-        elif depth and isinstance(option, Record) and option.kind == "data":
-            for field in option.values():
-                yield from closures_in(field, depth - 1)
+    level: Collection[Value] = options(value)
+    found = [each for each in level if type(each) is Closure]
+    for _ in range(depth):
+        parts = [part for each in level if type(each) is List for part in elements(each.items)]
+        parts += [part for each in level if type(each) is Record and each.kind == "data" for part in each.values()]
+        level = dict.fromkeys([each for part in dict.fromkeys(parts) for each in options(part)])
+        charge(len(parts) + len(level))
+        found += [each for each in level if type(each) is Closure]
+    return found
 
 
 def bound(closure: Closure, receiver: Value) -> Closure:

@@ -30,7 +30,7 @@ from skilllint.engine.effects.paths import joined, path_of
 from skilllint.engine.effects.quoting import quoted
 from skilllint.engine.effects.requests import under_base
 from skilllint.engine.effects.roles import apply_roles
-from skilllint.engine.effects.secret_steps import through_call
+from skilllint.engine.effects.secret_steps import may_move_secrets, through_call
 from skilllint.engine.interpreter.callbacks import run_callbacks
 from skilllint.engine.interpreter.signatures import as_record, doubt_about, with_command_line
 from skilllint.engine.interpreter.signatures import variants as variants
@@ -101,11 +101,10 @@ def report_unknown(m: Machine, subject: str, api: Api) -> None:
 def apply_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: Value) -> Value:
     """Record what a call does, and return its result."""
     printed: Value = None
-    match = None
+    match, name = None, name_of_call(api)
     if not _JUDGED_KEYS.isdisjoint(entry) or entry.get("effect", "read") != "read":
         given = as_record(m, arguments, receiver)
-        name, roles = name_of_call(api), _roles(m, entry, arguments, given)
-        roles = with_command_line(m, api, entry, roles, arguments)
+        roles = with_command_line(m, api, entry, _roles(m, entry, arguments, given), arguments)
         if doubt := doubt_about(entry, given, arguments):
             m.effect(EffectKind.OPAQUE, name, f"`{name}` {doubt}")
         match = _record_effects(m, name, entry, roles, arguments)
@@ -114,8 +113,9 @@ def apply_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, receiv
     result = printed if printed and returns == "data" else _result(m, api, entry, arguments, receiver)
     if printed and isinstance(result, Api):
         result = as_child(m, result, roles, printed)
-    passed_in = (api.taint, receiver, api.made, *arguments.positional, *arguments.keywords.values())
-    result = through_call(m, match or Match(name_of_call(api)), entry, passed_in, printed, result)
+    if match or may_move_secrets(m, name):
+        passed_in = (api.taint, receiver, api.made, *arguments.positional, *arguments.keywords.values())
+        result = through_call(m, match or Match(name), entry, passed_in, printed, result)
     if not _may_hold_function(arguments) or (returns == "same" and isinstance(result, Api)):  # as `promisify` does
         return result
     passed = each_of(m, receiver) if api.module == METHODS else result

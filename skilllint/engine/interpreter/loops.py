@@ -55,7 +55,8 @@ def _follow(m: Machine, enter: Callable[[], Truth], body: ir.Expr, leave: Callab
         if test.false is not None and not state.stopped:
             finished += 1
             way_out = state.leave(after.checkpoint)
-            after.paths.append(way_out._replace(checks=both(way_out.checks, test.false)))
+            way_out.checks = both(way_out.checks, test.false)
+            after.paths.append(way_out)
         state.stopped |= test.true is None and test.false is None
         state.assume(test.true)
         m.run(body)

@@ -222,7 +222,7 @@ def store(m: Machine, owner: Value, key: Value, value: Value) -> None:
             m.process.env.update(dict.fromkeys(names, value))
         elif isinstance(record := target.made if isinstance(target, Api) else target, Record):
             for name in names:
-                setters = list(closures_in(own_member(m, record, ir.SETTER + name), 0))
+                setters = closures_in(own_member(m, record, ir.SETTER + name), 0)
                 for setter in setters:
                     call_closure(m, bound(setter, record), Arguments((value,)))
                 if not setters:

@@ -9,11 +9,11 @@ compares the facts with and without.
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
 from math import inf
 from typing import Any
 
 from skilllint.engine import limits
+from skilllint.engine.budget import charge
 from skilllint.engine.domain.checks import beyond
 from skilllint.engine.domain.state import Checkpoint
 from skilllint.engine.domain.values import (
@@ -26,6 +26,7 @@ from skilllint.engine.domain.values import (
     Item,
     List,
     Native,
+    Pattern,
     Reads,
     Record,
     Stretch,
@@ -38,6 +39,8 @@ from skilllint.engine.machine.contents import extend
 from skilllint.engine.machine.history import Summary
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import NUMBER
+
+_UNCHANGING = frozenset({str, int, bool, Text, Truth, Pattern, type(None)})
 
 
 def remembered(
@@ -68,7 +71,7 @@ def remembered(
 
 def _summarised(m: Machine, checkpoint: Checkpoint, reads: Reads, boxes: list[List | Record], value: Value) -> Summary:
     state, earlier = m.state, m.state.earlier(checkpoint)
-    copy = partial(_copy, m, since=checkpoint.clock, until=inf, copies={})
+    copy = _Copier(m, checkpoint.clock, inf, {}).copy
     in_boxes = {cell for box in boxes for cell in ([box] if isinstance(box, List) else box.slots.values())}
     values = {cell: earlier.get(cell, cell.held) for cell in reads.cells if cell not in in_boxes}
     writes = []
@@ -155,7 +158,7 @@ def _still_holds(summary: Summary, boxes: list[List | Record]) -> bool:
 def _replay(m: Machine, summary: Summary, boxes: list[List | Record]) -> Value:
     state = m.state
     copies: dict[int, Any] = {id(old): new for old, new in zip(summary.boxes, boxes, strict=True)}
-    copy = partial(_copy, m, since=summary.clock, until=summary.end, copies=copies)
+    copy = _Copier(m, summary.clock, summary.end, copies).copy
     reads = Reads()
     reads.cells, reads.absent = {cell: cell.stamp for cell in summary.values}, summary.absent.absent
     state.pass_on(reads)
@@ -176,29 +179,37 @@ class _NotCopiedError(Exception):
     """The result is large, or holds a function that the call made and with it the call's own variables."""
 
 
-def _copy(m: Machine, value: Any, *, since: int, until: float, copies: dict[int, Any]) -> Any:
+class _Copier:
     """Each caller gets lists and objects of its own to change, in place of those that were made between two times."""
-    if type(value) is str or id(value) in copies:
-        return copies.get(id(value), value)
-    if until == inf and len(copies) > 2 * limits.SUMMARY_BOXES:  # following the call again costs less
-        raise _NotCopiedError
-    copy = partial(_copy, m, since=since, until=until, copies=copies)
-    if isinstance(value, Choice):
-        return Choice(tuple(map(copy, value.options)))
-    if isinstance(value, Stretch):
-        return value._replace(options=tuple(tuple(map(copy, option)) for option in value.options))
-    if isinstance(value, Api):
-        return value._replace(made=copy(value.made)) if value.made else value
-    if isinstance(value, Native) or (isinstance(value, Closure) and (value.scope.born >= since or value.receiver)):
-        raise _NotCopiedError
-    if isinstance(value, List) and since <= value.born <= until:
-        array = copies[id(value)] = m.state.new_list(())
-        array.held = copy(value.held)
-        return array
-    if isinstance(value, Record) and since <= value.born <= until:
-        if value.kind not in ("data", "instance") or (value.parents and m.language.semantics.bare_members):
+
+    def __init__(self, m: Machine, since: int, until: float, copies: dict[int, Any]) -> None:
+        self.m, self.since, self.until, self.copies = m, since, until, copies
+
+    def copy(self, value: Any) -> Any:
+        kind, copies, copy = type(value), self.copies, self.copy
+        if kind in _UNCHANGING or id(value) in copies:
+            return copies.get(id(value), value)
+        if self.until == inf and len(copies) > 2 * limits.SUMMARY_BOXES:  # following the call again costs less
             raise _NotCopiedError
-        record = copies[id(value)] = Record(value.kind, m.state, value.parents)
-        record.slots = {name: Cell(copy(cell.held), m.state) for name, cell in value.slots.items()}
+        if kind is Choice:
+            charge(2 * len(value.options))
+            return Choice(tuple(map(copy, value.options)))
+        if kind is Stretch:
+            charge(4 * sum(map(len, value.options)))
+            return Stretch(tuple([tuple(map(copy, option)) for option in value.options]), *value[1:])
+        if kind is Api:
+            return value._replace(made=copy(value.made)) if value.made else value
+        if kind is Native or (kind is Closure and (value.scope.born >= self.since or value.receiver)):
+            raise _NotCopiedError
+        if kind is Closure or not self.since <= value.born <= self.until:
+            return value
+        state = self.m.state
+        if kind is List:
+            array = copies[id(value)] = state.new_list(())
+            array.held = copy(value.held)
+            return array
+        if value.kind not in ("data", "instance") or (value.parents and self.m.language.semantics.bare_members):
+            raise _NotCopiedError
+        record = copies[id(value)] = Record(value.kind, state, value.parents)
+        record.slots = {name: Cell(copy(cell.held), state) for name, cell in value.slots.items()}
         return record
-    return value

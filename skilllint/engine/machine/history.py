@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from skilllint.engine import ir, limits
+from skilllint.engine import ir
 from skilllint.engine.domain.values import (
     Api,
     Cell,
@@ -19,20 +19,6 @@ from skilllint.engine.domain.values import (
     objects_in,
 )
 from skilllint.engine.source import Place, Source
-
-
-@dataclass(slots=True)
-class Budget:
-    left: int = limits.STEPS
-    left_again: int = limits.AGAIN_STEPS
-    again: int = 0  # how many loops and recursions around the code in hand are past their first turn
-
-    def spend(self, steps: int) -> None:
-        self.left -= steps
-        if self.again:
-            self.left_again -= steps
-        if self.left < 0:
-            raise limits.LimitError("its calls fan out too far to follow")
 
 
 @dataclass(slots=True)

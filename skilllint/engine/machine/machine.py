@@ -10,17 +10,18 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from skilllint.engine import ir, limits
+from skilllint.engine.budget import Budget
 from skilllint.engine.domain.arguments import ArgumentTable
 from skilllint.engine.domain.hazards import Hazard, breach, guard_for, hazard
 from skilllint.engine.domain.reshaping import Reshape
 from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.state import State
 from skilllint.engine.domain.strings import Strings
-from skilllint.engine.domain.values import Arguments, Closure, List, Record, Value, taint
+from skilllint.engine.domain.values import Arguments, Closure, List, Reads, Record, Value, taint
 from skilllint.engine.ir import NOWHERE, Position
 from skilllint.engine.language import Language
 from skilllint.engine.machine.frames import Context, Frame, Landing, Process
-from skilllint.engine.machine.history import Budget, Escapes, Files, Functions, Summaries
+from skilllint.engine.machine.history import Escapes, Files, Functions, Summaries
 from skilllint.engine.machine.origins import Origins, after_step, surely_held
 from skilllint.engine.machine.recorder import Recorder
 from skilllint.engine.machine.vocabulary import Vocabulary, vocabulary_of
@@ -60,6 +61,10 @@ class Machine(ABC):
         """Functions and their scopes hold each other. Cut apart, they are freed at once, and not by a slow search."""
         for scope in self.functions.captured:
             scope.slots.clear()
+        vars(self.state).clear()
+        self.state.reads = Reads()
+        if "process" in vars(self):
+            self.process.deferred.clear()
         vars(self).clear()
 
     @abstractmethod
@@ -85,6 +90,7 @@ class Machine(ABC):
         """Take one path for each option, and go on from the end of them all."""
         if len(options) == 1:
             return action(options[0])
+        self.budget.spend(len(options) // 2)
         state, at = self.state, self.at
         checkpoint = state.checkpoint()
         paths = []

@@ -80,18 +80,22 @@ def printf(m: Machine, template: Value, given: Items, quote: Callable[[Value], V
 
 def with_separator(m: Machine, separator: Value, items: Items) -> Value:
     """The items with the separator between them. An optional part keeps its own separator."""
-
-    def each(items: Items) -> list[Value]:
-        return [optional(item) if isinstance(item, Stretch) else concatenated((separator, item)) for item in items]
-
-    def optional(run: Stretch) -> Value:
-        if run.repeats:
-            m.found.joined.update(taint(run))
-        return join([concatenated(each(option)) for option in run.options])
-
     if weight(items) > limits.JOINED_ITEMS and not is_exact(items):  # a report, and no command line
         m.found.joined.update(carried := taint(*items, separator))
         return UNKNOWN + carried
     if items and not isinstance(first := items[0], Stretch):
-        return concatenated((first, *each(items[1:])))
-    return reworded(concatenated(each(items)), lambda text: text.removeprefix(texts(separator)[0]))
+        return concatenated((first, *_each_after(m, separator, items[1:])))
+    whole = concatenated(_each_after(m, separator, items))
+    return reworded(whole, lambda text: text.removeprefix(texts(separator)[0]))
+
+
+def _each_after(m: Machine, separator: Value, items: Items) -> list[Value]:
+    parts: list[Value] = []
+    for item in items:
+        if not isinstance(item, Stretch):
+            parts.append(concatenated((separator, item)))
+            continue
+        if item.repeats:
+            m.found.joined.update(taint(item))
+        parts.append(join([concatenated(_each_after(m, separator, option)) for option in item.options]))
+    return parts
