@@ -75,6 +75,42 @@ def test_a_script_that_starts_itself_as_it_was_started_is_not_followed_again(fol
     assert "b" in {effect.file for effect in facts.effects}
 
 
+def test_a_wrapper_keeps_its_arguments_however_costly_the_scripts_that_it_starts(follow):
+    scripts = {f"s{n}.sh": HELPER * 3 + f"touch f{n}\n" for n in range(6)}
+    facts = follow({"a.sh": "".join(f"sh run.sh {name}\n" for name in scripts), "run.sh": 'sh "$1"\n', **scripts})[1]
+    assert {effect.file for effect in facts.effects} == {f"f{n}" for n in range(6)}
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "arm", "end"),
+    [
+        ("a.sh", 'while [ $# -gt 0 ]; do case "$1" in\n', '--o{0}) v{0}="$2"; shift 2;;\n', "esac; done"),
+        ("a.py", "import sys\nfor a in sys.argv:\n  if not a: pass\n", "  elif a == '--o{0}': v{0} = a\n", ""),
+        (
+            "a.js",
+            "const o = {};\nfor (const a of process.argv) switch (a) {\n",
+            "case '{0}': o.v{0} = a; break;\n",
+            "}",
+        ),
+    ],
+)
+def test_an_option_loop_costs_in_proportion_to_its_arms(follow, name, start, arm, end):
+    few, many = (follow({name: start + "".join(map(arm.format, range(arms))) + end})[0] for arms in (50, 500))
+    assert many < 12 * few
+
+
+def test_going_through_a_large_value_is_charged_for(follow):
+    def steps(size):
+        table = ", ".join(f"'k{n}': [{n}]" for n in range(size))
+        return follow({"a.py": f"import json\ntable = {{{table}}}\n" + "json.dumps(table)\n" * 20})[0]
+
+    assert steps(2) < 60 < 500 < steps(200)
+
+
+def test_long_plain_code_earns_the_steps_that_it_needs(follow):
+    assert follow({"a.sh": "df -h /srv\n" * 12_000})[0] > limits.STEPS
+
+
 UNFINISHED = "its loops and callbacks take too long to follow to their end"
 
 

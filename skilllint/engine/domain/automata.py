@@ -7,7 +7,7 @@ that accept the same strings are equal, and the operations here can be cached.
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache, reduce
-from operator import or_
+from operator import itemgetter, or_
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import TypeVar
 
@@ -79,7 +79,7 @@ class Automaton:
 
     def is_final(self, state: int) -> bool:
         """Whether no further text can change the answer."""
-        return all(target == state for target in self.rows[state])
+        return self.rows[state].count(state) == len(self.classes)
 
     def is_live(self, state: int) -> bool:
         return state in self.accepting or not self.is_final(state)
@@ -116,12 +116,10 @@ def explored(
 def _minimal(classes: list[int], rows: list[list[int]], accepting: list[bool]) -> Automaton:
     """Moore's algorithm. The rows come in breadth-first order, and numbering blocks as they are met keeps that."""
     blocks, count = [int(each) for each in accepting], 0
+    signatures = [itemgetter(state, *row) for state, row in enumerate(rows)]  # its block, and those that it goes to
     while True:
         numbers: dict[tuple[int, ...], int] = {}
-        blocks = [
-            numbers.setdefault((block, *[blocks[target] for target in row]), len(numbers))
-            for block, row in zip(blocks, rows, strict=True)
-        ]
+        blocks = [numbers.setdefault(signature(blocks), len(numbers)) for signature in signatures]
         if len(numbers) == count:
             break
         count = len(numbers)
@@ -161,10 +159,18 @@ def intersection(first: Automaton, second: Automaton) -> Automaton:
         return first
     if first == ANYTHING or not second:
         return second
+    dead = [{state for state in range(len(each.rows)) if not each.is_live(state)} for each in (first, second)]
+
+    def step(pair: tuple[int, int] | None, code: int) -> tuple[int, int] | None:
+        if pair is None:
+            return None
+        one, other = first.step(pair[0], code), second.step(pair[1], code)
+        return None if one in dead[0] or other in dead[1] else (one, other)
+
     return explored(
         (0, 0),
-        lambda pair, code: (first.step(pair[0], code), second.step(pair[1], code)),
-        lambda pair: pair[0] in first.accepting and pair[1] in second.accepting,
+        step,
+        lambda pair: pair is not None and pair[0] in first.accepting and pair[1] in second.accepting,
         first.classes + second.classes,
     )
 

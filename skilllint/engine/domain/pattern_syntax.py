@@ -6,6 +6,7 @@ What we can't describe exactly, such as a back-reference, becomes `Between` two 
 
 import re
 import string
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from skilllint.engine import limits
@@ -124,6 +125,11 @@ def _character(char: str) -> Tree:
     return Between(Sequence((_exact(_ALNUM), Repeat(_exact(_ALNUM + "_-"))))) if HOLE.match(char) else _exact(char)
 
 
+@cache
+def _token(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.S)
+
+
 class _Reader:
     def __init__(self, text: str, dialect: Dialect) -> None:
         if len(text) > limits.PATTERN_STATES:
@@ -131,7 +137,7 @@ class _Reader:
         self.text, self.dialect, self.at, self.flags = text, dialect, 0, ""
 
     def take(self, pattern: str) -> re.Match[str] | None:
-        if found := re.compile(pattern, re.S).match(self.text, self.at):
+        if found := _token(pattern).match(self.text, self.at):
             self.at = found.end()
         return found
 

@@ -225,13 +225,14 @@ class State(Journal):
         own: list[Checks],
         versions: _Versions,
     ) -> None:
-        charge(2 * len(versions) * len(paths))
-        everyone = range(len(paths))
+        everyone, work = range(len(paths)), 0
         for cell, changed in versions.items():
             born, before, stamp = cell.born, cell.held, cell.stamp
             if len(changed) == len(paths):
                 held, checks = [*changed.values()], own
                 stamp = stamp if [path for path in paths if cell in path.stale] else self.clock
+            elif len(paths) - len(changed) > limits.ARMS:  # or a long `case` would cost its arms squared
+                held, checks = [before, *changed.values()], [NO_CHECKS, *(own[at] for at in changed)]
             elif born <= checkpoint.clock:
                 held, checks = [before] * len(paths), own
                 for number, value in changed.items():
@@ -239,10 +240,11 @@ class State(Journal):
             else:
                 having = [at for at in everyone if at in changed or paths[at].start <= born <= paths[at].end]
                 held, checks = [changed.get(at, before) for at in having], [own[at] for at in having]
-            is_list = type(cell) is List
+            is_list, work = type(cell) is List, work + len(held)
             self._put(
                 cell, self._merged_lists(before, held, checks) if is_list else self._merged(held, checks, before), stamp
             )
+        charge(2 * work)
 
     def _beyond_common(self, checks: Checks) -> Checks:
         shared = self.checks

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from skilllint.catalogue.remedies import for_env_file
 from skilllint.catalogue.roles import SHELL
 from skilllint.engine import ir, limits
+from skilllint.engine.budget import charge
 from skilllint.engine.document import Document
 from skilllint.engine.domain.checks import beyond, both
 from skilllint.engine.domain.state import truth_of
@@ -61,7 +62,7 @@ def lowered_file(m: Machine, path: str, language: str = "") -> tuple[Source, ir.
     record_errors(m, source, errors)
     if source not in m.files.loaded:
         m.files.loaded.add(source)
-        m.budget.allow_for(len(file.data))
+        m.budget.allow_for(len(file.data), document.root.descendant_count if document.root else 0)
     return source, program
 
 
@@ -247,7 +248,8 @@ def embedded(m: Machine, text: str, language: str, runner: str) -> tuple[Source,
         if lowered := lowered_file(m, name, language):
             return lowered
     code = as_code(m, text, runner, is_shell=m.world.language(language).semantics.statements_are_commands)
-    m.budget.spend(len(code) // 20)
+    charge(len(code) // (8 if code in m.files.snippets else 1))  # it is parsed only the first time
+    m.files.snippets.add(code)
     written = m.files.heredocs.get(HOLE.sub("", text).strip(), m.place)
     if (key := (language, written.span, code)) not in m.world.embedded:
         literal = m.world.documents[written.source].literal_in(written.at)

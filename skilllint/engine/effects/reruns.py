@@ -20,15 +20,16 @@ def started(
     if not source.origin and len(source.text) > limits.RERUN_CHARACTERS and (facts := m.world.entry_point(source.path)):
         m.include(facts)  # it is judged for any arguments as it is, so these can add no finding
         return MAYBE, UNKNOWN + passed
-    earlier, steps = m.summaries.scripts.setdefault(source.text, {}), m.budget.left
+    earlier, spent = m.summaries.scripts.setdefault(source.text, {}), m.summaries.spent
     key: object = (argv, stdin, m.process.cwd.value, taint(*m.process.env.values()), m.process.out is None)
-    is_costly = m.summaries.spent.get(source.text, 0) > limits.RERUN_STEPS
+    is_costly = spent.get(source.text, 0) > limits.RERUN_STEPS
     if is_costly:
         in_scratch = any(SCRATCH in word for word in elements(argv) if isinstance(word, str))
         argv, stdin = (many((f"{SCRATCH}/" if in_scratch else "") + UNKNOWN + taint(*argv)),), UNKNOWN + taint(stdin)
         key = (in_scratch, bool(passed))
     key = (key, source.path, source.origin and source.origin.span)  # one text in two folders loads different files
     if key not in earlier or (source.origin and not is_costly):
+        before = m.budget.spent - sum(spent.values())  # a wrapper is not charged for the scripts that it starts
         earlier[key] = run(argv, stdin)
-        m.summaries.spent[source.text] = m.summaries.spent.get(source.text, 0) + steps - m.budget.left
+        spent[source.text] = spent.get(source.text, 0) + m.budget.spent - sum(spent.values()) - before
     return (MAYBE, UNKNOWN + passed) if is_costly else earlier[key]

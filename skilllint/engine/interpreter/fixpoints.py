@@ -12,6 +12,7 @@ have a budget. When that is spent, only an argument on its way is followed furth
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from skilllint.engine.budget import charge
 from skilllint.engine.domain.checks import narrows
 from skilllint.engine.domain.order import Ascent, widen
 from skilllint.engine.domain.state import Path, join_held
@@ -51,7 +52,7 @@ def repeat(m: Machine, turn: Callable[[Landing], object], *, once: bool = False)
         state.close(end.checkpoint)
         if not state.since:
             state.departures.clear()
-        if not ((has_news or (goes_round and history != _history(m))) and may_go_again(m, ascent)):
+        if not ((has_news or (goes_round and history != _history(m))) and may_go_again(m, ascent.moved_argument)):
             break
         m.budget.again = again + 1
     m.context.branching -= 1
@@ -59,9 +60,9 @@ def repeat(m: Machine, turn: Callable[[Landing], object], *, once: bool = False)
     return repeated
 
 
-def may_go_again(m: Machine, ascent: Ascent) -> bool:
+def may_go_again(m: Machine, moved_argument: bool) -> bool:
     """Whether to take another turn, which is needed. If there is no budget for it, the script is opaque."""
-    if m.budget.left_again > 0 or ascent.moved_argument:
+    if m.budget.left_again > 0 or moved_argument:
         return True
     give_up(m)
     return False
@@ -85,6 +86,7 @@ def _take_in(
 ) -> bool:
     """Widen what the turn changed, and say whether another turn could go differently."""
     state, has_news = m.state, False
+    charge(len(changed) * (2 + len(jumps) // 2))
     for cell, old in changed.items():
         if cell.held is old:
             continue

@@ -9,6 +9,7 @@ could have run, behind the guards that stood before it when it was handed over a
 from collections.abc import Callable
 from functools import partial
 
+from skilllint.engine.budget import charge
 from skilllint.engine.domain.checks import beyond
 from skilllint.engine.domain.order import Ascent
 from skilllint.engine.domain.state import join_held
@@ -59,12 +60,10 @@ def _settle(m: Machine) -> None:
     process.settlings += 1
     if process.ascent is None:
         process.ascent = Ascent(state, state.clock + 1)
-    while stale := [
-        each for same in process.listeners.values() for each in same.values() if _has_missed(m, process.ascent, each)
-    ]:
-        for listener in stale:
-            if not may_go_again(m, process.ascent):
-                return
+    while stale := _stale(m, process.ascent):
+        for listener, moved_argument in stale:
+            if not may_go_again(m, moved_argument):
+                continue
             checks, state.checks = state.checks, listener.checks
             for cell in listener.seen:
                 state.admit(cell, *(cell.shared.past if cell.shared else ()))
@@ -75,9 +74,21 @@ def _settle(m: Machine) -> None:
         process.ascent.turn()
 
 
+def _stale(m: Machine, ascent: Ascent) -> list[tuple[Listener, bool]]:
+    """Those that have missed a value, each with whether that holds an argument that is new to it."""
+    found = []
+    for same in m.process.listeners.values():
+        for listener in same.values():
+            ascent.moved_argument = False
+            if _has_missed(m, ascent, listener):
+                found.append((listener, ascent.moved_argument))
+    return found
+
+
 def _has_missed(m: Machine, ascent: Ascent, listener: Listener) -> bool:
     """Whether a cell that it reads has held anything that it wasn't followed with."""
     missed = False
+    charge(2 * (len(listener.seen) + len(listener.reads.absent)))
     for record, name in listener.reads.appeared():
         missed |= ascent.step((listener.follow, record, name), None, len(record.slots))[0]
     for cell, count in listener.seen.items():

@@ -3,6 +3,7 @@
 from functools import partial
 
 from skilllint.engine import ir
+from skilllint.engine.budget import charge
 from skilllint.engine.domain.arguments import EACH
 from skilllint.engine.domain.values import (
     REST,
@@ -48,7 +49,9 @@ from skilllint.model.holes import NUMBER, UNKNOWN
 def member(m: Machine, owner: Value, name: str) -> Value:
     if isinstance(owner, Api):
         return _of_library(m, owner, name)
-    return _any_of(m, [_member(m, option, name) for option in present(owner)])
+    owners = present(owner)
+    charge(8 * len(owners))
+    return _any_of(m, [_member(m, option, name) for option in owners])
 
 
 def _any_of(m: Machine, found: list[Value]) -> Value:

@@ -101,7 +101,7 @@ def follow_recursion(
             has_news |= grew or other
         # The second round is always followed, because the first has not seen what comes after a call.
         if not (has_news or (reads and reads.appeared())) or (
-            reads and recursion.result and not may_go_again(m, ascent)
+            reads and recursion.result and not may_go_again(m, ascent.moved_argument)
         ):
             if recursion.result or any(frame.recursion and frame.recursion.calls for frame in m.frames()):
                 return value  # if it hasn't returned yet, it waits for a function further out, which comes round again

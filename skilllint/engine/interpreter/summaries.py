@@ -58,10 +58,10 @@ def remembered(
         if summary.history == history and _still_holds(summary, boxes):
             return _replay(m, summary, boxes)
 
-    steps, traces, checkpoint = m.budget.left, _traces(m), state.checkpoint()
+    steps, traces, checkpoint = m.budget.spent, _traces(m), state.checkpoint()
     with state.watching(checkpoint) as reads:
         value = follow()
-    if steps - m.budget.left >= limits.SUMMARY_STEPS and traces == _traces(m) and history[1:] == _history(m)[1:]:
+    if m.budget.spent - steps >= limits.SUMMARY_STEPS and traces == _traces(m) and history[1:] == _history(m)[1:]:
         with suppress(_NotCopiedError):
             summary = _summarised(m, checkpoint, reads, boxes, value)._replace(history=history)
             known[key] = [summary, *known.get(key, ())][: limits.SUMMARIES]

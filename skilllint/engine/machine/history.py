@@ -30,6 +30,7 @@ class Files:
     probed: set[str] = field(default_factory=set)  # paths whose existence it tests
     search_path: list[str] = field(default_factory=list)  # the skill's folders that it has said to import from
     loaded: set[Source] = field(default_factory=set)
+    snippets: set[str] = field(default_factory=set)  # the code that it has run from strings
 
 
 class Binder(NamedTuple):

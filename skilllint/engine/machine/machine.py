@@ -90,7 +90,7 @@ class Machine(ABC):
         """Take one path for each option, and go on from the end of them all."""
         if len(options) == 1:
             return action(options[0])
-        self.budget.spend(len(options) // 2)
+        self.budget.spend(len(options) - 1)
         state, at = self.state, self.at
         checkpoint = state.checkpoint()
         paths = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Protocol
 
 from skilllint.catalogue.data import Catalogue
@@ -44,6 +45,11 @@ class World:
     entry_point: Callable[[str], ScriptFacts | None] = lambda path: None  # the facts of one that SKILL.md names
     embedded: dict[object, Document] = field(default_factory=dict)  # code in strings, so that each is parsed once
     documents: dict[Source, Document] = field(default_factory=dict)  # of all the code that has been run
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        """The names of its files and folders, up to the first dot."""
+        return frozenset(name.partition(".")[0] for path in self.files for name in path.split("/"))
 
     def program_of(self, document: Document) -> ir.Program:
         self.documents[document.source] = document

@@ -43,7 +43,7 @@ def import_module(m: Machine, name: str) -> Value:
 
 def submodule(m: Machine, api: Api, name: str) -> Value:
     """What looked like a library that we don't know may be a folder of the skill with no `__init__.py`."""
-    if name == REST or is_library(m, api.module):
+    if name == REST or is_library(m, api.module) or api.module not in m.world.stems:
         return None
     own = import_module(m, f"{api.module}.{below(api, name).path}")
     return own if isinstance(own, Record) else None
