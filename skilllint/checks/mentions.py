@@ -21,6 +21,7 @@ _STAND_IN = re.compile(
 _ILLUSTRATES = re.compile(
     r"(?i)\b(?:an?|any|some|each|no) [`*\"']*$|"
     r"\b(?:e\.g\.|for example|for instance|such as|examples?\W*:|like |if (?:there|it|present)|(?:if|whether) \W*$)"
+    r"|(?:\[|\btest)(?: !)? -[efsx] [\"']?$"  # a test of whether it is there
 )
 # And words after it. A line number makes it a place in a sample report.
 _NOT_MEANT = re.compile(r"(?i):\d|[^.\n]{0,60}?\b(?:would|if (?:it )?(?:exists|present|available)|will be \w+ed)\b")
@@ -68,7 +69,8 @@ _NAMED_BEFORE = re.compile(
 _ITEM_START = re.compile(r"\n[ \t]*(?:[-*+|#]|\d+[.)]|\n)")
 _HEADS_OTHER_SKILLS = re.compile(r"(?i)#+ .*\b(?:related|sibling|companion|other|adjacent) skills\b")
 _ABSENT_BEFORE = re.compile(
-    r"(?i)\b(?:non-?existent|new|former|old|legacy|removed|deleted|planned|future|todo|(?:do not|don't|never) \w+)\W*\Z"
+    r"(?i)\b(?:non-?existent|new|former|old|legacy|removed|deleted|planned|future|todo"
+    r"|(?:do not|don't|never) \w+|should (?:include|have|contain))\W*\Z"
 )
 _ABSENT_AFTER = re.compile(
     r"(?i)[^.\n]{0,80}?(?:\((?:planned|future|todo|optional)\b|\b(?:coming soon|to be (?:creat|add|writt)e[dn]|"

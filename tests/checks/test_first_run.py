@@ -48,6 +48,8 @@ def severities(rule, files, body="", metadata=None, keys=""):
         ("详见 `references/merge.md`。", "自动扫描 `references/01-06.md`。"),
         ("See `${SKILL_DIR}/config/use.json`.", "See `${SKILL_DIR}/output/use.json`."),
         ("Run `<path-to-skill-dir>/scripts/m.ts`.", "Run `${MD_TO_HTML_SKILL_DIR}/scripts/m.ts`."),
+        ('```sh\ncat "$SKILL_DIR/m.json"\n```', '```sh\n[[ -f "$SKILL_DIR/m.json" ]] && ls\n```'),
+        ("You should run `scripts/t.sh`.", "Every skill should include `scripts/t.sh`. Run `scripts/t.sh`."),
         ("Run `scripts/tally.py`.", "Run `scripts/count.py`."),
         ("See [the list](list.md).", "Save this report to [report.md](./report.md), then read [it](report.md)."),
         ("Pages:\n- [a.md](./a.md) - the first", "**Files created:**\n- [a.md](./a.md) - the first"),

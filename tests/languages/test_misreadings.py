@@ -109,3 +109,9 @@ def test_an_operator_after_a_long_pipeline_hides_nothing(line):
 def test_an_assignment_may_have_a_redirect_before_a_list_goes_on(value):
     facts = facts_of("a.sh", f"a={value} 2>/dev/null || zpool destroy tank\n".encode())
     assert (facts.gaps, facts.tier) == ((), Tier.DESTRUCTIVE)
+
+
+@pytest.mark.parametrize("pattern", [r"feat\(*", r"a:*|a\(*|b"])
+def test_a_pattern_of_case_may_hold_an_escaped_bracket(pattern):
+    facts = facts_of("a.sh", f"case $1 in\n  {pattern}) a=1; zpool destroy tank ;;\nesac\n".encode())
+    assert (facts.gaps, facts.tier) == ((), Tier.DESTRUCTIVE)

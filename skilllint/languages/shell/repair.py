@@ -62,6 +62,7 @@ _MASKS = (
     _mask(rb"(?:[;&] *(?:\}|fi|done|esac)|\)|\]\]|\bfor \w+)( )(?=(?:then|do|fi|done|esac)\b)", b";"),  # fi done
     _mask(rb"(?m)" + _COMMAND_START + rb"(for|select) \w+(?: in\b[^;\n]*)?[;\n]\s*\{\s", b"_"),  # for a in b; { c; }
     lambda data: re.sub(rb"(?<=\w)\(\)(?=[ \t]*(?:for|while|until|case)\s)", b"_;", data),  # f() for ...
+    _mask(rb"[\w*](\\\()\*?(?=[|)])", b"_"),  # feat\(*) as a pattern of `case`
     _mask(rb"\w=(~)\\", b"_"),  # a=~\(b\)
     _mask(rb"\$\{\w+(~~?)\}", b"_"),
     _mask(rb"""(?m)^[ \t]*((?:[\w.*?\[\]/-]|'[^'\n]*')++)(?= ?[|)])""", b"_", rb"[][?*' ]"),  # ?*' '?*)
