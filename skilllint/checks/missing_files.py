@@ -33,6 +33,7 @@ from skilllint.skill.positions import line_around
 
 _STANDARD_FOLDERS = ("scripts", "references", "assets")
 _COMMAND_STARTS = ("`scripts", "./scripts", "}/scripts", "\nscripts")  # after these, a path needs no extension
+_INSTALLED = frozenset({"node_modules", ".venv", "venv"})
 _MOST_TO_REPORT = 100
 _TEMPLATE_FOLDER = re.compile(r"(?i)(?:^|/)(?:assets|[\w-]*(?:template|scaffold|starter|example|boilerplate)s?)/")
 
@@ -63,7 +64,13 @@ def missing_load(subject: Subject) -> Iterator[Finding]:
     loads = (load for script in subject.facts.scripts for load in script.loads if not load.found)
     for load in dict.fromkeys(loads):
         if not is_env_file(load.path):  # the user's to make
-            yield from _absent(skill, load.path, load.span, Severity.ERROR)
+            found = _absent(skill, load.path, load.span, Severity.ERROR)
+            yield from (each for each in found if each.rule != "missing-file" or not _is_installed(load.path))
+
+
+def _is_installed(path: str) -> bool:
+    """Whether a package manager puts the file there, on the machine where the skill runs."""
+    return not _INSTALLED.isdisjoint(path.split("/")[:-1])
 
 
 @skill_md_only
@@ -78,7 +85,7 @@ def missing_mention(subject: Subject) -> Iterator[Finding]:
     places = sorted({*_paths(skill, text, body, {*folders, *_STANDARD_FOLDERS}), *_links(text, body)})
     absent: dict[str, list[tuple[int, int]]] = {}
     for start, end, path in places:
-        if path not in seen and "node_modules" not in path.split("/"):
+        if path not in seen and not _is_installed(f"{path}/"):
             absent.setdefault(path, []).append((start, end))
     if not absent:
         return

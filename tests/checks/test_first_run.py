@@ -164,3 +164,10 @@ def test_one_warning_speaks_for_large_files_but_each_error_stays():
     files = {f"assets/{name}.txt": "a\n" * 2**19 + "a" for name in "ab"}
     assert severities("too-large", files) == ["warning", "note"]
     assert severities("too-large", files, metadata={"lucia.tier": "read"}) == ["error"] * 2
+
+
+@pytest.mark.parametrize(("folder", "expected"), [(".venv/bin", []), ("tools", ["error"])])
+def test_what_a_package_manager_installs_is_not_missing_but_is_not_proved(folder, expected):
+    files, read = {"scripts/a.sh": f'"$(dirname "$0")/../{folder}/helper.sh"\n'}, {"skilllint.tier": "read"}
+    assert severities("missing-file", files) == expected
+    assert severities("unverified-read-tier", files, metadata=read) == ["warning"]
