@@ -210,6 +210,7 @@ class Function(NamedTuple):
     receiver: str = ""  # the name that a method's object gets; "first" or "class" for the first parameter
     getter: bool = False
     suspends: bool = False  # it is async or a generator, so a call only starts it
+    yields: bool = False  # it may be a generator
 
 
 class Decorated(NamedTuple):

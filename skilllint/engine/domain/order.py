@@ -134,6 +134,8 @@ def _placed(items: Items) -> Iterator[tuple[object, Value]]:
     """Each element with its position, as far as that can be counted."""
     counted = next((index for index, item in enumerate(items) if isinstance(item, Stretch)), len(items))
     yield from enumerate(elements(items[:counted]))
+    if counted < len(items):  # where that ends sooner, another element can get to a position
+        yield "counted", counted
     yield from (("*", element) for element in elements(items[counted:]))
 
 

@@ -81,6 +81,8 @@ class State(Journal):
         self.stopped = False  # nothing further runs on this path
         self._trail: list[tuple[Cell[Any], Any, int]] = []  # each cell with its old value and stamp
         self.departures: list[tuple[Checkpoint, Path]] = []  # the jumps that were made while someone watched
+        self.stirred: dict[object, Any] = {}  # listeners, one of whose cells has changed
+        self.overlapping = 0  # others may be writing to shared cells right now, so no write to one is the last word
         self._horizons = [0]  # for each open checkpoint, the time before which a cell must be born to need a trail
 
     def set(self, cell: Cell[Held], value: Held) -> None:
@@ -101,7 +103,9 @@ class State(Journal):
 
     def _share(self, cell: Cell[Any], shared: Shared, value: Any) -> Any:
         shared.past.append(self.settled_held(value))
-        return join_held(value, *shared.written) if shared.written and type(cell) is not List else value
+        self.stirred |= shared.stirs
+        others = [*shared.written, cell.held] if self.overlapping else shared.written
+        return join_held(value, *others) if others and type(cell) is not List else value
 
     def settled_held(self, held: Item) -> Item:
         """What a cell holds, for use where the checks of this path are not in force."""

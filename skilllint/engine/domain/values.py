@@ -54,11 +54,12 @@ class Journal:
 class Shared:
     """A cell that a callback uses. The callback may run at any moment, so no value of the cell is ever surely gone."""
 
-    __slots__ = ("past", "written")
+    __slots__ = ("past", "stirs", "written")
 
     def __init__(self) -> None:
         self.past: list[Any] = []  # all that it has held since
         self.written: list[Any] = []  # all that callbacks put in it
+        self.stirs: dict[object, Any] = {}  # those that can't wait to hear of a change
 
 
 class Cell(Generic[Held]):

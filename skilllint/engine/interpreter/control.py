@@ -7,6 +7,7 @@ from skilllint.engine.domain.checks import both
 from skilllint.engine.domain.guards import if_empty
 from skilllint.engine.domain.state import Path, folded, truth_of
 from skilllint.engine.domain.values import NO_CHECKS, Choice, Record, Truth, Value, join, options
+from skilllint.engine.interpreter.listeners import catch_up
 from skilllint.engine.interpreter.stability import is_stable
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import UNKNOWN
@@ -23,6 +24,8 @@ def block(m: Machine, node: ir.Block) -> Value:
             value = m.run(statement)
         if state.stopped:
             break
+        if state.stirred:
+            catch_up(m)
     return value
 
 
@@ -175,4 +178,6 @@ def jump(m: Machine, node: ir.Jump) -> Value:
 def yielding(m: Machine, node: ir.Yield) -> Value:
     value = m.state.settled(m.run(node.value), m.state.checks)
     m.frame.yielded = [*(m.frame.yielded or ()), value]
+    if (returns := m.frame.jumps.get("return")) and not m.state.stopped:  # its caller goes on from here too
+        returns.paths.append(m.state.leave(returns.checkpoint))
     return UNKNOWN

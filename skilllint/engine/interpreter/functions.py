@@ -21,7 +21,7 @@ from skilllint.engine.domain.values import (
     many,
     options,
 )
-from skilllint.engine.interpreter.listeners import meanwhile
+from skilllint.engine.interpreter.listeners import in_turns, meanwhile
 from skilllint.engine.interpreter.parameters import bind_parameters
 from skilllint.engine.interpreter.recursion import follow_recursion, recur
 from skilllint.engine.interpreter.summaries import remembered
@@ -39,6 +39,8 @@ def call_closure(m: Machine, closure: Closure, arguments: Arguments, missing: Va
         return meanwhile(
             m, (closure.key, m.place), closure.scope, partial(_call, m, closure, arguments, missing), once=True
         )
+    if closure.function.yields:
+        return in_turns(m, (closure.key, m.place), partial(_call, m, closure, arguments, missing))
     return _call(m, closure, arguments, missing)
 
 

@@ -8,6 +8,7 @@ from skilllint.engine.domain.guards import checks_on
 from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Checks, Truth, Value
 from skilllint.engine.interpreter.control import condition
 from skilllint.engine.interpreter.fixpoints import repeat
+from skilllint.engine.interpreter.listeners import catch_up, exhaust
 from skilllint.engine.machine.contents import another, each_of
 from skilllint.engine.machine.frames import Landing
 from skilllint.engine.machine.machine import Machine
@@ -22,23 +23,24 @@ def for_each(m: Machine, node: ir.ForEach) -> Value:
     source = m.run(node.source)
     if m.state.stopped:
         return True
-    first = element = each_of(m, source)
+    element: Value = None
     passed: list[Checks] = []
 
     def enter() -> Truth:
         nonlocal element
         # A later turn has another element, so a guard on it says nothing of one that was kept from before.
-        element = another(m, each_of(m, source)) if passed else first
+        element = another(m, each_of(m, source)) if passed else each_of(m, source)
         m.assign(node.target, element)
         return MAYBE
 
     def leave() -> None:
         checked = {name: allowed for hole, allowed in m.state.checks.items() for name in m.arguments.names_for(hole)}
-        holes = {hole: hole if element is first else m.arguments[hole].lineage[-2] for hole in checks_on(element)}
+        holes = {hole: m.arguments[hole].lineage[-2] if passed else hole for hole in checks_on(element)}
         passed.append({origin: checked[hole] for hole, origin in holes.items() if hole in checked})
 
     if _follow(m, enter, node.body, leave):  # a loop that lets only good elements through has checked them all
         m.state.assume(m.arguments.of_all(common(passed) or NO_CHECKS))
+    exhaust(m, source)
     return True
 
 
@@ -62,6 +64,8 @@ def _follow(m: Machine, enter: Callable[[], Truth], body: ir.Expr, leave: Callab
         m.run(body)
         m.arrive(end, None, close=False)
         end.paths.clear()
+        if state.stirred:
+            catch_up(m)
         if not state.stopped:
             leave()
 

@@ -34,8 +34,14 @@ class Listener:
 
     follow: Callable[[], Value]
     checks: Checks
-    reads: Reads
-    seen: dict[Cell[Any], int]  # how much of each cell's past it has been followed with
+    key: object  # a later one with the same key takes its place
+    process: "Process"
+    once: bool  # it can't run a second time
+    reads: Reads = field(default_factory=Reads)
+    seen: dict[Cell[Any], int] = field(default_factory=dict)  # how much of each cell's past it has been followed with
+    left: dict[Cell[Any], Item] = field(default_factory=dict)  # in the cells that it changes
+    results: list[List] = field(default_factory=list)  # of what it yields
+    is_idle: bool = True  # it is neither being followed nor over
 
 
 @dataclass(slots=True, eq=False)
@@ -75,6 +81,7 @@ class Process:
     deferred: dict[object, Callable[[], object]] = field(default_factory=dict)  # traps and callbacks, run at the end
     history: dict[str, list[Value]] = field(default_factory=dict)  # all that each shell variable has held
     listeners: dict[object, dict[object, Listener]] = field(default_factory=dict)  # by place, then by what they see
+    generators: dict[List, Listener] = field(default_factory=dict)  # that are being gone through, by their results
     settlings: int = 0  # how often they have been brought up to date
     ascent: Ascent | None = None  # what they were followed with then
     hindsight: bool = False  # in a trap, which may run at any time

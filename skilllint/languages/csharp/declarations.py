@@ -78,6 +78,7 @@ def function(low: Lowering, node: Node) -> ir.Function:
         node.byte_range,
         "first" if is_extension else "this",
         suspends="async" in _modifiers(low, node),
+        yields="yield" in low.text(node),
     )
 
 

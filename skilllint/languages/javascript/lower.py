@@ -234,6 +234,7 @@ def _function(low: Lowering, node: Node) -> ir.Function:
         "" if is_arrow else "this",
         has_token(node, "get"),
         has_token(node, "async", "*"),
+        has_token(node, "*"),
     )
 
 

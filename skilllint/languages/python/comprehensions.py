@@ -7,6 +7,7 @@ from tree_sitter import Node
 from skilllint.engine import ir
 from skilllint.engine.domain.values import Value
 from skilllint.engine.interpreter.callbacks import for_one, mapped
+from skilllint.engine.interpreter.listeners import exhaust
 from skilllint.engine.lowering import Lowering, consumed, inner, parts
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.records import record
@@ -61,4 +62,8 @@ def run(m: Machine, node: Mapped) -> Value:
         return m.run(node.element)
 
     source = m.run(node.source)
-    return None if m.state.stopped else mapped(m, source, lambda value: for_one(m, partial(element, value)))
+    if m.state.stopped:
+        return None
+    result = mapped(m, source, lambda value: for_one(m, partial(element, value)))
+    exhaust(m, source)
+    return result

@@ -238,6 +238,7 @@ def _function(low: Lowering, node: Node, decorators: tuple[str, ...] = ()) -> ir
     parameters = [_parameter(low, child) for child in written if child.type != "positional_separator"]
     body = node.child_by_field_name("body")
     is_lambda = node.type == "lambda"
+    yields = body is not None and b"yield" in low.source.data[slice(*body.byte_range)]
     return ir.Function(
         low.field_text(node, "name"),
         parameters,
@@ -245,7 +246,8 @@ def _function(low: Lowering, node: Node, decorators: tuple[str, ...] = ()) -> ir
         node.byte_range,
         next((_RECEIVERS[name] for name in decorators if name in _RECEIVERS), "first"),
         any(name.endswith("property") for name in decorators),
-        node.children[0].type == "async" or (body is not None and b"yield" in low.source.data[slice(*body.byte_range)]),
+        node.children[0].type == "async" or yields,
+        yields,
     )
 
 

@@ -9,6 +9,7 @@ from skilllint.engine.interpreter.callbacks import bound_method
 from skilllint.engine.interpreter.calls import call_method
 from skilllint.engine.interpreter.functions import closures_in
 from skilllint.engine.interpreter.library import METHODS, listed
+from skilllint.engine.interpreter.listeners import exhaust
 from skilllint.engine.interpreter.members import own_member
 from skilllint.engine.interpreter.models.collections import new_record
 from skilllint.engine.interpreter.models.formatting import printf
@@ -40,8 +41,9 @@ def within(m: Machine, node: Within) -> Value:
     """A manager of the script's own runs when the body ends, and may swallow what the body throws."""
     exits: list[ir.Expr] = []
     swallows = False
-    for written in node.managers:
-        for manager in options(m.run(written)):
+    managers = [m.run(written) for written in node.managers]
+    for written, value in zip(node.managers, managers, strict=True):
+        for manager in options(value):
             swallows |= isinstance(manager, List) or (isinstance(manager, Api) and manager.path.endswith("suppress"))
             for name in ("__exit__", "__aexit__"):
                 for method in closures_in(own_member(m, manager, name), 0) if isinstance(manager, Record) else ():
@@ -49,7 +51,9 @@ def within(m: Machine, node: Within) -> Value:
                     exits.append(ir.Call(ir.Member(written, name, node.at), [ir.Const(UNKNOWN)] * 3, [], node.at, True))
     if not (swallows or exits):
         return m.run(node.body)
-    return m.run(ir.Try(node.body, [ir.NOTHING] if swallows else [], ir.Block(exits) if exits else None))
+    m.run(ir.Try(node.body, [ir.NOTHING] if swallows else [], ir.Block(exits) if exits else None))
+    exhaust(m, join(managers))
+    return None
 
 
 def entered(m: Machine, node: Entered) -> Value:
