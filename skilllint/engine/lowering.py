@@ -123,6 +123,18 @@ def _is_fixed(place: ir.Expr, variable: str) -> bool:
     return isinstance(place, ir.Name) and place.name != variable
 
 
+def yielding(delegates: str) -> Rule:
+    """With the token `delegates`, it yields each element of its value."""
+
+    def lower(low: Lowering, node: Node) -> ir.Expr:
+        value = inner(low, node)
+        if has_token(node, delegates):
+            return ir.ForEach(switched(node), consumed(value), ir.Yield(switched(node)))
+        return ir.Yield(value)
+
+    return lower
+
+
 def do_while(low: Lowering, node: Node) -> ir.Expr:
     return ir.Loop(ir.UNDECIDED, ir.Block([low.field(node, "body"), low.field(node, "condition")]))
 

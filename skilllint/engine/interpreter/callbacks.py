@@ -25,7 +25,7 @@ from skilllint.engine.domain.values import (
 )
 from skilllint.engine.interpreter.fixpoints import repeat
 from skilllint.engine.interpreter.functions import call_closure, closures_in, listen
-from skilllint.engine.machine.contents import copy_fields, each_of, items_of, present
+from skilllint.engine.machine.contents import copy_fields, dropping, each_of, items_of, present
 from skilllint.engine.machine.frames import Landing
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import NUMBER, UNKNOWN, is_known
@@ -44,14 +44,17 @@ def is_function(value: Item) -> bool:
 
 def apply(m: Machine, function: Value, *given: Value) -> Value:
     """Call a function for the elements of a list, which `given` stands for."""
+    return for_one(m, lambda: apply_once(m, function, *given))
 
+
+def apply_once(m: Machine, function: Value, *given: Value) -> Value:
     def call(option: Value) -> Value:
         if isinstance(option, Closure):
             m.context.awaited = True  # as `Promise.all` will
             return call_closure(m, option, Arguments(given), UNKNOWN)
         return m.call(option, *given)
 
-    return for_one(m, lambda: m.each(present(function), call))
+    return m.each(present(function), call)
 
 
 def for_one(m: Machine, action: Callable[[], Value]) -> Value:
@@ -101,8 +104,8 @@ def run_callbacks(m: Machine, calls: str, arguments: Arguments, result: Value, p
     """Follow each function among a library call's arguments, and return the call's result.
 
     `calls` is the entry's word on what it passes to the first: "each" for elements of the arguments that follow, "star"
-    for elements that are lists of arguments, "rest" for those arguments themselves, and "packed" for a list and a
-    record of them. Any other function's parameters get `passed`, such as a page or a response.
+    for elements that are lists of arguments, "rest" for those arguments themselves, "delayed" for all but the first of
+    them, and "packed" for a list and a record of them. Any other function's parameters get `passed`, such as a page.
     """
     positional, keywords = arguments
     for place, item in (*enumerate(positional), *keywords.items()):
@@ -123,6 +126,8 @@ def _call_as_told(m: Machine, calls: str, function: Value, rest: Arguments, resu
         return mapped(m, rest.at(0), lambda element: apply(m, function, element, *others))
     if calls == "star":
         return mapped(m, rest.at(0), lambda element: _call_with(m, function, Arguments(items_of(m, element))))
+    if calls == "delayed":
+        rest = Arguments(dropping(rest.positional, 1))
     if calls == "packed" or not _PACKED_LIST.isdisjoint(rest.keywords) or not _PACKED_RECORD.isdisjoint(rest.keywords):
         rest = _unpacked(m, rest)
     return join([result, _call_with(m, function, rest)])

@@ -226,7 +226,7 @@ def copy_fields(m: Machine, record: Record, source: Value) -> None:
                 value = option.get(key)
                 put(m, record, key, value, surely=len(found) == 1 and None not in options(value))
         elif isinstance(option, List):
-            for pair in elements(option.items):
+            for pair in (each for element in elements(option.items) for each in present(element)):
                 for key in keys_of(m, element_at(m, items_of(m, pair), 0)):
                     put(m, record, key, element_at(m, items_of(m, pair), 1), surely=False)
         elif isinstance(option, Api) or option in m.arguments:

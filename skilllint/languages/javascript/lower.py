@@ -333,7 +333,7 @@ RULES = lowering.rule_table(
         "throw_statement": lowering.jump("throw"),
         "break_statement": lowering.jump("break"),
         "continue_statement": lowering.jump("continue"),
-        "yield_expression": lambda low, node: ir.Yield(lowering.inner(low, node)),
+        "yield_expression": lowering.yielding("*"),
         "arrow_function function_expression generator_function": _function,
         "function_declaration generator_function_declaration": _declared(_function),
         "class": _class,

@@ -297,13 +297,6 @@ def _outer_names(low: Lowering, node: Node) -> ir.Expr:
     return ir.NOTHING
 
 
-def _yield(low: Lowering, node: Node) -> ir.Expr:
-    value = lowering.inner(low, node)
-    if has_token(node, "from"):
-        return ir.ForEach(switched(node), value, ir.Yield(switched(node)))
-    return ir.Yield(value)
-
-
 def _walrus(low: Lowering, node: Node) -> ir.Expr:
     return ir.Assign(
         ir.Name(low.field_text(node, "name"), node.byte_range, ir.Binding.FUNCTION), low.field(node, "value")
@@ -356,7 +349,7 @@ RULES = lowering.rule_table(
         "raise_statement": lowering.jump("throw"),
         "break_statement": lowering.jump("break"),
         "continue_statement": lowering.jump("continue"),
-        "yield": _yield,
+        "yield": lowering.yielding("from"),
         "lambda": _function,
         "function_definition class_definition decorated_definition": _definition,
         "import_statement import_from_statement": _import,

@@ -2,9 +2,9 @@
 
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import concatenated, texts
-from skilllint.engine.domain.values import REST, List, Value, elements, join
+from skilllint.engine.domain.values import REST, List, Record, Value, elements, join
 from skilllint.engine.effects.secret_steps import whole_environment
-from skilllint.engine.machine.contents import extend
+from skilllint.engine.machine.contents import extend, put
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import bind, enclosing, find, home
 from skilllint.languages.shell import nodes
@@ -40,6 +40,9 @@ def _append(m: Machine, variable: nodes.Variable, value: Value) -> None:
         assign(m, variable.name, concatenated((read_variable(m, variable) if cell else "", value)))
     elif isinstance(held, List):
         extend(m, held, value.items)
+    elif isinstance(held, Record):
+        for key, entry in _pairs(value):
+            put(m, held, key, entry, surely=False)
     else:
         assign(m, variable.name, m.state.new_list((*elements_of(m, held), *value.items)))
 
@@ -110,6 +113,14 @@ def _unset(m: Machine, name: str) -> None:
 
 
 def _table(m: Machine, listed: Value) -> Value:
+    fields: dict[str, Value] = {}
+    for key, value in _pairs(listed):
+        fields[key] = join([fields.get(key, value), value])
+    return m.state.record(fields)
+
+
+def _pairs(listed: Value) -> list[tuple[str, str]]:
+    """Each `[key]=value`, once for every way that it may be spelt."""
     entries = [text for value in (elements(listed.items) if isinstance(listed, List) else ()) for text in texts(value)]
     pairs = [entry[1:].partition("]=") for entry in entries]
-    return m.state.record({key if is_known(key) else REST: value for key, _, value in pairs})
+    return [(key if is_known(key) else REST, value) for key, _, value in pairs]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from skilllint.engine import ir
-from skilllint.engine.domain.spelling import Line, reworded
+from skilllint.engine.domain.spelling import Line, reworded, texts
 from skilllint.engine.domain.values import MAYBE, Items, Stretch, Value, join, many
 from skilllint.engine.effects.commands import as_items, run_line
 from skilllint.engine.effects.files import recall
@@ -17,7 +17,7 @@ from skilllint.engine.interpreter.models.formatting import printf
 from skilllint.engine.lowering import unescaped
 from skilllint.engine.machine.contents import dropping, each_of
 from skilllint.engine.machine.machine import Machine
-from skilllint.engine.machine.scopes import bind, home
+from skilllint.engine.machine.scopes import bind, find, home
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluate_text
 from skilllint.languages.shell.variables import OWN_CHILD, assign, lines_of, working_folder
@@ -70,11 +70,24 @@ def _read(m: Machine, words: Line) -> Value:
     if "a" in flags:
         fields = reworded(lines_of(m, source, "$" + flags["a"]), lambda text: m.state.new_list(_fields(m, text)))
         assign(m, flags["a"], fields)
-    for name in names or (() if "a" in flags else ("REPLY",)):
+    for place, name in enumerate(names or (() if "a" in flags else ("REPLY",))):
         as_name(m, name)
         line = source if flags.get("d") == "" else lines_of(m, source, "$" + name)
-        assign(m, name, m.derived("read " + name, line) if len(names) > 1 else line)
+        assign(m, name, _field(m, line, names, place) if len(names) > 1 else line)
     return MAYBE
+
+
+def _field(m: Machine, line: Value, names: Line, place: int) -> Value:
+    """What `read` gives one of several names. The last takes the rest of the line."""
+    own = find(m, "IFS")
+    separator = m.process.env.get("IFS", own.value if own else None)
+    is_plain = separator is None or (isinstance(separator, str) and len(separator) == 1 and "!" <= separator <= "~")
+    spellings = texts(line)
+    if not is_plain or not all(is_known(text.replace(SCRATCH, "")) and "\\" not in text for text in spellings):
+        return m.derived("read " + names[place], line)
+    mark = separator if isinstance(separator, str) else None
+    found = [(*(text if mark else text.strip()).split(mark, len(names) - 1)[place:], "")[0] for text in spellings]
+    return join([*found, *(each.removesuffix(mark or "") for each in found)])  # the shell may drop a last separator
 
 
 def _fields(m: Machine, text: str) -> Items:
@@ -93,7 +106,8 @@ def _getopts(m: Machine, words: Line) -> Value:
 
     if len(words) >= 2:
         assign(m, words[1], CHECKED)
-        taken = each_of(m, m.state.new_list(as_items(m, words[2:])) if words[2:] else m.frame.argv)
+        given = words[3:] if len(words) > 3 and len(words[2]) == 2 and is_known(words[2]) else words[2:]  # `-v VALUE`
+        taken = each_of(m, m.state.new_list(as_items(m, given)) if given else m.frame.argv)
         # Bound, not assigned: it is the variables that take it that tell the options apart.
         bind(m, home(m, "OPTARG", ir.Binding.NEAREST).cell("OPTARG", ""), reworded(taken, labelled))
     return MAYBE

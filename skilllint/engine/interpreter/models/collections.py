@@ -24,7 +24,7 @@ from skilllint.engine.domain.values import (
     options,
     taint,
 )
-from skilllint.engine.interpreter.callbacks import apply, is_function, mapped
+from skilllint.engine.interpreter.callbacks import apply, apply_once, for_one, is_function, mapped
 from skilllint.engine.machine.contents import (
     copy_fields,
     disorder,
@@ -79,7 +79,15 @@ def find(m: Machine, source: Value, arguments: Arguments) -> Value:
 
 
 def fold(m: Machine, source: Value, arguments: Arguments) -> Value:
-    return apply(m, arguments.at(0), arguments.at(1) or UNKNOWN, each_of(m, source)) or UNKNOWN
+    """Each call is given what the one before returned. Without a start, the first is given an element."""
+    total = m.state.record({"": arguments.at(1) if arguments.positional[1:] else each_of(m, source)}).cell("")
+
+    def step() -> Value:
+        m.state.set(total, join(present(apply_once(m, arguments.at(0), total.value, each_of(m, source))) or [UNKNOWN]))
+        return None
+
+    for_one(m, step)
+    return total.value
 
 
 def for_all(m: Machine, verdict: Value) -> Truth:

@@ -292,6 +292,7 @@ MODELS: dict[str, Model] = {
     "partial": partly_applied,
     "print": _print,
     "quote-words": _quote_words,
+    "reduce": lambda m, a: collections.fold(m, a.at(1), Arguments((a.at(0), *a.positional[2:]))),
     "reordered": collections.reordered,
     "regex": lambda m, arguments: reworded(_with_flags(arguments.at(0), arguments, in_text=True), Pattern),
     "regex-test": _matching(start=False, end=False, subject_first=True),
