@@ -16,6 +16,7 @@ NAMES_A_COMMAND = re.compile("cmd|command|(?<!de)script|shell|code", re.IGNORECA
 
 _SHELL_TOOLS = ("Bash", "PowerShell", "bash", "run_shell_command")
 _FOLDER_KEYS = ("workdir", "dir_path")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class ToolCall(NamedTuple):
@@ -40,7 +41,8 @@ class Hook(NamedTuple):
 
 def json_object(text: str | bytes, source: str) -> dict[str, Any]:
     try:
-        value = json.loads(text)
+        # JSON can spell half a surrogate pair. No file is named so: a host that starts a program makes it U+FFFD.
+        value = json.loads(_SURROGATE.sub("\ufffd", json.dumps(json.loads(text), ensure_ascii=False)))
     except (ValueError, RecursionError) as error:
         raise SkillError(f"{source} is not JSON: {error}") from error
     if not isinstance(value, dict):
@@ -55,6 +57,8 @@ def read_event() -> dict[str, Any]:
 def shell_call(event: Mapping[str, Any]) -> ToolCall:
     """The call in an event with `cwd`, `tool_name` and `tool_input`, a shape that several hosts share."""
     cwd = Path(os.path.abspath(str(event.get("cwd") or "")))
+    if "\0" in str(cwd):
+        raise SkillError("the event on stdin has a NUL in its `cwd`")
     tool, given = event.get("tool_name"), event.get("tool_input")
     arguments = given if isinstance(given, dict) else {}
     line = arguments.get("command")  # also of Monitor, and of the shells of MCP servers

@@ -23,6 +23,7 @@ def rules(*words):
     [
         ("a.sh", "ups-status --all", 'commands.ups-status.effect = "read"'),
         ("a.sh", "/opt/lab/ups.v2 list", 'commands."/opt/lab/ups.v2".effect = "read"'),
+        ("a.sh", "git diff --a\x7f", 'commands.git.subcommands.diff.flags = "--a\\u007f"'),
         ("a.sh", "git lg", 'commands.git.subcommands.lg.effect = "read"'),
         ("a.sh", "curl -d q=1 'http://nas.test:81/find?key=a'", 'requests.read = ["POST http://nas.test:81/find"]'),
         ("a.sh", 'curl -d q=1 "$NAS_URL/v$(date +%y)/find"', 'requests.read = ["POST $NAS_URL/v*/find"]'),

@@ -289,3 +289,10 @@ def test_a_powershell_line_is_read_as_powershell(project, line, expected):
 
 def test_the_powershell_tool_is_known_by_its_name(project):
     assert claude(project, f"$s = '{BAD}/scripts/b.py'; python $S", tool="PowerShell").returncode == 2
+
+
+def test_text_that_no_path_can_hold_is_no_internal_error(project):
+    write_skill(project, "odd\ufffd", {"scripts/a.sh": "zfs destroy tank/a\n"}, READ)
+    assert is_silent(claude(project / "gone\ud800", "../x\ud800"))
+    assert "zfs destroy" in claude(project, "sh odd\udc80/scripts/a.sh").stderr
+    assert "NUL in its `cwd`" in claude(project / "a\0", "./x").stderr

@@ -29,6 +29,10 @@ def test_a_lone_carriage_return_cannot_hide_code_in_a_comment():
     assert tier_of("# a note\rRemove-Item a\n") != "read"
 
 
+def test_a_redirection_that_the_parser_made_up_is_no_internal_error():
+    assert tier_of('&"\n"$P') != "read"
+
+
 @pytest.mark.parametrize("name", entries())
 def test_an_entry_names_only_parameters_that_its_cmdlets_have(name):
     entry = entries()[name]

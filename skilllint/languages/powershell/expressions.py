@@ -124,9 +124,10 @@ def _table(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _redirects(low: Lowering, found: list[Node]) -> list[nodes.Redirect]:
+    """To get past a syntax error, the parser may make up an operator that has no text."""
     files = ((each, child(each, "redirected_file_name")) for each in found)
     return [
-        nodes.Redirect(low.text(each.children[0]).strip(), word_value(low, file), each.byte_range)
+        nodes.Redirect(low.text(each.children[0]).strip() or ">", word_value(low, file), each.byte_range)
         for each, file in files
         if file
     ]
