@@ -21,13 +21,12 @@ from skilllint.engine.domain.strings import (
     ANY,
     EMPTY,
     LISTED,
-    NONE,
     Strings,
     changed,
     either,
-    meet,
     says_nothing,
     spelt_out,
+    stacked,
 )
 from skilllint.engine.domain.values import Checks, Value, join, taint
 from skilllint.engine.limits import LimitError
@@ -256,7 +255,7 @@ class ArgumentTable:
 def _met(first: Strings | None, second: Strings | None) -> Strings | None:
     if first is None or second is None:
         return first or second
-    return second if (shared := meet(first, second)) == NONE else shared
+    return stacked(first, second)
 
 
 def _in_a_row(element: Strings) -> Strings:

@@ -1,7 +1,7 @@
 """The guards in force on a path: how they stack along it, and what is left of them where paths meet."""
 
 from skilllint.engine.domain.strings import EMPTY as EMPTY
-from skilllint.engine.domain.strings import NONE, either, meet, says_nothing
+from skilllint.engine.domain.strings import either, says_nothing, stacked
 from skilllint.engine.domain.values import Checks
 
 
@@ -9,12 +9,10 @@ def both(first: Checks, second: Checks) -> Checks:
     """Guards that are stacked let through only what each of them does."""
     if not (first and second):
         return first or second
-    stacked = dict(first)
+    found = dict(first)
     for hole, allowed in second.items():
-        shared = meet(first[hole], allowed) if hole in first else allowed
-        # We follow a branch that can't be taken like any other, and an argument in it must still be something.
-        stacked[hole] = allowed if shared == NONE else shared
-    return stacked
+        found[hole] = stacked(first[hole], allowed) if hole in first else allowed
+    return found
 
 
 def common(alternatives: list[Checks]) -> Checks | None:

@@ -58,6 +58,13 @@ def meet(first: Strings, second: Strings) -> Strings:
     )
 
 
+def stacked(first: Strings, second: Strings) -> Strings:
+    """What an argument is behind both guards. We follow a branch that none gets to, and it must be something there."""
+    if (shared := meet(first, second)) != NONE:
+        return shared
+    return first if first.may and second.may else second  # failing a looser pattern doesn't undo a strict one
+
+
 def _admits(strings: Strings, text: str) -> bool:
     if text == CHECKED:
         return CHECKED in strings.texts or bool(strings.may)
