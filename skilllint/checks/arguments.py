@@ -24,20 +24,9 @@ def _once_per_place(subject: Subject, sink: Sink) -> list[Flow]:
     return list(found.values())
 
 
-def _is_approved(subject: Subject, flow: Flow, severity: Severity) -> bool:
-    """Whether the skill promises nothing, and a person sees each run.
-
-    A grant of every command takes the person away too. But an unchecked word then adds nothing to what `broad-grant`
-    says, so only the errors keep their weight.
-    """
-    if subject.target.tier(subject.skill) is not None or subject.target.runs_unasked or subject.is_unasked(flow):
-        return False
-    return not (subject.grants_anything and severity is Severity.ERROR)
-
-
 def _finding(subject: Subject, rule: str, severity: Severity, flow: Flow, advice: str) -> Finding:
     """Where a person approves each run, a finding is one step less grave."""
-    if _is_approved(subject, flow, severity):
+    if subject.target.tier(subject.skill) is None and not (subject.target.runs_unasked or subject.is_unasked(flow)):
         is_slight = flow.minor or (flow.sink is Sink.CODE and _names_a_command(flow.argument))
         severity = Severity.WARNING if severity is Severity.ERROR and not is_slight else Severity.NOTE
     return Finding(rule, severity, flow.span, flow.what, advice, flow.trace)

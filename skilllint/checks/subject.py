@@ -19,18 +19,15 @@ class Subject(NamedTuple):
     capabilities: frozenset[str] | None = None  # those switched on in Zeno, if the user said
 
     def is_unasked(self, flow: Flow) -> bool:
-        """Whether nobody approves the run that leads to this flow, because its own grant or a hook starts it."""
+        """Whether nobody approves the run that leads to this flow, because a grant or a plugin's hook starts it."""
         grants = self.facts.grants if self.target.honours_grants else ()
         granted = {path for found in grants for path in found.scripts}
+        is_open = any(found.reach is Reach.ANYTHING for found in grants)
         return any(
             flow in script.flows
             for script in self.facts.scripts
-            if script.path in granted or (script.snippet and (grants or self.skill.is_plugin))
+            if is_open or script.path in granted or (script.snippet and (grants or self.skill.is_plugin))
         )
-
-    @property
-    def grants_anything(self) -> bool:
-        return self.target.honours_grants and any(found.reach is Reach.ANYTHING for found in self.facts.grants)
 
 
 Check = Callable[[Subject], Iterable[Finding]]

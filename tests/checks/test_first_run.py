@@ -116,11 +116,14 @@ def test_a_repeated_warning_is_a_note_but_an_error_stays(rule, command):
     assert severities(rule, files, metadata={"skilllint.tier": "change"}) == ["error"] * 4
 
 
-@pytest.mark.parametrize(("grant", "unchecked"), [("Bash", "note"), ("Bash(bash scripts/a.sh:*)", "warning")])
-def test_a_broad_grant_raises_only_the_errors(grant, unchecked):
+@pytest.mark.parametrize(
+    ("grant", "unchecked", "injected"),
+    [("Bash", "warning", "error"), ("Bash(bash scripts/a.sh:*)", "warning", "error"), ("Read", "note", "warning")],
+)
+def test_a_script_that_any_grant_covers_is_judged_as_with_a_tier(grant, unchecked, injected):
     files, keys = {"scripts/a.sh": 'sort "$1"\neval "$2"\n'}, f"allowed-tools: {grant}\n"
     assert severities("unchecked-argument", files, keys=keys) == [unchecked]
-    assert severities("shell-injection", files, keys=keys) == ["error"]
+    assert severities("shell-injection", files, keys=keys) == [injected]
 
 
 @pytest.mark.parametrize(
