@@ -76,7 +76,7 @@ class GrantJudge:
         if _ANY in program:
             return self._programs_like(program)
         if program in _BUILT_IN_RUNNERS and not "".join(words[1:2]).startswith("-"):
-            return self._line([*_BUILT_IN_RUNNERS[program], *words[1:]], is_open)
+            return self._built_in(program, words[1:], is_open)
         if match_command(words, self.catalogue) is None:  # it may be built into the shell
             return self._own_scripts(program) or self._as_written(words)
         if is_open and (below := self._subcommands(words)):
@@ -85,6 +85,14 @@ class GrantJudge:
             return code
         fixed = self._as_written(words)
         return _gravest([*self._further_words(words), fixed]) if is_open else fixed
+
+    def _built_in(self, name: str, rest: Sequence[str], is_open: bool) -> _Verdict:
+        """It is judged as the command that stands in for it, but the reason names what the author wrote."""
+        stand_in = _BUILT_IN_RUNNERS[name]
+        verdict = self._line([*stand_in, *rest], is_open)
+        if stand_in[0] in " ".join(rest).split():
+            return verdict
+        return verdict._replace(why=re.sub(rf"^`{stand_in[0]}(?: -c)?`", f"`{name}`", verdict.why))
 
     def _as_written(self, words: Sequence[str]) -> _Verdict:
         return _verdict_on(self.follow_line(shlex.join(words)))._replace(cause=None)

@@ -117,3 +117,15 @@ def test_a_granted_script_has_the_severities_of_a_skill_with_a_tier():
 def test_a_long_pattern_is_not_read_again_for_each_subcommand(words, reach):
     (grant,) = analyse(granting(f"Bash(kubectl {words}:*)"), Catalogue()).grants
     assert grant.reach.name == reach
+
+
+@pytest.mark.parametrize(
+    ("pattern", "named"),
+    [
+        *((f"{name} *", name) for name in ("command", "source", ".", "eval", "exec", "builtin", "time", "env", "sh")),
+        *(("command env *", "env"), ("exec python3 *", "python3"), ("command eval *", "eval")),
+    ],
+)
+def test_the_reason_names_a_command_that_the_author_wrote(pattern, named):
+    (found,) = findings(granting(f"Bash({pattern})"))
+    assert found.message.endswith(f": `{named}` runs whatever it is given")
