@@ -21,7 +21,7 @@ from skillpack.sources.library import skills_if_any
 from skillpack.versions.diff import compare, difference_json, render_differences
 from skillpack.versions.locking import RENEWED, LockChange, approve, changes, default_lock
 from skillpack.versions.markdown import render_markdown
-from skillpack.versions.sides import folder_of, pairs
+from skillpack.versions.sides import folder_of, pairs, whole_of
 
 
 class DiffFormat(StrEnum):
@@ -43,6 +43,7 @@ def diff(
     A git revision with no folder takes that of the other side: `skillpack diff HEAD~1 skills/backup`.
     """
     new = new or ("." if os.path.exists(old) else folder_of(old))
+    old, new = whole_of(old), whole_of(new)
     settings = own_config(Path(new), config)
     found = [difference for pair in pairs(old, new) if (difference := compare(*pair, settings))]
     found = [difference.without_diffs() for difference in found] if summary else found

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from skilllint.model.errors import SkillError
-from skilllint.skill.discovery import find_skills
+from skilllint.skill.discovery import ZIP_SUFFIXES, enclosing_skill, find_skills
 from skilllint.skill.load import load_skill
 from skilllint.skill.model import Skill
 from skillpack.sources.received import is_address, read_source
@@ -40,9 +40,20 @@ def _by_name(version: Version) -> Version:
     return {name if uses[name] == 1 else folder: version[folder] for folder, name in names.items()}
 
 
+def whole_of(place: str) -> str:
+    """A path inside a skill stands for that skill, and a plugin's file for its manifest."""
+    path = Path(place)
+    is_inside = os.path.isfile(place) or (os.path.isdir(place) and enclosing_skill(path))
+    units = find_skills([path], worktrees=False, plugins=True) if is_inside else []
+    return str(units[0]) if len(units) == 1 and (path.is_file() or units[0] == enclosing_skill(path)) else place
+
+
 def folder_of(place: str) -> str:
-    if os.path.exists(place) or is_address(place):
-        return place if os.path.isdir(place) else "."
+    """What a revision on the other side is read at. It may be a lone file, such as a command."""
+    if is_address(place) or (os.path.isfile(place) and Path(place).suffix.lower() in ZIP_SUFFIXES):
+        return "."
+    if os.path.exists(place):
+        return place
     return place.partition(":")[2] or "."
 
 
@@ -68,6 +79,8 @@ def _skills_at(revision: str, folder: Path, place: str) -> Version:
     root = _tree_at(top, revision, place)
     if not root:
         return {}
+    file = folder.relative_to(top) if folder.is_file() else None
+    folder = top if file else folder  # what a file is depends on the folders around it
     inner = folder.relative_to(top).as_posix()
     tree = _git(top, "rev-parse", "--verify", f"{root}:{'' if inner == '.' else inner}")
     if not tree:
@@ -77,7 +90,8 @@ def _skills_at(revision: str, folder: Path, place: str) -> Version:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, "files", folder.name)
         _check_out(top, folder, tree, copy, revision)
-        return _skills_in(copy)
+        named = copy / (file or "")
+        return _skills_in(named) if named.exists() else {}
 
 
 def _tree_at(top: Path, revision: str, place: str) -> str | None:

@@ -86,6 +86,29 @@ def test_diff_shows_a_script_that_no_bundle_would_hold(repository):
     assert [file["path"] for file in skill["files"]] == [".gitignore", "scripts/b.sh", "scripts/c:d.sh"]
 
 
+@pytest.mark.parametrize("inner", ["SKILL.md", "scripts", "scripts/a.sh"])
+def test_diff_takes_a_path_inside_a_skill_for_that_skill(repository, inner):
+    widen(repository)
+    shutil.rmtree(repository / "skills/alpha")
+
+    def shown(place):
+        return run_json("skillpack", "diff", "HEAD", place, cwd=repository)["skills"]
+
+    assert shown(f"skills/demo/{inner}") == shown("skills/demo")
+    assert [skill["name"] for skill in shown("skills/demo")] == ["demo"]
+    assert [skill["name"] for skill in shown("skills")] == ["alpha", "demo"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"), [(".claude/commands/hi.md", "Say hi.\n"), ("p/.claude-plugin/plugin.json", '{"name": "hi"}')]
+)
+def test_diff_of_a_lone_file_leaves_the_other_skills_out(repository, path, text):
+    write_files(repository, {path: text})
+    assert len(run_json("skillpack", "diff", "HEAD", path, cwd=repository)["skills"]) == 1
+    commit(repository)
+    assert run_json("skillpack", "diff", "HEAD", path, cwd=repository)["skills"] == []
+
+
 def test_diff_names_a_side_that_does_not_exist(repository):
     done = run("skillpack", "diff", "nowhere", "skills", cwd=repository)
     assert (done.returncode, "nowhere is not a folder, a zip or a git revision" in done.stderr) == (2, True)
