@@ -118,6 +118,12 @@ def header_faults(old: bytes, new: bytes) -> Iterator[str]:
         yield "another value changed"
 
 
+def unquoted(script: bytes) -> bytes:
+    """Without what a fix may change. A value that may be absent is quoted as `${x:+"$x"}`."""
+    bare = re.sub(rb'["\r]', b"", script).replace(b"*", b"@")
+    return re.sub(rb"\$\{(\w+):?\+\$\{?\1\}?\}|\$\{(\w+)(?::?-)?\}", lambda found: b"$" + (found[1] or found[2]), bare)
+
+
 def faults(path: Path, old: File, new: File) -> Iterator[str]:
     language = language_of(path.name, old.data)
     if new.mode != old.mode:
@@ -126,7 +132,7 @@ def faults(path: Path, old: File, new: File) -> Iterator[str]:
         unix = old.data.replace(b"\r\n", b"\n")
         if bash_accepts(unix) and not bash_accepts(new.data.replace(b"\r\n", b"\n")):
             yield "`bash -n` no longer accepts it"
-        if re.sub(rb'["\r]', b"", old.data).replace(b"*", b"@") != re.sub(rb'["\r]', b"", new.data).replace(b"*", b"@"):
+        if unquoted(old.data) != unquoted(new.data):
             yield "more than quotes and line ends changed"
         return
     if b"\r\n" in old.data and not re.search(rb"(?<!\r)\n", old.data) and re.search(rb"(?<!\r)\n", new.data):
