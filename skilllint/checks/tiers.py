@@ -66,7 +66,7 @@ def unverified_read_tier(subject: Subject) -> Iterator[Finding]:
 
 def unparsed_script(subject: Subject) -> Iterator[Finding]:
     tier = subject.target.tier(subject.skill)
-    advice = "read it yourself; shell, Python, JavaScript, TypeScript and C# are analysed"
+    advice = "read it yourself; shell, Python, JavaScript, TypeScript, C# and PowerShell are analysed"
     # A template's blanks are no syntax errors, but what a real script loads from among the templates does run.
     scripts = subject.facts.scripts
     real = (script for script in scripts if script.gaps and not is_for_copying(subject.skill, script.path))
