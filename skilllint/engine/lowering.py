@@ -76,6 +76,27 @@ def untranslated(low: Lowering, node: Node) -> ir.Expr:
     return ir.Untranslated(node.type, low.all(node.named_children), node.byte_range)
 
 
+def calls_in(low: Lowering, node: Node | None, kind: str) -> list[ir.Expr]:
+    """The outermost calls in syntax whose value doesn't matter, such as a type. `kind` is a call's type of node."""
+    found: list[ir.Expr] = []
+    waiting = [node] if node and b"(" in low.source.data[node.start_byte : node.end_byte] else []
+    for each in waiting:  # which grows as we go
+        if each.type == kind:
+            found.append(low(each))
+        else:
+            waiting += each.named_children
+    return found
+
+
+def after(first: list[ir.Expr], value: ir.Expr) -> ir.Expr:
+    return ir.Block([*first, value]) if first else value
+
+
+def lost(value: ir.Expr, at: Node) -> ir.Expr:
+    """A function that the runtime calls in a way that we don't follow, so that what it would change is opaque."""
+    return ir.Untranslated(at.type, [value], at.byte_range)
+
+
 def nothing(low: Lowering, node: Node) -> ir.Expr:
     return ir.NOTHING
 

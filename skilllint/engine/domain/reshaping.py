@@ -122,6 +122,7 @@ def reshape_of(step: str) -> Reshape:
     """What a step does, by its name. One that isn't listed may put the same characters in any order."""
     kinds = {"same": SAME, "element": ELEMENT, "start": cut(0, EVERY), "part": cut(EVERY, EVERY)}
     kinds |= {"name": field("/", cleans=True), "respelling": _RESPELLING}
+    kinds["decoding"] = Reshape(_through(lambda given: ANY.may if automata.alphabet(given) & symbols("%&+") else given))
     kinds["first"] = Reshape(cut(0, EVERY).forward, _by_first)
     listed = (kind for kind, globs in guard_data()["steps"].items() if any(fnmatchcase(step, glob) for glob in globs))
     return kinds.get(next(listed, ""), UNKNOWN_STEP)

@@ -53,7 +53,7 @@ def normal(path: str) -> str:
 
 def path_of(parts: list[Value], *, rooted: bool = True) -> Value:
     """Join path parts. If `rooted`, as in `os.path.join`, an absolute part drops those before it."""
-    roots = (SCRATCH, SKILL_ROOT, TEMP_FOLDER, "/") if rooted else ()
+    roots = (SCRATCH, SKILL_ROOT, TEMP_FOLDER, "/", "~/") if rooted else ()
     path: Value = parts[0] if parts else "."
     for part in parts[1:]:
         restarts = isinstance(part, str) and part.startswith(roots)

@@ -5,7 +5,7 @@ from skilllint.engine.domain.spelling import concatenated
 from skilllint.engine.domain.values import Api, Arguments, Choice, List, Record, Text, Value, join
 from skilllint.engine.interpreter.members import index, member, own_member, store
 from skilllint.engine.interpreter.operators import operate, or_default
-from skilllint.engine.machine.contents import dropping, extend, items_of, keys_of, present, splice
+from skilllint.engine.machine.contents import copy_fields, dropping, extend, items_of, keys_of, present, splice
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import bind, find, home, named
 from skilllint.model.holes import UNKNOWN
@@ -75,6 +75,9 @@ def update(m: Machine, node: ir.Update) -> Value:
     before, change = own.held if own else m.run(node.target), m.run(node.value)
     if isinstance(before, List) and node.operator in ("+", "|"):
         extend(m, before, items_of(m, change))
+        return before
+    if node.operator == "|" and isinstance(before, Record) and before.kind == "data":  # in place, so an alias sees it
+        copy_fields(m, before, change)
         return before
     if (
         m.frame.looping

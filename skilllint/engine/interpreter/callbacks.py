@@ -125,12 +125,17 @@ def _call_as_told(m: Machine, calls: str, function: Value, rest: Arguments, resu
         others = [each_of(m, value) for value in elements(rest.positional[1:])]
         return mapped(m, rest.at(0), lambda element: apply(m, function, element, *others))
     if calls == "star":
-        return mapped(m, rest.at(0), lambda element: _call_with(m, function, Arguments(items_of(m, element))))
+        return mapped(m, rest.at(0), partial(_call_spread, m, function))
     if calls == "delayed":
         rest = Arguments(dropping(rest.positional, 1))
     if calls == "packed" or not _PACKED_LIST.isdisjoint(rest.keywords) or not _PACKED_RECORD.isdisjoint(rest.keywords):
         rest = _unpacked(m, rest)
     return join([result, _call_with(m, function, rest)])
+
+
+def _call_spread(m: Machine, function: Value, row: Value) -> Value:
+    """Each row gets a call of its own, so that its words keep their positions."""
+    return for_one(m, lambda: m.each(options(row), lambda each: m.invoke(function, Arguments(items_of(m, each)))))
 
 
 def _unpacked(m: Machine, rest: Arguments) -> Arguments:

@@ -37,6 +37,7 @@ from skilllint.engine.interpreter.lineage import lineage
 from skilllint.engine.interpreter.members import member, own_member
 from skilllint.engine.interpreter.models import methods
 from skilllint.engine.interpreter.models.functions import environment_method, model_named
+from skilllint.engine.interpreter.models.matches import method_of_match
 from skilllint.engine.interpreter.signatures import variants
 from skilllint.engine.machine.contents import disorder, keys_of, part_of, present, put
 from skilllint.engine.machine.machine import Machine
@@ -191,7 +192,7 @@ def _call_method(m: Machine, receiver: Value, name: str, arguments: Arguments, a
     if isinstance(receiver, Pattern) and name in m.vocabulary.pattern:
         return methods.PATTERN[m.vocabulary.pattern[name]](m, receiver, arguments)
     if isinstance(receiver, Truth):  # a match, asked for its groups
-        return CHECKED if receiver.text == CHECKED else m.derived(name, receiver.text)
+        return method_of_match(m, receiver, name, arguments)
     return _call_on_data(m, receiver, name, arguments, alone)
 
 

@@ -108,7 +108,7 @@ def _doubts(m: Machine) -> Iterator[tuple[object, Callable[[], None]]]:
                 for method in _methods(held, name):
                     reason = "may be called on an object that can't be traced"
                     yield (method.key, name), partial(_follow_in_doubt, m, method, reason)
-        elif isinstance(held, Api) and (held.called or _is_class(held)):
+        elif isinstance(held, Api) and (held.called or not held.path or _is_class(held)):
             for name, sites in escapes.calls.items():
                 yield (kind, name, len(sites)), partial(_judge_library_calls, m, held, name)
 

@@ -225,6 +225,8 @@ def _result(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: 
         return quoted(m, values[0]) if values else INERT
     values += arguments.keywords.values()
     if returns == "input" or (not returns and api.module == METHODS):
+        if entry.get("calls") and values and isinstance(values[0], Closure):
+            del values[0]  # it is followed with what it is really given, so it doesn't escape
         return join([m.derived(api.path, *values, api.taint), *_own_objects(values[0] if values else None)])
     module, _, path = returns.partition(":") if returns else (api.module, "", api.path)
     carried = "".join(dict.fromkeys(api.taint + taint(*values)))

@@ -19,7 +19,7 @@ from skilllint.engine.domain.values import (
     join,
     options,
 )
-from skilllint.engine.interpreter.callbacks import bound_method
+from skilllint.engine.interpreter.callbacks import bound_method, run_callbacks
 from skilllint.engine.interpreter.escapes import hand_over
 from skilllint.engine.interpreter.functions import bound, call_closure, closures_in, listen
 from skilllint.engine.interpreter.library import BUILTINS, assigned_to_library, below, listed
@@ -27,6 +27,7 @@ from skilllint.engine.interpreter.lineage import lineage
 from skilllint.engine.interpreter.models.collections import is_among
 from skilllint.engine.interpreter.models.command_lines import cli_command
 from skilllint.engine.interpreter.models.functions import VALUES, partly_applied
+from skilllint.engine.interpreter.models.matches import group, member_of_match
 from skilllint.engine.machine.contents import (
     disorder,
     each_of,
@@ -72,7 +73,9 @@ def _member(m: Machine, owner: Value, name: str) -> Value:
     if m.vocabulary.says("length", name) or (m.vocabulary.says("size", name) and owner not in m.arguments):
         return NUMBER
     if isinstance(owner, Truth):
-        return owner if m.vocabulary.says("matched", name) else owner.text
+        return member_of_match(m, owner, name)
+    if isinstance(owner, List):
+        return m.language.member(m, owner, name) or UNKNOWN
     return _of_data(m, owner, name) if isinstance(owner, str | Text) else UNKNOWN
 
 
@@ -166,6 +169,9 @@ def _of_record(m: Machine, record: Record, name: str) -> Value:
             )
         if name == "__dict__":
             return record
+        is_missing = record.kind == "instance" and not name.startswith("__") and not record.find(name)
+        if is_missing and (fallback := own_member(m, record, "__getattr__")):
+            return m.call(_as_method(m, fallback, record), UNKNOWN if name == REST else name)
         inherited = [_of_library(m, base, name) for base in lineage(record) if isinstance(base, Api)]
         return join(inherited) if not record.find(name) else None
     if record.kind == "module" or not any(isinstance(option, Closure) for option in options(value)):
@@ -209,7 +215,7 @@ def _index(m: Machine, owner: Value, key: Value, step: str) -> Value:
         by_name = m.language.semantics.keys_are_members and not isinstance(key, int) and key != NUMBER
         return join([_of_library(m, owner, name) for name in keys_of(m, key)]) if by_name else owner
     if isinstance(owner, Truth):
-        return owner.text
+        return group(m, owner, key)
     if isinstance(key, int):
         return m.derived(f"[{key}]", owner)
     return join([part_of(m, owner, name) for name in keys_of(m, key)])
@@ -236,6 +242,8 @@ def store(m: Machine, owner: Value, key: Value, value: Value) -> None:
             hand_over(m, target.module if isinstance(target, Api) else "", Arguments((value,)), is_modelled=False)
             for closure in closures_in(value):  # a handler, such as `socket.onmessage`
                 listen(m, closure, Arguments())
+            for function in (each for each in options(value) if isinstance(each, Api | Native)):
+                run_callbacks(m, "", Arguments((function,)), None, UNKNOWN)
 
 
 def _store_item(m: Machine, array: List, key: Value, value: Value) -> None:

@@ -10,6 +10,7 @@ from skilllint.engine.domain.values import (
     Arguments,
     Closure,
     List,
+    Record,
     Text,
     Truth,
     Value,
@@ -19,12 +20,14 @@ from skilllint.engine.domain.values import (
 )
 from skilllint.engine.effects.matching import confined, same_text
 from skilllint.engine.interpreter.functions import listen
-from skilllint.engine.interpreter.models.collections import is_among
+from skilllint.engine.interpreter.members import own_member
+from skilllint.engine.interpreter.models.collections import is_among, is_subset
 from skilllint.engine.machine.contents import items_of, present
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import NUMBER, UNKNOWN
 
 _TESTS = ("<", ">", "<=", ">=", "instanceof", "is")
+_SPECIAL = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "|": "__or__", "&": "__and__"}
 
 
 def operation(m: Machine, node: ir.Operation) -> Value:
@@ -50,12 +53,16 @@ def or_default(m: Machine, value: Value, default: ir.Expr) -> Value:
 
 def operate(m: Machine, operator: str, operands: list[Value]) -> Value:
     if operator in _TESTS:
-        return _ordered(operator, operands)
+        return _ordered(m, operator, operands)
     if operator == "either":
         return join(operands)
     if len(operands) != 2:
+        if operator == "~" and _is_position(operands[0]):
+            return _ordered(m, ">=", [operands[0], 0])
         return NUMBER if operator in ("-", "+", "~") else m.derived(operator, UNKNOWN, *operands)
     left, right = operands
+    if isinstance(left, Record) and (special := _SPECIAL.get(operator)) and own_member(m, left, special):
+        return m.invoke_method(left, special, Arguments((right,)))
     found = present(left) + present(right)
     if closures := [option for option in found if isinstance(option, Closure)]:  # a handler that is added to an event
         for closure in closures:
@@ -64,6 +71,8 @@ def operate(m: Machine, operator: str, operands: list[Value]) -> Value:
     if objects := [option for option in found if isinstance(option, Api) and option.kept is None]:
         if operator == "|" and all(isinstance(option, Api) for option in found):
             return join(found)  # flags
+        if operator == "+" and all(isinstance(option, Api) and not option.called for option in found):
+            return join(found)  # a library's functions, added to one delegate
         if not any(isinstance(option, str | Text) and option not in (NUMBER, UNKNOWN) for option in found):
             return objects[0]  # arithmetic on an array gives another
     if operator == "+" and any(isinstance(option, List) for option in found):
@@ -75,14 +84,20 @@ def operate(m: Machine, operator: str, operands: list[Value]) -> Value:
     return m.language.operate(m, operator, left, right)
 
 
-def _ordered(operator: str, operands: list[Value]) -> Truth:
-    """Of all orderings, only that of `indexOf` and the first position says anything."""
-    position, bound = operands[0], (operator, operands[-1])
-    if not isinstance(position, Truth) or position.text != NUMBER:
+def _is_position(value: Value) -> bool:
+    return isinstance(value, Truth) and value.text == NUMBER
+
+
+def _ordered(m: Machine, operator: str, operands: list[Value]) -> Truth:
+    """Of all orderings, only those of two sets, and of `indexOf` and the first position, say anything."""
+    left, right = operands[0], operands[-1]
+    if isinstance(left, List) and operator[0] in "<>":
+        return is_subset(m, left, right) if operator[0] == "<" else is_subset(m, right, left)
+    if not isinstance(left, Truth) or not _is_position(left):
         return MAYBE
-    if bound in ((">=", 0), (">", -1)):
-        return position
-    return _opposite(position) if bound == ("<", 0) else MAYBE
+    if (operator, right) in ((">=", 0), (">", -1)):
+        return _opposite(left)
+    return Truth(left.true, left.false) if (operator, right) == ("<", 0) else MAYBE
 
 
 def _opposite(test: Truth) -> Truth:
@@ -93,7 +108,9 @@ def compare(m: Machine, node: ir.Compare) -> Value:
     left = m.run(node.left)
     if node.operator == "==":
         right = m.run(node.right)
-        if isinstance(left, Truth) and (right is None or right is False or (right == -1 and left.text == NUMBER)):
+        if isinstance(left, Truth) and left.text == NUMBER:
+            return _ordered(m, "<", [left, 0]) if right == -1 else MAYBE
+        if isinstance(left, Truth) and (right is None or right is False):
             return _opposite(left)  # `re.match(...) is None`
         return left if isinstance(left, Truth) and right is True else same_text(m, left, right)
     if isinstance(node.right, ir.ListOf) and not any(isinstance(item, ir.Spread) for item in node.right.items):

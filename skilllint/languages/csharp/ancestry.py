@@ -8,6 +8,10 @@ from tree_sitter import Node
 from skilllint.engine.source import Source
 
 _PARENTS: WeakKeyDictionary[Source, dict[int, Node]] = WeakKeyDictionary()  # by node id
+_DECLARED: WeakKeyDictionary[Source, dict[str, list[Node]]] = WeakKeyDictionary()
+_DECLARING = frozenset(
+    {f"{kind}_declaration" for kind in ("class", "record", "struct", "method")} | {"local_function_statement"}
+)
 
 
 def ancestors(source: Source, node: Node) -> Iterator[Node]:
@@ -20,11 +24,19 @@ def parent_of(source: Source, node: Node) -> Node | None:
     return _PARENTS[source].get(node.id)
 
 
+def declarations_in(source: Source) -> dict[str, list[Node]]:
+    """The file's types and functions by name, wherever they stand."""
+    return _DECLARED[source]
+
+
 def note_parents(source: Source, root: Node) -> None:
     parents = _PARENTS[source] = {}
+    declared = _DECLARED[source] = {}
     waiting = [(root, root)]
     while waiting:
         node, holder = waiting.pop()
+        if node.type in _DECLARING and (name := node.child_by_field_name("name")):
+            declared.setdefault(source.of(name), []).append(node)
         for child in node.named_children:
             parents[child.id] = holder
             waiting.append((child, holder if child.type == node.type == "binary_expression" else child))

@@ -5,13 +5,16 @@ from functools import lru_cache, partial
 from tree_sitter import Node
 
 from skilllint.engine import ir
-from skilllint.engine.lowering import Lowering, has_token, parts, parts_of_field
+from skilllint.engine.lowering import Lowering, calls_in, has_token, lost, parts, parts_of_field
 from skilllint.engine.source import Source
-from skilllint.languages.csharp.ancestry import parent_of
+from skilllint.languages.csharp.ancestry import ancestors, declarations_in, parent_of
+from skilllint.languages.csharp.directives import conditional_spans
+from skilllint.languages.csharp.references import boxed_parameters
 
 TYPES = ("class_declaration", "struct_declaration", "record_declaration", "interface_declaration")
 _FUNCTIONS = ("local_function_statement", "method_declaration", "constructor_declaration")
 _HOISTED = ("using_directive", "enum_declaration", *_FUNCTIONS)
+CALL = "invocation_expression"
 _DISPOSAL = ("IDisposable", "IAsyncDisposable")
 
 
@@ -23,7 +26,12 @@ def hoisted(low: Lowering, nodes: list[Node]) -> ir.Expr:
             return 0 if node.type in _HOISTED else 4
         return 3 if holds_main(low, node) else 1 + has_token(node, "base_list")
 
-    return ir.Block(low.all(sorted(nodes, key=rank)))
+    def lowered(node: Node) -> ir.Expr:
+        is_conditional = rank(node) == 4 and any(node.start_byte in span for span in spans)
+        return ir.If([(ir.UNDECIDED, low(node))], ir.NOTHING) if is_conditional else low(node)
+
+    spans, ordered = conditional_spans(low.source.data), sorted(nodes, key=rank)
+    return ir.Block([lowered(node) for node in ordered] if spans else low.all(ordered))
 
 
 def holds_main(low: Lowering, node: Node) -> bool:
@@ -90,10 +98,22 @@ def _parameter(low: Lowering, node: Node) -> ir.Parameter:
 
 
 def _body(low: Lowering, node: Node) -> ir.Expr:
-    body = node.child_by_field_name("body") or next((each for each in parts(node) if each.type == "block"), None)
+    unnamed = (each for each in parts(node) if each.type in ("block", "arrow_expression_clause"))
+    body = node.child_by_field_name("body") or next(unnamed, None)
+    low.outer_names.update(boxed_parameters(low.source, node))
     own = low(body) if body is None or body.type == "block" else ir.Jump("return", low(body))
     chained = [_chained(low, each) for each in parts(node) if each.type == "constructor_initializer"]
+    if node.type == "constructor_declaration" and not chained and _has_base_constructor(low, node):
+        chained = [ir.Call(ir.Super(), [], [], node.byte_range)]
     return ir.Block([*chained, own])
+
+
+def _has_base_constructor(low: Lowering, constructor: Node) -> bool:
+    """Whether the class builds on one of the script's own, whose constructor runs first."""
+    declared = declarations_in(low.source)
+    kinds = declared.get(low.field_text(constructor, "name"), ())
+    bases = [base for kind in kinds for each in parts(kind) if each.type == "base_list" for base in parts(each)]
+    return any(last_name(low, base) in declared for base in bases) and "static" not in _modifiers(low, constructor)
 
 
 def _chained(low: Lowering, node: Node) -> ir.Expr:
@@ -127,7 +147,7 @@ def method(low: Lowering, node: Node) -> ir.Expr:
     """A name stands for all its overloads, and is declared at the first of them."""
     name = ir.CONSTRUCTOR if node.type == "constructor_declaration" else low.field_text(node, "name")
     overloads = functions_in(low.source, parent_of(low.source, node) or node).get(name, [node])
-    if node != overloads[0]:
+    if node != overloads[0] or all(_is_only_announced(low, each) for each in overloads):
         return ir.NOTHING
     # The code of an `extern` one is in a native library.
     native: ir.Expr = ir.Library(name)
@@ -136,7 +156,27 @@ def method(low: Lowering, node: Node) -> ir.Expr:
     # A base class or a `using` may call these unseen, so they are also kept as special methods.
     if name.startswith("Dispose") or any("override" in _modifiers(low, each) for each in overloads):
         return ir.Assign(ir.Name("__" + name, node.byte_range), declared)
-    return declared
+    return lost(declared, node) if any(_runs_unseen(low, each, name) for each in overloads) else declared
+
+
+def _is_only_announced(low: Lowering, node: Node) -> bool:
+    """Its code is in another part of the class."""
+    others = declarations_in(low.source).get(low.field_text(node, "name"), ())
+    return len(others) > 1 and not node.child_by_field_name("body") and "partial" in _modifiers(low, node)
+
+
+def _runs_unseen(low: Lowering, node: Node, name: str) -> bool:
+    if name == "Main":  # of a nested class
+        return sum(each.type in TYPES for each in ancestors(low.source, node)) > 1
+    return any(each.type == "attribute_list" and "ModuleInitializer" in low.text(each) for each in node.children)
+
+
+def operator(low: Lowering, node: Node) -> ir.Expr:
+    """An operator, an indexer, an event's accessors or a finaliser, none of which is called by name."""
+    written = [each for each in parts_of_field(node, "parameters") if each.type == "parameter"]
+    parameters = [*(_parameter(low, each) for each in written), ir.Parameter(ir.NOTHING, "value")]
+    functions = [function(low, each) for each in parts_of_field(node, "accessors") or [node]]
+    return lost(ir.ListOf([each._replace(parameters=parameters) for each in functions]), node)
 
 
 def property_of(low: Lowering, node: Node) -> ir.Expr:
@@ -155,20 +195,33 @@ def property_of(low: Lowering, node: Node) -> ir.Expr:
     return ir.Block([ir.Assign(ir.Name(name, node.byte_range), held), *setters])
 
 
+def _pieces(low: Lowering, node: Node) -> list[Node]:
+    """All the parts of a partial class."""
+    if "partial" not in _modifiers(low, node):
+        return [node]
+    same = declarations_in(low.source).get(low.field_text(node, "name"), [])
+    return sorted((each for each in same if each.type == node.type), key=lambda each: each.start_byte) or [node]
+
+
 def class_of(low: Lowering, node: Node) -> ir.Expr:
     name = low.field_text(node, "name")
-    listed = {child.type: parts(child) for child in parts(node)}
+    pieces = _pieces(low, node)
+    if node != pieces[0]:
+        return ir.NOTHING
+    listed: dict[str, list[Node]] = {}
+    for child in (child for piece in pieces for child in parts(piece)):
+        listed.setdefault(child.type, []).extend(parts(child))
     fields = [low.field_text(each, "name") for each in listed.get("parameter_list", ())]
     named = [last_name(low, each).partition("(")[0] for each in listed.get("base_list", ())]
     bases: list[ir.Expr] = [
         ir.Name(base, node.byte_range) for base in named if base.isidentifier() and base not in _DISPOSAL
     ]
     unset = [ir.Assign(ir.Name(field, node.byte_range), ir.NOTHING) for field in fields]
-    members = parts_of_field(node, "body")
+    members = [member for piece in pieces for member in parts_of_field(piece, "body")]
     static = [each for each in members if each.type == "constructor_declaration" and "static" in _modifiers(low, each)]
-    body = ir.Block(
-        [*unset, hoisted(low, members), *(ir.Call(function(low, each), [], [], each.byte_range) for each in static)]
-    )
+    started = [ir.Call(function(low, each), [], [], each.byte_range) for each in static]
+    passed_up = [call for each in listed.get("base_list", ()) for call in calls_in(low, each, CALL)]
+    body = ir.Block([*unset, hoisted(low, members), *started, *passed_up])
     return ir.Assign(ir.Name(name, node.byte_range), ir.Class(name, bases, body, fields, node.byte_range))
 
 

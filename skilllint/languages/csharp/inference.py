@@ -9,6 +9,7 @@ from skilllint.languages.csharp.declarations import functions_in, last_name
 
 _RESULTS = ("return_statement", "yield_statement", "arrow_expression_clause")
 _FUNCTIONS = ("method_declaration", "local_function_statement", "property_declaration", "lambda_expression")
+_OPERATORS = ("operator_declaration", "conversion_operator_declaration", "indexer_declaration")
 _COLLECTIONS = ("initializer_expression", "collection_expression", "collection_element", "expression_element")
 _CHOICES = ("conditional_expression", "switch_expression", "switch_expression_arm", "binary_expression")
 _ADDING = ("Add", "Enqueue", "Push")
@@ -64,7 +65,7 @@ def _element(kind: Node | None) -> Node | None:
 
 
 def _result(low: Lowering, node: Node) -> Node | None:
-    function = next((each for each in ancestors(low.source, node) if each.type in _FUNCTIONS), None)
+    function = next((each for each in ancestors(low.source, node) if each.type in _FUNCTIONS + _OPERATORS), None)
     return function and (function.child_by_field_name("returns") or function.child_by_field_name("type"))
 
 

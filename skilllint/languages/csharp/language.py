@@ -7,13 +7,15 @@ from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from skilllint.engine import ir
-from skilllint.engine.domain.values import Api, Record, Value, join
+from skilllint.engine.domain.values import Api, List, Record, Value, join
 from skilllint.engine.interpreter.library import BUILTINS, is_library, listed
 from skilllint.engine.language import Language, Semantics
+from skilllint.engine.machine.contents import each_of
 from skilllint.engine.machine.machine import Handler, Machine, Model
 from skilllint.engine.source import Source
 from skilllint.engine.syntax import grammar_of, parse
 from skilllint.languages.csharp import models as dotnet
+from skilllint.languages.csharp.directives import blanked
 from skilllint.languages.csharp.lower import lower
 from skilllint.model.holes import NUMBER
 
@@ -38,10 +40,12 @@ class CSharp:
     literals = frozenset({"raw_string_literal", "verbatim_string_literal"})
     models: Mapping[str, Model] = MappingProxyType(
         {
+            "equals": dotnet.equals,
             "format": dotnet.format_string,
             "join": dotnet.join_strings,
             "process-info": dotnet.process_info,
             "process-start": dotnet.start_process,
+            "regex-replace": dotnet.replace_matches,
             "string-builder": dotnet.string_builder,
         }
     )
@@ -50,7 +54,7 @@ class CSharp:
         return grammar_of(source.language)
 
     def parse(self, source: Source) -> Node:
-        return parse(source.data, self.grammar(source)).root_node
+        return parse(blanked(source.data), self.grammar(source)).root_node
 
     def lower(self, source: Source, root: Node) -> ir.Program:
         return lower(source, root)
@@ -78,7 +82,8 @@ class CSharp:
         return join(inherited.values()) if inherited else Api(name)
 
     def member(self, m: Machine, owner: Value, name: str) -> Value:
-        return None
+        """A tuple is held as a list, without the names of its elements."""
+        return each_of(m, owner) if isinstance(owner, List) else None
 
     def operate(self, m: Machine, operator: str, left: Value, right: Value) -> Value:
         return NUMBER

@@ -6,11 +6,11 @@ from tree_sitter import Node
 
 from skilllint.engine import ir, lowering
 from skilllint.engine.ir import NOWHERE
-from skilllint.engine.lowering import Lowering, has_token, parts, parts_of_field, text_of, unescaped
+from skilllint.engine.lowering import Lowering, after, calls_in, has_token, parts, parts_of_field, text_of, unescaped
 from skilllint.engine.source import Source
-from skilllint.languages.csharp import declarations, patterns
+from skilllint.languages.csharp import declarations, patterns, references
 from skilllint.languages.csharp.ancestry import ancestors, note_parents
-from skilllint.languages.csharp.declarations import TYPES, hoisted, last_name, local
+from skilllint.languages.csharp.declarations import CALL, TYPES, hoisted, last_name, local
 from skilllint.languages.csharp.inference import created_type, written_type
 from skilllint.model.holes import NUMBER, UNKNOWN
 
@@ -87,6 +87,8 @@ def _invocation(low: Lowering, node: Node) -> ir.Expr:
     callee, written = low.field(node, "function"), parts_of_field(node, "arguments")
     if isinstance(callee, ir.Member) and callee.name == "Invoke" and not isinstance(callee.owner, ir.Member):
         callee = callee.owner  # a delegate
+    if references.takes_boxes(low.source, callee):
+        return references.call(low, callee, written, node)
     if not (written and has_token(written[-1], "out") and isinstance(callee, ir.Member)):
         return declarations.call(low, callee, written, node)
     # `TryParse(text, out var number)` and `TryGetValue(key, out var value)`
@@ -104,12 +106,19 @@ def _creation(low: Lowering, node: Node) -> ir.Expr:
     initial = [each for child in parts(node) if child.type == "initializer_expression" for each in parts(child)]
     if fields := _assigned_fields(low, initial):
         return call._replace(keywords=[*call.keywords, *fields])
-    return call._replace(arguments=[ir.ListOf(low.all(initial))]) if initial else call
+    return after(call.arguments, call._replace(arguments=[ir.ListOf(low.all(initial))])) if initial else call
+
+
+def _array(low: Lowering, node: Node) -> ir.Expr:
+    return after(calls_in(low, node.child_by_field_name("type"), CALL), lowering.last(low, node))
 
 
 def _assigned_fields(low: Lowering, nodes: list[Node]) -> list[tuple[str, ir.Expr]]:
-    assignments = [each for each in nodes if each.type == "assignment_expression"]
-    return [(low.field_text(each, "left").strip('["]'), low.field(each, "right")) for each in assignments]
+    def field(node: Node) -> tuple[str, ir.Expr]:
+        computed = calls_in(low, node.child_by_field_name("left"), CALL)
+        return low.field_text(node, "left").strip('["]'), after(computed, low.field(node, "right"))
+
+    return [field(each) for each in nodes if each.type == "assignment_expression"]
 
 
 def _initialiser(low: Lowering, node: Node) -> ir.Expr:
@@ -134,10 +143,19 @@ def _query(low: Lowering, node: Node) -> ir.Expr:
     """LINQ's `from ... select`, followed for one element."""
     steps: list[ir.Expr] = []
     for clause in parts(node):
-        value, name = lowering.last(low, clause), clause.child_by_field_name("name")
-        if clause.type == "from_clause":
-            value = ir.Index(value, ir.Const(NUMBER), clause.byte_range)
-        steps.append(ir.Assign(local(low, name), value) if name else value)
+        written = [each for each in parts(clause) if each != clause.child_by_field_name("type")]
+        if clause.type == "identifier" and steps:  # `into name`
+            steps[-1] = ir.Assign(local(low, clause), steps[-1])
+        elif clause.type in ("from_clause", "join_clause") and len(written) > 1:
+            element = ir.Index(low(written[1]), ir.Const(NUMBER), clause.byte_range)
+            steps.append(ir.Assign(local(low, written[0]), element))
+            for each in written[2:]:
+                is_group = each.type == "join_into_clause" and parts(each)
+                steps.append(ir.Assign(local(low, parts(each)[0]), low(written[1])) if is_group else low(each))
+        elif clause.type == "let_clause" and written:
+            steps.append(ir.Assign(local(low, written[0]), low(written[-1])))
+        else:
+            steps.append(ir.ListOf(low.all(written)) if clause.type == "group_clause" else ir.Block(low.all(written)))
     return ir.ListOf([ir.Scoped(ir.Block(steps))])
 
 
@@ -147,10 +165,12 @@ def _element(low: Lowering, node: Node) -> ir.Expr:
         if node.type == "element_access_expression"
         else ir.Name(_ACCESSED, node.byte_range)
     )
-    key = next((parts(each)[-1] for each in parts_of_field(node, "subscript") if parts(each)), None)
-    if key and key.type == "range_expression":
-        return ir.Slice(owner, low(key.children[0]) if key.children[0].is_named else ir.NOTHING, ir.NOTHING)
-    return ir.Index(owner, low(key), node.byte_range)
+    written = parts_of_field(node, "subscript") if node.child_by_field_name("subscript") else parts(node)
+    keys = [parts(each)[-1] for each in written if parts(each)]
+    if keys and keys[0].type == "range_expression":
+        start, stop = (low(end) if end.is_named else ir.NOTHING for end in (keys[0].children[0], keys[0].children[-1]))
+        return ir.Slice(owner, start, ir.Block([stop, ir.NOTHING]))
+    return ir.Index(owner, after(low.all(keys[1:]), low(keys[0]) if keys else ir.NOTHING), node.byte_range)
 
 
 def _assignment(low: Lowering, node: Node) -> ir.Expr:
@@ -198,7 +218,8 @@ def _try(low: Lowering, node: Node) -> ir.Expr:
     for clause in parts(node):
         if clause.type == "catch_clause":
             caught = ir.Name(low.field_text(parts(clause)[0], "name"), clause.byte_range)
-            handlers.append(ir.Block([ir.Assign(caught, ir.Const(UNKNOWN)), low.field(clause, "body")]))
+            filters = [lowering.inner(low, each) for each in parts(clause) if each.type == "catch_filter_clause"]
+            handlers.append(ir.Block([ir.Assign(caught, ir.Const(UNKNOWN)), *filters, low.field(clause, "body")]))
     final = next((lowering.inner(low, clause) for clause in parts(node) if clause.type == "finally_clause"), None)
     return ir.Try(low.field(node, "body"), handlers, final)
 
@@ -210,11 +231,11 @@ RULES = lowering.rule_table(
         "await_expression": lowering.awaiting,
         "collection_element expression_element when_clause as_expression": lowering.inner,
         "local_declaration_statement field_declaration cast_expression argument checked_statement": lowering.last,
-        "array_creation_expression implicit_array_creation_expression": lowering.last,
+        "array_creation_expression implicit_array_creation_expression stackalloc_expression": _array,
         "shebang_directive ignored_directive null_literal": lowering.nothing,
         "attribute_list global_attribute delegate_declaration array_type empty_statement modifier": lowering.nothing,
         "using_directive": declarations.using,
-        "identifier": lowering.identifier(ir.Binding.NEAREST),
+        "identifier": references.identifier,
         "this": lambda low, node: ir.Name(ir.OWN_CLASS, node.byte_range),
         "base": lambda low, node: ir.Super(),
         "predefined_type alias_qualified_name generic_name qualified_name": _type_name,
@@ -250,9 +271,13 @@ RULES = lowering.rule_table(
         "throw_statement throw_expression": lowering.jump("throw"),
         "break_statement": lowering.jump("break"),
         "continue_statement": lowering.jump("continue"),
+        "goto_statement": lambda low, node: ir.Call(ir.Name("goto", node.byte_range), [], [], node.byte_range),
+        "labeled_statement": lowering.last,
         "yield_statement": lambda low, node: ir.Yield(lowering.inner(low, node)),
         "lambda_expression anonymous_method_expression": declarations.function,
         "local_function_statement method_declaration constructor_declaration": declarations.method,
+        "operator_declaration conversion_operator_declaration indexer_declaration": declarations.operator,
+        "event_declaration destructor_declaration": declarations.operator,
         "property_declaration": declarations.property_of,
         " ".join(TYPES): declarations.class_of,
         "enum_declaration": declarations.enum,

@@ -3,8 +3,10 @@
 from skilllint.engine.domain.values import Api, Arguments, List, Native, Record, Value, elements, options, pick
 from skilllint.engine.effects.commands import run_command
 from skilllint.engine.effects.launching import split_words
+from skilllint.engine.effects.matching import same_text
 from skilllint.engine.effects.programs import isolated
 from skilllint.engine.interpreter.models.formatting import formatted, with_separator
+from skilllint.engine.interpreter.models.methods import substituted
 from skilllint.engine.machine.contents import extend, items_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import UNKNOWN
@@ -48,6 +50,14 @@ def string_builder(m: Machine, arguments: Arguments) -> Value:
     builder.cell("Insert", Native(lambda given: add(given.at(1))))
     builder.cell("ToString", Native(lambda _: with_separator(m, "", items_of(m, pieces))))
     return builder
+
+
+def equals(m: Machine, arguments: Arguments) -> Value:
+    return same_text(m, arguments.at(0), arguments.at(1))
+
+
+def replace_matches(m: Machine, arguments: Arguments) -> Value:
+    return substituted(m, arguments.at(1), arguments.at(2), arguments.at(0))
 
 
 def format_string(m: Machine, arguments: Arguments) -> Value:

@@ -5,6 +5,7 @@ from tree_sitter import Node
 from skilllint.engine import ir, lowering
 from skilllint.engine.lowering import Lowering, parts, parts_of_field, switched
 from skilllint.languages.csharp.declarations import local
+from skilllint.model.holes import NUMBER
 
 
 def test(low: Lowering, node: Node) -> ir.Expr:
@@ -45,5 +46,24 @@ def _pattern(low: Lowering, node: Node, subject: ir.Expr) -> ir.Expr:
             return lowering.comparison(kind, *tests)
         if tests:
             return ir.Not(tests[0]) if kind == "negated" else tests[0]
-    name = node.child_by_field_name("name")
-    return ir.Block([ir.Assign(local(low, name), subject), ir.UNDECIDED]) if name else ir.UNDECIDED
+    return lowering.after(_captures(low, node, subject), ir.UNDECIDED)
+
+
+def _captures(low: Lowering, node: Node, subject: ir.Expr) -> list[ir.Expr]:
+    """The variables that a pattern declares, however deep, each with its part of the subject."""
+    found: list[ir.Expr] = [ir.Assign(local(low, name), subject) for name in node.children_by_field_name("name")]
+    children = parts(node)
+    for position, child in enumerate(children):
+        part = subject
+        if child.type == "parenthesized_variable_designation":
+            part = ir.Index(subject, ir.Const(NUMBER), child.byte_range)
+        elif node.type == "subpattern" and position:
+            for name in low.text(children[0]).split("."):
+                part = ir.Member(part, name, child.byte_range)
+        elif node.type in ("list_pattern", "positional_pattern_clause") and child.type != "slice_pattern":
+            is_counted = all(each.type != "slice_pattern" for each in children[:position])
+            key = position if is_counted and node.type == "list_pattern" else NUMBER
+            part = ir.Index(subject, ir.Const(key), child.byte_range)
+        if child.type.endswith(("pattern", "pattern_clause", "designation")):
+            found += _captures(low, child, part)
+    return found

@@ -36,7 +36,15 @@ class JavaScript:
         reads_any_file=False,
     )
     literals = frozenset({"string", "template_string"})
-    models: Mapping[str, Model] = MappingProxyType({"argv": runtime.argv, "promise": runtime.promise})
+    models: Mapping[str, Model] = MappingProxyType(
+        {
+            "argv": runtime.argv,
+            "assert": runtime.asserted,
+            "assert-match": runtime.asserted_match,
+            "promise": runtime.promise,
+            "regex": runtime.regex,
+        }
+    )
 
     def grammar(self, source: Source) -> Grammar:
         if source.language == "javascript":

@@ -58,7 +58,9 @@ def _key(low: Lowering, node: Node | None) -> ir.Expr:
 def _object(low: Lowering, node: Node) -> ir.Expr:
     fields: list[tuple[ir.Expr | None, ir.Expr]] = []
     for child in parts(node):
-        if child.type == "pair":
+        if child.type == "pair" and low.field_text(child, "key") == "__proto__":
+            fields.insert(0, (None, low.field(child, "value")))
+        elif child.type == "pair":
             fields.append((_key(low, child.child_by_field_name("key")), low.field(child, "value")))
         elif child.type == "method_definition":
             key = _key(low, child.child_by_field_name("name"))
@@ -104,7 +106,10 @@ def _declaration(low: Lowering, node: Node) -> ir.Expr:
     binding = ir.Binding.FUNCTION if node.type == "variable_declaration" else ir.Binding.LOCAL
 
     def declare(child: Node) -> ir.Expr:
-        return ir.Assign(_target(low, child.child_by_field_name("name"), binding), low.field(child, "value"))
+        target = _target(low, child.child_by_field_name("name"), binding)
+        if binding is ir.Binding.FUNCTION and not child.child_by_field_name("value"):
+            return ir.If([(ir.UNDECIDED, ir.Assign(target, ir.NOTHING))], ir.NOTHING)  # a second `var` keeps the value
+        return ir.Assign(target, low.field(child, "value"))
 
     return ir.Block([declare(child) for child in parts(node)])
 
@@ -152,6 +157,9 @@ def _binary(low: Lowering, node: Node) -> ir.Expr:
         written = low.text(node)
         if "require.main" in written or ("process.argv[1]" in written and "import.meta" in written):
             return _is_main(node) if operator[0] == "=" else ir.Not(_is_main(node))
+    if operator in ("==", "!=") and has_token(node, "number", "true", "false"):
+        # `"1" == 1` holds, so the test must not be decided. A scope is never taken for stable.
+        return ir.Scoped(lowering.binary(low, node))
     return lowering.binary(low, node)
 
 
@@ -184,9 +192,28 @@ def _for(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _for_each(low: Lowering, node: Node) -> ir.Expr:
-    binding = ir.Binding.LOCAL if node.child_by_field_name("kind") else ir.Binding.NEAREST
+    binding = {"": ir.Binding.NEAREST, "var": ir.Binding.FUNCTION}.get(low.field_text(node, "kind"), ir.Binding.LOCAL)
     target = _target(low, node.child_by_field_name("left"), binding)
     return ir.Scoped(lowering.for_each(target, low.field(node, "right"), low.field(node, "body"), "push"))
+
+
+def _labelled(low: Lowering, node: Node) -> ir.Expr:
+    """A jump to a label is lowered as a throw. It may land after the statement, or at the end of a turn of its loop."""
+    return ir.Try(_catching_turns(low.field(node, "body")), [ir.NOTHING], None)
+
+
+def _catching_turns(loop: ir.Expr) -> ir.Expr:
+    if isinstance(loop, ir.Loop | ir.ForEach):
+        return loop._replace(body=ir.Try(loop.body, [ir.NOTHING], None))
+    if isinstance(loop, ir.Scoped):
+        return ir.Scoped(_catching_turns(loop.body))
+    if isinstance(loop, ir.Block) and loop.statements:
+        return ir.Block([*loop.statements[:-1], _catching_turns(loop.statements[-1])])
+    return loop
+
+
+def _leaving(kind: ir.JumpKind) -> lowering.Rule:
+    return lambda low, node: ir.Jump("throw" if node.child_by_field_name("label") else kind, ir.NOTHING)
 
 
 def _switch(low: Lowering, node: Node) -> ir.Expr:
@@ -238,6 +265,14 @@ def _function(low: Lowering, node: Node) -> ir.Function:
     )
 
 
+def _function_value(low: Lowering, node: Node) -> ir.Expr:
+    """An expression's own name is seen only inside it."""
+    function = _function(low, node)
+    if function.name and low.source.data.count(function.name.encode(), *node.byte_range) > 1:
+        return ir.Scoped(ir.Assign(ir.Name(function.name, node.byte_range), function))
+    return function
+
+
 def _body(low: Lowering, function: Node, parameters: list[Node]) -> ir.Expr:
     body = function.child_by_field_name("body")
     if body is None or body.type != "statement_block":
@@ -253,8 +288,11 @@ def _class(low: Lowering, node: Node) -> ir.Expr:
     heritage = [part for child in parts(node) if child.type == "class_heritage" for part in parts(child)]
     bases = [low(part.child_by_field_name("value") or part) for part in heritage if part.type != "implements_clause"]
     members: list[ir.Expr] = []
+    first = _decorators(low, node)
     for child in sorted(parts_of_field(node, "body"), key=lambda child: child.type != "method_definition"):
-        name = low.field_text(child, "name") or low.field_text(child, "property")
+        key = child.child_by_field_name("name") or child.child_by_field_name("property")
+        name = low.text(key) if key else ""
+        first += lowering.calls_in(low, key, "call_expression")
         value = _function(low, child) if child.type == "method_definition" else low.field(child, "value")
         if isinstance(value, ir.Function):
             value = value._replace(receiver="this")
@@ -266,7 +304,21 @@ def _class(low: Lowering, node: Node) -> ir.Expr:
             members.append(
                 ir.Assign(ir.Name(ir.CONSTRUCTOR if name == "constructor" else name, child.byte_range), value)
             )
-    return ir.Class(low.field_text(node, "name"), bases, ir.Block(members), [], node.byte_range)
+    return lowering.after(first, ir.Class(low.field_text(node, "name"), bases, ir.Block(members), [], node.byte_range))
+
+
+def _decorators(low: Lowering, node: Node) -> list[ir.Expr]:
+    """Those of a class, its members and their parameters. A function that one returns may be called for the member."""
+    if b"@" not in low.source.data[node.start_byte : node.end_byte]:
+        return []
+    members = parts_of_field(node, "body")
+    parameters = [each for member in members for each in parts_of_field(member, "parameters")]
+    written = [*members, *(each for holder in (node, *members, *parameters) for each in parts(holder))]
+    return [low(each) for each in written if each.type == "decorator"]
+
+
+def _decorator(low: Lowering, node: Node) -> ir.Expr:
+    return lowering.lost(lowering.inner(low, node), node)
 
 
 def _declared(lower: lowering.Rule) -> lowering.Rule:
@@ -274,10 +326,11 @@ def _declared(lower: lowering.Rule) -> lowering.Rule:
 
 
 def _enum(low: Lowering, node: Node) -> ir.Expr:
+    def value(member: Node) -> ir.Expr:
+        return low.field(member, "value") if member.type == "enum_assignment" else ir.Const(NUMBER)
+
     members = parts_of_field(node, "body")
-    return ir.RecordOf(
-        [(_key(low, each.child_by_field_name("name") or each), low.field(each, "value")) for each in members]
-    )
+    return ir.RecordOf([(_key(low, each.child_by_field_name("name") or each), value(each)) for each in members])
 
 
 def _namespace(low: Lowering, node: Node) -> ir.Expr:
@@ -295,7 +348,8 @@ RULES = lowering.rule_table(
         "as_expression satisfies_expression non_null_expression instantiation_expression": lowering.inner,
         "type_assertion": lowering.last,
         "internal_module": _declared(_namespace),
-        "labeled_statement with_statement": lambda low, node: low.field(node, "body"),
+        "labeled_statement": _labelled,
+        "with_statement": lambda low, node: low.field(node, "body"),
         "empty_statement comment hash_bang_line interface_declaration type_alias_declaration": lowering.nothing,
         "ambient_declaration function_signature debugger_statement import_alias null undefined": lowering.nothing,
         "identifier shorthand_property_identifier this": lowering.identifier(ir.Binding.NEAREST),
@@ -331,12 +385,14 @@ RULES = lowering.rule_table(
         "try_statement": _try,
         "return_statement": lowering.jump("return"),
         "throw_statement": lowering.jump("throw"),
-        "break_statement": lowering.jump("break"),
-        "continue_statement": lowering.jump("continue"),
+        "break_statement": _leaving("break"),
+        "continue_statement": _leaving("continue"),
         "yield_expression": lowering.yielding("*"),
-        "arrow_function function_expression generator_function": _function,
+        "arrow_function": _function,
+        "function_expression generator_function": _function_value,
         "function_declaration generator_function_declaration": _declared(_function),
         "class": _class,
+        "decorator": _decorator,
         "class_declaration abstract_class_declaration": _declared(_class),
         "enum_declaration": _declared(_enum),
         "import_statement": modules.lower_import,

@@ -98,9 +98,8 @@ def lower_export(low: Lowering, node: Node) -> ir.Expr:
         return ExportAll(exports, module)
     else:
         pairs = [("default", last(low, node))]
-    return ir.Block(
-        [low(declaration), *(ir.Assign(ir.Member(exports, name, node.byte_range), value) for name, value in pairs)]
-    )
+    exported = [ir.Assign(ir.Member(exports, name, node.byte_range), value) for name, value in pairs]
+    return ir.Block([*low.all(node.children_by_field_name("decorator")), low(declaration), *exported])
 
 
 def prepare(m: Machine, scope: Record) -> None:

@@ -8,6 +8,7 @@ from skilllint.engine import ir
 from skilllint.engine.domain.values import Value
 from skilllint.engine.interpreter.callbacks import for_one, mapped
 from skilllint.engine.interpreter.listeners import exhaust
+from skilllint.engine.interpreter.models.collections import characters
 from skilllint.engine.lowering import Lowering, consumed, inner, parts
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.records import record
@@ -22,14 +23,22 @@ class Mapped(ir.Extension):
     element: ir.Expr
 
 
-def lower(low: Lowering, node: Node) -> ir.Expr:
+def lower(low: Lowering, node: Node, quantifier: str = "") -> ir.Expr:
+    """`quantifier` is `all` or `any`, if that is given the elements."""
     element, *clauses = parts(node)
     if element.type == "pair" or [clause.type for clause in clauses].count("for_in_clause") != 1:
         return _as_loops(low, node, element, clauses)
     loop, *filters = clauses
-    return ir.Scoped(
-        Mapped(low.field(loop, "left"), consumed(low.field(loop, "right")), _inside(low, filters, low(element)))
-    )
+    value = _verdict(low, filters, low(element), quantifier) if quantifier else _inside(low, filters, low(element))
+    return ir.Scoped(Mapped(low.field(loop, "left"), consumed(low.field(loop, "right")), value))
+
+
+def _verdict(low: Lowering, filters: list[Node], test: ir.Expr, quantifier: str) -> ir.Expr:
+    """An element that a filter leaves out is not tested: it passes for `all`, and fails for `any`."""
+    for clause in reversed(filters):
+        kept = inner(low, clause)
+        test = ir.Not(ir.And(kept, ir.Not(test))) if quantifier == "all" else ir.Not(ir.Not(ir.And(kept, test)))
+    return test
 
 
 def _as_loops(low: Lowering, node: Node, element: Node, clauses: list[Node]) -> ir.Expr:
@@ -61,7 +70,7 @@ def run(m: Machine, node: Mapped) -> Value:
         m.assign(node.target, value)
         return m.run(node.element)
 
-    source = m.run(node.source)
+    source = characters(m, m.run(node.source))
     if m.state.stopped:
         return None
     result = mapped(m, source, lambda value: for_one(m, partial(element, value)))

@@ -8,7 +8,7 @@ from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from skilllint.engine import ir
-from skilllint.engine.domain.values import Api, Record, Value
+from skilllint.engine.domain.values import Api, List, Record, Value
 from skilllint.engine.language import Language, Semantics
 from skilllint.engine.machine.machine import Handler, Machine, Model, handles
 from skilllint.engine.source import Source
@@ -41,6 +41,7 @@ class Python:
             "optparse": parsers.option_parser,
             "cli-choice": parsers.cli_choice,
             "cli-option": parsers.cli_option,
+            "in-folder": objects.in_folder,
         }
     )
 
@@ -78,7 +79,9 @@ class Python:
         return None
 
     def member(self, m: Machine, owner: Value, name: str) -> Value:
-        return imports.submodule(m, owner, name) if isinstance(owner, Api) else objects.of_path(m, owner, name)
+        if isinstance(owner, Api):
+            return imports.submodule(m, owner, name)
+        return None if isinstance(owner, List) else objects.of_path(m, owner, name)
 
     def operate(self, m: Machine, operator: str, left: Value, right: Value) -> Value:
         return objects.operate(m, operator, left, right)

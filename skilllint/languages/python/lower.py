@@ -1,12 +1,12 @@
 """Python's syntax tree, lowered to `ir`."""
 
-from collections.abc import Iterator
-
 from tree_sitter import Node
 
 from skilllint.engine import ir, lowering
 from skilllint.engine.lowering import (
     Lowering,
+    after,
+    calls_in,
     comparison,
     has_token,
     parts,
@@ -16,11 +16,13 @@ from skilllint.engine.lowering import (
     unescaped,
 )
 from skilllint.engine.source import Source
-from skilllint.languages.python import comprehensions
+from skilllint.languages.python import comprehensions, patterns
 from skilllint.languages.python.objects import Entered, Within
 from skilllint.model.holes import NUMBER, UNKNOWN
 
 _RECEIVERS = {"staticmethod": "", "classmethod": "class"}
+_CLASS_HOOKS = ("__init_subclass__", "__class_getitem__")  # which run though no object is made
+_MEMBER_HOOKS = ("__init__", "__new__")  # as these do, for each member of an enumeration
 
 
 def lower(source: Source, root: Node) -> ir.Program:
@@ -45,7 +47,8 @@ def _string(low: Lowering, node: Node) -> ir.Expr:
     pieces: list[ir.Expr] = []
     for child in children[1:-1]:
         if child.type == "interpolation":
-            pieces.append(low.field(child, "expression"))
+            nested = calls_in(low, child.child_by_field_name("format_specifier"), "call")
+            pieces.append(after(nested, low.field(child, "expression")))
             continue
         text = low.text(child)
         if "f" in prefix:
@@ -56,6 +59,8 @@ def _string(low: Lowering, node: Node) -> ir.Expr:
 
 def _call(low: Lowering, node: Node) -> ir.Expr:
     callee, *_, given = node.children
+    if given.type == "generator_expression" and (name := low.text(callee)) in ("all", "any"):
+        return ir.Call(low(callee), [comprehensions.lower(low, given, name)], [], node.byte_range)
     arguments: list[ir.Expr] = []
     keywords: list[tuple[str | None, ir.Expr]] = []
     for child in given.named_children if given.type == "argument_list" else [given]:
@@ -101,7 +106,8 @@ def _comparisons(low: Lowering, node: Node) -> ir.Expr:
 
 def _assignment(low: Lowering, node: Node) -> ir.Expr:
     value = node.child_by_field_name("right")
-    return ir.Assign(low.field(node, "left"), low(value)) if value else ir.NOTHING
+    annotated = calls_in(low, node.child_by_field_name("type"), "call")
+    return after(annotated, ir.Assign(low.field(node, "left"), low(value)) if value else ir.NOTHING)
 
 
 def _dictionary(low: Lowering, node: Node) -> ir.Expr:
@@ -141,7 +147,8 @@ def _try(low: Lowering, node: Node) -> ir.Expr:
         if clause.type.startswith("except"):
             caught = clause.child_by_field_name("value")
             alias = caught.child_by_field_name("alias") if caught else None
-            handlers.append(ir.Block([ir.Assign(low(alias), ir.Const(UNKNOWN)), low(parts(clause)[-1])]))
+            kinds = calls_in(low, caught, "call")
+            handlers.append(ir.Block([*kinds, ir.Assign(low(alias), ir.Const(UNKNOWN)), low(parts(clause)[-1])]))
         elif clause.type == "else_clause":
             body.append(low.field(clause, "body"))
         elif clause.type == "finally_clause":
@@ -167,56 +174,24 @@ def _with(low: Lowering, node: Node) -> ir.Expr:
     return ir.Block([*statements, Within(managers, low.field(node, "body"), node.byte_range)])
 
 
-def _match(low: Lowering, node: Node) -> ir.Expr:
-    subject = switched(node)
-    arms = []
-    for case in parts_of_field(node, "body"):
-        patterns = [child for child in parts(case) if child.type == "case_pattern"]
-        test = _pattern(low, patterns[0], subject) if len(patterns) == 1 else _captures(low, patterns, subject)
-        guard = case.child_by_field_name("guard")
-        arms.append((ir.And(test, lowering.inner(low, guard)) if guard else test, low.field(case, "consequence")))
-    return ir.Block([ir.Assign(subject, low.field(node, "subject")), ir.If(arms, ir.NOTHING)])
-
-
-def _pattern(low: Lowering, node: Node, subject: ir.Expr) -> ir.Expr:
-    children = parts(node)
-    if not children:
-        return ir.Const(True)
-    if children[0].type == "dotted_name" and children[0].named_child_count == 1:
-        return ir.Block([ir.Assign(lowering.inner(low, children[0]), subject), ir.Const(True)])
-    literals = parts(children[0]) if children[0].type == "union_pattern" else children
-    if all(literal.type in ("string", "integer", "none", "true", "false") for literal in literals):
-        return ir.Compare("in", subject, ir.ListOf(low.all(literals)))
-    return _captures(low, [node], subject)
-
-
-def _captures(low: Lowering, patterns: list[Node], subject: ir.Expr) -> ir.Expr:
-    """Any name in a pattern may get any part of the subject."""
-    part = ir.Operation("either", [subject, ir.Operation("pattern", [subject])])
-    names = [name for pattern in patterns for name in _captured_names(pattern)]
-    return ir.Block([*(ir.Assign(low(name), part) for name in names), ir.UNDECIDED])
-
-
-def _captured_names(pattern: Node) -> Iterator[Node]:
-    waiting = [pattern]
-    while waiting:
-        node = waiting.pop()
-        if node.type == "identifier":
-            yield node
-        elif node.type in ("class_pattern", "keyword_pattern"):  # these start with a name that is only looked up
-            waiting += parts(node)[1:]
-        elif node.type != "dotted_name" or node.named_child_count == 1:
-            waiting += parts(node)
-
-
 def _assert(low: Lowering, node: Node) -> ir.Expr:
     message = ir.Block(low.all(parts(node)[1:]))
     return ir.If([(lowering.inner(low, node), ir.NOTHING)], ir.Jump("throw", message))
 
 
+def _raise(low: Lowering, node: Node) -> ir.Expr:
+    cause = calls_in(low, node.child_by_field_name("cause"), "call")
+    return ir.Jump("throw", after(cause, lowering.inner(low, node)))
+
+
 def _delete(low: Lowering, node: Node) -> ir.Expr:
+    return _deleted(lowering.inner(low, node))
+
+
+def _deleted(target: ir.Expr) -> ir.Expr:
     """Taking words off a list is the same as replacing them with none, and a missing key as one that holds nothing."""
-    target = lowering.inner(low, node)
+    if isinstance(target, ir.ListOf):
+        return ir.Block([_deleted(each) for each in target.items])
     if isinstance(target, ir.Index) and isinstance(target.key, ir.Const) and isinstance(target.key.value, int):
         target = ir.Slice(target.owner, target.key, ir.Const(target.key.value + 1 or None))
     if isinstance(target, ir.Index):
@@ -253,10 +228,30 @@ def _function(low: Lowering, node: Node, decorators: tuple[str, ...] = ()) -> ir
 
 def _class(low: Lowering, node: Node) -> ir.Expr:
     body = node.child_by_field_name("body") or node
-    bases = [child for child in parts_of_field(node, "superclasses") if child.type != "keyword_argument"]
+    written = parts_of_field(node, "superclasses")
+    bases = [child for child in written if child.type != "keyword_argument"]
     assignments = [child for statement in parts(body) for child in parts(statement)[:1] if child.type == "assignment"]
     fields = [low.field_text(child, "left") for child in assignments if child.child_by_field_name("type")]
-    return ir.Class(low.field_text(node, "name"), low.all(bases), low(body), fields, node.byte_range)
+    hooks = _CLASS_HOOKS + _MEMBER_HOOKS * any(low.text(base).endswith(("Enum", "Flag")) for base in bases)
+    methods = (low.field_text(each.child_by_field_name("definition") or each, "name") for each in parts(body))
+    unseen = [lowering.lost(ir.Name(name, node.byte_range), node) for name in methods if name in hooks]
+    statements = ir.Block([low(body), *unseen]) if unseen else low(body)
+    keywords = [_class_keyword(low, child) for child in written if child.type == "keyword_argument"]
+    return after(keywords, ir.Class(low.field_text(node, "name"), low.all(bases), statements, fields, node.byte_range))
+
+
+def _class_keyword(low: Lowering, node: Node) -> ir.Expr:
+    """A class is an object of its metaclass. Other keywords go to code that we don't follow from here."""
+    value = low.field(node, "value")
+    if low.field_text(node, "name") == "metaclass":
+        return ir.Call(value, [ir.Const(UNKNOWN)] * 3, [], node.byte_range)
+    return lowering.lost(value, node)
+
+
+def _annotations(low: Lowering, node: Node) -> list[ir.Expr]:
+    """`Annotated[str, Option(callback=f)]` hands a function to a library."""
+    types = [each.child_by_field_name("type") for each in parts_of_field(node, "parameters")]
+    return [call for each in (*types, node.child_by_field_name("return_type")) for call in calls_in(low, each, "call")]
 
 
 def _definition(low: Lowering, node: Node) -> ir.Expr:
@@ -269,7 +264,7 @@ def _definition(low: Lowering, node: Node) -> ir.Expr:
         return ir.Assign(ir.Name(special, node.byte_range), value)  # kept beside the getter
     if decorators:
         value = ir.Decorated(low.all(decorators), value, node.byte_range)
-    return ir.Assign(low.field(defined, "name"), value)
+    return after(_annotations(low, defined), ir.Assign(low.field(defined, "name"), value))
 
 
 def _import(low: Lowering, node: Node) -> ir.Expr:
@@ -342,11 +337,11 @@ RULES = lowering.rule_table(
         "for_statement while_statement": _loop,
         "try_statement": _try,
         "with_statement": _with,
-        "match_statement": _match,
+        "match_statement": patterns.match,
         "assert_statement": _assert,
         "delete_statement": _delete,
         "return_statement": lowering.jump("return"),
-        "raise_statement": lowering.jump("throw"),
+        "raise_statement": _raise,
         "break_statement": lowering.jump("break"),
         "continue_statement": lowering.jump("continue"),
         "yield": lowering.yielding("from"),

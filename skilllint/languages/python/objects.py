@@ -2,8 +2,8 @@
 
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import reworded
-from skilllint.engine.domain.values import Api, Arguments, List, Record, Text, Value, join, many, options
-from skilllint.engine.effects.paths import joined, name_of, parent_of
+from skilllint.engine.domain.values import Api, Arguments, List, Native, Record, Text, Value, join, many, options
+from skilllint.engine.effects.paths import change_folder, joined, name_of, parent_of
 from skilllint.engine.effects.scratch import OPENED
 from skilllint.engine.interpreter.callbacks import bound_method
 from skilllint.engine.interpreter.calls import call_method
@@ -14,7 +14,7 @@ from skilllint.engine.interpreter.members import own_member
 from skilllint.engine.interpreter.models.collections import new_record
 from skilllint.engine.interpreter.models.formatting import printf
 from skilllint.engine.ir import Position
-from skilllint.engine.machine.contents import each_of, items_of
+from skilllint.engine.machine.contents import each_of, in_any_order, items_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import NUMBER, SCRATCH, UNKNOWN
 from skilllint.model.records import record
@@ -45,6 +45,8 @@ def within(m: Machine, node: Within) -> Value:
     for written, value in zip(node.managers, managers, strict=True):
         for manager in options(value):
             swallows |= isinstance(manager, List) or (isinstance(manager, Api) and manager.path.endswith("suppress"))
+            if isinstance(manager, Native):  # a model, which is called to leave it
+                exits.append(ir.Call(written, [], [], node.at))
             for name in ("__exit__", "__aexit__"):
                 for method in closures_in(own_member(m, manager, name), 0) if isinstance(manager, Record) else ():
                     swallows |= "return" in method.source.at(method.function.at)
@@ -54,6 +56,18 @@ def within(m: Machine, node: Within) -> Value:
     m.run(ir.Try(node.body, [ir.NOTHING] if swallows else [], ir.Block(exits) if exits else None))
     exhaust(m, join(managers))
     return None
+
+
+def in_folder(m: Machine, arguments: Arguments) -> Value:
+    """`contextlib.chdir`, which goes back when its block ends."""
+    before = m.process.cwd.value
+
+    def leave(_: Arguments) -> Value:
+        m.state.set(m.process.cwd, before)
+        return None
+
+    change_folder(m, arguments.at(0))
+    return Native(leave)
 
 
 def entered(m: Machine, node: Entered) -> Value:
@@ -77,9 +91,12 @@ def operate(m: Machine, operator: str, left: Value, right: Value) -> Value:
         return joined(m, [left, right])
     if operator == "%" and isinstance(options(left)[0], str | Text) and left != NUMBER:
         return printf(m, left, right.items if isinstance(right, List) else (right,))
-    if operator in ("*", "&", "-") and isinstance(left, List):
+    if operator == "*" and (isinstance(left, List) or isinstance(right, List)):
+        items = items_of(m, left if isinstance(left, List) else right)
+        return m.state.new_list((*items, *in_any_order(items)))
+    if operator in ("&", "-") and isinstance(left, List):
         return m.state.new_list(left.items)
-    if operator == "|" and isinstance(left, List):
+    if operator in ("|", "^") and isinstance(left, List):
         return m.state.new_list((*left.items, *items_of(m, right)))
     if operator in ("|", "&", "-") and isinstance(left, Record):
         return new_record(m, Arguments((left, right)))

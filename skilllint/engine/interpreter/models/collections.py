@@ -2,11 +2,13 @@
 
 from functools import reduce
 
+from skilllint.engine import limits
 from skilllint.engine.domain.checks import both
 from skilllint.engine.domain.guards import membership, search
 from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import (
+    MAYBE,
     NO_CHECKS,
     REST,
     Api,
@@ -123,8 +125,20 @@ def contains(m: Machine, container: Value, arguments: Arguments) -> Value:
 
 
 def position_of(m: Machine, array: List, arguments: Arguments) -> Value:
-    """A number that also says whether the value was found, for a comparison with -1."""
-    return Truth(is_among(arguments.at(0), array).true, NO_CHECKS, NUMBER)
+    """A number whose false side holds what is known if the value was found. -1 is true, so that side says nothing."""
+    return Truth(NO_CHECKS, is_among(arguments.at(0), array).true or NO_CHECKS, NUMBER)
+
+
+def characters(m: Machine, source: Value) -> Value:
+    """A short constant text as the list that going through it gives. Any other value as it is."""
+    is_short = isinstance(source, str) and 0 < len(source) <= 2 * limits.OPTIONS and source.isascii()
+    return m.state.new_list(tuple(str(source))) if is_short else source
+
+
+def is_subset(m: Machine, part: Value, whole: Value) -> Truth:
+    if not ARGUMENT.search(taint(part)):
+        return MAYBE
+    return for_all(m, is_among(each_of(m, part), whole))
 
 
 def sort(m: Machine, array: List, arguments: Arguments) -> Value:
@@ -204,6 +218,21 @@ def concat(m: Machine, array: List, arguments: Arguments) -> Value:
     return m.state.new_list(items)
 
 
+def flattened(m: Machine, array: List, arguments: Arguments) -> Value:
+    """Where an element may be a list of any length, the order is lost from there on."""
+    items: list[Item] = []
+    for item in array.items:
+        held = [each for element in elements((item,)) for each in options(element)]
+        if isinstance(item, List):
+            items += item.items
+        elif any(isinstance(each, List) for each in held):
+            runs = (each.items if isinstance(each, List) else (each,) for each in held)
+            items += in_any_order(tuple(part for run in runs for part in run))
+        else:
+            items.append(item)
+    return m.state.new_list(bounded(tuple(items)))
+
+
 def get(m: Machine, record: Record, arguments: Arguments) -> Value:
     found = [
         part_of(m, option, key) if is_whole_input(m, option) else option
@@ -236,6 +265,12 @@ def set_default(m: Machine, record: Record, arguments: Arguments) -> Value:
     return get(m, record, arguments)
 
 
+def take_entry(m: Machine, record: Record, arguments: Arguments) -> Value:
+    pair = each_of(m, entries(m, record, arguments))
+    take_field(m, record, Arguments((UNKNOWN,)))
+    return pair
+
+
 def update(m: Machine, record: Record, arguments: Arguments) -> None:
     for source in (*elements(arguments.positional), m.state.record(dict(arguments.keywords))):
         copy_fields(m, record, source)
@@ -254,7 +289,7 @@ def collected(m: Machine, arguments: Arguments) -> Value:
     """`list`, `sorted`, `Array.from` and their kin: the sources' elements, which a function may be shown."""
     sources = [value for value in elements(arguments.positional) if not _is_surely_function(value)]
     sources = [source for source in sources if not isinstance(source, int)]  # a size
-    array = m.state.new_list(tuple(item for source in sources for item in items_of(m, source)))
+    array = m.state.new_list(tuple(item for source in sources for item in items_of(m, characters(m, source))))
     for function in (*filter(_is_surely_function, elements(arguments.positional)), arguments.keywords.get("key")):
         if any(map(is_function, options(function))):
             apply(m, function, each_of(m, array))
@@ -274,6 +309,8 @@ def _is_surely_function(value: Value) -> bool:
 def one_element(m: Machine, arguments: Arguments) -> Value:
     """One element of a list, or one of several values: `next`, `max`, `random.choice`."""
     element = each_of(m, collected(m, Arguments(arguments.positional[:1], arguments.keywords)))
+    if isinstance(first := arguments.at(0), str) and is_known(first) and len(arguments.positional) > 1:
+        element = first
     return join([element, *elements(arguments.positional[1:]), arguments.keywords.get("default", element)])
 
 
@@ -286,6 +323,13 @@ def new_record(m: Machine, arguments: Arguments) -> Value:
             copy_fields(m, record, source)
     copy_fields(m, record, m.state.record(dict(arguments.keywords)))
     return record
+
+
+def with_keys(m: Machine, arguments: Arguments) -> Value:
+    """`dict.fromkeys`. Keys that are arguments would be lost in a record, so those make it plain data."""
+    if arguments.at(1) is None or taint(arguments.at(0)):
+        return m.derived("fromkeys", *elements(arguments.positional))
+    return m.state.record(dict.fromkeys(keys_of(m, each_of(m, arguments.at(0))), arguments.at(1)))
 
 
 def assign_fields(m: Machine, arguments: Arguments) -> Value:

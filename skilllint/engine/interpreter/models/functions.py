@@ -1,6 +1,6 @@
 """The library functions that the analysis works out itself. The catalogue's `model` key names them."""
 
-from functools import partial
+from functools import partial, reduce
 
 from skilllint.engine import ir
 from skilllint.engine.domain.guards import checks_on
@@ -31,13 +31,14 @@ from skilllint.engine.interpreter.callbacks import is_function
 from skilllint.engine.interpreter.functions import call_later, closures_in
 from skilllint.engine.interpreter.models import collections
 from skilllint.engine.interpreter.models.command_lines import cli_command, parsed_argv
-from skilllint.engine.interpreter.models.methods import RECORD, substituted
+from skilllint.engine.interpreter.models.matches import find_all
+from skilllint.engine.interpreter.models.methods import RECORD, limited, substituted
 from skilllint.engine.interpreter.models.paths import PATH_MODELS
-from skilllint.engine.machine.contents import each_of, items_of, keys_of, serialised
+from skilllint.engine.machine.contents import each_of, items_of, keys_of, list_of, serialised
 from skilllint.engine.machine.machine import Machine, Model
 from skilllint.engine.machine.scopes import from_environment, module_of
 from skilllint.model.facts import Channel
-from skilllint.model.holes import ARGUMENT, CHECKED, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known
+from skilllint.model.holes import ARGUMENT, CHECKED, NUMBER, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known
 
 _FLAGS = {
     **dict.fromkeys(("I", "IGNORECASE"), "i"),
@@ -161,6 +162,20 @@ def _getattr(m: Machine, arguments: Arguments) -> Value:
     return join([*found, *elements(arguments.positional[2:])])
 
 
+def _member_getter(m: Machine, arguments: Arguments) -> Value:
+    def get(given: Arguments) -> Value:
+        paths = [name.split(".") for each in elements(arguments.positional) for name in keys_of(m, each)]
+        found = [reduce(m.member, path, given.at(0)) for path in paths]
+        return join(found) if len(arguments.positional) == 1 else m.state.new_list(tuple(found))
+
+    return Native(get)
+
+
+def _method_caller(m: Machine, arguments: Arguments) -> Value:
+    rest, names = Arguments(arguments.positional[1:], arguments.keywords), keys_of(m, arguments.at(0))
+    return Native(lambda given: m.each(names, lambda name: m.invoke_method(given.at(0), name, rest)))
+
+
 def _setattr(m: Machine, arguments: Arguments) -> Value:
     owner = ir.Name("\0owner", m.at)
     m.assign(owner, arguments.at(0))
@@ -267,12 +282,14 @@ MODELS: dict[str, Model] = {
     "concat": lambda m, arguments: concatenated(elements(arguments.positional)),
     "dict": collections.new_record,
     "dirname": lambda m, arguments: parent_of(m, arguments.at(0)),
+    "dict-of-keys": collections.with_keys,
     "element": collections.one_element,
     "enumerate": lambda m, arguments: collections.numbered(m, arguments.at(0)),
     "exit": _exit,
     "fails-check": lambda m, arguments: Truth(NO_CHECKS, checks_on(arguments.at(0))),
     "field": _field,
     "filter": _filter,
+    "find-all": lambda m, arguments: find_all(m, _with_flags(arguments.at(0), arguments), arguments.at(1)),
     "fullmatch": _matching(start=True, end=True),
     "gather": lambda m, arguments: m.state.new_list(arguments.positional),
     "getattr": _getattr,
@@ -287,12 +304,15 @@ MODELS: dict[str, Model] = {
     "list": collections.collected,
     "list-from": _list_from,
     "match": _matching(start=True, end=False),
+    "member-getter": _member_getter,
+    "method-caller": _method_caller,
     "opened": _opened,
     "parsed-argv": parsed_argv,
     "partial": partly_applied,
     "print": _print,
     "quote-words": _quote_words,
     "reduce": lambda m, a: collections.fold(m, a.at(1), Arguments((a.at(0), *a.positional[2:]))),
+    "range": lambda m, _: list_of(m, NUMBER),
     "reordered": collections.reordered,
     "regex": lambda m, arguments: reworded(_with_flags(arguments.at(0), arguments, in_text=True), Pattern),
     "regex-test": _matching(start=False, end=False, subject_first=True),
@@ -301,7 +321,7 @@ MODELS: dict[str, Model] = {
     "serialise": lambda m, arguments: serialised(arguments.at(0)),
     "setattr": _setattr,
     "split-words": lambda m, arguments: split_words(m, arguments.at(0)),
-    "substitute": lambda m, arguments: substituted(m, arguments.at(0), arguments.at(1), arguments.at(2)),
+    "substitute": lambda m, a: substituted(m, limited(a.at(0), a, 3), a.at(1), a.at(2)),
     "super": above,
     "truth": _truth,
     "url": lambda m, arguments: _resolved(m, arguments.at(1), arguments.at(0)),

@@ -16,9 +16,11 @@ from skilllint.engine.domain.values import (
     MAYBE,
     NO_CHECKS,
     REST,
+    Api,
     Arguments,
     Item,
     List,
+    Native,
     Pattern,
     Text,
     Truth,
@@ -34,12 +36,14 @@ from skilllint.engine.effects.matching import pattern_test, starts_with, syntax_
 from skilllint.engine.effects.paths import joined, parent_of, path_of, resolved
 from skilllint.engine.effects.quoting import ESCAPED_FOR_SQL, escaped
 from skilllint.engine.effects.scratch import OPENED
-from skilllint.engine.interpreter.callbacks import apply
+from skilllint.engine.interpreter.callbacks import apply, run_callbacks
 from skilllint.engine.interpreter.functions import closures_in, listen
 from skilllint.engine.interpreter.models import collections
 from skilllint.engine.interpreter.models.formatting import formatted, with_separator
-from skilllint.engine.interpreter.models.paths import lies_in, relative_to
+from skilllint.engine.interpreter.models.matches import find_all, group
+from skilllint.engine.interpreter.models.paths import anchored, lies_in, relative_to
 from skilllint.engine.machine.contents import (
+    copy_fields,
     disorder,
     each_of,
     extend,
@@ -55,6 +59,7 @@ from skilllint.model.holes import ARGUMENT, SCRATCH, UNKNOWN, is_known
 
 Method = Callable[[Machine, Any, Arguments], Value]
 
+_NO_ARGUMENTS = Arguments()
 _ESCAPED_QUOTES = ("'\\''", """'"'"'""")
 _LAST_SLASHES = {f"{slash}{count}$" for slash in ("/", r"\/") for count in ("", "+", "*")}
 
@@ -105,6 +110,8 @@ def _trimming(change: Callable[[str, str | None], str]) -> Method:
             is_part = isinstance(option, str) and option in m.arguments and not m.arguments[option].whole
             if is_part:
                 return m.derived(f"trim {given} {start}", option, reshape=reshape)
+            if start and isinstance(given, str) and "/" in given and str(option).startswith(SCRATCH):
+                return UNKNOWN  # no longer a path from the root
             if given is None or (isinstance(given, str) and is_known(given)):
                 return (
                     reworded(option, lambda spelling: change(spelling, given))
@@ -120,8 +127,9 @@ def _trimming(change: Callable[[str, str | None], str]) -> Method:
 
 def substituted(m: Machine, pattern: Value, replacement: Value, text: Value) -> Value:
     """Removing every character outside a harmless set is as good as a check."""
-    for closure in closures_in(replacement, 0):
-        listen(m, closure, Arguments((Truth(NO_CHECKS, NO_CHECKS, m.derived("group", text)),)))
+    if not isinstance(replacement, str | Text):
+        found = Arguments((Truth(NO_CHECKS, NO_CHECKS, m.derived("group", text)),))
+        replacement = join([replacement, UNKNOWN + taint(*_handled(m, replacement, found))])
     if replacement == "" and set(texts(pattern)) <= _LAST_SLASHES and not ARGUMENT.search(taint(text)):
         return reworded(text, lambda address: address.rstrip("/"))  # which keeps its host
     first, *others = texts(pattern)
@@ -148,6 +156,8 @@ def _replace(m: Machine, text: Value, arguments: Arguments, *, everywhere: bool 
         return with_replaced(m, hole[0], symbols(old) * is_simple, "" if taint(new) else new, "replace " + old)
 
     def replace(spelling: str) -> Value:
+        if spelling.startswith(SCRATCH) and "/" in old:  # it may change the folder that the hole stands for
+            return UNKNOWN + taint(spelling, new)
         changed = ARGUMENT.sub(inside, spelling)
         return concatenated([part for piece in changed.split(old) for part in (new, piece)][1:])
 
@@ -172,6 +182,11 @@ def _starts_with(m: Machine, text: Value, arguments: Arguments) -> Value:
     return starts_with(m, text, elements(prefix.items) if isinstance(prefix, List) else [prefix], at_once=is_list)
 
 
+def _format_map(m: Machine, template: Value, arguments: Arguments) -> Value:
+    copy_fields(m, named := m.state.record({}), arguments.at(0))
+    return formatted(m, template, Arguments((), {name: named.get(name) for name in named.cells}))
+
+
 def _get_part(m: Machine, data: Value, arguments: Arguments) -> Value:
     found = [part_of(m, data, key) for key in keys_of(m, arguments.at(0))]
     return join([*found, *elements(arguments.positional[1:])])
@@ -191,8 +206,10 @@ def _catch(m: Machine, value: Value, arguments: Arguments) -> Value:
     return join([value, *_handled(m, arguments.at(0))])
 
 
-def _handled(m: Machine, handler: Value) -> list[Value]:
-    return [listen(m, closure, Arguments()) for closure in closures_in(handler, 0)]
+def _handled(m: Machine, handler: Value, given: Arguments = _NO_ARGUMENTS) -> list[Value]:
+    for function in (each for each in options(handler) if isinstance(each, Api | Native)):
+        run_callbacks(m, "", Arguments((function,)), None, UNKNOWN)
+    return [listen(m, closure, given) for closure in closures_in(handler, 0)]
 
 
 def _itself(m: Machine, receiver: Value, arguments: Arguments) -> Value:
@@ -200,7 +217,24 @@ def _itself(m: Machine, receiver: Value, arguments: Arguments) -> Value:
 
 
 def _matching(*, start: bool, end: bool) -> Method:
-    return lambda m, pattern, arguments: pattern_test(m, pattern, arguments.at(0), start=start, end=end)
+    def match(m: Machine, pattern: Value, arguments: Arguments) -> Value:
+        is_whole = len(arguments.positional) + len(arguments.keywords) <= 1  # else only a stretch is searched
+        subject = arguments.at(0) if is_whole else m.derived("substr", arguments.at(0))
+        return pattern_test(m, pattern, subject, start=start, end=end)
+
+    return match
+
+
+def _match(m: Machine, text: Value, arguments: Arguments) -> Value:
+    """A pattern that takes every match gives a list of those, in place of the groups."""
+    test = pattern_test(m, arguments.at(0), text)
+    is_list = any(isinstance(each, Pattern) and each.everywhere for each in options(arguments.at(0)))
+    return Truth(test.true, test.false, group(m, test, 0)) if is_list else test
+
+
+def limited(pattern: Value, arguments: Arguments, position: int) -> Value:
+    """With a count, a replacement may leave some matches in place."""
+    return UNKNOWN if arguments.at(position) or arguments.keywords.get("count") else pattern
 
 
 def _on(m: Machine, stream: Value, arguments: Arguments) -> Value:
@@ -239,16 +273,18 @@ TEXT: dict[str, Method] = {
     "upper": _same_but(str.upper),
     "itself": _itself,
     "format": formatted,
+    "format-map": _format_map,
     "concatenate": lambda m, text, a: concatenated((text, *elements(a.positional))),
     "separate": lambda m, text, a: with_separator(m, text, items_of(m, a.at(0))),
     "split": _split,
     "replace": _replace,
-    "match": lambda m, text, a: pattern_test(m, a.at(0), text),
+    "match": _match,
     "is-plain": lambda m, text, _: Truth(checks_on(text, plain_words()), NO_CHECKS),
     "is-number": lambda m, text, _: Truth(checks_on(text, numbers()), NO_CHECKS),
     "replace-first": partial(_replace, everywhere=False),
     "content": lambda m, file, _: join([UNKNOWN if str(each).startswith(SCRATCH) else each for each in options(file)]),
-    "resolve": lambda m, path, _: resolved(m, path),
+    "resolve": lambda m, path, _: resolved(m, anchored(m, path)),
+    "anchor": lambda m, path, _: anchored(m, path),
     "lies-in": lies_in,
     "relative-to": relative_to,
     "get": _get_part,
@@ -277,6 +313,9 @@ LIST: dict[str, Method] = {
     "position": collections.position_of,
     "concatenate": collections.concat,
     "copy": lambda m, array, _: m.state.new_list(items_of(m, array)),
+    "flatten": collections.flattened,
+    "subset": lambda m, array, a: collections.is_subset(m, array, a.at(0)),
+    "superset": lambda m, array, a: collections.is_subset(m, a.at(0), array),
     "sort": collections.sort,
     "disturb": _changing(lambda m, array, _: disorder(m, array)),
     "join": lambda m, array, a: with_separator(m, a.at(0) if a.positional else ",", items_of(m, array)),
@@ -285,6 +324,7 @@ LIST: dict[str, Method] = {
 RECORD: dict[str, Method] = {
     "get": collections.get,
     "take": collections.take_field,
+    "take-entry": collections.take_entry,
     "clear": _changing(collections.clear),
     "set": _changing(collections.set_field),
     "set-default": collections.set_default,
@@ -300,6 +340,7 @@ PATTERN: dict[str, Method] = {
     "match-whole": _matching(start=True, end=True),
     "match-start": _matching(start=True, end=False),
     "search": _matching(start=False, end=False),
-    "substitute": lambda m, pattern, a: substituted(m, pattern, a.at(0), a.at(1)),
-    "find-all": lambda m, pattern, a: list_of(m, m.derived("find " + pattern.text, a.at(0))),
+    "substitute": lambda m, pattern, a: substituted(m, limited(pattern, a, 2), a.at(0), a.at(1)),
+    "find-all": lambda m, pattern, a: find_all(m, pattern, a.at(0)),
+    "split": lambda m, pattern, a: list_of(m, m.derived("find " + pattern.text, a.at(0))),
 }

@@ -1,15 +1,18 @@
 """Library functions that make temporary files, walk a folder, or say where a path leads."""
 
+import re
+
 from skilllint.engine.domain.spelling import concatenated, reworded
 from skilllint.engine.domain.values import NO_CHECKS, Arguments, Truth, Value, elements, join, options
 from skilllint.engine.effects.matching import confined
-from skilllint.engine.effects.paths import joined, path_of, resolved
+from skilllint.engine.effects.paths import absolute, joined, path_of, resolved
 from skilllint.engine.effects.scratch import temp_folder
 from skilllint.engine.effects.temporary import made
 from skilllint.engine.machine.contents import list_of
 from skilllint.engine.machine.machine import Machine, Model
-from skilllint.model.holes import FILE_NAME, SCRATCH
+from skilllint.model.holes import FILE_NAME, SCRATCH, UNKNOWN
 
+_RELATIVE = re.compile(r"[\w.]")
 _FOLDER_POSITION = 2  # after the suffix and the prefix
 
 
@@ -34,6 +37,15 @@ def _walk(m: Machine, arguments: Arguments) -> Value:
     return list_of(m, m.state.new_list((reworded(arguments.at(0), below), *names)))
 
 
+def anchored(m: Machine, path: Value) -> Value:
+    """The path from the root. It no longer moves with the working folder, nor lies below one that it is joined to."""
+
+    def anchor(text: str) -> Value:
+        return join([f"{UNKNOWN}/{full}" if _RELATIVE.match(full) else full for full in absolute(m, text)])
+
+    return reworded(path, anchor)
+
+
 def lies_in(m: Machine, path: Value, arguments: Arguments) -> Value:
     return Truth(confined(m, path), NO_CHECKS)
 
@@ -50,6 +62,7 @@ PATH_MODELS: dict[str, Model] = {
     "temp-folder": lambda m, _: temp_folder(m),
     "walk": _walk,
     "resolved": lambda m, arguments: resolved(m, arguments.at(0)),
-    "resolved-path": lambda m, arguments: resolved(m, joined(m, elements(arguments.positional))),
+    "absolute": lambda m, arguments: resolved(m, anchored(m, arguments.at(0))),
+    "resolved-path": lambda m, arguments: resolved(m, anchored(m, joined(m, elements(arguments.positional)))),
     "resolved-join": lambda m, arguments: resolved(m, path_of(elements(arguments.positional), rooted=False)),
 }
