@@ -24,7 +24,7 @@ from skilllint.engine.interpreter.escapes import hand_over
 from skilllint.engine.interpreter.functions import bound, call_closure, closures_in, listen
 from skilllint.engine.interpreter.library import BUILTINS, assigned_to_library, below, listed
 from skilllint.engine.interpreter.lineage import lineage
-from skilllint.engine.interpreter.models.collections import is_among
+from skilllint.engine.interpreter.models.collections import is_among, keep_key
 from skilllint.engine.interpreter.models.command_lines import cli_command
 from skilllint.engine.interpreter.models.functions import VALUES, partly_applied
 from skilllint.engine.interpreter.models.matches import group, member_of_match
@@ -236,6 +236,8 @@ def store(m: Machine, owner: Value, key: Value, value: Value) -> None:
                     call_closure(m, bound(setter, record), Arguments((value,)))
                 if not setters:
                     put(m, record, name, value, surely=len(owners) == len(names) == 1)
+                if name == REST:
+                    keep_key(m, record, key, value)
         if not isinstance(target, List | Record):
             for name in names:
                 assigned_to_library(m, target, name, value)

@@ -146,8 +146,9 @@ def functions_in(source: Source, scope: Node) -> dict[str, list[Node]]:
 def method(low: Lowering, node: Node) -> ir.Expr:
     """A name stands for all its overloads, and is declared at the first of them."""
     name = ir.CONSTRUCTOR if node.type == "constructor_declaration" else low.field_text(node, "name")
-    overloads = functions_in(low.source, parent_of(low.source, node) or node).get(name, [node])
-    if node != overloads[0] or all(_is_only_announced(low, each) for each in overloads):
+    found = (functions_in(low.source, scope).get(name, ()) for scope in _scopes(low, node))
+    overloads = [each for same in found for each in same] or [node]
+    if node != overloads[0]:
         return ir.NOTHING
     # The code of an `extern` one is in a native library.
     native: ir.Expr = ir.Library(name)
@@ -159,10 +160,13 @@ def method(low: Lowering, node: Node) -> ir.Expr:
     return lost(declared, node) if any(_runs_unseen(low, each, name) for each in overloads) else declared
 
 
-def _is_only_announced(low: Lowering, node: Node) -> bool:
-    """Its code is in another part of the class."""
-    others = declarations_in(low.source).get(low.field_text(node, "name"), ())
-    return len(others) > 1 and not node.child_by_field_name("body") and "partial" in _modifiers(low, node)
+def _scopes(low: Lowering, member: Node) -> list[Node]:
+    """Where its overloads stand: beside it, or in any part of its class."""
+    scope = parent_of(low.source, member) or member
+    kind = parent_of(low.source, scope)
+    if kind is None or kind.type not in TYPES:
+        return [scope]
+    return [body for piece in _pieces(low, kind) if (body := piece.child_by_field_name("body"))]
 
 
 def _runs_unseen(low: Lowering, node: Node, name: str) -> bool:

@@ -254,10 +254,19 @@ def clear(m: Machine, record: Record, arguments: Arguments) -> None:
         put(m, record, key, None)
 
 
+def keep_key(m: Machine, record: Record, key: Value, value: Value) -> None:
+    """A key that holds an argument also gets a field under its own text, which only a walk of the keys finds."""
+    if record.kind == "data" and ARGUMENT.search(taint(key)):
+        for text in texts(m.state.settled(key, m.state.checks)):
+            put(m, record, text, value, surely=False)
+
+
 def set_field(m: Machine, record: Record, arguments: Arguments, *, surely: bool = True) -> None:
     keys = keys_of(m, arguments.at(0))
     for key in keys:
         put(m, record, key, arguments.at(1), surely=surely and len(keys) == 1)
+    if REST in keys:
+        keep_key(m, record, arguments.at(0), arguments.at(1))
 
 
 def set_default(m: Machine, record: Record, arguments: Arguments) -> Value:

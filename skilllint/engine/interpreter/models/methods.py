@@ -334,7 +334,7 @@ RECORD: dict[str, Method] = {
     "values": lambda m, record, _: list_of(m, field_of(m, record, REST)),
     "entries": collections.entries,
     "copy": lambda m, record, _: m.state.record({key: record.get(key) for key in record.cells}),
-    "visit": lambda m, record, a: apply(m, a.at(0), field_of(m, record, REST)),
+    "visit": lambda m, record, a: apply(m, a.at(0), field_of(m, record, REST), each_of(m, record)),
 }
 PATTERN: dict[str, Method] = {
     "match-whole": _matching(start=True, end=True),

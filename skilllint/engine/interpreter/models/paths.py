@@ -41,7 +41,8 @@ def anchored(m: Machine, path: Value) -> Value:
     """The path from the root. It no longer moves with the working folder, nor lies below one that it is joined to."""
 
     def anchor(text: str) -> Value:
-        return join([f"{UNKNOWN}/{full}" if _RELATIVE.match(full) else full for full in absolute(m, text)])
+        found = absolute(m, text)
+        return join([f"{UNKNOWN}/{each}".removesuffix("/.") if _RELATIVE.match(each) else each for each in found])
 
     return reworded(path, anchor)
 
