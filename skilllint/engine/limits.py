@@ -18,7 +18,7 @@ BYTES_PER_AGAIN_STEP = 100  # ...one for so many bytes of code. After that, what
 TURNS = 200  # of one loop, recursion or callback, on the way to its fixpoint
 BRACKETS = 2000  # bytes between brackets that are mended for the grammar
 UNCLOSED_HEREDOCS = 100  # each costs a search to the end of the file
-REPAIRS = 8  # rounds of parting lines that the grammar has run together
+REPAIRS = 8  # rounds of parsing again, with more of what the grammar misreads masked
 
 # Beyond these, nothing is left out: the value is widened to one that covers more.
 OPTIONS = 64  # that one value may be; the rest become unknown text, or a lost object

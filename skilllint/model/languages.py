@@ -14,6 +14,7 @@ class Registration(NamedTuple):
     grammar: str = ""  # the module of its tree-sitter grammar
     like: str = ""  # the language whose catalogue and methods it shares
     line_ends: str = ""  # a pattern, over bytes, for what else than LF and CRLF may end a comment unseen
+    keeps_crlf: str = ""  # text in which CRLF means something else than LF, so the parser gets it as it is
     coding_line: bool = False  # a comment at the top may name the encoding
 
 

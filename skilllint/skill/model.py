@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from skilllint.model.file_names import MANIFEST as MANIFEST
 from skilllint.model.file_names import PLUGIN_MANIFEST as PLUGIN_MANIFEST
 from skilllint.model.findings import Span
-from skilllint.model.languages import ANALYSED, language_of
+from skilllint.model.languages import ANALYSED, REGISTRY, language_of
 from skilllint.skill.header import Header
 
 if TYPE_CHECKING:
@@ -53,8 +53,14 @@ class SkillFile:
         if language not in self._documents:
             from skilllint.languages import open_document  # a run that the cache answers parses nothing
 
-            self._documents[language] = open_document(self.path, language, self.text)
+            self._documents[language] = open_document(self.path, language, self._code(REGISTRY[language].keeps_crlf))
         return self._documents[language]
+
+    def _code(self, kept: str) -> str:
+        if not kept or kept.encode() not in self.data:
+            return self.text
+        pieces = self.data.decode("utf-8-sig", errors="replace").split(kept)
+        return kept.join(piece.replace("\r\n", "\n") for piece in pieces)
 
     @cached_property
     def _documents(self) -> "dict[str, Document]":

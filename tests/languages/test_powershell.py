@@ -43,3 +43,36 @@ def test_an_entry_names_only_parameters_that_its_cmdlets_have(name):
 
     assert set(named) <= known
     assert entry.get("model", "show") in MODELS
+
+
+def test_a_bare_word_after_a_comma_is_one_more_item_of_the_list():
+    facts = facts_of("a.ps1", "$a = 'one'; Remove-Item -Path $a, two,three -Force")
+    assert [effect.what.split()[-1] for effect in facts.effects] == ["one", "two", "three"]
+
+
+@pytest.mark.parametrize("text", ["$a = 1, name", "$a = (1 - )", "f(1, name", '@"\na`\n'])
+def test_no_repair_makes_a_broken_script_parse(text):
+    assert facts_of("a.ps1", text).gaps
+
+
+@pytest.mark.parametrize(
+    ("target", "is_run"),
+    [
+        ("https://a.test/?q=$q", False),
+        ("mailto:$q", False),
+        ("$q", True),
+        ("${q}://a.test/", True),
+        ("file:///$q", True),
+    ],
+)
+def test_starting_a_web_address_runs_no_command(target, is_run):
+    facts = facts_of("a.ps1", f'param($q)\nStart-Process "{target}"')
+    assert any("run as a command" in flow.what for flow in facts.flows) is is_run
+    assert facts.tier is None
+
+
+def test_a_backtick_keeps_a_here_string_open_unless_it_escapes_a_carriage_return():
+    one, two = '@"\n`a`\n"@\n', '@"\n`a`\n"@\nRemove-Item a\n@"\nb\n"@\n'
+    assert [tier_of(one), tier_of(two)] == ["unknown", "read"]
+    assert [tier_of(each.replace("\n", "\r\n")) for each in (one, two)] == ["read", "destructive"]
+    assert [tier_of(f'@"\n{"`" * count}\n"@\n') for count in (2, 3)] == ["read", "unknown"]

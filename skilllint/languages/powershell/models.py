@@ -1,8 +1,10 @@
 """The cmdlets that need more than an entry: those that run code, and those whose result matters to a flow."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from skilllint.catalogue.match import Match, Use
 from skilllint.engine import ir
 from skilllint.engine.domain.hazards import hazard
 from skilllint.engine.domain.spelling import concatenated, reworded
@@ -23,6 +25,7 @@ from skilllint.engine.effects.commands import note_command, run_command
 from skilllint.engine.effects.launching import split_words
 from skilllint.engine.effects.paths import change_folder, name_of, parent_of, path_of
 from skilllint.engine.effects.programs import isolated, run_here, with_script
+from skilllint.engine.effects.roles import apply_roles
 from skilllint.engine.machine.contents import copy_fields, items_of, keys_of, list_of, put, serialised
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.source import Source
@@ -38,6 +41,7 @@ from skilllint.model.facts import Channel, EffectKind, Privilege, Sink
 from skilllint.model.holes import ARGUMENT, UNKNOWN, is_known
 
 LANGUAGE = "powershell"
+_ADDRESS = re.compile(r"(?i)https?://|mailto:")  # the handler of another scheme, such as `file:`, may run what it names
 _FOLDERS = "\0folders"  # those that `Push-Location` has left
 
 
@@ -166,12 +170,19 @@ def _start(m: Machine, given: Call) -> Value:
         m.found.exposures.privileges[Privilege(m.place.span, "Start-Process -Verb")] = None
     listed = given.named.get("ArgumentList")
     words = items_of(m, split_words(m, as_path(m, text(m, listed)))) if listed else ()
-    program = reworded(given.named.get("FilePath", UNKNOWN), program_name)
+    target = given.named.get("FilePath", UNKNOWN)
+
+    def start(path: str) -> Value:
+        if not _ADDRESS.match(path):
+            return run_command(m, (program_name(path), *words), UNKNOWN)
+        uses = (Use("url", path),) if path.lower().startswith("http") else ()
+        apply_roles(m, Match(given.name, EffectKind.OPAQUE, "opens an address in another program", uses=uses))
+        return UNKNOWN
 
     def run() -> Value:
         if folder := given.named.get("WorkingDirectory"):
             change_folder(m, as_path(m, folder))
-        return run_command(m, (program, *words), UNKNOWN)
+        return m.each(m.spell(target), start)
 
     isolated(m, run, capture=True)
     return UNKNOWN

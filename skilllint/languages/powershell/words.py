@@ -163,7 +163,7 @@ def words(low: Lowering, elements: list[Node]) -> list[nodes.Word]:
             groups += [[element], []]  # `New-Object Type(1, 2)` has two words
         elif element.type != "command_argument_sep":
             groups[-1] += _atoms(element)
-        elif ":" in low.text(element):
+        elif ":" in low.text(element) or "," in low.text(element):
             groups[-1].append(element)
         elif not (groups[-1] and low.text(groups[-1][-1]).rstrip().endswith((",", ":")) and _continues(groups[-1])):
             groups.append([])
@@ -185,9 +185,12 @@ def _word(low: Lowering, atoms: list[Node]) -> nodes.Word:
         return nodes.Word(None, first)
     if len(atoms) == 1 and atoms[0].type == "variable" and first.startswith("@"):
         return nodes.Word(variable(first, at), splatted=True)
-    if is_flag and atoms[1].type == "command_argument_sep":
+    if is_flag and atoms[1].type == "command_argument_sep" and ":" in low.text(atoms[1]):
         return nodes.Word(_word(low, atoms[2:]).value if atoms[2:] else None, first)
     pieces: list[ir.Expr | None] = []
-    for is_colon, group in groupby(atoms, lambda atom: atom.type == "command_argument_sep"):
-        pieces += [ir.Const(":")] if is_colon else _pieces(low, list(group))
+    for is_mark, group in groupby(atoms, lambda atom: atom.type == "command_argument_sep"):
+        if is_mark:  # a colon, or a comma that `repair.py` has masked
+            pieces.append(None if "," in low.text(next(group)) else ir.Const(":"))
+        else:
+            pieces += _pieces(low, list(group))
     return nodes.Word(_value(pieces, at), tight=None in pieces and ", " not in low.source.at(at))
