@@ -115,3 +115,16 @@ def test_an_assignment_may_have_a_redirect_before_a_list_goes_on(value):
 def test_a_pattern_of_case_may_hold_an_escaped_bracket(pattern):
     facts = facts_of("a.sh", f"case $1 in\n  {pattern}) a=1; zpool destroy tank ;;\nesac\n".encode())
     assert (facts.gaps, facts.tier) == ((), Tier.DESTRUCTIVE)
+
+
+@pytest.mark.parametrize("operator", ["=~", "==", "!="])
+@pytest.mark.parametrize("pattern", ["[\"'\"'\"']", 'a["\'"]*', '*[^"\'"\'" \']"$b"["\'"]'])
+@pytest.mark.parametrize(("verb", "tier"), [("list", Tier.READ), ("destroy", Tier.DESTRUCTIVE)])
+def test_a_pattern_may_hold_quotes_in_brackets(operator, pattern, verb, tier):
+    test = f"[[ $x {operator} {pattern} ]]"
+    facts = facts_of("a.sh", f"x=$(id)\n{test} && zpool {verb} tank; {test}\n".encode())
+    assert (facts.gaps, facts.tier) == ((), tier)
+
+
+def test_a_command_in_such_a_pattern_is_not_hidden():
+    assert facts_of("a.sh", b"""[[ $x =~ ["'"]"$(zpool destroy tank)" ]]\n""").tier is not Tier.READ

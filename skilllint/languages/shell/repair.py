@@ -44,6 +44,12 @@ _FALSE_ESCAPE = _mask(rb"[^\\]((?:\\\\)+)'", b"_")  # $'\\'
 _FALSE_OPERATOR = re.compile(rb" (?:==|=~)(?=\s)")  # echo == a ==
 _ECHOED = re.compile(rb"\becho[ =\w]*$")
 
+# The pattern of a test, if it has a quote in brackets and runs nothing. `words.pattern` reads its quotes again.
+_QUOTE_IN_BRACKETS = (
+    rb"""\[\[[ \t](?:(?!\s\]\])[^\n]){1,300}?[ \t](?:=~|[=!]?=)[ \t]+(?=\S{0,300}?\[[^]\s]{0,40}["'])"""
+    rb"""((?:\\.|"(?:(?!\$\()[^"`\\\n])*"|'[^'`\n]*'|(?!\$\()[^\s"'`\\;&<>])++)(?=[ \t]+(?:\]\]|&&|\|\|))"""
+)
+
 # Tried in turn for as long as there is an error, the commonest first.
 _MASKS = (
     mask_double_subshells,
@@ -70,6 +76,7 @@ _MASKS = (
     _mask(rb"(?m)" + _COMMAND_START + rb'\w+=["$][^\n]{0,300}?[")] (2>/dev/null) (?=&&|\|\|)', b" "),
     _mask(rb"\bfor \w+ (in) *;", b" "),
     _mask(rb"(\$\(\s*\)|(?<=\s)``(?=\s))", b"_"),
+    _mask(_QUOTE_IN_BRACKETS, b"_"),  # [[ $a =~ ["'"] ]]
 )
 _WITHIN_A_LINE = frozenset({"command", "file_redirect", "declaration_command", "unset_command", "word"})
 
