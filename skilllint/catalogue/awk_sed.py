@@ -92,6 +92,18 @@ def awk_uses(program: str) -> Iterator[Use]:
             yield _UNREADABLE
 
 
+def awk_reads_input(program: str) -> bool:
+    """A program that has only BEGIN blocks reads nothing, unless it calls `getline` or a command that may read."""
+    depth, previous = 0, ""
+    for token in _awk_tokens(program):
+        if token in ("getline", "system", "|", "|&", "@"):
+            return True
+        if depth == 0 and token not in ("BEGIN", ";", "\n") and (previous, token) != ("BEGIN", "{"):
+            return True
+        depth, previous = depth + (token == "{") - (token == "}"), token
+    return False
+
+
 def _awk_tokens(program: str) -> Iterator[str]:
     at, previous = 0, "\n"
     while found := _AWK_TOKEN.search(program, at):

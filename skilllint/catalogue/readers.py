@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
-from skilllint.catalogue.awk_sed import awk_uses, sed_uses
+from skilllint.catalogue.awk_sed import awk_reads_input, awk_uses, sed_uses
 from skilllint.catalogue.http import judge_request
-from skilllint.catalogue.match import Match, Use, with_effect
+from skilllint.catalogue.match import Match, Use, values_of, with_effect
 from skilllint.catalogue.pwsh import read_pwsh
 from skilllint.catalogue.uses import in_folder
 from skilllint.model.facts import EffectKind
@@ -43,6 +43,13 @@ def _program(read: Callable[[str], Iterator[Use]]) -> Reader:
         return match._replace(uses=(*match.uses, *(use for use in found if use.role != "code")))
 
     return reader
+
+
+def _awk(match: Match, words: Sequence[str]) -> Match:
+    programs = values_of(match, "program")
+    if programs and not values_of(match, "code") and not awk_reads_input("\n".join(programs)):
+        match = match._replace(output="words")
+    return _program(awk_uses)(match, words)
 
 
 def _find(match: Match, words: Sequence[str]) -> Match:
@@ -203,7 +210,7 @@ def _endpoint(match: Match, words: Sequence[str]) -> Match:
 
 
 READERS: dict[str, Reader] = {
-    "awk": _program(awk_uses),
+    "awk": _awk,
     "sed": _program(sed_uses),
     "find": _find,
     "fd": _fd,

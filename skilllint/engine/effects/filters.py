@@ -43,6 +43,8 @@ def output_of(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     if not match.output:
         in_scratch = words[0] == "find" and _lists_scratch(words)
         return f"{words[1]}/{FILE_NAME}" if in_scratch else UNKNOWN
+    if match.output == "words":
+        return m.derived(" ".join(words), UNKNOWN, *words)
     return _FILTERS.get(match.name, _any_filter)(m, words, input_of(m, match, stdin))
 
 
