@@ -27,6 +27,7 @@ from skilllint.catalogue.uses import (
     operand_uses,
     option_uses,
     variable_uses,
+    with_possible_values,
 )
 from skilllint.catalogue.words import Level, split_levels
 from skilllint.model.data import Table
@@ -77,7 +78,9 @@ def match_command(words: Sequence[str], catalogue: Catalogue, variables: Variabl
     unsure = any(clauses.unsure for clauses in applied) or may_reach_acting_slot(settings.get("operands", ()), operands)
     if unlisted := tuple(dict.fromkeys(unlisted_options(levels))):
         why = f"is given `{shown(unlisted[0])}`, an option that the catalogue doesn't know to be harmless"
-        return _doubted(match._replace(unlisted=unlisted), why)
+        options = (option for level in levels for option in level.options if option.value is None)
+        after = {option.at + 1 for option in options if (option.abbreviation or option.name) in unlisted}
+        return _doubted(match._replace(unlisted=unlisted, uses=with_possible_values(match.uses, after)), why)
     if unsure:
         return _doubted(match, "is given words that aren't known, and some would make it write")
     if may_hide_option(levels):

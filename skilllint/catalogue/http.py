@@ -70,11 +70,16 @@ def action_of(request: Request) -> str:
 
 
 def host_of(address: str) -> str | None:
-    """The host in a URL, `user@host:port` or `host:path`, or None if it isn't wholly known."""
+    """The host in a URL, `user@host:port` or `host:path`, or None if it isn't wholly known.
+
+    A bare number or a file's name is nothing that an owner could list as a host.
+    """
     address = address.strip()
     host = address if re.fullmatch(r"[\da-fA-F]*:[\da-fA-F]*:[\da-fA-F:]*", address) else _split(address)[0]
     host = host.strip("[]").rstrip(".").lower()
-    return host if is_known(host) and _HOST.fullmatch(host) and host not in _PIECES else None
+    is_file = "://" not in address and "." in host and host.rpartition(".")[2] in _file_endings()
+    is_name = is_known(host) and _HOST.fullmatch(host) and not (host in _PIECES or host.isdigit() or is_file)
+    return host if is_name else None
 
 
 def _split(address: str) -> tuple[str, str]:
@@ -96,3 +101,8 @@ def _judge_post(url: str, body: str) -> EffectKind | None:
 @cache
 def _rules() -> Table:
     return read_table("http.toml")
+
+
+@cache
+def _file_endings() -> frozenset[str]:
+    return frozenset(_rules()["addresses"]["file_endings"].split())

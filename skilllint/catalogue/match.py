@@ -15,6 +15,7 @@ class Use(NamedTuple):
     index: int = -1  # type: ignore[assignment]  # of the word that holds it; -1 if the entry implies it
     option: str = ""  # as it was written; empty for an operand
     words: tuple[str, ...] = ()  # for `command`: the inner line, which starts at `index`; for code: its arguments
+    may_be_value: bool = False  # an address that follows an option that isn't listed, and so may be its value
 
 
 class Match(NamedTuple):
@@ -24,7 +25,7 @@ class Match(NamedTuple):
     network: bool = False  # contacts a host even if no operand names one
     host: str = ""  # the host that it contacts unless an operand names another
     uses: tuple[Use, ...] = ()
-    output: str = ""  # what it prints: "input", "same", "scratch", "number", "decoded", or "" for anything else
+    output: str = ""  # what it prints: "input", "same", "scratch", "number", "decoded", "words", or "" for the rest
     stdin: str = ""  # the role of its standard input, if that is code
     elsewhere: bool = False  # the code or command that it is given runs on another machine or in a container
     feeds: bool = False  # adds its standard input to the inner command's words, as xargs does

@@ -1,7 +1,7 @@
 """Gives a command's options and operands their roles."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from skilllint.catalogue.entries import Slot
@@ -12,6 +12,7 @@ from skilllint.model.holes import HOLE, NUMBER, SCRATCH, SKILL_ROOT, UNKNOWN_WOR
 
 _HOST_SETTING = re.compile(r"(?:^|[\s;])(?:host|hostaddr|server)\s*=\s*'?([^\s;']+)", re.IGNORECASE)
 _HOST_AND_PATH = re.compile(r"(?![A-Za-z]:\\)((?:[^/:@]+@)?(?:\[[^\]]+\]|[^/:]+)):(?!:)")
+_AMOUNT = re.compile(r"\d{1,7}")  # a larger number may be an IPv4 address outside 0.0.0.0/8
 _LOGIN = re.compile(r"[^:,%]*[:,%](.+)", re.DOTALL)
 
 
@@ -47,6 +48,17 @@ def narrowed(use: Use) -> Use:
         SKILL_ROOT,
     )
     return use._replace(role="url") if is_anything else use
+
+
+def with_possible_values(uses: Sequence[Use], indexes: Container[int]) -> tuple[Use, ...]:
+    """Marks the addresses among the words that follow an unlisted option. A line's only URL or login is its own."""
+    addresses = [use for use in uses if use.role in ("url", "host")]
+    doubted = [
+        use for use in addresses if use.index in indexes and (addresses[1:] or not re.search("://|@", use.value))
+    ]
+    has_other = len(doubted) < len(addresses)
+    kept = (use for use in uses if not (has_other and use in doubted and _AMOUNT.fullmatch(use.value)))
+    return tuple(use._replace(may_be_value=True) if use in doubted else use for use in kept)
 
 
 def _as_hook(setting: Use, hooks: str) -> Use:

@@ -61,6 +61,8 @@ def hosts_of(m: Machine, match: Match) -> list[str | None]:
 
 
 def _host(m: Machine, use: Use) -> str | None:
+    if use.may_be_value:
+        return None
     if (variable := _FROM_VARIABLE.match(use.value)) and variable[1] in m.origins.variables:
         return f"${m.origins.variables[variable[1]]}"
     return None if use.role == "url" and _is_piece_of_text(m, use) else host_of(use.value)

@@ -285,6 +285,7 @@ TEXT: dict[str, Method] = {
     "content": lambda m, file, _: join([UNKNOWN if str(each).startswith(SCRATCH) else each for each in options(file)]),
     "resolve": lambda m, path, _: resolved(m, anchored(m, path)),
     "anchor": lambda m, path, _: anchored(m, path),
+    "file-address": lambda m, path, _: concatenated(("file://", path)),
     "lies-in": lies_in,
     "relative-to": relative_to,
     "get": _get_part,
