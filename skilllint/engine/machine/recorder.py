@@ -58,4 +58,6 @@ def _best_told(effects: Iterable[Effect]) -> tuple[Effect, ...]:
 def _is_vaguer(effect: Effect, other: Effect) -> bool:
     if not (effect.file and other.file) or "…" not in effect.file or effect.file == other.file:
         return False
+    if effect.file == f"…{other.file}":  # the other is only what is left where a folder's variable is empty
+        return False
     return fnmatchcase(other.file, escape(effect.file).replace("…", "*"))
