@@ -20,6 +20,7 @@ MODULE_NAME, MAIN = (
 )  # the variable that says whether a file is the program, and its value then
 CONSTRUCTOR = "__init__"  # a method whose name starts with two underscores is one that the language calls by itself
 SETTER = "__set "  # before a member's name, the method that is called when the member is assigned to
+FIELDS = "\0fields"  # the method that gives a new object its fields, before the constructor runs
 OWN_CLASS = "\0class"  # inside a class's body, the variable that holds the class
 
 

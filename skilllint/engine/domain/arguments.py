@@ -14,7 +14,7 @@ from skilllint.engine import limits
 from skilllint.engine.budget import charge
 from skilllint.engine.domain.automata import EVERY, alphabet, repeated
 from skilllint.engine.domain.hazards import is_open
-from skilllint.engine.domain.reshaping import SAME, Reshape, reshape_of
+from skilllint.engine.domain.reshaping import ONE_WAY, SAME, Reshape, reshape_of
 from skilllint.engine.domain.scratch import gives_name, path_after
 from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.strings import (
@@ -28,7 +28,7 @@ from skilllint.engine.domain.strings import (
     spelt_out,
     stacked,
 )
-from skilllint.engine.domain.values import Checks, Value, join, taint
+from skilllint.engine.domain.values import Checks, Choice, Value, join, taint
 from skilllint.engine.limits import LimitError
 from skilllint.engine.source import Place
 from skilllint.model.facts import Channel
@@ -56,6 +56,7 @@ class ArgumentTable:
         self._arguments: dict[str, Argument] = {}
         self._holes: dict[object, str] = {}
         self._renamed: dict[str, set[str]] = {}
+        self._places: dict[object, str] = {}  # the step to each that `mixed` has met
         self._telling: dict[str, list[str]] = {}  # for each hole, those whose checks say something of it
         self._known: dict[int, tuple[Checks, dict[str, Strings | None]]] = {}  # what `allowed` has worked out
 
@@ -120,7 +121,28 @@ class ArgumentTable:
         return self.child(self.base(plain), NARROWED, None, holds=_met(self[plain].holds, holds)) if holds else plain
 
     def steps(self, hole: str) -> list[str]:
-        return [step for each in self._arguments[hole].lineage[1:] if (step := self._arguments[each].step) != NARROWED]
+        taken = (self._arguments[each] for each in self._arguments[hole].lineage[1:])
+        return [each.step for each in taken if each.step != NARROWED and each.reshape is not ONE_WAY]
+
+    def mixed(self, value: Value, place: object) -> Value:
+        """The value of a variable that may hold an argument or something else.
+
+        A guard on it may pass for the other's sake, so it must not count for the argument wherever else that went.
+        """
+        if type(value) is not Choice or self._arguments.keys().isdisjoint(value.options):
+            return value
+        step = self._places.setdefault(place, f"mixed {len(self._places)}")
+
+        def own(option: Value) -> Value:
+            if not isinstance(option, str) or option not in self._arguments:
+                return option
+            argument = self._arguments[self.base(option)]
+            if argument.whole or argument.quoted or argument.step == step:
+                return option
+            return self.child(option, step, None, reshape=ONE_WAY)
+
+        found = tuple(map(own, value.options))
+        return value if found == value.options else join(found)
 
     def narrowed(self, hole: str, allowed: Strings) -> Value:
         """The argument where it is one of these, on any path."""
@@ -219,7 +241,7 @@ class ArgumentTable:
 
     def has_checked_part(self, hole: str, steps: tuple[str, ...], checks: Checks) -> bool:
         same = self._arguments[hole].lineage
-        while len(same) > 1 and self._arguments[same[-1]].reshape is SAME:
+        while len(same) > 1 and self._arguments[same[-1]].reshape in (SAME, ONE_WAY):
             same = same[:-1]
         parts = ((self._arguments[self.base(part)], allowed) for part, allowed in checks.items() if allowed != EMPTY)
         return any(part.step in steps and same[-1] in part.lineage and not is_open(allowed) for part, allowed in parts)

@@ -48,6 +48,7 @@ def _with_same_start(given: Automaton, added: str = "") -> Automaton:
 
 
 SAME = Reshape(lambda given: given, lambda given: given)
+ONE_WAY = Reshape(SAME.forward)  # the same value, but a check of it says nothing of the argument
 ELEMENT = Reshape(lambda given: given._replace(texts=_vouched(given)))
 UNKNOWN_STEP = Reshape(_through(_rearranged))
 _RESPELLING = Reshape(_through(_with_same_start))

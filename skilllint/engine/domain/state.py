@@ -94,7 +94,7 @@ class State(Journal):
 
     def admit(self, cell: Cell[Any], *values: Item) -> None:
         """Let the cell hold these as well."""
-        self._put(cell, join_held(cell.held, *values), cell.stamp)
+        self._put(cell, self.arguments.mixed(join_held(cell.held, *values), cell), cell.stamp)
 
     def _put(self, cell: Cell[Held], value: Held, stamp: int) -> None:
         if cell.born < self._horizons[-1]:
@@ -105,7 +105,7 @@ class State(Journal):
         shared.past.append(self.settled_held(value))
         self.stirred |= shared.stirs
         others = [*shared.written, cell.held] if self.overlapping else shared.written
-        return join_held(value, *others) if others and type(cell) is not List else value
+        return self.arguments.mixed(join((value, *others)), cell) if others and type(cell) is not List else value
 
     def settled_held(self, held: Item) -> Item:
         """What a cell holds, for use where the checks of this path are not in force."""
@@ -244,10 +244,11 @@ class State(Journal):
             else:
                 having = [at for at in everyone if at in changed or paths[at].start <= born <= paths[at].end]
                 held, checks = [changed.get(at, before) for at in having], [own[at] for at in having]
-            is_list, work = type(cell) is List, work + len(held)
-            self._put(
-                cell, self._merged_lists(before, held, checks) if is_list else self._merged(held, checks, before), stamp
-            )
+            work += len(held)
+            if type(cell) is List:
+                self._put(cell, self._merged_lists(before, held, checks), stamp)
+            else:
+                self._put(cell, self.arguments.mixed(self._merged(held, checks, before), cell), stamp)
         charge(2 * work)
 
     def _beyond_common(self, checks: Checks) -> Checks:

@@ -277,6 +277,8 @@ def _initialise(m: Machine, instance: Record, classes: list[Record], arguments: 
     shares_fields = m.language.semantics.bare_members
     if shares_fields:
         instance.slots = classes[0].slots
+    for closure in (closure for each in reversed(classes) for closure in closures_in(each.get(ir.FIELDS), 0)):
+        call_closure(m, bound(closure, instance), Arguments())
     constructors = [bound(closure, instance) for closure in closures_in(own_member(m, instance, ir.CONSTRUCTOR), 0)]
     if constructors:
         call(m, join(constructors), arguments)

@@ -123,7 +123,7 @@ def branch(m: Machine, node: ir.If, *, valued: bool = True) -> Value:
     m.context.branching -= 1
     value = state.merge(checkpoint, paths) if paths else None
     state.close(checkpoint)
-    return value
+    return m.arguments.mixed(value, id(node)) if valued else value
 
 
 def breakable(m: Machine, node: ir.Breakable) -> Value:

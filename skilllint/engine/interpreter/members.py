@@ -131,7 +131,11 @@ def _of_function(m: Machine, function: Closure | Api, name: str) -> Value:
             hand_over(m, "", arguments, is_modelled=True)
             return arguments.at(0) or UNKNOWN
         this, rest = arguments.at(0), arguments.positional[1:]
-        callee = bound(function, this) if isinstance(function, Closure) else function
+        callee = (
+            function.with_receiver(this)
+            if isinstance(function, Closure) and function.function.receiver and this
+            else function
+        )
         if name == "bind":
             return partly_applied(m, Arguments((callee, *rest)))
         return m.invoke(callee, Arguments(items_of(m, arguments.at(1)) if name == "apply" else rest))

@@ -153,6 +153,17 @@ class Machine(ABC):
         yield
         process.env = before
 
+    @contextmanager
+    def unrecorded(self) -> Iterator[None]:
+        """Follow code only for what it does to values. The caller must see to it that it is followed again."""
+        kept = self.found, self.summaries, self.functions.called, self.process.deferred
+        self.found, self.summaries = Recorder(), Summaries()
+        self.functions.called, self.process.deferred = dict(self.functions.called), {}
+        try:
+            yield
+        finally:
+            self.found, self.summaries, self.functions.called, self.process.deferred = kept
+
     def frames(self) -> Iterator[Frame]:
         frame: Frame | None = self.frame
         while frame:

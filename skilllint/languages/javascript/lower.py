@@ -289,6 +289,7 @@ def _class(low: Lowering, node: Node) -> ir.Expr:
     bases = [low(part.child_by_field_name("value") or part) for part in heritage if part.type != "implements_clause"]
     members: list[ir.Expr] = []
     first = _decorators(low, node)
+    fields: list[ir.Expr] = []
     for child in sorted(parts_of_field(node, "body"), key=lambda child: child.type != "method_definition"):
         key = child.child_by_field_name("name") or child.child_by_field_name("property")
         name = low.text(key) if key else ""
@@ -296,6 +297,8 @@ def _class(low: Lowering, node: Node) -> ir.Expr:
         value = _function(low, child) if child.type == "method_definition" else low.field(child, "value")
         if isinstance(value, ir.Function):
             value = value._replace(receiver="this")
+        elif value is not ir.NOTHING and not has_token(child, "static"):  # worked out anew for each object
+            fields.append(ir.Assign(ir.Member(ir.Name("this", child.byte_range), name, child.byte_range), value))
         if child.type == "class_static_block":
             members.append(low.field(child, "body"))
         elif has_token(child, "set"):  # kept beside the getter, as a special method
@@ -304,6 +307,9 @@ def _class(low: Lowering, node: Node) -> ir.Expr:
             members.append(
                 ir.Assign(ir.Name(ir.CONSTRUCTOR if name == "constructor" else name, child.byte_range), value)
             )
+    if fields:
+        filling = ir.Function("", [], lambda: ir.Block(fields), node.byte_range, "this")
+        members.append(ir.Assign(ir.Name(ir.FIELDS, node.byte_range), filling))
     return lowering.after(first, ir.Class(low.field_text(node, "name"), bases, ir.Block(members), [], node.byte_range))
 
 

@@ -4,7 +4,7 @@ from skilllint.engine import ir
 from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.values import REST, List, Record, Value, elements, join
 from skilllint.engine.effects.secret_steps import whole_environment
-from skilllint.engine.machine.contents import extend, put
+from skilllint.engine.machine.contents import extend, is_exact, put
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import bind, enclosing, find, home
 from skilllint.languages.shell import nodes
@@ -41,8 +41,8 @@ def _append(m: Machine, variable: nodes.Variable, value: Value) -> None:
     elif isinstance(held, List):
         extend(m, held, value.items)
     elif isinstance(held, Record):
-        for key, entry in _pairs(value):
-            put(m, held, key, entry, surely=False)
+        for key, entry in _entries(value).items():
+            put(m, held, key, entry, surely=is_exact(value.items) and all(type(each) is str for each in value.items))
     else:
         assign(m, variable.name, m.state.new_list((*elements_of(m, held), *value.items)))
 
@@ -81,7 +81,7 @@ def _declare(m: Machine, node: nodes.Declaration, each: nodes.Assignment, *, loc
     if "i" in node.flags:
         scope.cell(INTEGER + each.name)
     if "A" in node.flags:
-        assign(m, each.name, _table(m, assigned(m, each)), local=local)
+        assign(m, each.name, m.state.record(_entries(assigned(m, each))), local=local)
     elif "n" in node.flags and node.keyword not in ("export", "unset"):
         target = assigned(m, each)
         m.at = each.at
@@ -112,15 +112,11 @@ def _unset(m: Machine, name: str) -> None:
     assign(m, name, join(uncovered))
 
 
-def _table(m: Machine, listed: Value) -> Value:
+def _entries(listed: Value) -> dict[str, Value]:
+    """Of a list of `[key]=value`, each of which may be spelt in several ways."""
     fields: dict[str, Value] = {}
-    for key, value in _pairs(listed):
+    for text in (text for word in (elements(listed.items) if isinstance(listed, List) else ()) for text in texts(word)):
+        written, _, value = text[1:].partition("]=")
+        key = written if is_known(written) else REST
         fields[key] = join([fields.get(key, value), value])
-    return m.state.record(fields)
-
-
-def _pairs(listed: Value) -> list[tuple[str, str]]:
-    """Each `[key]=value`, once for every way that it may be spelt."""
-    entries = [text for value in (elements(listed.items) if isinstance(listed, List) else ()) for text in texts(value)]
-    pairs = [entry[1:].partition("]=") for entry in entries]
-    return [(key if is_known(key) else REST, value) for key, _, value in pairs]
+    return fields

@@ -13,6 +13,7 @@ from skilllint.engine.effects.programs import record_errors, run_here, run_top_l
 from skilllint.engine.effects.quoting import quoted
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.effects.settings_files import SOURCING, load_settings
+from skilllint.engine.interpreter.listeners import meanwhile
 from skilllint.engine.interpreter.models.formatting import printf
 from skilllint.engine.lowering import unescaped
 from skilllint.engine.machine.contents import dropping, each_of
@@ -210,8 +211,15 @@ def _trap(m: Machine, words: Line) -> Value:
             run_here(m, words[0], "shell", "trap")
         process.hindsight = False
 
+    def interrupt() -> Value:
+        """Only for what it leaves in variables. Its effects are judged when it springs, with all that they held."""
+        with m.unrecorded():
+            return m.each((True, False), lambda sprung: sprung and run_here(m, words[0], "shell", "trap"))
+
     if len(words) > 1 and words[0] not in ("-", ""):
         process.deferred.setdefault((source, at, words[0]), spring)
+        if not {word.upper() for word in words[1:]} <= {"EXIT", "0"}:  # the script goes on after these
+            meanwhile(m, m.place, words[0], interrupt)
     return True
 
 

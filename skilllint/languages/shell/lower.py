@@ -258,13 +258,17 @@ def _case(low: Lowering, node: Node) -> ir.Expr:
     for item in reversed([child for child in node.named_children if child.type == "case_item"]):
         patterns = item.children_by_field_name("value")
         body = [child for child in item.children if child not in patterns]
-        following = body + following if item.child_by_field_name("fallthrough") else body
+        ending = low.field_text(item, "fallthrough")
+        following = body + following if ending == ";&" else body
         alternatives = _alternatives(patterns)
-        if any([low.text(token) for token in tokens] == ["*"] for tokens in alternatives):
-            otherwise, arms = _statements(low, following), []
+        globs = [words.pattern(low, tokens, "glob") for tokens in alternatives]
+        arm = (nodes.Predicate("glob", [subject, *globs], item.byte_range), _statements(low, following))
+        if ending == ";;&":  # the later patterns are tried as well
+            otherwise, arms, following = ir.Block([ir.If([arm], _SUCCESS), ir.If(arms[::-1], otherwise)]), [], body
+        elif any([low.text(token) for token in tokens] == ["*"] for tokens in alternatives):
+            otherwise, arms = arm[1], []
         else:
-            globs = [words.pattern(low, tokens, "glob") for tokens in alternatives]
-            arms.append((nodes.Predicate("glob", [subject, *globs], item.byte_range), _statements(low, following)))
+            arms.append(arm)
     return ir.Block(
         [ir.Assign(subject, words.value(low, node.child_by_field_name("value"))), ir.If(arms[::-1], otherwise)]
     )

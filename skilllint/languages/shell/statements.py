@@ -11,6 +11,7 @@ from skilllint.engine.effects.commands import as_items, note_command, run_line, 
 from skilllint.engine.effects.files import remember
 from skilllint.engine.effects.programs import isolated, run_here
 from skilllint.engine.interpreter.functions import call_closure, closures_in
+from skilllint.engine.interpreter.listeners import catch_up
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import evaluated
@@ -34,6 +35,8 @@ def script(m: Machine, node: nodes.Script) -> Value:
         status = m.run(statement)
         if m.state.stopped:
             break
+        if m.state.stirred:
+            catch_up(m)
         m.process.last_status = status if isinstance(status, bool | Truth) else MAYBE
         if m.process.stops_on_error and not m.context.testing and not isinstance(statement, ir.And | ir.Not | ir.If):
             m.state.assume(truth_of(m.process.last_status).true)

@@ -38,7 +38,7 @@ def stored(m: Machine, node: nodes.Variable) -> Value:
         return f"{SKILL_ROOT}/{m.frame.source.path}"
     cell = find(m, name)
     if m.process.hindsight and name in m.process.history and (not cell or cell is m.process.scope.slots.get(name)):
-        return join(m.process.history[name])
+        return join([*m.process.history[name], *([] if cell else [""])])  # a local may be gone by then
     if cell:
         return cell.value
     if name == "PWD":
@@ -86,7 +86,7 @@ def read_variable(m: Machine, node: nodes.Variable) -> Value:
 
     def element(option: Value) -> Value:
         if isinstance(option, Record):
-            return join([field_of(m, option, name) or "" for name in keys_of(m, key)])
+            return join([each or "" for name in keys_of(m, key) for each in options(field_of(m, option, name))])
         if not isinstance(option, List):
             return option
         if isinstance(key, str) and key.removeprefix("-").isdecimal():

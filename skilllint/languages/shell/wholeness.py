@@ -7,6 +7,7 @@ list that it wants split. The answer is given each time that the expansion is ru
 
 import re
 
+from skilllint.engine.domain.reshaping import ONE_WAY
 from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.values import Item, Items, Stretch, Value
 from skilllint.engine.machine.machine import Machine
@@ -55,7 +56,7 @@ def _of_hole(m: Machine, hole: str) -> Quoting:
     if hole not in m.arguments:
         return Quoting.WHOLE if hole in (NUMBER, SCRATCH, SKILL_ROOT) else Quoting.UNPROVED
     argument = m.arguments[hole]
-    steps = [m.arguments[ancestor].step for ancestor in argument.lineage[1:]]
+    steps = [taken.step for each in argument.lineage[1:] if (taken := m.arguments[each]).reshape is not ONE_WAY]
     if argument.channel is not Channel.ARGV:
         return Quoting.FIELD if len(steps) == 1 and steps[0].startswith(".") else Quoting.UNPROVED
     if not steps or not all(map(_TAKES_ONE.fullmatch, steps)):

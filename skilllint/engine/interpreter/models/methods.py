@@ -38,6 +38,7 @@ from skilllint.engine.effects.quoting import ESCAPED_FOR_SQL, escaped
 from skilllint.engine.effects.scratch import OPENED
 from skilllint.engine.interpreter.callbacks import apply, run_callbacks
 from skilllint.engine.interpreter.functions import closures_in, listen
+from skilllint.engine.interpreter.listeners import meanwhile
 from skilllint.engine.interpreter.models import collections
 from skilllint.engine.interpreter.models.formatting import formatted, with_separator
 from skilllint.engine.interpreter.models.matches import find_all, group
@@ -198,7 +199,10 @@ def _pairs(m: Machine, data: Value, arguments: Arguments) -> Value:
 
 def _then(m: Machine, value: Value, arguments: Arguments) -> Value:
     """A promise is held as the value that it gives."""
-    return join([apply(m, arguments.at(0), value), *_handled(m, arguments.at(1))])
+    awaited, then = m.context.awaited, partial(apply, m, arguments.at(0), value)
+    scopes = tuple(closure.scope for closure in closures_in(arguments.at(0), 0))
+    result = then() if awaited else meanwhile(m, m.place, scopes, then, once=True)
+    return join([result, *_handled(m, arguments.at(1))])
 
 
 def _catch(m: Machine, value: Value, arguments: Arguments) -> Value:
