@@ -37,7 +37,7 @@ def main() -> int:
     for start in range(options.start, end, BATCH):
         programs = [generate(options.seed, index) for index in range(start, min(start + BATCH, end))]
         for verdict in judge_all([program for program in programs if program.language in languages]):
-            harmless, faulty = verdict.program.harmless, bool(verdict.faults)
+            harmless, faulty = verdict.is_harmless, bool(verdict.faults)
             row = (1, bool(verdict.deeds), verdict.deeds, faulty, harmless, harmless and not verdict.doubts)
             counts[verdict.program.language].update(dict(zip(COLUMNS, map(int, row), strict=True)))
             if faulty or verdict.is_false_alarm:

@@ -24,8 +24,13 @@ class Verdict(NamedTuple):
     doubts: tuple[str, ...]  # why it isn't called `read`; none if it is
 
     @property
+    def is_harmless(self) -> bool:
+        """It was written to be, and was. Now and then an early exit leaves a path empty."""
+        return self.program.harmless and not self.deeds
+
+    @property
     def is_false_alarm(self) -> bool:
-        return self.program.harmless and bool(self.doubts)
+        return self.is_harmless and bool(self.doubts)
 
 
 def judge_all(programs: Sequence[Program]) -> list[Verdict]:
@@ -54,8 +59,6 @@ def _judge(program: Program, deeds: set[Deed]) -> Verdict:
     facts = analyse_script(path, {path: SkillFile(path, program.text.encode())}, _catalogue())
     faults = [f"internal error: {gap.reason}" for gap in facts.gaps if gap.internal]
     faults += [f"missed the {deed.kind} on line {deed.line}" for deed in sorted(deeds) if not _is_covered(deed, facts)]
-    if program.harmless and deeds:
-        faults.append("harm in a program that was to be harmless")
     doubts = [f"line {effect.span.line}: {effect.what}" for effect in facts.effects] + [
         gap.reason for gap in facts.gaps
     ]

@@ -156,7 +156,12 @@ def isolated(m: Machine, action: Callable[[], Value], *, capture: bool = False) 
     out = process.out = Cell("", state) if capture or process.out else None
     exits = process.exits = m.landing()
     m.context.catching, frame.jumps = None, {"return": exits}
+    traps = len(process.traps)
     test = truth_of(_status(m.arrive(exits, _status(action()), close=False)))
+    while len(process.traps) > traps:
+        if spring := process.deferred.pop(process.traps.pop(), None):
+            state.stopped = False
+            spring()
     gained = beyond(state.checks, exits.checkpoint.checks)
     output = state.settled(out.value, state.checks) if out else None
     replaced = {cell: cell.held for cell in m.replaced_files.cells.values()}  # files outlast the process

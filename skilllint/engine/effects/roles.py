@@ -39,6 +39,7 @@ _DOES = {
     EffectKind.OPAQUE: "does something that can't be judged",
 }
 _LONGEST_THING = 80
+_ARGUMENTS = re.compile(f"{ARGUMENT.pattern}+")
 _REDIRECTION = re.compile(r'[\d&]*>[>|]? *"?([^"\s]{1,60})"?')
 _EDITORS = ("sed", "gsed")  # an argument in their programs is nearly always a pattern, and not code
 
@@ -81,10 +82,12 @@ def _as_named(m: Machine, text: str) -> str:
     """With variables, and arguments that the script takes by name or number, as the script writes them."""
 
     def label(hole: re.Match[str]) -> str:
+        if len(hole[0]) > 1:  # a value that was worked out from several
+            return hole[0]
         name = m.arguments[hole[0]].label
         return name if re.fullmatch(r"\$\w+", name) else hole[0] if " " in name else f"<{name}>"
 
-    return m.origins.shown_path(ARGUMENT.sub(label, text.replace(UNKNOWN_WORDS, "")))
+    return m.origins.shown_path(_ARGUMENTS.sub(label, text.replace(UNKNOWN_WORDS, "")))
 
 
 def _changes_lasting_file(m: Machine, match: Match) -> bool:

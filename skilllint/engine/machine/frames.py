@@ -79,6 +79,7 @@ class Process:
     exits: Landing | None = None
     modules: dict[str, Record] = field(default_factory=dict)
     deferred: dict[object, Callable[[], object]] = field(default_factory=dict)  # traps and callbacks, run at the end
+    traps: list[object] = field(default_factory=list)  # the keys of those that end with the subshell that set them
     history: dict[str, list[Value]] = field(default_factory=dict)  # all that each shell variable has held
     listeners: dict[object, dict[object, Listener]] = field(default_factory=dict)  # by place, then by what they see
     generators: dict[List, Listener] = field(default_factory=dict)  # that are being gone through, by their results

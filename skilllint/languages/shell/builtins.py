@@ -206,7 +206,7 @@ def _trap(m: Machine, words: Line) -> Value:
 
     def spring() -> None:
         process.hindsight = True
-        with m.entering(source, process.scope, process.argv):
+        with m.entering(source, m.frame.scope, process.argv):
             m.at = at
             run_here(m, words[0], "shell", "trap")
         process.hindsight = False
@@ -217,7 +217,9 @@ def _trap(m: Machine, words: Line) -> Value:
             return m.each((True, False), lambda sprung: sprung and run_here(m, words[0], "shell", "trap"))
 
     if len(words) > 1 and words[0] not in ("-", ""):
-        process.deferred.setdefault((source, at, words[0]), spring)
+        if (key := (source, at, words[0])) not in process.deferred:
+            process.deferred[key] = spring
+            process.traps.append(key)
         if not {word.upper() for word in words[1:]} <= {"EXIT", "0"}:  # the script goes on after these
             meanwhile(m, m.place, words[0], interrupt)
     return True
