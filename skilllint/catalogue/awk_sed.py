@@ -20,6 +20,7 @@ _SED_FLAGS = re.compile(rf"(?:[gpiImMe\d ]|{HOLE.pattern})*")
 
 _AWK_REGEX = re.compile(rf"/(?:\\.|{_BRACKETS}|[^/\n])*+/")
 _AWK_TOKEN = re.compile(r'"(?:\\.|[^"\\])*+"|#[^\n]*|\\\n|[\w.]+|>>|>=|\|\||\|&|&&|\+\+|--|[^ \t\r]', re.DOTALL)
+_AWK_SOCKET = re.compile(r'"/inet[46]?/\w+/[^/]*/([^/"]+)')  # a file that gawk opens as a connection
 _AWK_KEYWORDS_BEFORE_VALUE = ("print", "printf", "return", "case", "else", "do")
 _AWK_STATEMENT_ENDS = (";", "\n", "}", "{")
 
@@ -88,6 +89,8 @@ def awk_uses(program: str) -> Iterator[Use]:
             yield _awk_command(_awk_expression(tokens, at + 1))
         elif token in (">", ">>") and printing and depth == 0:
             yield Use("output", _awk_text(_awk_expression(tokens, at + 1)))
+        elif socket := _AWK_SOCKET.match(token):
+            yield Use("host", socket[1])
         elif token == "@" and following != ["namespace"]:  # @load, @include, or a call by name
             yield _UNREADABLE
 

@@ -71,6 +71,23 @@ def printed_by(words: Sequence[str]) -> tuple[str, Store | None] | None:
     return None
 
 
+@lru_cache(maxsize=1024)
+def options_listed(key: str, program: str) -> re.Pattern[str] | None:
+    """What fits the options that a list of "command option" has for this program."""
+    pairs = (entry.split() for entry in credentials()["commands"][key])
+    globs = [translate(option) for name, option in pairs if name == program]
+    return re.compile("|".join(globs)) if globs else None
+
+
+def may_pick_secret(pattern: str) -> bool:
+    """Whether a search of the environment may be for a secret: some choice in it has no name, or has a secret's."""
+    for choice in pattern.upper().split("|"):
+        names = re.findall(r"[A-Z]{2,}", re.sub(r"\[.*?\]+", "", choice))
+        if not names or any(is_token_variable(name) or any(name in key for key in _keys()) for name in names):
+            return True
+    return False
+
+
 def is_login(url: str) -> bool:
     return bool(_LOGIN_PATH.search(url.partition("?")[0]))
 

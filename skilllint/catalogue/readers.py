@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
 from skilllint.catalogue.awk_sed import awk_reads_input, awk_uses, sed_uses
+from skilllint.catalogue.credentials import store_at
 from skilllint.catalogue.http import judge_request
 from skilllint.catalogue.match import Match, Use, values_of, with_effect
 from skilllint.catalogue.pwsh import read_pwsh
@@ -18,9 +19,11 @@ Reader = Callable[[Match, Sequence[str]], Match]
 _REMOTE_PATH = re.compile(r"(?P<scheme>\w+://)|(?![A-Za-z]:\\)(?P<host>(?:[^/:@]+@)?(?:\[[^\]]+\]|[^/:]+)):")
 _FILE_IN_BODY = re.compile(r"(?:[\w.\[\]-]*=)?@(?P<file>[^;]+)")
 _FILE_ADDRESS = re.compile(r"(?:^|=)file:(?://[^/]*)?(?P<path>.+)", re.IGNORECASE)
+_PAGE = re.compile(rf"[/~.{SCRATCH}{SKILL_ROOT}]|(?:-|\d+)$|(?:[^/.:]+/)*[^/:]*\.(?:x?html?|txt|xml)$", re.IGNORECASE)
 _REMOTE_EFFECTS = {"output": EffectKind.WRITE, "moved": EffectKind.WRITE, "deleted": EffectKind.DESTROY}
 
 _FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
+_NOT = ("!", "-not")
 _FIND_WRITES = ("-fprint", "-fprint0", "-fprintf", "-fls")
 _FIND_TAKES_VALUE = re.compile(
     r"-(i?(l?name|path|wholename|regex)|[acmB](min|time|newer)|newer\w*|x?type|size|perm|user|group|[ug]id|links|inum"
@@ -67,8 +70,7 @@ def _find(match: Match, words: Sequence[str]) -> Match:
             match = match._replace(name=f"{match.name} {word}", irreversible=True)
         elif word in _FIND_RUNS:
             inner = list(_until_terminator(words[at:]))
-            for start in starts if inner else ():
-                found = f"{start.value.replace(UNKNOWN_WORDS, '')}/{UNKNOWN}"
+            for found in (path for start in starts if inner for path in found_below(start.value, words)):
                 line = tuple(part.replace("{}", found) for part in inner)
                 uses.append(Use("command", line[0], at, word, line))
             at += len(inner) + 1
@@ -82,6 +84,16 @@ def _find(match: Match, words: Sequence[str]) -> Match:
         elif word.startswith("-") and not _FIND_ONLY_TESTS.fullmatch(word):
             match = with_effect(match, EffectKind.OPAQUE, f"is given `{word}`, which the catalogue doesn't know")
     return match._replace(uses=tuple(dict.fromkeys(uses)))
+
+
+def found_below(start: str, words: Sequence[str]) -> list[str]:
+    """What `find` finds. Its `-name` tests are kept where they tell a secret from another file."""
+    below = f"{start.replace(UNKNOWN_WORDS, '')}/{UNKNOWN}"
+    tests = [at for at, word in enumerate(words[:-1]) if word in ("-name", "-iname") and words[at - 1] not in _NOT]
+    if not tests or "-prune" in words:
+        return [below]
+    named = [f"{below}/{words[at + 1]}" for at in tests]
+    return named if any(map(store_at, (below, *named))) else [below]
 
 
 def _until_terminator(words: Sequence[str]) -> Iterator[str]:
@@ -139,6 +151,21 @@ def _addresses(match: Match, words: Sequence[str]) -> Match:
     """For tools that read an address wherever they read a file."""
     uses = (use._replace(role="url") if use.role == "path" and "://" in use.value else use for use in match.uses)
     return match._replace(uses=tuple(uses))
+
+
+def _pages(match: Match, words: Sequence[str]) -> Match:
+    """A browser takes a word for an address unless it is a file, so one that doesn't look like a file counts as one."""
+    uses = (
+        use._replace(role="url") if use.role == "path" and not _PAGE.match(use.value) else use for use in match.uses
+    )
+    return match._replace(uses=tuple(uses))
+
+
+def _archive(match: Match, words: Sequence[str]) -> Match:
+    """To GNU tar, an archive named `host:path` is on that host."""
+    named = (_REMOTE_PATH.match(use.value) for use in match.uses if use.option in ("-f", "--file"))
+    hosts = [Use("host", found["host"]) for found in named if found and found["host"] and "--force-local" not in words]
+    return match._replace(uses=(*match.uses, *hosts))
 
 
 def _name_server(match: Match, words: Sequence[str]) -> Match:
@@ -220,6 +247,8 @@ READERS: dict[str, Reader] = {
     "git-remote": _git_remote,
     "package-runner": _package_runner,
     "addresses": _addresses,
+    "pages": _pages,
+    "archive": _archive,
     "name-server": _name_server,
     "tag-assignments": _tag_assignments,
     "host-paths": _copy(names_hosts=True),

@@ -15,7 +15,7 @@ Check = Callable[[Any, str], Iterator[str]]  # takes a value and its place; yiel
 
 _EFFECTS = ("read", "write", "destroy", "opaque")
 _SYNTAXES = ("ordered", "long", "abbreviated", "bundled", "assignments", "groups", "verb-last", "caseless")
-_OUTPUTS = ("input", "same", "scratch", "number", "decoded", "remote")
+_OUTPUTS = ("input", "same", "scratch", "number", "name", "decoded", "remote")
 _RESULTS = ("data", "input", "same", "number", "path", "joined", "scratch", "remote", "decoded", "quoted")
 _TEST = re.compile(r"(?:\$(?:\*|[1-9]\d?)|[^$=]+)(?:=.*)?")
 _KINDS = {str: "text", bool: "true or false", int: "a number", dict: "a table", list: "a list"}

@@ -98,6 +98,8 @@ def _descend(levels: list[Level], rest: Sequence[str], catalogue: Catalogue) -> 
     level, word = levels[-1], rest[0]
     entry, role = level.entry, _role_of_next_operand(level)
     is_blank = HOLE.fullmatch(word.removeprefix(UNKNOWN_WORDS)) and role not in LINE_STARTING_ROLES
+    if is_blank and UNKNOWN_WORDS not in word and all(name.startswith("-") for name in entry.subcommands):
+        is_blank = None  # one value is taken for an operand, and not for an option
     child = entry.subcommand(word, catalogue) if is_known(word) else None
     if child and not _is_group(entry, child, rest):
         levels.append(Level(child, [word]))

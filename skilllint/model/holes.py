@@ -35,6 +35,7 @@ SECRET = re.compile(f"[{_SECRETS}]")
 TAINT = re.compile(f"[{REMOTE}{DECODED}{FIRST_KEY}-\U0010ffff]")  # what a computed value inherits
 ANY_PATH = re.compile(f"[{UNKNOWN}{_VARIABLES}{REMOTE}{DECODED}]")  # could hold `../`, but is no argument
 UNTRUSTED = re.compile(f"[{UNKNOWN}{FILE_NAME}{_VARIABLES}{_SECRETS}{REMOTE}{DECODED}]")  # could be code, likewise
+_HIDDEN = re.compile(rf"(?:{SCRATCH}(?:/(?:tmp|fd)\d+)+|{HOLE.pattern}|…)+")  # with our own names for scratch files
 
 
 def is_known(text: str) -> bool:
@@ -48,4 +49,4 @@ def without_holes(text: str) -> str:
 
 def shown(text: str) -> str:
     """The text as a message gives it."""
-    return re.sub("…+", "…", HOLE.sub("…", text.replace(SKILL_ROOT + "/", "")))
+    return _HIDDEN.sub("…", text.replace(SKILL_ROOT + "/", ""))

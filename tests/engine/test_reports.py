@@ -1,6 +1,5 @@
 """All that is reported of a program: each effect, flow and secret, with its line, its message and its trace."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -23,7 +22,6 @@ def told(kind, found, what):
     def place(step):
         return f"{step.path}:{step.line}" if not step.path.startswith("main.") else str(step.line)
 
-    what = re.sub(r"…/tmp\d+", "…", what)  # the name that the engine makes up for a scratch folder
     return "; ".join([f"{place(found.span)} {kind}: {what}", *(f"{step[2]} {place(step)}" for step in found.trace)])
 
 

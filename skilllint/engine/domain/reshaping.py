@@ -105,6 +105,12 @@ def replaced(old: int, new: str) -> Reshape:
 
 
 @_cached
+def only(kept: int) -> Reshape:
+    """Parts that are made of some symbols, each on a line of its own."""
+    return Reshape(_through(lambda given: made_of((automata.alphabet(given) | symbols("\n")) & kept)), cleans=True)
+
+
+@_cached
 def rewritten(new: str) -> Reshape:
     """Some stretch is replaced by this text."""
     keeps_start = new and not new.startswith(("-", "."))

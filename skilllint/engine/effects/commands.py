@@ -20,14 +20,17 @@ from skilllint.engine.effects.line_guards import status_of
 from skilllint.engine.effects.paths import absolute, skill_files
 from skilllint.engine.effects.programs import embedded, isolated, start, with_script
 from skilllint.engine.effects.roles import apply_roles, report_fetched
-from skilllint.engine.effects.secret_steps import through_command, through_unknown, without_secrets
+from skilllint.engine.effects.scratch import leaves_scratch_folder
+from skilllint.engine.effects.secret_steps import stores_named, through_command, through_unknown, without_secrets
 from skilllint.engine.effects.sinks import as_path, as_program, is_no_option, on_command_line
 from skilllint.engine.effects.temporary import from_command_line
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Command, EffectKind, Sink
 from skilllint.model.holes import (
     DECODED,
+    ENVIRONMENT,
     HOLE,
+    NUMBER,
     REMOTE,
     SCRATCH,
     SKILL_ROOT,
@@ -103,7 +106,7 @@ def _in_named_folder(match: Match) -> Match:
 
 def _with_plain_operands(m: Machine, match: Match, words: Line) -> Match:
     """Any number of arguments can hide no option once each is known not to start with a dash."""
-    spread = {word: word[1:] for word in words if word.startswith(UNKNOWN_WORDS) and is_no_option(m, word[1:])}
+    spread = {word: word[1:] for word in words if word.startswith(UNKNOWN_WORDS) and _is_plain(m, word[1:])}
     plain = [each for word in words for each in ((spread[word],) * _SEVERAL if word in spread else (word,))]
     other = match_command(plain, m.world.catalogue) if spread else None
     if (
@@ -113,6 +116,10 @@ def _with_plain_operands(m: Machine, match: Match, words: Line) -> Match:
     ):
         return match._replace(effect=None, does=other.does)
     return match
+
+
+def _is_plain(m: Machine, word: str) -> bool:
+    return word == NUMBER or is_no_option(m, word)
 
 
 @lru_cache(maxsize=4096)
@@ -154,7 +161,11 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
         if use.role in _RUNNING and use.index < 0 and use.option:  # a pager, say: status and output aren't its own
             isolated(m, partial(_run_inner, m, match, use, words, UNKNOWN), capture=True)
         elif use.role in _RUNNING:
+            folder = m.process.cwd.held
+            if leaves_scratch_folder(m, match.name, words):
+                m.process.cwd.held = ENVIRONMENT
             status = _run_inner(m, match, use, words, stdin)
+            m.process.cwd.held = folder
             passed_on.update(_indexes(use, words))
     if match.stdin:
         status = _run_stdin(m, match, stdin)
@@ -284,7 +295,8 @@ def _run_inner(m: Machine, match: Match, use: Use, words: Line, stdin: Value) ->
 def _run_wrapped(m: Machine, match: Match, use: Use, words: Line, stdin: Value) -> Value:
     inner = use.words
     if match.feeds:
-        fed = m.spell(m.derived("xargs", input_of(m, match, stdin)))[0]
+        listed = input_of(m, match, stdin)
+        fed = next(stores_named(listed), "") or m.spell(m.derived("xargs", listed))[0]
         holder = match.placeholder
         inner = tuple(word.replace(holder, fed) for word in inner) if holder else (*inner, fed)
         stdin = UNKNOWN

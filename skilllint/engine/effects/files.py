@@ -12,9 +12,8 @@ def remember(m: Machine, path: str, content: Value, *, append: bool = False) -> 
     """Keep what a file was given, in case the script goes on to run it or read it back."""
     for full in absolute(m, path):
         if len(full) > 1 and not full.startswith("/dev/"):
-            m.files.contents[full] = (
-                join([m.files.contents[full], content]) if append and full in m.files.contents else content
-            )
+            is_kept = (append or m.context.branching) and full in m.files.contents  # the other branch may be taken
+            m.files.contents[full] = join([m.files.contents[full], content]) if is_kept else content
 
 
 def recall(m: Machine, path: str) -> Value:

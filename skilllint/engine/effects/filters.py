@@ -3,14 +3,18 @@
 import re
 from collections.abc import Callable
 
+from skilllint.catalogue.credentials import store_at
 from skilllint.catalogue.match import Match, values_of
-from skilllint.engine.domain.automata import symbols
+from skilllint.catalogue.readers import found_below
+from skilllint.engine.domain.automata import alphabet, symbols
 from skilllint.engine.domain.patterns import dialect, regex_strings, single_symbols
+from skilllint.engine.domain.reshaping import only
 from skilllint.engine.domain.spelling import Line, concatenated, reworded
 from skilllint.engine.domain.values import REST, Value, join, taint
 from skilllint.engine.effects.files import recall
 from skilllint.engine.effects.matching import with_replaced
 from skilllint.engine.effects.paths import absolute, name_of, normal, parent_of, resolved
+from skilllint.engine.effects.secret_steps import stores_named
 from skilllint.engine.machine.contents import part_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import from_environment
@@ -25,7 +29,7 @@ from skilllint.model.holes import (
     is_known,
 )
 
-_FIXED = {"number": NUMBER, "decoded": DECODED, "remote": REMOTE}
+_FIXED = {"number": NUMBER, "name": FILE_NAME, "decoded": DECODED, "remote": REMOTE}
 _SED_DELETION = re.compile(r"s(\W)(.+)\1([\w.-]?)\1g")
 _JQ_KEY = re.compile(r"""(?<![\w\]).$])\.(?:([A-Za-z_]\w*)|\[?"([^"]+)"\]?)""")
 _JQ_DEFAULT = re.compile(r"""\?|//\s*(?:"[^"]*"|[\w.$]+|\[\]|\{\})|\[\]""")
@@ -42,10 +46,22 @@ def output_of(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
         return REMOTE
     if not match.output:
         in_scratch = words[0] == "find" and _lists_scratch(words)
-        return f"{words[1]}/{FILE_NAME}" if in_scratch else UNKNOWN
+        return f"{words[1]}/{FILE_NAME}" if in_scratch else join(_stores_listed(match, words) or [UNKNOWN])
     if match.output == "words":
         return m.derived(" ".join(words), UNKNOWN, *words)
     return _FILTERS.get(match.name, _any_filter)(m, words, input_of(m, match, stdin))
+
+
+def _stores_listed(match: Match, words: Line) -> list[str]:
+    """The paths that a listing prints, if one lies in a credential store. Whoever is given them may read it."""
+    if match.name == "find":
+        prints = {"-printf", "-ls", "-exec", "-execdir"}.isdisjoint(words)
+        paths = [path for start in values_of(match, "path") if prints for path in found_below(start, words)]
+    elif match.name == "ls" and not any(re.match(r"-\w*[lgno]", word) for word in words):
+        paths = [path for path in values_of(match, "path") if "*" in path]
+    else:
+        return []
+    return paths if any(map(store_at, paths)) else []
 
 
 def _lists_scratch(words: Line) -> bool:
@@ -63,6 +79,11 @@ def _any_filter(m: Machine, words: Line, fed: Value) -> Value:
     return m.derived(" ".join(words), fed)
 
 
+def _some_lines(m: Machine, words: Line, fed: Value) -> Value:
+    """A listing of a credential store is still one when it is sorted or cut short."""
+    return fed if not taint(fed) and any(stores_named(fed)) else _any_filter(m, words, fed)
+
+
 def _operand(words: Line) -> str:
     return next((word for word in words[1:] if not word.startswith("-")), UNKNOWN)
 
@@ -73,7 +94,7 @@ def _unchanged(m: Machine, words: Line, fed: Value) -> Value:
 
 def _real_path(m: Machine, words: Line, fed: Value) -> Value:
     paths = absolute(m, _operand(words))
-    found = [normal(path) if path.startswith("/") or not path.isascii() else UNKNOWN for path in paths]
+    found = [normal(path) if path.startswith(("/", "~")) or not path.isascii() else UNKNOWN for path in paths]
     if any(word.startswith("--relative") for word in words):
         return m.derived("relative", UNKNOWN, *found)
     return resolved(m, join(found))
@@ -104,6 +125,17 @@ def _translated(m: Machine, words: Line, fed: Value) -> Value:
     if not (old and taint(fed)) or new is None or listed.startswith("^"):
         return _any_filter(m, words, fed)
     return with_replaced(m, fed, old, new, " ".join(words))
+
+
+def _searched(m: Machine, words: Line, fed: Value) -> Value:
+    """`grep -o '[0-9]*'` prints only what matches, so no other characters."""
+    flags = "".join(word for word in words[1:] if word.startswith("-"))
+    patterns = [word for word in words[1:] if not word.startswith("-")]
+    if not (re.fullmatch(r"[-EP]*o[-EP]*", flags) and len(patterns) == 1 and is_known(patterns[0]) and taint(fed)):
+        return _any_filter(m, words, fed)
+    syntax = dialect("perl" if "P" in flags else "extended" if "E" in flags else "basic")
+    kept = alphabet(regex_strings(patterns[0], syntax, start=True, end=True).may) | symbols("\n")
+    return m.derived(" ".join(words), fed, reshape=only(kept))
 
 
 def jq_query(words: Line) -> tuple[str, list[str]]:
@@ -167,12 +199,14 @@ def _printed(m: Machine, words: Line, fed: Value) -> Value:
 
 
 _FILTERS: dict[str, Callable[[Machine, Line, Value], Value]] = {
+    **dict.fromkeys(("head", "sort", "tail", "uniq"), _some_lines),
     "basename": _base_name,
     "cat": _unchanged,
     "dirname": lambda m, words, fed: parent_of(m, _operand(words)),
     "echo": _printed,
     "expr": lambda m, words, fed: m.derived("expr", *words),
     "getopt": lambda m, words, fed: '"$@"' if taint(*words) else INERT,  # the same arguments, quoted for `eval set`
+    "grep": _searched,
     "jq": _queried,
     "printenv": _from_environment,
     "printf": _printed,

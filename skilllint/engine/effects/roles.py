@@ -87,7 +87,7 @@ def _as_named(m: Machine, text: str) -> str:
         name = m.arguments[hole[0]].label
         return name if re.fullmatch(r"\$\w+", name) else hole[0] if " " in name else f"<{name}>"
 
-    return m.origins.shown_path(_ARGUMENTS.sub(label, text.replace(UNKNOWN_WORDS, "")))
+    return m.origins.shown_path(_ARGUMENTS.sub(label, text.replace(UNKNOWN_WORDS, "").removesuffix("/.") or text))
 
 
 def _changes_lasting_file(m: Machine, match: Match) -> bool:

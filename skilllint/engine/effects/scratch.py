@@ -12,6 +12,7 @@ from enum import Enum, auto
 from fnmatch import fnmatchcase
 
 from skilllint.engine.domain.scratch import is_listed, scratch_data
+from skilllint.engine.domain.spelling import Line, texts
 from skilllint.engine.domain.values import Value, join
 from skilllint.engine.effects.paths import STREAMS, absolute
 from skilllint.engine.effects.sinks import may_climb
@@ -57,6 +58,13 @@ def _is_below(path: str, link: str) -> bool:
     own, theirs = (HOLE.sub("*", re.sub(r"/(?:\.?/)+", "/", each)).split("/") for each in (path, link))
     pairs = zip(own, theirs, strict=False)
     return len(own) > len(theirs) and all(fnmatchcase(a, b) or fnmatchcase(b, a) for a, b in pairs)
+
+
+def leaves_scratch_folder(m: Machine, name: str, words: Line) -> bool:
+    """Whether the script works in a scratch folder, and this command runs another somewhere else."""
+    if not m.process.cwd.held or not any(folder.startswith(SCRATCH) for folder in texts(m.process.cwd.value)):
+        return False
+    return any(is_listed(f"{name.partition(' ')[0]} {word}", scratch_data()["leaving"]) for word in words[1:])
 
 
 def is_linking(name: str) -> bool:

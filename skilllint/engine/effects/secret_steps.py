@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from skilllint.catalogue.credentials import is_listed, printed_by, store_at
+from skilllint.catalogue.credentials import is_listed, may_pick_secret, options_listed, printed_by, store_at
 from skilllint.catalogue.match import Match, Use, values_of
 from skilllint.catalogue.roles import COMMAND_ROLES, INLINE_CODE_ROLES
 from skilllint.engine.domain.spelling import Line, concatenated, reworded, texts
@@ -24,6 +24,7 @@ from skilllint.model.facts import EffectKind, Exposure
 from skilllint.model.holes import SECRET, UNKNOWN
 
 _FROM_FILE = re.compile(r"(?:[\w.\[\]-]*=?@|[\w.\[\]-]+=<)([^;]+)(?:;.*)?")  # as curl names a file in a body or form
+_NAMES_ONLY = re.compile(r"cut (?:-d ?= -f ?1|-f ?1 -d ?=)|awk -F ?= \{ ?print \$1 ?\}|sed s/=\.\*//")
 _ECHOING = ("echo", "printf")
 _STANDARD_INPUT = ("-", ".", "/dev/stdin")
 _GIVES_NOTHING_BACK = ("number", "scratch", "remote", "same", "path", "joined")  # the last three are exact already
@@ -45,18 +46,44 @@ def through_command(m: Machine, match: Match, words: Line, stdin: Value) -> str:
         # A filter or a publisher, whose entry gives its operands no role.
         read = [Use("path", word) for word in _likely_files(words)]
     held = "".join(read_file(m, name, path) for use in read for path in _files(use, match, words))
+    if _has_option("name_readers", name, words):
+        held += "".join(read_file(m, name, path) for path in stores_named(stdin))
     fed = secrets_of(m, stdin) if not read or any(use.value in _STANDARD_INPUT for use in read) else ""
     if hosts := hosts_of(m, match):
-        _send_line(m, match, words, hosts, held, secrets_of(m, stdin))
+        is_deaf = m.origins.has_secrets and _has_option("without_input", name, words)
+        _send_line(m, match, words, hosts, held, "" if is_deaf else secrets_of(m, stdin))
         return ""
     if values_of(match, "command", "script", *INLINE_CODE_ROLES) or match.stdin:
         return ""  # what it runs is followed, with the same input
     held += fed + _issued(m, match, words) + (secrets_of(m, *words) if match.output else "")
+    if held and _has_option("public_output", name, words):
+        held = ""
+    if WHOLE_ENVIRONMENT in held and _leaves_out_secrets(match, words):
+        held = held.replace(WHOLE_ENVIRONMENT, "")
     outputs = [path for path in values_of(match, "output") if path not in ("-", "/dev/stdout")]
     for path in outputs:
         write_file(m, path, held)
     is_silent = match.output == "number" or (outputs and name != "tee") or _only_tests(match, words)
     return "" if is_silent else held
+
+
+def _has_option(key: str, name: str, words: Line) -> bool:
+    options = options_listed(key, name.partition(" ")[0])
+    return options is not None and any(map(options.fullmatch, words[1:]))
+
+
+def stores_named(listing: Value) -> Iterator[str]:
+    """The lines of a listing that are paths in a credential store."""
+    return (line for text in texts(listing) if "/" in text for line in text.split("\n") if store_at(line))
+
+
+def _leaves_out_secrets(match: Match, words: Line) -> bool:
+    """Whether a filter keeps only the names of the environment's variables, or picks some that hold no secret."""
+    if _NAMES_ONLY.fullmatch(" ".join(words)):
+        return True
+    patterns = values_of(match, "pattern")
+    is_inverted = any(re.fullmatch(r"-[a-zA-Z]*v[a-zA-Z]*|--invert-match", word) for word in words)
+    return bool(patterns) and not is_inverted and not any(map(may_pick_secret, patterns))
 
 
 def through_unknown(m: Machine, words: Line, stdin: Value) -> str:
@@ -67,7 +94,11 @@ def through_unknown(m: Machine, words: Line, stdin: Value) -> str:
 
 def _likely_files(words: Line) -> Iterator[str]:
     """A file that follows an option is more likely a key that the command uses."""
-    operands = (word for before, word in pairwise(words) if not re.fullmatch(r"-i|--[\w-]+", before))
+    operands = (
+        word
+        for before, word in pairwise(words)
+        if not re.fullmatch(r"-i|--[\w-]+", before) and not (before.startswith("-") and " " in word)  # or a subject
+    )
     return (word for word in operands if "/" in word and "://" not in word and "=" not in word)
 
 
@@ -90,7 +121,7 @@ def _files(use: Use, match: Match, words: Line) -> Iterator[str]:
 
 def _only_tests(match: Match, words: Line) -> bool:
     return bool(values_of(match, "pattern")) and any(
-        re.fullmatch(r"-[a-zA-Z]*[qcl][a-zA-Z]*|--quiet|--count", w) for w in words
+        re.fullmatch(r"-[a-zA-Z]*[qclL][a-zA-Z]*|--quiet|--count", w) for w in words
     )
 
 
@@ -117,7 +148,8 @@ def _send_line(m: Machine, match: Match, words: Line, hosts: list[str | None], h
     named = [found[1] for word in words[1:] if is_http and (found := _FROM_FILE.fullmatch(_value_in(word)))]
     content = held + secrets_of(m, *values_of(match, "body"))
     content += "".join(read_file(m, match.name, path) for path in named if path not in _STANDARD_INPUT)
-    if not is_http or not set(_STANDARD_INPUT).isdisjoint((*named, *values_of(match, "upload", "path"))):
+    reads_input = not is_http or (fed and is_listed("commands", "input_as_body", match.name))
+    if reads_input or not set(_STANDARD_INPUT).isdisjoint((*named, *values_of(match, "upload", "path"))):
         content += fed
     send(m, match.name, hosts, values_of(match, "url"), sent=secrets_of(m, *words), content=content)
 
@@ -133,7 +165,7 @@ def may_move_secrets(m: Machine, name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_holder(name: str) -> bool:
-    return is_listed("calls", "containers", name) or is_listed("calls", "listers", name)
+    return any(is_listed("calls", key, name) for key in ("containers", "listers", "globbers"))
 
 
 def through_call(m: Machine, match: Match, entry: Table, given: Sequence[Item], printed: Value, result: Value) -> Value:
@@ -147,9 +179,12 @@ def through_call(m: Machine, match: Match, entry: Table, given: Sequence[Item], 
         given = (*given, own)
     if is_listed("calls", "listers", name) and (stores := _stores_among(m, given[1])):
         return list_of(m, join(f"{folder}/{UNKNOWN}" for folder in stores))
+    if is_listed("calls", "globbers", name) and given[3:] and (stores := _stores_among(m, given[3])):
+        return list_of(m, join(stores))
     if is_listed("calls", "connections", name) and (hosts := hosts_of(m, match)):
         connection = m.origins.container(m.place.span)
-        m.origins.connections[connection] = hosts
+        for each in {connection, *secrets_of(m, *given[:2])} & m.origins.containers.keys():  # as in `socket.connect`
+            m.origins.connections[each] = hosts
         send(m, name, hosts, values_of(match, "url"), sent=secrets_of(m, *given), content="")
         return _holding(without_secrets(result), connection)
     held = "".join(read_file(m, name, path) for path in values_of(match, "path", "upload"))

@@ -1,14 +1,14 @@
 """Runs assignments and declarations."""
 
 from skilllint.engine import ir
-from skilllint.engine.domain.spelling import concatenated, texts
-from skilllint.engine.domain.values import REST, List, Record, Value, elements, join
+from skilllint.engine.domain.spelling import concatenated, reworded, texts
+from skilllint.engine.domain.values import REST, List, Record, Value, elements, join, many
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.machine.contents import extend, is_exact, put
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import bind, enclosing, find, home
 from skilllint.languages.shell import nodes
-from skilllint.languages.shell.arithmetic import as_name
+from skilllint.languages.shell.arithmetic import as_name, evaluate_text
 from skilllint.languages.shell.splitting import expand_words
 from skilllint.languages.shell.variables import INTEGER, REFERENCE, assign, elements_of, read_variable, store_element
 from skilllint.model.holes import UNKNOWN, is_known
@@ -25,12 +25,19 @@ def assignment(m: Machine, node: nodes.Assignment, *, local: bool = False) -> Va
     value = assigned(m, node)
     m.at = node.at
     if node.subscript:
-        store_element(m, node.name, m.run(node.subscript), value)
+        store_element(m, node.name, None if _is_length(node.subscript, node.name) else m.run(node.subscript), value)
     elif node.appends:
         _append(m, nodes.Variable(node.name, node.at), value)
     else:
         assign(m, node.name, value, local=local)
     return m.process.substitution_status
+
+
+def _is_length(key: ir.Expr, name: str) -> bool:
+    """As in `a[${#a[@]}]=x`, which appends."""
+    if isinstance(key, ir.Format) and len(key.parts) == 1:
+        return _is_length(key.parts[0], name)
+    return isinstance(key, nodes.Cut) and key.operator == "prefix #" and key.variable.name == name
 
 
 def _append(m: Machine, variable: nodes.Variable, value: Value) -> None:
@@ -56,6 +63,8 @@ def declaration(m: Machine, node: nodes.Declaration) -> Value:
         and set(node.flags) <= set("-px")
     ):
         m.print((whole_environment(m),))
+    elif m.process.out and node.keyword != "unset" and not set("fFp").isdisjoint(node.flags):
+        m.print((UNKNOWN,))
     for each in (*node.assignments, *_computed_assignments(m, node)):
         if node.keyword == "export" or "x" in node.flags:
             m.process.exported.add(each.name)
@@ -92,11 +101,26 @@ def _declare(m: Machine, node: nodes.Declaration, each: nodes.Assignment, *, loc
         scope.cell(REFERENCE + each.name, join(names))
     elif each.value is not None:
         assignment(m, each, local=local)
+    elif each.subscript:
+        _unset_element(m, each.name, m.run(each.subscript))
     elif local:
         assign(m, each.name, "", local=True)
         scope.cell(each.name).writes = 0  # its first real value is still to come
     elif node.keyword == "unset":
         _unset(m, each.name)
+    if ("u" in node.flags or "l" in node.flags) and (cell := find(m, each.name)):
+        cell.writes += 2  # its case is changed unseen, so no test of it rules a branch out
+
+
+def _unset_element(m: Machine, name: str, written: Value) -> None:
+    """The others keep their numbers but move up among the words, so we no longer know which is where."""
+    cell = find(m, name)
+    if cell and isinstance(cell.value, Record):
+        as_name(m, written)
+    else:
+        evaluate_text(m, reworded(written, lambda text: text.partition("[")[2]), "as a subscript")
+        if cell and (held := elements(elements_of(m, cell.value))):
+            assign(m, name, m.state.new_list((many(join(held)),)))
 
 
 def _unset(m: Machine, name: str) -> None:

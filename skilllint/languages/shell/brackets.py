@@ -3,8 +3,10 @@
 import re
 
 from skilllint.engine import limits
+from skilllint.engine.syntax import grammar_of, parse
 
 _OPENING = re.compile(rb"(?<![(\\])(?:\$|(?<!\$))\(\(")
+_TICKED = re.compile(rb"""(?m)^[^#'"`\n]*[= ](`(?:[^`\\]|\\[\s\S])++`)""")
 _TOKEN = re.compile(rb"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|[()]""", re.DOTALL)
 
 
@@ -20,6 +22,31 @@ def mask_double_subshells(data: bytes) -> bytes:
             masked[outer] = ord("`")
             done = outer
     return bytes(masked)
+
+
+def mask_backticks(data: bytes) -> bytes:
+    """Hides what stands between backticks, to be parsed by itself. In a string that would hide code, so we check."""
+    spans = [found.span(1) for found in _TICKED.finditer(data)]
+    spans = _substitutions(_hidden(data, spans), spans)
+    masked = _hidden(data, spans)
+    return masked if _substitutions(masked, spans) == spans else data
+
+
+def _hidden(data: bytes, spans: list[tuple[int, int]]) -> bytes:
+    """Where there is room, it is shown as `$(__)`, since the grammar may take a closing backtick for an opening one."""
+    masked = bytearray(data)
+    for start, end in spans:
+        filler = re.sub(rb".", b"_", data[start:end])
+        masked[start:end] = b"$(" + filler[2:-1] + b")" if filler.startswith(b"____") else b"`" + filler[1:-1] + b"`"
+    return bytes(masked)
+
+
+def _substitutions(masked: bytes, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    if not spans:
+        return []
+    root = parse(masked, grammar_of("shell")).root_node
+    nodes = ((span, root.named_descendant_for_byte_range(*span)) for span in spans)
+    return [span for span, node in nodes if node and node.type == "command_substitution" and node.end_byte == span[1]]
 
 
 def _closing(data: bytes, start: int) -> int | None:

@@ -1,6 +1,6 @@
 """The commands that the shell runs itself, because they act on its own state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from skilllint.engine import ir
@@ -21,7 +21,10 @@ from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import bind, find, home
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluate_text
-from skilllint.languages.shell.variables import OWN_CHILD, assign, lines_of, working_folder
+from skilllint.languages.shell.expansions import as_prompt
+from skilllint.languages.shell.redirects import input_from
+from skilllint.languages.shell.variables import ANY_CASE, LOOKED_UP, OWN_CHILD, assign, lines_of, working_folder
+from skilllint.model.facts import EffectKind
 from skilllint.model.holes import CHECKED, ENVIRONMENT, NUMBER, SCRATCH, UNKNOWN, UNKNOWN_WORDS, is_known
 
 LAST_PIPE = "-s lastpipe"  # the name under which a process notes that this option may be set
@@ -34,10 +37,17 @@ _ACTIVATE = "/bin/activate"  # in a Python virtual environment
 def _options(words: Line, with_values: str = "") -> tuple[dict[str, str], Line]:
     """A builtin's flags by letter, and its operands."""
     flags: dict[str, str] = {}
-    while words and words[0].startswith("-") and words[0][1:].isalpha():
-        letters, words = words[0][1:], words[1:]
+    while words and words[0].startswith("-"):
+        word = words[0]
+        end = next((at for at, letter in enumerate(word, 1) if letter in with_values), len(word))
+        letters, value = word[1:end], word[end:]
+        if not letters.isalpha():
+            break
         flags |= dict.fromkeys(letters, "")
-        if letters[-1] in with_values and words:
+        words = words[1:]
+        if value:
+            flags[letters[-1]] = value
+        elif letters[-1] in with_values and words:
             flags[letters[-1]], words = words[0], words[1:]
     return flags, words[1:] if words[:1] == ("--",) else words
 
@@ -47,9 +57,11 @@ def _plain(words: Line) -> Line:
 
 
 def _echo(m: Machine, words: Line) -> Value:
+    has_escapes = False
     while words and words[0] in ("-n", "-e", "-E", "-ne", "-en"):
-        words = words[1:]
-    m.print((" ".join(_plain(words)), "\n"))
+        has_escapes, words = has_escapes or "e" in words[0], words[1:]
+    text = " ".join(_plain(words))
+    m.print((unescaped(text, keep_unknown=True) if has_escapes and m.process.out else text, "\n"))
     return True
 
 
@@ -67,14 +79,16 @@ def _printf(m: Machine, words: Line) -> Value:
 
 def _read(m: Machine, words: Line) -> Value:
     flags, names = _options(words, "adinNptu")
-    source = UNKNOWN if "u" in flags else m.process.stdin
+    source = input_from(m, flags["u"]) if "u" in flags else m.process.stdin
+    if flags.get("d") or "n" in flags or "N" in flags:  # it stops somewhere else than at a line's end
+        source = reworded(source, lambda text: UNKNOWN if is_known(text) else text)
     if "a" in flags:
         fields = reworded(lines_of(m, source, "$" + flags["a"]), lambda text: m.state.new_list(_fields(m, text)))
         assign(m, flags["a"], fields)
     for place, name in enumerate(names or (() if "a" in flags else ("REPLY",))):
         as_name(m, name)
         line = source if flags.get("d") == "" else lines_of(m, source, "$" + name)
-        assign(m, name, _field(m, line, names, place) if len(names) > 1 else line)
+        assign(m, name, _field(m, line, names, place) if len(names) > 1 else _without_padding(m, line))
     return MAYBE
 
 
@@ -92,12 +106,21 @@ def _field(m: Machine, line: Value, names: Line, place: int) -> Value:
 
 
 def _fields(m: Machine, text: str) -> Items:
+    for mark in (mark for each in texts(m.process.env.get("IFS", "")) for mark in each if is_known(mark)):
+        text = text.replace(mark, " ")
     return tuple(word if is_known(word) else many(word) for word in text.split())
 
 
+def _without_padding(m: Machine, line: Value) -> Value:
+    return line if m.process.env.get("IFS") == "" else reworded(line, lambda text: text.strip(" \t"))
+
+
 def _mapfile(m: Machine, words: Line) -> Value:
-    name = (*_options(words, "dnOsuCc")[1], "MAPFILE")[0]
-    assign(m, name, m.state.new_list((many(lines_of(m, m.process.stdin, "$" + name)),)))
+    flags, names = _options(words, "dnOsuCc")
+    name, source = (*names, "MAPFILE")[0], input_from(m, flags["u"]) if "u" in flags else m.process.stdin
+    if "C" in flags:
+        run_here(m, f'{flags["C"]} {NUMBER} "{UNKNOWN}"', "shell", "mapfile -C")
+    assign(m, name, m.state.new_list((many(lines_of(m, source, "$" + name)),)))
     return True
 
 
@@ -121,7 +144,9 @@ def _cd(m: Machine, words: Line) -> Value:
 
 
 def _pwd(m: Machine, words: Line) -> Value:
-    m.print((working_folder(m), "\n"))
+    folder = working_folder(m)
+    _note_lookup(m, texts(folder))  # `$(cd "$d" && pwd)`
+    m.print((folder, "\n"))
     return True
 
 
@@ -134,6 +159,8 @@ def _set(m: Machine, words: Line) -> Value:
             m.frame.argv.writes += 1
             m.state.set(m.frame.argv, Stretch((as_items(m, words[index + (word == "--") :]),)))
             break
+        if ((word[:1] == "-" and "x" in word) or word == "xtrace") and (prompt := find(m, "PS4")):
+            as_prompt(m, prompt.value, "PS4")
         if word[:1] in "-+" and ("e" in word or words[index + 1 : index + 2] == ("errexit",)):
             m.process.stops_on_error = word.startswith("-")
     return True
@@ -166,6 +193,13 @@ def _jump(kind: ir.JumpKind) -> Builtin:
         return True
 
     return jump
+
+
+def _return(m: Machine, words: Line) -> Value:
+    """Outside a function, in a script that was started and not sourced, bash complains and goes on."""
+    frame = m.frame
+    is_started = frame.scope is m.process.scope and frame.source.path == m.process.path and not frame.source.origin
+    return False if is_started else _jump("return")(m, words)
 
 
 def _eval(m: Machine, words: Line) -> Value:
@@ -202,10 +236,11 @@ def _deactivate(m: Machine, words: Line) -> Value:
 
 def _trap(m: Machine, words: Line) -> Value:
     words = _options(words)[1]
-    process, source, at = m.process, m.frame.source, m.at
+    process, source, at, folder = m.process, m.frame.source, m.at, m.process.cwd.value
 
     def spring() -> None:
         process.hindsight = True
+        m.state.set(process.cwd, join([folder, process.cwd.value]))  # it may spring before a later `cd`
         with m.entering(source, m.frame.scope, process.argv):
             m.at = at
             run_here(m, words[0], "shell", "trap")
@@ -229,7 +264,36 @@ def _where(m: Machine, words: Line) -> Value:
     """`command -v docker` prints a path that behaves as `docker` does."""
     names = _options(words)[1]
     if m.process.out:
+        _note_lookup(m, names)
         m.print((join(names or (UNKNOWN,)), "\n"))
+    return MAYBE
+
+
+def _note_lookup(m: Machine, found: Iterable[str]) -> None:
+    for text in filter(is_known, found):
+        m.process.scope.cell(LOOKED_UP + text)
+
+
+def _reporting(m: Machine, words: Line) -> Value:
+    """It prints something of the shell's own state."""
+    if m.process.out:
+        m.print((UNKNOWN,))
+    return MAYBE
+
+
+def _hash(m: Machine, words: Line) -> Value:
+    if "p" in _options(words)[0]:
+        m.effect(EffectKind.OPAQUE, "hash -p", "`hash -p` makes a command's name stand for another program")
+    return MAYBE
+
+
+def _compgen(m: Machine, words: Line) -> Value:
+    flags = _options(words, "oAGWFCXPS")[0]
+    for letter in "CF":
+        if letter in flags:
+            run_here(m, flags[letter], "shell", "compgen")
+    as_prompt(m, flags.get("W", ""), "compgen -W")
+    m.print((UNKNOWN,))
     return MAYBE
 
 
@@ -253,8 +317,11 @@ def _exec(m: Machine, words: Line) -> Value:
 
 
 def _kill(m: Machine, words: Line) -> Value:
-    targets = [word for word in words if word and not word.startswith("-")]
-    if all(word == OWN_CHILD or word.startswith("%") for word in targets) and (targets or "" in words):
+    """Only the first word can name the signal. After it, a dash makes a number that of a group."""
+    first = "".join(words[:1])
+    rest = words[2:] if first in ("-s", "-n") else words[1:] if first.startswith("-") else words
+    targets = [word.removeprefix("-") for word in _plain(rest) if word != "--"]
+    if all(word in (OWN_CHILD, "") or word.startswith("%") for word in targets):
         return MAYBE
     return run_line(m, ("kill", *words), m.process.stdin)
 
@@ -290,7 +357,9 @@ def _misplaced(m: Machine, words: Line) -> Value:
 def _shopt(m: Machine, words: Line) -> Value:
     if any(word == "lastpipe" or not is_known(word) for word in words):
         m.process.scope.cell(LAST_PIPE)
-    return MAYBE
+    if "nocasematch" in words:
+        m.process.scope.cell(ANY_CASE)
+    return _reporting(m, words)
 
 
 def _harmless(m: Machine, words: Line) -> Value:
@@ -310,7 +379,7 @@ _NAMED: dict[str, Builtin] = {
     "set": _set,
     "shift": _shift,
     "exit": _exit,
-    "return": _jump("return"),
+    "return": _return,
     "break": _jump("break"),
     "continue": _jump("continue"),
     "eval": _eval,
@@ -318,7 +387,9 @@ _NAMED: dict[str, Builtin] = {
     "deactivate": _deactivate,
     "trap": _trap,
     "command builtin": _command,
-    "type which hash": _where,
+    "type which": _where,
+    "hash": _hash,
+    "compgen": _compgen,
     "exec": _exec,
     "kill": _kill,
     "let": _let,
@@ -326,6 +397,7 @@ _NAMED: dict[str, Builtin] = {
     "alias": _alias,
     "then elif else fi do done esac }": _misplaced,
     "shopt": _shopt,
-    "[ test wait ulimit umask unalias disown dirs caller compgen complete times setopt emulate": _harmless,
+    "ulimit umask dirs caller help complete times setopt": _reporting,
+    "[ test wait unalias disown emulate": _harmless,
 }
 BUILTINS = {name: builtin for names, builtin in _NAMED.items() for name in names.split()}

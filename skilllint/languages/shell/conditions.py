@@ -1,5 +1,7 @@
 """Lowers `[[ ... ]]`, `[ ... ]` and `test`. The grammar groups their operators wrongly, so they are parsed afresh."""
 
+import re
+
 from tree_sitter import Node
 
 from skilllint.engine import ir
@@ -9,6 +11,7 @@ from skilllint.languages.shell import nodes, words
 _GROUPS = ("binary_expression", "unary_expression", "parenthesized_expression", "ternary_expression")
 _NUMERIC = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
 _BINARY = ("=", "==", "!=", "=~", "<", ">", "-nt", "-ot", "-ef", *_NUMERIC)
+_PLAIN_GLOB = re.compile(r"""[^$`"'\\(]*[^$`"'\\(*][^$`"'\\(]*""")  # written out, and no match for the empty text
 
 
 def test_command(low: Lowering, node: Node) -> ir.Expr:
@@ -28,6 +31,14 @@ def condition(low: Lowering, children: list[Node], at: Node, *, splits: bool) ->
         else:
             tokens.append(child)
     return _Parser(low, tokens, at, splits).whole()
+
+
+def _trim(word: ir.Expr) -> nodes.Cut | None:
+    """The word, if it is one variable with a fixed pattern cut off an end."""
+    if isinstance(word, ir.Format) and len(word.parts) == 1:
+        return _trim(word.parts[0])
+    is_trim = isinstance(word, nodes.Cut) and word.operator[0] in "#%" and _PLAIN_GLOB.fullmatch(word.operand)
+    return word if is_trim and isinstance(word, nodes.Cut) and not word.variable.subscript else None
 
 
 class _Parser:
@@ -75,12 +86,13 @@ class _Parser:
             operator = self.low.text(self.tokens.pop())
         if operator not in ("-n", "-z"):
             return self.predicate(operator, self.operand())
-        is_empty = self.predicate("=", self.operand(), ir.Const(""))
+        is_empty = self.emptiness(self.operand())
         return is_empty if operator == "-z" else ir.Not(is_empty)
 
     def binary(self) -> ir.Expr:
         is_status = self.peek().strip('"') == "$?" and self.peek(2).strip('"') == "0"
         left, operator = self.operand(), self.low.text(self.tokens.pop())
+        is_bare = self.tokens[-1].type in ("simple_expansion", "expansion")
         if operator == "=~":
             return self.predicate(operator, left, self.pattern("regex"))
         if operator == ">" and self.splits:  # to `[`, this is a redirect like any other
@@ -88,7 +100,7 @@ class _Parser:
                 self.predicate("", left), [nodes.Redirect(">", "", self.operand(), self.at.byte_range)]
             )
         if operator in ("=", "==", "!=") and not is_status:
-            test = self.predicate("=", left, self.operand()) if self.splits else self.glob(left)
+            test = self.comparison(left, self.operand() if self.splits else self.pattern("glob"), is_bare=is_bare)
         elif operator in ("=", "==", "!=", "-eq", "-ne") and is_status:
             test = self.predicate("status", left, self.operand())
         elif operator in _NUMERIC:
@@ -104,8 +116,19 @@ class _Parser:
         test = nodes.Predicate(kind, [left, right], self.at.byte_range, evaluates=not self.splits)
         return ir.Not(test) if is_flag and operator == "-ne" else test
 
-    def glob(self, subject: ir.Expr) -> ir.Expr:
-        return self.predicate("glob", subject, self.pattern("glob"))
+    def emptiness(self, subject: ir.Expr) -> ir.Expr:
+        """`${x##*[!0-9]*}` is empty if all of `x` matches, which is how a POSIX shell tests for a pattern."""
+        if (cut := _trim(subject)) and cut.operator in ("##", "%%"):
+            return self.predicate("glob", cut.variable, ir.Const(cut.operand), ir.Const(""))
+        return self.predicate("=", subject, ir.Const(""))
+
+    def comparison(self, left: ir.Expr, right: ir.Expr, *, is_bare: bool) -> ir.Expr:
+        """`"$x" = "${x#-}"` holds if there is nothing to cut off. In `[[`, a bare variable is a pattern."""
+        for whole, cut in ((nodes.sole_variable(left), _trim(right)), (nodes.sole_variable(right), _trim(left))):
+            if whole and cut and whole.name == cut.variable.name and not whole.subscript:
+                glob = f"{cut.operand}*" if cut.operator[0] == "#" else f"*{cut.operand}"
+                return ir.Not(self.predicate("glob", cut.variable, ir.Const(glob)))
+        return self.predicate("=" if self.splits else "pattern" if is_bare else "glob", left, right)
 
     def predicate(self, operator: str, *operands: ir.Expr) -> ir.Expr:
         return nodes.Predicate(operator, list(operands), self.at.byte_range)

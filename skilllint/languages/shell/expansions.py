@@ -11,14 +11,15 @@ from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import Items, Record, Value, join, many, options, taint
 from skilllint.engine.effects.matching import with_replaced
 from skilllint.engine.effects.paths import name_of, parent_of
+from skilllint.engine.effects.programs import run_here
 from skilllint.engine.effects.quoting import ESCAPED_FOR_SQL, quoted
 from skilllint.engine.interpreter.models.formatting import with_separator
-from skilllint.engine.machine.contents import dropping, each_of
+from skilllint.engine.machine.contents import dropping, each_of, element_at, items_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluated, operands_in
 from skilllint.languages.shell.variables import assign, elements_of, read_variable, stored
-from skilllint.model.holes import NUMBER, UNKNOWN, is_known
+from skilllint.model.holes import ARGUMENT, NUMBER, SCRATCH, UNKNOWN, is_known
 
 _REPLACEMENT = re.compile(r"((?:\[(?:\[:\w+:\]|[^\]])*\]|\\.|[^/])+)(?:/(.*))?", re.S)
 
@@ -30,6 +31,7 @@ def spread(m: Machine, node: nodes.Expansion) -> Items:
         return items
     if node.operator != ":":
         return (many(edit(m, node)),)
+    _evaluate_offsets(m, node)
     offset = node.operand.partition(":")[0].strip()
     first = int(node.variable.subscript is None)  # arguments count from 1, and elements from 0
     return dropping(items, max(int(offset[:4]) - first, 0)) if offset.isdecimal() else items
@@ -41,6 +43,8 @@ def fall_back(m: Machine, node: nodes.Fallback) -> Value:
     surely_set = len(given) == len(options(value)) and all(len(text) > 1 or text.isascii() for text in texts(value))
     if node.variable.subscript and not isinstance(node.variable.subscript, ir.Const):
         surely_set = False  # the key may be none of the array's
+    if not node.has_colon and _may_be_set_empty(m, node.variable, value):
+        given.append("")
     if node.operator == "+":
         other = m.run(node.operand) if given else ""
         return other if surely_set else join([other, ""])
@@ -51,6 +55,13 @@ def fall_back(m: Machine, node: nodes.Fallback) -> Value:
     return value
 
 
+def _may_be_set_empty(m: Machine, variable: nodes.Variable, value: Value) -> bool:
+    """An argument that is missing is told from an empty one. A variable that is unset is held as empty."""
+    if variable.name.isdecimal():
+        value = element_at(m, items_of(m, m.frame.argv), int(variable.name[:4]) - 1)
+    return "" in options(value)
+
+
 def edit(m: Machine, node: nodes.Cut) -> Value:
     variable, operator = node.variable, node.operator
     inner = [m.run(expansion) for expansion in node.inner]
@@ -58,18 +69,32 @@ def edit(m: Machine, node: nodes.Cut) -> Value:
         return NUMBER
     if operator == "prefix !":
         return _indirect(m, variable)
-    for operand in operands_in(node.operand, variable.at) if operator == ":" else ():
-        offset = m.run(operand)
-        m.at = variable.at
-        evaluated(m, offset, "as an offset")
     if operator == ":" and (variable.spreads or variable.name == "*"):
         return with_separator(m, " ", spread(m, node))
+    if operator == ":":
+        _evaluate_offsets(m, node)
     value = read_variable(m, variable)
     m.at = variable.at
+    if operator == "@" and node.operand == "P":
+        as_prompt(m, value, "${…@P}")
     if "?" in operator:
         return join([option for option in options(value) if option != ""] or [""])
     edited = _edited(m, value, operator, node.operand)
     return concatenated((edited, taint(*inner))) if operator[0] == "/" else edited
+
+
+def _evaluate_offsets(m: Machine, node: nodes.Cut) -> None:
+    for operand in operands_in(node.operand, node.variable.at):
+        offset = m.run(operand)
+        m.at = node.variable.at
+        evaluated(m, offset, "as an offset")
+
+
+def as_prompt(m: Machine, value: Value, name: str) -> None:
+    """A prompt is expanded once more when it is shown, as text in double quotes is."""
+    for text in m.spell(value):
+        if "$(" in text or "`" in text or ARGUMENT.search(text):
+            run_here(m, f': "{text}"', "shell", name)
 
 
 def _indirect(m: Machine, variable: nodes.Variable) -> Value:
@@ -89,7 +114,9 @@ def _edited(m: Machine, value: Value, operator: str, operand: str) -> Value:
     if (operator, operand) == ("@", "Q"):
         return quoted(m, value)
     if operator[0] in ",^":
-        return reworded(value, str.lower if operator[0] == "," else str.upper)
+        recased, end = str.lower if operator[0] == "," else str.upper, None if operator[1:] else 1
+        changed = reworded(value, lambda text: recased(text[:end]) + text[end or len(text) :])
+        return join([changed, m.derived("capitalize", value)]) if operand else changed
     if (operator, operand) == ("%", "/*"):
         return parent_of(m, value)
     if (operator, operand) == ("##", "*/"):
@@ -103,7 +130,9 @@ def _edited(m: Machine, value: Value, operator: str, operand: str) -> Value:
 
     def change(text: str) -> Value:
         if operator[0] in "#%" and is_known(text) and "$" not in operand:
-            return _trimmed(text, operator, operand.replace('"', "").replace("\\", ""))
+            return _trimmed(text, operator, re.sub(r"""["'\\]""", "", operand).replace("[^", "[!"))
+        if operator[0] == "#" and operand.startswith("/") and text.startswith(SCRATCH):
+            return UNKNOWN  # the part that made it a scratch path may be cut off
         if operator[0] in "#%" and (len(text) > 1 or not taint(text)) and not re.search(r"[*$?]", operand):
             return text.removeprefix(operand) if operator[0] == "#" else text.removesuffix(operand)
         return m.derived(operator + operand, text, reshape=_cut(operator, operand)) if text else ""
@@ -119,7 +148,7 @@ def _cut(operator: str, glob: str) -> Reshape | None:
 
 
 def _trimmed(text: str, operator: str, glob: str) -> str:
-    if len(text) > limits.TRIMMED:
+    if len(text) > limits.TRIMMED or "[:" in glob or "(" in glob:
         return UNKNOWN
     lengths = range(len(text) + 1) if len(operator) == 1 else range(len(text), -1, -1)
     for length in lengths:

@@ -14,6 +14,7 @@ _SUCCESS = ir.Const(True)
 _REDIRECTS = ("file_redirect", "herestring_redirect", "heredoc_redirect")
 _BODIES = ("compound_statement", "for_statement", "c_style_for_statement", "while_statement", "case_statement")
 _DESCRIPTOR = re.compile(rb"(?:\{\w+\}|0)[<>]")  # the grammar takes these for words: `{log}> file`, `0>&1`
+_ELEMENT = re.compile(r"""["']?(\w+)\[.*""")
 _LIFTED = re.compile(r"\d*<<(?!<)")  # a here-document that the grammar was shown as a file
 
 
@@ -92,6 +93,8 @@ def _declaration(low: Lowering, node: Node) -> ir.Expr:
     for child in parts(node):
         if child.type == "variable_assignment":
             assignments.append(_assignment(low, child))
+        elif node.children[0].type == "unset" and (element := _ELEMENT.fullmatch(low.text(child))):
+            assignments.append(nodes.Assignment(element[1], None, child.byte_range, words.value(low, child)))
         elif child.type == "variable_name":
             assignments.append(nodes.Assignment(low.text(child), None, child.byte_range))
         elif low.text(child).startswith("-"):
@@ -117,6 +120,8 @@ def _command(low: Lowering, node: Node, trailing: tuple[Node, ...] = ()) -> ir.E
     command: ir.Expr
     if not arguments:
         command = nodes.Script([*assignments])
+    elif name in ("return", "exit") and [low.text(child).strip('"') for child in arguments[1:]] == ["$?"]:
+        command = nodes.Simple(assignments, [ir.Const(name)], node.byte_range)  # which passes the last status on
     elif name in ("test", "["):
         command = conditions.condition(low, arguments[1 : -1 if name == "[" else None], node, splits=True)
     elif name.startswith("((") and (inner := arguments[0].named_children):  # it was shown as backticks
@@ -163,6 +168,8 @@ def _redirects(low: Lowering, node: Node) -> list[nodes.Redirect]:
         ]
     if target is None or operator.endswith("&-"):
         return []
+    if target.type == "process_substitution":
+        return [nodes.Redirect(operator, descriptor, low(target), node.byte_range)]
     value = words.value(low, target) if operator == "<<<" else words.word(low, target)[0]
     return [nodes.Redirect(operator, descriptor, value, node.byte_range)]
 
@@ -210,11 +217,12 @@ def _last_redirected(low: Lowering, body: Node | None, redirects: list[Node]) ->
 
 def _joined(node: Node, left: ir.Expr, right: ir.Expr) -> ir.Expr:
     """`left && right` or `left || right`. `cd` is taken to succeed, or every `$(cd … && pwd)` might be empty."""
-    if all(child.type != "&&" for child in node.children):
-        return ir.Or(left, right)
     command = left.body if isinstance(left, nodes.Redirected) else left
-    is_cd = isinstance(command, nodes.Simple) and command.words[:1] == [ir.Const("cd")]
-    return nodes.Script([left, right]) if is_cd else ir.And(left, right)
+    name = command.words[:1] if isinstance(command, nodes.Simple) else []
+    if all(child.type != "&&" for child in node.children):
+        # `return` comes back only where it fails.
+        return nodes.Script([left, right]) if name == [ir.Const("return")] else ir.Or(left, right)
+    return nodes.Script([left, right]) if name == [ir.Const("cd")] else ir.And(left, right)
 
 
 def _list(low: Lowering, node: Node) -> ir.Expr:
@@ -316,7 +324,8 @@ def _function(low: Lowering, node: Node) -> ir.Expr:
 
 def _substitution(low: Lowering, node: Node) -> ir.Expr:
     written = low.text(node).lstrip()
-    if written.startswith("`") and written.count("`") > 2:  # nested, or two that the grammar has run together
+    # Nested, or two that the grammar has run together, or one that it was not shown.
+    if written.startswith("`") and (written.count("`") > 2 or not (node.text or b"").strip(b" `$()_\n")):
         return text_of(words.scanned(written, node))
     if written.startswith("$((") and written.endswith("))") and [part.type for part in parts(node)] == ["subshell"]:
         return words.arithmetic(low, node)  # which the grammar doesn't know in a here-document

@@ -22,6 +22,7 @@ class Fallback(ir.Extension):
     variable: Variable
     operator: str  # "-", "=" or "+"
     operand: Expr
+    has_colon: bool = True  # without one, an empty variable counts as set
 
 
 @record
@@ -130,7 +131,9 @@ class Words(ir.Extension):
 
 @record
 class Predicate(ir.Extension):
-    operator: str  # as in `test`; "glob" for a match against patterns; "status" for `$? -eq 0`; "number"
+    # As in `test`; "glob" for a match against patterns, or "pattern" if a bare variable gives one; "status" for
+    # `$? -eq 0`; "number".
+    operator: str
     operands: list[Expr]
     at: Position
     evaluates: bool = False  # its operands, as arithmetic
@@ -183,6 +186,15 @@ def sole_variable(word: Expr) -> Variable | None:
     if isinstance(word, Fallback) and word.operator == "-" and word.operand == Const(""):
         return word.variable
     return word if isinstance(word, Variable) else None
+
+
+def marked_variable(word: Expr) -> Variable | None:
+    """The variable of `${x+set}`, which is empty unless that is set."""
+    if isinstance(word, Format | Word):
+        return marked_variable(word.parts[0]) if len(word.parts) == 1 else None
+    if isinstance(word, Unquoted):
+        return marked_variable(word.value)
+    return word.variable if isinstance(word, Fallback) and word.operator == "+" else None
 
 
 def spreading(piece: Expr) -> Expansion | None:

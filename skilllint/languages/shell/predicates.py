@@ -1,6 +1,7 @@
 """What a test or a `case` pattern says about the arguments in it."""
 
 import re
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from skilllint.engine import ir
@@ -16,7 +17,8 @@ from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluate_text
 from skilllint.languages.shell.flags import flag_test
-from skilllint.languages.shell.variables import assign, stored
+from skilllint.languages.shell.variables import ANY_CASE, LOOKED_UP, assign, stored
+from skilllint.languages.shell.wholeness import has_own_separators
 from skilllint.model.holes import ARGUMENT, UNKNOWN, is_known
 
 _LITERAL = re.compile(r"\[([*?[])\]|\\(.)")
@@ -24,6 +26,7 @@ _WILD = re.compile(r"[*?[]|[+@!]\(")
 _BEYOND_FNMATCH = re.compile(r"\(|\[:|\\")
 # `[[ " a b " == *" $x "* ]]`: the argument, between two delimiters, is looked for in a list.
 _IN_LIST = re.compile(rf"[^ ,|:]{{0,8}}([ ,|:])(?:\W{{0,3}})({ARGUMENT.pattern})\W{{0,3}}?\1[^ ,|:]{{0,8}}")
+_UNEXPANDED = re.compile(r"[*?]|\[.+\]|^~|\{.*(?:,|\.\.).*\}")
 _KEY = re.compile(r"(\w+)\[(.*)\]", re.S)
 _FILE_TESTS = ("-e", "-f", "-r", "-s", "-x")
 
@@ -34,10 +37,18 @@ def predicate(m: Machine, node: nodes.Predicate) -> Value:
     if node.evaluates:
         for operand in (subject, *others):
             evaluate_text(m, operand)
+    if node.operator == "pattern":
+        if ARGUMENT.search(taint(*others)):  # which passes as `*`, whatever it is compared with
+            return MAYBE
+        node = replace(node, operator="glob")
     test = _test(m, node, subject, others)
-    variable = nodes.sole_variable(node.operands[0])
-    if variable and variable.subscript and node.operator == "=" and others == [""]:
-        return Truth(test.true, both(test.false or NO_CHECKS, _has_key(m, variable).true or NO_CHECKS))
+    if (test.true is None or test.false is None) and node.operator != "status" and _is_unsettled(m, subject, others):
+        test = Truth(test.true or NO_CHECKS, test.false or NO_CHECKS)
+    first = node.operands[0]
+    variable = nodes.sole_variable(first)
+    entry = variable or nodes.marked_variable(first)
+    if entry and entry.subscript and node.operator == "=" and others == [""]:
+        return Truth(test.true, both(test.false or NO_CHECKS, _has_key(m, entry).true or NO_CHECKS))
     is_comparison = node.operator in ("=", "-eq", "glob") and all(isinstance(other, str) for other in others)
     if variable and is_comparison and isinstance(subject, Choice):
         unset = "0" if node.operator == "-eq" else ""
@@ -45,6 +56,17 @@ def predicate(m: Machine, node: nodes.Predicate) -> Value:
         if (flag.true or flag.false) and not _WILD.search("".join(map(str, others))):
             return flag
     return test
+
+
+def _is_unsettled(m: Machine, subject: Value, others: list[Value]) -> bool:
+    """Whether known text may stand for other text, or be compared in another way, so that it decides nothing.
+
+    We keep `/srv/*` and `~` as they are written, take a program's name for its path, and split words only at blanks.
+    """
+    notes, spellings = m.process.scope.slots, [text for value in (subject, *others) for text in texts(value)]
+    if ANY_CASE in notes or has_own_separators(m) or any(LOOKED_UP + text in notes for text in spellings):
+        return True
+    return others != [""] and any(map(_UNEXPANDED.search, texts(subject)))
 
 
 def _test(m: Machine, node: nodes.Predicate, subject: Value, others: list[Value]) -> Truth:
@@ -55,7 +77,8 @@ def _test(m: Machine, node: nodes.Predicate, subject: Value, others: list[Value]
         case "-eq" if not node.evaluates:
             return Truth(checks_on(subject), NO_CHECKS)
         case "=":
-            return same_text(m, subject, others[0])
+            is_name = isinstance(others[0], str) and _UNEXPANDED.search(others[0]) and not taint(subject)
+            return MAYBE if is_name else same_text(m, subject, others[0])
         case "glob":
             globs = [text for pattern in others for text in texts(pattern)]
             return _glob_test(m, subject, globs, at_once=len(globs) == len(others))

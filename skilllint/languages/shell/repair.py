@@ -11,7 +11,7 @@ from tree_sitter import Node, Range, Tree
 
 from skilllint.engine import limits
 from skilllint.engine.syntax import grammar_of, parse
-from skilllint.languages.shell.brackets import mask_double_subshells
+from skilllint.languages.shell.brackets import mask_backticks, mask_double_subshells
 from skilllint.languages.shell.heredocs import HeredocText, heredocs_in, lift_out, mask_false_ends
 
 _Mask = Callable[[bytes], bytes]
@@ -35,6 +35,7 @@ _IN_PARENTHESES = rb"(?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*"
 # These get a wrong tree and no error. `lower.py` looks for the `!` again.
 _PREFIXED = re.compile(rb"(?:time|coproc|!)[- \w]{0,40}[ \t](?:(?:\{|for|while|until|if|case)\s|\(\()")
 _PREFIX_MASK = _mask(rb"(?m)" + _COMMAND_START + rb"(time(?: -p)?|coproc(?: \w+)?|!)" + _COMPOUND, b" ")
+_DOUBLE_NEGATION = _mask(rb"(?m)" + _COMMAND_START + rb"((?:![ \t]+![ \t]+)+)", b" ")
 _FALSE_COMMENT = _mask(rb"""["'}](#)""", b"_")  # "$a"#
 _FALSE_BLANKS = bytes.maketrans(b"\r\v\f", b"___")  # to the shell these are letters, so no comment starts after one
 _ESCAPED_BLANK = _mask(rb"(?<!\\)(?:\\\\)*\\[ \t](#)", b"_")  # a\ #
@@ -42,6 +43,7 @@ _SPLIT_WORD = re.compile(rb"(?<=[^\s;&|()<>\\])(?:\\\n)+(?=[^\s;&|()<>])")
 _TEXT = frozenset({"comment", "raw_string", "ansi_c_string", "string", "string_content"})
 _FALSE_ESCAPE = _mask(rb"[^\\]((?:\\\\)+)'", b"_")  # $'\\'
 _FALSE_OPERATOR = re.compile(rb" (?:==|=~)(?=\s)")  # echo == a ==
+_INNER_VARIABLE = re.compile(rb"""\$(?<![\s"=]\$)(?=\w)""")
 _ECHOED = re.compile(rb"\becho[ =\w]*$")
 
 # The pattern of a test, if it has a quote in brackets and runs nothing. `words.pattern` reads its quotes again.
@@ -77,6 +79,7 @@ _MASKS = (
     _mask(rb"\bfor \w+ (in) *;", b" "),
     _mask(rb"(\$\(\s*\)|(?<=\s)``(?=\s))", b"_"),
     _mask(_QUOTE_IN_BRACKETS, b"_"),  # [[ $a =~ ["'"] ]]
+    mask_backticks,
 )
 _WITHIN_A_LINE = frozenset({"command", "file_redirect", "declaration_command", "unset_command", "word"})
 
@@ -88,6 +91,8 @@ def parse_shell(data: bytes) -> Node:
         data = _ESCAPED_BLANK(data)
     if b"$'" in data:
         data = _FALSE_ESCAPE(data)
+    if b"! ! " in data:
+        data = _DOUBLE_NEGATION(data)
     if _PREFIXED.search(data):
         data = _PREFIX_MASK(data)
     tree = parse(data, grammar_of("shell"))
@@ -101,7 +106,22 @@ def parse_shell(data: bytes) -> Node:
     for mask in _MASKS:
         if tree.root_node.has_error and (masked := mask(data)) != data:
             data, tree = masked, parse(masked, grammar_of("shell"))
-    return _with_lines_apart(data, tree).root_node
+    for _ in range(limits.REPAIRS):
+        if (masked := _without_cut_variables(data, tree.root_node)) == data:
+            return _with_lines_apart(data, tree).root_node
+        data, tree = masked, parse(masked, grammar_of("shell"))
+    raise limits.LimitError("the grammar cuts too many of its words in two")
+
+
+def _without_cut_variables(data: bytes, root: Node) -> bytes:
+    """The grammar may end the word `$a/$b.txt` at its second `$`. As plain text it stays whole. See `words.py`."""
+
+    def mask(found: re.Match[bytes]) -> bytes:
+        token = root.descendant_for_byte_range(found.start(), found.start() + 1)
+        is_cut = token and token.type == "$" and token.parent and token.parent.type == "concatenation"
+        return b"_" if is_cut else b"$"
+
+    return _INNER_VARIABLE.sub(mask, data)
 
 
 def _masked(data: bytes, heredocs: list[HeredocText], mask: Callable[[bytearray, HeredocText], None]) -> bytes:

@@ -3,7 +3,20 @@
 from skilllint.engine import ir
 from skilllint.engine.domain.arguments import EACH
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
-from skilllint.engine.domain.values import REST, Choice, Items, List, Record, Value, join, many, options, taint
+from skilllint.engine.domain.values import (
+    REST,
+    Choice,
+    Items,
+    List,
+    Record,
+    Stretch,
+    Value,
+    elements,
+    join,
+    many,
+    options,
+    taint,
+)
 from skilllint.engine.interpreter.models.formatting import with_separator
 from skilllint.engine.machine.contents import each_of, element_at, field_of, items_of, keys_of, put
 from skilllint.engine.machine.machine import Machine
@@ -16,6 +29,8 @@ from skilllint.model.holes import ENVIRONMENT, NUMBER, SCRATCH, SKILL_ROOT
 
 OWN_CHILD = SCRATCH + "pid"  # `$!`: stopping a process that the script started itself changes nothing
 INTEGER, REFERENCE = "-i ", "-n "  # before a name, these make the name under which its attribute is kept
+ANY_CASE = "-s nocasematch"  # the name under which a process notes that this option may be set
+LOOKED_UP = "which "  # before a path or name, notes that it came from a search, which may have found nothing
 
 _UNSET = Choice(("", ENVIRONMENT))
 _NUMBERS = ("#", "?", "$", "RANDOM", "SECONDS", "LINENO", "PPID", "UID", "EUID", "BASHPID", "OPTIND", "EPOCHSECONDS")
@@ -116,15 +131,32 @@ def _unset(m: Machine, name: str) -> Value:
 
 
 def store_element(m: Machine, name: str, key: Value, value: Value) -> None:
-    as_subscript(m, name, key)
+    if key is not None:
+        as_subscript(m, name, key)
     held = find(m, name)
     arrays = [option for option in options(held.value if held else None) if isinstance(option, Record | List)]
     for array in arrays:
         if isinstance(array, Record):
-            for field in keys_of(m, key):
+            for field in keys_of(m, NUMBER if key is None else key):
                 put(m, array, field, value, surely=False)
     if not any(isinstance(array, Record) for array in arrays):
-        assign(m, name, m.state.new_list((*elements_of(m, join(arrays)), many(value))))
+        assign(m, name, m.state.new_list(_with_element(elements_of(m, join(arrays)), key, value)))
+
+
+def _with_element(items: Items, key: Value, value: Value) -> Items:
+    """A key of None is the place after the last. Where we can't count to the place, any element may be the one."""
+    if key is None:
+        return (*items, many(value))
+    is_counted = not any(isinstance(item, Stretch) for item in items)
+    if is_counted and isinstance(key, str) and key.isdecimal() and (at := int(key[:5])) <= len(items):
+        return (*items[:at], value, *items[at + 1 :])
+    return (
+        *(
+            many(join([*elements((item,)), value])) if isinstance(item, Stretch) else join([item, value])
+            for item in items
+        ),
+        many(value),
+    )
 
 
 def lines_of(m: Machine, text: Value, label: str) -> Value:

@@ -20,9 +20,13 @@ _TAKES_ONE = re.compile(r"\d+|\?[-+\d]+|\*|=.*")  # the steps that pick an argum
 _FOLDER = re.compile(f"^{ENVIRONMENT}(?=/)")  # as in `$HOME/`
 
 
-def of_value(m: Machine, value: Value) -> Quoting:
+def has_own_separators(m: Machine) -> bool:
     separators = find(m, "IFS")
-    if separators and any(text.strip() not in ("", ENVIRONMENT) for text in texts(separators.value)):
+    return separators is not None and any(text.strip() not in ("", ENVIRONMENT) for text in texts(separators.value))
+
+
+def of_value(m: Machine, value: Value) -> Quoting:
+    if has_own_separators(m):
         return Quoting.UNPROVED
     return max(_of_text(m, text) for text in texts(value))
 

@@ -14,6 +14,7 @@ from skilllint.model.holes import NUMBER
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
 
 _BARE_ESCAPE = re.compile(r"\\\n|\\(.)", re.S)
+_BARE_VARIABLE = re.compile(r"\\.|\$([\d$]|[A-Za-z_]\w*)", re.S)
 _QUOTED_ESCAPE = re.compile(r'\\\n|\\([$`"\\])')
 _IN_TEXT = re.compile(
     r"""\\\n | \\(?P<escaped>[$`\\]) | `(?P<ticked>(?:[^`\\]|\\.)*)` | (?P<command>\$\((?!\())
@@ -24,6 +25,7 @@ _PARENTHESIS = re.compile(r"""\\.|'[^']*'|"[^"]*"|[()]""", re.S)
 _BRACES = re.compile(r"\{([^{}\s]*,[^{}\s]*)\}")
 _ASSIGNED = re.compile(r"([A-Za-z_]\w*)\s*(?:[-+*/%]?=(?!=)|\+\+|--)|(?:\+\+|--)([A-Za-z_]\w*)")
 _FLAG_TEST = re.compile(r"\(\(\s*(!?)\s*\$?([A-Za-z_]\w*)\s*\)\)")  # (( ! found ))
+_STATUS_TEST = re.compile(r"\(\(\s*\$\?\s*(?:(==|!=|>)\s*0\s*)?\)\)")  # (( $? != 0 ))
 _ESCAPED_FOR_THE_SHELL = frozenset(" ;&<>'\"`#")  # so the pattern never sees the backslash
 _PATTERN_TOKENS = ("word", "regex", "extglob_pattern", "number")
 _SPECIAL = {"glob": (r"[*?[]", r"[\g<0>]"), "regex": (r"[][*?.^$+(){}|\\]", r"\\\g<0>")}  # and how each is escaped
@@ -101,7 +103,29 @@ def _pieces(low: Lowering, node: Node, *, split: bool) -> list[ir.Expr]:
         return [ir.Const(text[1:-1])]
     if kind == "ansi_c_string":
         return [ir.Const(unescaped(text[2:-1], keep_unknown=True))]
-    return [ir.Const(_BARE_ESCAPE.sub(lambda escape: escape[1] or "", text) if "\\" in text else text)]
+    if "$" in text and kind == "word":
+        return _with_variables(text, node, split=split)
+    return [_bare(text)]
+
+
+def _bare(text: str) -> ir.Const:
+    return ir.Const(_BARE_ESCAPE.sub(lambda escape: escape[1] or "", text) if "\\" in text else text)
+
+
+def _with_variables(text: str, node: Node, *, split: bool) -> list[ir.Expr]:
+    """A bare word in which the grammar was kept from seeing a variable."""
+    pieces: list[ir.Expr] = []
+    done = 0
+    for found in _BARE_VARIABLE.finditer(text):
+        if found[1]:
+            at = (
+                node.start_byte + len(text[: found.start()].encode()),
+                node.start_byte + len(text[: found.end()].encode()),
+            )
+            variable = nodes.Variable(found[1], at)
+            pieces += [_bare(text[done : found.start()]), nodes.Unquoted(variable, at) if split else variable]
+            done = found.end()
+    return [*pieces, _bare(text[done:])]
 
 
 def _quoted(low: Lowering, node: Node) -> list[ir.Expr]:
@@ -191,6 +215,9 @@ def variable(low: Lowering, name: Node, at: Node) -> nodes.Variable:
 
 
 def simple_expansion(low: Lowering, node: Node) -> ir.Expr:
+    name = low.text(node.children[-1])
+    if name[1:] and name[0].isdecimal():  # `$1_old` is `${1}_old`, though the grammar takes it for one name
+        return ir.Format([nodes.Variable(name[0], node.byte_range), ir.Const(name[1:])])
     return variable(low, node.children[-1], node)
 
 
@@ -213,7 +240,9 @@ def expansion(low: Lowering, node: Node) -> ir.Expr:
         return subject
     operator = low.text(following)
     if (fallback := operator.removeprefix(":")) in ("-", "=", "+"):
-        return nodes.Fallback(subject, fallback, text_of([value(low, child) for child in operands]))
+        return nodes.Fallback(
+            subject, fallback, text_of([value(low, child) for child in operands]), fallback != operator
+        )
     operand = low.source.between(following.end_byte, node.end_byte - 1)
     return nodes.Cut(subject, operator, operand, scanned(operand, node)[1::2])
 
@@ -222,6 +251,9 @@ def arithmetic(low: Lowering, node: Node) -> ir.Expr:
     """Read from the text, because the grammar fails on much arithmetic and is then given a mask."""
     body = node.child_by_field_name("body")
     text = low.source.between(node.start_byte, body.start_byte if body else node.end_byte)
+    if status := _STATUS_TEST.fullmatch(text):
+        succeeded = nodes.Predicate("status", [ir.Const("")], node.byte_range)
+        return succeeded if status[1] == "==" else ir.Not(succeeded)
     if flag := _FLAG_TEST.fullmatch(text):
         is_zero = nodes.Predicate(
             "-eq", [nodes.Variable(flag[2], node.byte_range), ir.Const("0")], node.byte_range, evaluates=True

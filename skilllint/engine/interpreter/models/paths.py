@@ -2,6 +2,7 @@
 
 import re
 
+from skilllint.catalogue.credentials import store_at
 from skilllint.engine.domain.spelling import concatenated, reworded
 from skilllint.engine.domain.values import NO_CHECKS, Arguments, Truth, Value, elements, join, options
 from skilllint.engine.effects.matching import confined
@@ -31,7 +32,7 @@ def _walk(m: Machine, arguments: Arguments) -> Value:
     """For each folder: its path, and the names of the folders and of the files in it."""
 
     def below(top: str) -> str:
-        return f"{top}/{FILE_NAME}" if top.startswith(SCRATCH) else m.derived("walk", top)
+        return f"{top}/{FILE_NAME}" if top.startswith(SCRATCH) or store_at(top) else m.derived("walk", top)
 
     names = (list_of(m, FILE_NAME), list_of(m, FILE_NAME))
     return list_of(m, m.state.new_list((reworded(arguments.at(0), below), *names)))
