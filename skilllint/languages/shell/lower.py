@@ -130,7 +130,7 @@ def _command(low: Lowering, node: Node, trailing: tuple[Node, ...] = ()) -> ir.E
         command = low(arguments[-1])
     else:
         command = nodes.Simple(
-            assignments, [word for child in arguments for word in words.word(low, child)], node.byte_range
+            assignments, [word for tokens in _touching(arguments) for word in words.word(low, *tokens)], node.byte_range
         )
     numbered = [low.text(child).strip("{}") for child in opened if low.text(child) != "0"]
     if numbered:  # each variable gets its descriptor's number
@@ -268,7 +268,7 @@ def _case(low: Lowering, node: Node) -> ir.Expr:
         body = [child for child in item.children if child not in patterns]
         ending = low.field_text(item, "fallthrough")
         following = body + following if ending == ";&" else body
-        alternatives = _alternatives(patterns)
+        alternatives = _touching(patterns)
         globs = [words.pattern(low, tokens, "glob") for tokens in alternatives]
         arm = (nodes.Predicate("glob", [subject, *globs], item.byte_range), _statements(low, following))
         if ending == ";;&":  # the later patterns are tried as well
@@ -282,8 +282,8 @@ def _case(low: Lowering, node: Node) -> ir.Expr:
     )
 
 
-def _alternatives(tokens: list[Node]) -> list[list[Node]]:
-    """The grammar gives a pattern such as `*"$x"*` as several, which touch."""
+def _touching(tokens: list[Node]) -> list[list[Node]]:
+    """The grammar gives a pattern such as `*"$x"*`, or a word with a backtick in it, as several, which touch."""
     patterns: list[list[Node]] = []
     for token in tokens:
         if patterns and patterns[-1][-1].end_byte == token.start_byte:

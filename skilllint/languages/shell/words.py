@@ -36,9 +36,11 @@ def value(low: Lowering, node: Node | None) -> ir.Expr:
     return ir.Const("") if node is None else text_of(_pieces(low, node, split=False))
 
 
-def word(low: Lowering, node: Node) -> list[ir.Expr]:
-    """The words that one becomes once its braces are expanded."""
+def word(low: Lowering, node: Node, *touching: Node) -> list[ir.Expr]:
+    """The words that one becomes once its braces are expanded. The grammar may cut it apart at a backtick."""
     pieces = _pieces(low, node, split=True)
+    for each in touching:
+        pieces += _pieces(low, each, split=True)
     if any(isinstance(piece, nodes.Unquoted) or nodes.spreading(piece) for piece in pieces):
         return [nodes.Word(pieces)]
     lowered = text_of(pieces)
