@@ -61,7 +61,7 @@ def _echo(m: Machine, words: Line) -> Value:
     while words and words[0] in ("-n", "-e", "-E", "-ne", "-en"):
         has_escapes, words = has_escapes or "e" in words[0], words[1:]
     text = " ".join(_plain(words))
-    m.print((unescaped(text, keep_unknown=True) if has_escapes and m.process.out else text, "\n"))
+    m.print((text.replace(r"\n", "\n").replace(r"\t", "\t") if has_escapes else text, "\n"))
     return True
 
 
