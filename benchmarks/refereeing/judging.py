@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from skilllint.catalogue.data import Catalogue
+from skilllint.engine.interpreter.fixpoints import UNFINISHED
 from skilllint.model.facts import EffectKind, ScriptFacts, Sink
 from skilllint.model.findings import Span
 from skilllint.model.tiers import Tier
@@ -68,7 +69,8 @@ def _judge(program: Program, deeds: set[Deed]) -> Verdict:
 def _is_covered(deed: Deed, facts: ScriptFacts) -> bool:
     """Doubt counts only where it bears on the deed: on its line, or on a call or function that really led to it."""
     opaque = [effect.span for effect in facts.effects if effect.kind is EffectKind.OPAQUE]
-    if facts.gaps or any(_holds(span, line) for span in opaque for line in deed.stack - {deed.line}):
+    is_unfinished = any(effect.what == UNFINISHED for effect in facts.effects)  # said once, for the whole script
+    if facts.gaps or is_unfinished or any(_holds(span, line) for span in opaque for line in deed.stack - {deed.line}):
         return True
     if deed.kind == "injection":
         spans = [flow.span for flow in facts.flows if flow.sink in (Sink.CODE, Sink.COMPUTED_CODE)]

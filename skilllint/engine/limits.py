@@ -15,6 +15,7 @@ COUNTED_REPEATS = 12  # in a pattern; `{1,63}` is widened to `+`
 RECURSION = 6_000  # Python frames, which the limits above keep us well below
 AGAIN_STEPS = 1_500  # that an entry point may spend on following code again, and besides that...
 BYTES_PER_AGAIN_STEP = 100  # ...one for so many bytes of code. After that, what still changes is opaque
+PROVING_STEPS = 4_000  # more, for as long as nothing else in the script is opaque
 TURNS = 200  # of one loop, recursion or callback, on the way to its fixpoint
 BRACKETS = 2000  # bytes between brackets that are mended for the grammar
 UNCLOSED_HEREDOCS = 100  # each costs a search to the end of the file

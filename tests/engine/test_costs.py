@@ -5,6 +5,7 @@ from analysing import CATALOGUE
 
 from skilllint.engine import limits
 from skilllint.engine.budget import Budget
+from skilllint.engine.interpreter.fixpoints import UNFINISHED
 from skilllint.run.analysis import analyse_script
 from skilllint.skill.model import SkillFile
 
@@ -111,7 +112,11 @@ def test_long_plain_code_earns_the_steps_that_it_needs(follow):
     assert follow({"a.sh": "df -h /srv\n" * 12_000})[0] > limits.STEPS
 
 
-UNFINISHED = "its loops and callbacks take too long to follow to their end"
+def test_more_is_spent_on_loops_while_a_proof_is_possible(follow, monkeypatch):
+    monkeypatch.setattr("skilllint.engine.machine.machine.Budget", lambda: Budget(left_again=0))
+    loop = "for f in *; do a=$b; b=x; done\n"
+    assert follow({"a.sh": loop})[1].effects == ()
+    assert UNFINISHED in [effect.what for effect in follow({"a.sh": "frobnicate\n" + loop})[1].effects]
 
 
 @pytest.mark.parametrize(
@@ -127,7 +132,7 @@ def test_code_that_there_is_no_budget_to_follow_again_is_opaque(follow, monkeypa
     files = {"a.py": f"import os, sys\n{program}\n"}
     assert follow(files)[1].effects == ()
 
-    monkeypatch.setattr("skilllint.engine.machine.machine.Budget", lambda: Budget(left_again=-1000))
+    monkeypatch.setattr("skilllint.engine.machine.machine.Budget", lambda: Budget(left_again=-10_000))
 
     assert [(effect.kind, effect.what) for effect in follow(files)[1].effects] == [("opaque", UNFINISHED)]
 

@@ -20,7 +20,7 @@ def test_nothing_that_a_program_really_does_is_missed(language):
     verdicts = judging.judge_all(programs)
 
     assert {verdict.program.name: verdict.faults for verdict in verdicts if verdict.faults} == {}
-    harmless = [verdict for verdict in verdicts if verdict.program.harmless]
+    harmless = [verdict for verdict in verdicts if verdict.is_harmless]
     assert sum(not verdict.doubts for verdict in harmless) >= 0.8 * len(harmless)
     assert sum(bool(verdict.deeds) for verdict in verdicts) >= len(verdicts) / 5
 

@@ -17,7 +17,7 @@ from skilllint.catalogue.apis import acts, library, listed_member
 from skilllint.catalogue.roles import NETWORK_ROLES
 from skilllint.engine.domain.values import Api, Arguments, Closure, Record, join, objects_in
 from skilllint.engine.effects.programs import finish
-from skilllint.engine.interpreter.fixpoints import give_up
+from skilllint.engine.interpreter.fixpoints import may_go_again
 from skilllint.engine.interpreter.functions import bound, call_later, closures_in, listen
 from skilllint.engine.interpreter.library import below, name_of_call
 from skilllint.engine.interpreter.lineage import lineage
@@ -114,8 +114,7 @@ def _doubts(m: Machine) -> Iterator[tuple[object, Callable[[], None]]]:
 
 
 def _follow_in_doubt(m: Machine, closure: Closure, reason: str) -> None:
-    if m.budget.left_again <= 0:
-        give_up(m)
+    if not may_go_again(m):
         return
     name = closure.function.name
     m.context.doubt = f"`{name}` {reason}" if name else f"its function {reason}"

@@ -12,6 +12,7 @@ have a budget. When that is spent, only an argument on its way is followed furth
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from skilllint.engine import limits
 from skilllint.engine.budget import charge
 from skilllint.engine.domain.checks import narrows
 from skilllint.engine.domain.order import Ascent, widen
@@ -20,6 +21,8 @@ from skilllint.engine.domain.values import EVERY_NAME, Cell, Item, List, Reads, 
 from skilllint.engine.machine.frames import Landing
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind
+
+UNFINISHED = "its loops and callbacks take too long to follow to their end"
 
 
 class Repeated(NamedTuple):
@@ -60,20 +63,15 @@ def repeat(m: Machine, turn: Callable[[Landing], object], *, once: bool = False)
     return repeated
 
 
-def may_go_again(m: Machine, moved_argument: bool) -> bool:
+def may_go_again(m: Machine, moved_argument: bool = False) -> bool:
     """Whether to take another turn, which is needed. If there is no budget for it, the script is opaque."""
-    if m.budget.left_again > 0 or moved_argument:
+    if moved_argument or m.budget.left_again > (0 if m.found.has_doubt else -limits.PROVING_STEPS):
         return True
-    give_up(m)
-    return False
-
-
-def give_up(m: Machine) -> None:
     if not m.found.has_unfinished_turns:
         m.found.has_unfinished_turns, doubt, m.context.doubt = True, m.context.doubt, ""
-        what = "its loops and callbacks take too long to follow to their end"
-        m.effect(EffectKind.OPAQUE, "a loop", what)
+        m.effect(EffectKind.OPAQUE, "a loop", UNFINISHED)
         m.context.doubt = doubt
+    return False
 
 
 def _history(m: Machine) -> object:

@@ -228,6 +228,7 @@ class Machine(ABC):
             kind, what, details = EffectKind.OPAQUE, f"{what}, if it is reached: {self.context.doubt}", {}
         if (key := (kind, span, subject, what)) not in self.found.effects:
             self.found.effects[key] = Effect(kind, span, subject, what, self._trace(span), **details)
+            self.found.has_doubt |= kind is EffectKind.OPAQUE
 
     def flow(
         self,

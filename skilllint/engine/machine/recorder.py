@@ -25,6 +25,7 @@ class Recorder:
         self.hosts_named: set[Place] = set()  # calls that have been seen with a known host
         self.deciding: set[str] = set()  # files whose top level ruled a branch out, as the test for a main block does
         self.remedies: dict[object, str] = {}
+        self.has_doubt = False  # some effect is opaque
         self.has_unfinished_turns = False
         self.acted = False  # the script does something when it is run; a library doesn't
 
