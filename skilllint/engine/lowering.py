@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 
 from tree_sitter import Node
@@ -88,7 +88,7 @@ def calls_in(low: Lowering, node: Node | None, kind: str) -> list[ir.Expr]:
     return found
 
 
-def after(first: list[ir.Expr], value: ir.Expr) -> ir.Expr:
+def after(first: Sequence[ir.Expr], value: ir.Expr) -> ir.Expr:
     return ir.Block([*first, value]) if first else value
 
 

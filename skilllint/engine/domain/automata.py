@@ -161,18 +161,17 @@ def intersection(first: Automaton, second: Automaton) -> Automaton:
         return second
     dead = [{state for state in range(len(each.rows)) if not each.is_live(state)} for each in (first, second)]
 
-    def step(pair: tuple[int, int] | None, code: int) -> tuple[int, int] | None:
-        if pair is None:
-            return None
+    def step(pair: tuple[int, ...], code: int) -> tuple[int, ...]:
+        """Once either has refused the text, there is no pair to keep apart."""
+        if not pair:
+            return ()
         one, other = first.step(pair[0], code), second.step(pair[1], code)
-        return None if one in dead[0] or other in dead[1] else (one, other)
+        return () if one in dead[0] or other in dead[1] else (one, other)
 
-    return explored(
-        (0, 0),
-        step,
-        lambda pair: pair is not None and pair[0] in first.accepting and pair[1] in second.accepting,
-        first.classes + second.classes,
-    )
+    def accepts(pair: tuple[int, ...]) -> bool:
+        return bool(pair) and pair[0] in first.accepting and pair[1] in second.accepting
+
+    return explored(tuple[int, ...]((0, 0)), step, accepts, first.classes + second.classes)
 
 
 def union(first: Automaton, second: Automaton) -> Automaton:

@@ -73,6 +73,9 @@ def _follow(m: Machine, listener: Listener) -> tuple[Value, Reads, Collection[Ce
         value = listener.follow()
         if not state.stopped:
             values.append(state.settled(value, beyond(state.checks, end.checkpoint.checks)))
+        for cell, passing in state.passed_through(end.checkpoint).items():  # others may look while it waits
+            if type(cell) is not List and cell.born < end.checkpoint.clock and cell is not m.process.out:
+                state.admit(cell, *passing)
         state.stopped, m.at = False, at  # what it changed before it threw stays changed
 
     reads, changed = repeat(m, turn, once=listener.once)

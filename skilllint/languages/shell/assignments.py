@@ -89,7 +89,12 @@ def _declare(m: Machine, node: nodes.Declaration, each: nodes.Assignment, *, loc
     scope = m.frame.scope
     if "i" in node.flags:
         scope.cell(INTEGER + each.name)
-    if "A" in node.flags:
+    if "g" in node.flags and each.value is not None and not (each.subscript or each.appends or "n" in node.flags):
+        value = assigned(m, each)
+        m.frame.scope = m.process.scope  # past any local of that name
+        assign(m, each.name, m.state.record(_entries(value)) if "A" in node.flags else value)
+        m.frame.scope = scope
+    elif "A" in node.flags:
         assign(m, each.name, m.state.record(_entries(assigned(m, each))), local=local)
     elif "n" in node.flags and node.keyword not in ("export", "unset"):
         target = assigned(m, each)

@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 from skilllint.engine import ir
-from skilllint.engine.domain.spelling import Line, reworded
+from skilllint.engine.domain.spelling import Line, reworded, texts
 from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import MAYBE, Arguments, Closure, Items, Truth, Value, elements, options
 from skilllint.engine.effects.commands import as_items, note_command, run_line, spelt_lines
@@ -47,8 +47,15 @@ def simple(m: Machine, node: nodes.Simple) -> Value:
     words = expand_words(m, node.words)
     if not node.assignments:
         return _run_words(m, node, words)
-    with m.environment({each.name: assigned(m, each) for each in node.assignments}):
-        return _run_words(m, node, words)
+    variables = {each.name: assigned(m, each) for each in node.assignments}
+    frame, outer = m.frame, m.frame.scope
+    if any(m.process.functions.get(name) for head in elements(words[:1]) for name in texts(head)):
+        frame.scope = m.state.record(variables, "block")  # a function sees them in place of the shell's own
+        frame.scope.parents = (outer,)
+    with m.environment(variables):
+        status = _run_words(m, node, words)
+    frame.scope = outer
+    return status
 
 
 def _run_words(m: Machine, node: nodes.Simple, words: Items) -> Value:
