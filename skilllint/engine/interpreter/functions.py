@@ -99,7 +99,7 @@ def _follow_once(m: Machine, missing: Value, recursion: Recursion, closure: Clos
     if frame.yielded:
         m.state.stopped = False
         return m.state.new_list((many(join(frame.yielded)),))
-    return value
+    return m.arguments.mixed(value, closure.key)
 
 
 def listen(m: Machine, closure: Closure, arguments: Arguments, missing: Value = UNKNOWN) -> Value:

@@ -218,10 +218,12 @@ def _leaving(kind: ir.JumpKind) -> lowering.Rule:
 
 def _switch(low: Lowering, node: Node) -> ir.Expr:
     cases: list[tuple[list[ir.Expr] | None, list[ir.Expr]]] = []
+    hoisted: list[ir.Expr] = []
     for case in parts_of_field(node, "body"):
+        hoisted += low.all(each for each in case.children_by_field_name("body") if each.type in _HOISTED)
         tests: list[ir.Expr] = [ir.Compare("==", switched(node), low.field(case, "value"))]
         cases.append((tests if case.type == "switch_case" else None, low.all(case.children_by_field_name("body"))))
-    return lowering.switch(low.field(node, "value"), node, cases)
+    return lowering.after(hoisted, lowering.switch(low.field(node, "value"), node, cases))
 
 
 def _try(low: Lowering, node: Node) -> ir.Expr:

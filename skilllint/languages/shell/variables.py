@@ -53,7 +53,7 @@ def stored(m: Machine, node: nodes.Variable) -> Value:
         return f"{SKILL_ROOT}/{m.frame.source.path}"
     cell = find(m, name)
     if m.process.hindsight and name in m.process.history and (not cell or cell is m.process.scope.slots.get(name)):
-        return join([*m.process.history[name], *([] if cell else [""])])  # a local may be gone by then
+        return join([*m.process.history[name], cell.value if cell else ""])  # a local may be gone by then
     if cell:
         return cell.value
     if name == "PWD":
