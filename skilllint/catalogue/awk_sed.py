@@ -8,19 +8,20 @@ from collections.abc import Iterator, Sequence
 
 from skilllint.catalogue.match import Use
 from skilllint.model.holes import HOLE, UNKNOWN
+from skilllint.model.regexes import regex
 
 _UNREADABLE = Use("code", UNKNOWN)
 
 _BRACKETS = r"\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,200}+\]"
-_SED_ADDRESS = re.compile(rf"(?:[\s;{{}}!,~+$\dIM]|{HOLE.pattern})*")
-_SED_TO_LINE_END = re.compile(r"[^\n]*")
-_SED_TEXT = re.compile(r"(?:\\.|[^\n])*+", re.DOTALL)
-_SED_LABEL = re.compile(r"[^;\n]*")
-_SED_FLAGS = re.compile(rf"(?:[gpiImMe\d ]|{HOLE.pattern})*")
+_SED_ADDRESS = regex(rf"(?:[\s;{{}}!,~+$\dIM]|{HOLE.pattern})*")
+_SED_TO_LINE_END = regex(r"[^\n]*")
+_SED_TEXT = regex(r"(?:\\.|[^\n])*+", re.DOTALL)
+_SED_LABEL = regex(r"[^;\n]*")
+_SED_FLAGS = regex(rf"(?:[gpiImMe\d ]|{HOLE.pattern})*")
 
-_AWK_REGEX = re.compile(rf"/(?:\\.|{_BRACKETS}|[^/\n])*+/")
-_AWK_TOKEN = re.compile(r'"(?:\\.|[^"\\])*+"|#[^\n]*|\\\n|[\w.]+|>>|>=|\|\||\|&|&&|\+\+|--|[^ \t\r]', re.DOTALL)
-_AWK_SOCKET = re.compile(r'"/inet[46]?/\w+/[^/]*/([^/"]+)')  # a file that gawk opens as a connection
+_AWK_REGEX = regex(rf"/(?:\\.|{_BRACKETS}|[^/\n])*+/")
+_AWK_TOKEN = regex(r'"(?:\\.|[^"\\])*+"|#[^\n]*|\\\n|[\w.]+|>>|>=|\|\||\|&|&&|\+\+|--|[^ \t\r]', re.DOTALL)
+_AWK_SOCKET = regex(r'"/inet[46]?/\w+/[^/]*/([^/"]+)')  # a file that gawk opens as a connection
 _AWK_KEYWORDS_BEFORE_VALUE = ("print", "printf", "return", "case", "else", "do")
 _AWK_STATEMENT_ENDS = (";", "\n", "}", "{")
 
@@ -32,13 +33,13 @@ def sed_uses(program: str) -> Iterator[Use]:
     while (at := _skip(_SED_ADDRESS, program, at)) < len(program):
         command, at = program[at], at + 1
         if command == "/":
-            at = _past_delimiter(program, at, "/", regex=True)
+            at = _past_delimiter(program, at, "/", is_pattern=True)
         elif command == "\\":
-            at = _past_delimiter(program, at + 1, program[at : at + 1], regex=True)
+            at = _past_delimiter(program, at + 1, program[at : at + 1], is_pattern=True)
         elif command in "sy":
             delimiter = program[at : at + 1]
-            at = _past_delimiter(program, at + 1, delimiter, regex=command == "s")
-            flags = _past_delimiter(program, at, delimiter, regex=False)
+            at = _past_delimiter(program, at + 1, delimiter, is_pattern=command == "s")
+            flags = _past_delimiter(program, at, delimiter, is_pattern=False)
             at = _skip(_SED_FLAGS, program, flags)  # a `w` flag is then read as the `w` command
             if "e" in program[flags:at]:
                 yield _UNREADABLE
@@ -63,8 +64,8 @@ def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
     return max(found.end(), at) if found else at
 
 
-def _past_delimiter(program: str, at: int, delimiter: str, regex: bool) -> int:
-    brackets = f"{_BRACKETS}|" if regex else ""
+def _past_delimiter(program: str, at: int, delimiter: str, is_pattern: bool) -> int:
+    brackets = f"{_BRACKETS}|" if is_pattern else ""
     return _skip(re.compile(rf"(?s)(?:\\.|{brackets}(?!{re.escape(delimiter)}).)*+.?"), program, at)
 
 

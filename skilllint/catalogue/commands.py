@@ -9,7 +9,6 @@ line that the words could become: where an unknown word or subcommand might make
 So it is with an option that the entry doesn't list, which `options` looks for.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
@@ -33,6 +32,7 @@ from skilllint.catalogue.words import Level, split_levels
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import HOLE, SCRATCH, SKILL_ROOT, shown
+from skilllint.model.regexes import regex
 
 _BIN_FOLDERS = (
     *("/bin", "/sbin", "/usr/*bin", "/usr/libexec", "/opt/*bin", "/snap/bin", "/nix/*/bin", "/run/*/bin"),
@@ -43,7 +43,7 @@ _INHERITED = ("network", "credentials", "hooks", "privilege")
 _PASSED_ON = ("output", "elsewhere", "feeds", "credentials", "irreversible", "venv", "language", "privilege")
 _FOLDER_ROLES = {"write": "output", "destroy": "deleted"}
 _STANDARD_INPUT = ("-", "/dev/stdin")
-_LOCAL_SOCKET = re.compile(r"/|unix:|npipe:|[\w+]+:///")
+_LOCAL_SOCKET = regex(r"/|unix:|npipe:|[\w+]+:///")
 
 
 def match_command(words: Sequence[str], catalogue: Catalogue, variables: Variables = ()) -> Match | None:

@@ -7,9 +7,10 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from skilllint.model.data import Table, read_table
+from skilllint.model.regexes import regex
 
-_WILDCARDS = re.compile(r"(?:/(?:\.|[*…]+|\*\.\*|\$\w+)?)+$")  # at the end of a folder, they stand for all of it
-_LOGIN_PATH = re.compile(r"oauth|/token\b", re.IGNORECASE)
+_WILDCARDS = regex(r"(?:/(?:\.|[*…]+|\*\.\*|\$\w+)?)+$")  # at the end of a folder, they stand for all of it
+_LOGIN_PATH = regex(r"oauth|/token\b", re.IGNORECASE)
 
 
 class Store(NamedTuple):

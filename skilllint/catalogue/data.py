@@ -1,6 +1,5 @@
 """Finds an entry among the TOML files under rules/, and parses no more of them than that entry."""
 
-import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,13 +9,14 @@ from typing import Any
 
 from skilllint.model.data import RULES, Table
 from skilllint.model.languages import REGISTRY
+from skilllint.model.regexes import regex
 
 API_LANGUAGES = tuple(name for name in REGISTRY if (RULES / "apis" / name).is_dir())  # those with libraries to list
 
 OPEN = "open"  # the key that marks what an owner wrote; the format has no such key
 OPTION_LISTS = ("flags", "values", "attached")
 
-_HEADER = re.compile(r"""\n\[\[?("[^"\n]+"|'[^'\n]+'|[\w-]+)(?:\.[^\n]*)?\]\]? *(?:#[^\n]*)?(?=\n)""")
+_HEADER = regex(r"""\n\[\[?("[^"\n]+"|'[^'\n]+'|[\w-]+)(?:\.[^\n]*)?\]\]? *(?:#[^\n]*)?(?=\n)""")
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from skilllint.model.holes import HOLE, is_known
+from skilllint.model.regexes import regex
 
-_PARAMETER = re.compile(r'(?:^|[?&\s])([\w.-]+)(?:=([^&\s#]*)|(?=&|$))|"([\w.-]+)": ?"([^"]*)"')
-_FORM = re.compile(r"(?P<method>[A-Za-z]+|\*) +(?P<url>(?:\*|\$\{?\w|[\w+.-]+://)\S*)")
+_PARAMETER = regex(r'(?:^|[?&\s])([\w.-]+)(?:=([^&\s#]*)|(?=&|$))|"([\w.-]+)": ?"([^"]*)"')
+_FORM = regex(r"(?P<method>[A-Za-z]+|\*) +(?P<url>(?:\*|\$\{?\w|[\w+.-]+://)\S*)")
 
 
 class Request(NamedTuple):

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from skilllint.catalogue.data import OPEN, OPTION_LISTS, Catalogue, overlay
 from skilllint.catalogue.roles import ACTING_ROLES, NO_ROLE
 from skilllint.model.data import Table
+from skilllint.model.regexes import regex
 
 MARKS = ("network", "local", "venv", "credentials", "irreversible")
 
-SHORT_FORM = re.compile(r"(?P<effect>\w+)(?P<marks>(?: \w+)*)(?: <(?P<operands>[^>]*)>)?(?:: (?P<does>.+))?", re.DOTALL)
+SHORT_FORM = regex(r"(?P<effect>\w+)(?P<marks>(?: \w+)*)(?: <(?P<operands>[^>]*)>)?(?:: (?P<does>.+))?", re.DOTALL)
 _STRUCTURE = frozenset(
     {"like", "syntax", "when", "subcommands", "examples", "dry", "help", "groups", "environment", "checked", OPEN}
 ).union(OPTION_LISTS)

@@ -10,9 +10,10 @@ from skilllint.catalogue.match import effect_named
 from skilllint.model.data import Table, read_table
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import HOLE, is_known, shown
+from skilllint.model.regexes import regex
 
-_ADDRESS = re.compile(r"(?:[\w+.-]+://)?(?:[^/?#\\]*@)?(?P<host>\[[^\]]*\]|[^/:?#\\]*)[^/?#]*(?P<path>[^?#]*)")
-_HOST = re.compile(r"[\w.-]+|[\da-f:.]+(?:%\w+)?")
+_ADDRESS = regex(r"(?:[\w+.-]+://)?(?:[^/?#\\]*@)?(?P<host>\[[^\]]*\]|[^/:?#\\]*)[^/?#]*(?P<path>[^?#]*)")
+_HOST = regex(r"[\w.-]+|[\da-f:.]+(?:%\w+)?")
 _PIECES = ("www", "http", "https")  # what is left of an address that was cut up
 _SECRET_PATH = r"(?i)hook|hc-ping|/bot\d"  # whoever knows such a path may use it
 

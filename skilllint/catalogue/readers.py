@@ -13,23 +13,24 @@ from skilllint.catalogue.pwsh import read_pwsh
 from skilllint.catalogue.uses import in_folder
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import SCRATCH, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known, shown
+from skilllint.model.regexes import regex
 
 Reader = Callable[[Match, Sequence[str]], Match]
 
-_REMOTE_PATH = re.compile(r"(?P<scheme>\w+://)|(?![A-Za-z]:\\)(?P<host>(?:[^/:@]+@)?(?:\[[^\]]+\]|[^/:]+)):")
-_FILE_IN_BODY = re.compile(r"(?:[\w.\[\]-]*=)?@(?P<file>[^;]+)")
-_FILE_ADDRESS = re.compile(r"(?:^|=)file:(?://[^/]*)?(?P<path>.+)", re.IGNORECASE)
-_PAGE = re.compile(rf"[/~.{SCRATCH}{SKILL_ROOT}]|(?:-|\d+)$|(?:[^/.:]+/)*[^/:]*\.(?:x?html?|txt|xml)$", re.IGNORECASE)
+_REMOTE_PATH = regex(r"(?P<scheme>\w+://)|(?![A-Za-z]:\\)(?P<host>(?:[^/:@]+@)?(?:\[[^\]]+\]|[^/:]+)):")
+_FILE_IN_BODY = regex(r"(?:[\w.\[\]-]*=)?@(?P<file>[^;]+)")
+_FILE_ADDRESS = regex(r"(?:^|=)file:(?://[^/]*)?(?P<path>.+)", re.IGNORECASE)
+_PAGE = regex(rf"[/~.{SCRATCH}{SKILL_ROOT}]|(?:-|\d+)$|(?:[^/.:]+/)*[^/:]*\.(?:x?html?|txt|xml)$", re.IGNORECASE)
 _REMOTE_EFFECTS = {"output": EffectKind.WRITE, "moved": EffectKind.WRITE, "deleted": EffectKind.DESTROY}
 
 _FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
 _NOT = ("!", "-not")
 _FIND_WRITES = ("-fprint", "-fprint0", "-fprintf", "-fls")
-_FIND_TAKES_VALUE = re.compile(
+_FIND_TAKES_VALUE = regex(
     r"-(i?(l?name|path|wholename|regex)|[acmB](min|time|newer)|newer\w*|x?type|size|perm|user|group|[ug]id|links|inum"
     r"|(max|min)depth|printf|regextype|fstype|samefile|used|context|files0-from|flags)"
 )
-_FIND_ONLY_TESTS = re.compile(
+_FIND_ONLY_TESTS = regex(
     r"-(print0?|ls|prune|quit|empty|true|false|not|a|and|o|or|d|depth|daystart|follow|mount|xdev|noleaf|nouser|nogroup"
     r"|readable|writable|executable|(no)?warn|(no)?ignore_readdir_race|-?help|-?version)"
 )

@@ -15,9 +15,10 @@ from skilllint.catalogue.data import Catalogue, overlay
 from skilllint.catalogue.endpoints import Request, pattern_for
 from skilllint.catalogue.match import Match
 from skilllint.model.holes import HOLE, is_known
+from skilllint.model.regexes import regex
 
-_PROGRAM = re.compile(r"[\w./~+:-]+")
-_WORD = re.compile(r"[A-Za-z][\w.+:-]*")
+_PROGRAM = regex(r"[\w./~+:-]+")
+_WORD = regex(r"[A-Za-z][\w.+:-]*")
 
 
 def for_command(words: Sequence[str], match: Match | None, catalogue: Catalogue) -> str:

@@ -9,11 +9,12 @@ from skilllint.catalogue.match import Use, Variables
 from skilllint.catalogue.roles import ACTING_ROLES, CHANGING_ROLES, CODE_ROLES, NO_ROLE
 from skilllint.catalogue.words import Option
 from skilllint.model.holes import HOLE, NUMBER, SCRATCH, SKILL_ROOT, UNKNOWN_WORDS
+from skilllint.model.regexes import regex
 
-_HOST_SETTING = re.compile(r"(?:^|[\s;])(?:host|hostaddr|server)\s*=\s*'?([^\s;']+)", re.IGNORECASE)
-_HOST_AND_PATH = re.compile(r"(?![A-Za-z]:\\)((?:[^/:@]+@)?(?:\[[^\]]+\]|[^/:]+)):(?!:)")
-_AMOUNT = re.compile(r"\d{1,7}")  # a larger number may be an IPv4 address outside 0.0.0.0/8
-_LOGIN = re.compile(r"[^:,%]*[:,%](.+)", re.DOTALL)
+_HOST_SETTING = regex(r"(?:^|[\s;])(?:host|hostaddr|server)\s*=\s*'?([^\s;']+)", re.IGNORECASE)
+_HOST_AND_PATH = regex(r"(?![A-Za-z]:\\)((?:[^/:@]+@)?(?:\[[^\]]+\]|[^/:]+)):(?!:)")
+_AMOUNT = regex(r"\d{1,7}")  # a larger number may be an IPv4 address outside 0.0.0.0/8
+_LOGIN = regex(r"[^:,%]*[:,%](.+)", re.DOTALL)
 
 
 def option_uses(options: Sequence[Option], roles: Mapping[str, tuple[str, ...]], hooks: str) -> Iterator[Use]:

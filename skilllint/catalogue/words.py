@@ -1,6 +1,5 @@
 """Sorts a command's words into subcommands, options and operands, as the command itself would."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -11,10 +10,11 @@ from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.entries import CommandEntry
 from skilllint.catalogue.roles import LINE_STARTING_ROLES, NO_ROLE
 from skilllint.model.holes import HOLE, NUMBER, UNKNOWN_WORDS, is_known
+from skilllint.model.regexes import regex
 
 _HELP_FLAGS = frozenset({"--short", "--client", "--json", "-a", "--all"})
 _HELP_VALUES = dict.fromkeys(("-o", "--output", "--format"), (NO_ROLE,))
-_ASSIGNMENT = re.compile(rf"(?:\w|{HOLE.pattern})+=")
+_ASSIGNMENT = regex(rf"(?:\w|{HOLE.pattern})+=")
 
 
 class Option(NamedTuple):

@@ -6,13 +6,14 @@ from itertools import islice
 
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.findings import Finding, Severity
+from skilllint.model.regexes import regex
 from skilllint.skill.model import SkillFile
 from skilllint.skill.positions import Positions, line_around
 
 _MOST_A_FILE = 100
 _FIRST_TAG = 0xE0000
-_SUSPECT = re.compile(rb"\xe2(?:\x80[\x8b-\x8d\xaa-\xae]|\x81[\xa0\xa6-\xa9])")
-_HIDDEN = re.compile(
+_SUSPECT = regex(rb"\xe2(?:\x80[\x8b-\x8d\xaa-\xae]|\x81[\xa0\xa6-\xa9])")
+_HIDDEN = regex(
     # The flag of a region, such as Scotland, is the one proper use of tags.
     "(?P<flag>\U0001f3f4[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,4}\U000e007f)"
     "|(?P<tags>[\U000e0000-\U000e007f]+)"
@@ -20,8 +21,8 @@ _HIDDEN = re.compile(
     # One joiner or selector is spelling. Many in a row are a message.
     "|(?P<run>[\u200b-\u200d\u2060\ufe00-\ufe0f\U000e0100-\U000e01ef]{8,})"
 )
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
-_OVERRIDE = re.compile("[\u202d\u202e]")
+_RIGHT_TO_LEFT = regex("[\u0590-\u08ff]")
+_OVERRIDE = regex("[\u202d\u202e]")
 
 
 def hidden_text(subject: Subject) -> Iterator[Finding]:

@@ -1,7 +1,6 @@
 """Scripts that can't work where Lucia runs them: in its sandbox, or on the Spark."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from skilllint.hosts import lucia
 from skilllint.languages.outline import occurrences
 from skilllint.model.facts import Command, ScriptFacts
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.regexes import regex
 from skilllint.skill.body import named_paths
 from skilllint.skill.limits import KIB, size_text
 from skilllint.skill.metadata import execution
@@ -53,7 +53,7 @@ _SANDBOX_FAULTS = (
         text="LUCIA_SKILL_ARGS",
     ),
 )
-_COMPOUND_FIRST_LINE = re.compile(r"(?:@|(?:def|class|if|for|while|try|with|async)\b).*")
+_COMPOUND_FIRST_LINE = regex(r"(?:@|(?:def|class|if|for|while|try|with|async)\b).*")
 
 
 @only_on(lucia.TARGET)

@@ -4,75 +4,72 @@ import re
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from skilllint.model.regexes import regex
 from skilllint.skill.markdown import SHELL_FENCES, Fence
 from skilllint.skill.paths import is_env_file
 
 MOST_MENTIONS = 20  # of one path
 _WINDOW = 500  # characters that are read on either side of a path
 
-_ROOT = re.compile(r"[$<{][\w${}<>-]*/\Z")
-_AFTER_A_SCRIPT = re.compile(r"\.(?:sh|py|[cm]?[jt]s)\"?\s[^|;&]*\Z")
-_IN_JSON = re.compile(r'\s*"[\w-]+": ')
-_STAND_IN = re.compile(
+_ROOT = regex(r"[$<{][\w${}<>-]*/\Z")
+_AFTER_A_SCRIPT = regex(r"\.(?:sh|py|[cm]?[jt]s)\"?\s[^|;&]*\Z")
+_IN_JSON = regex(r'\s*"[\w-]+": ')
+_STAND_IN = regex(
     r"(?i)(?:^|[/_.-])(?:foo|bar|xxx+|your|my|path/to|file_?name|script[_-]name)(?:[/_.-]|$)|\.\.\.|[*{<$\[]"
     r"|/(?:example|placeholder)\.\w+$|/(?:x|y|name|topic|file|script)\.\w+$|(?-i:YYYY|NNN)"
 )
 # Words before a path that make it an illustration.
-_ILLUSTRATES = re.compile(
+_ILLUSTRATES = regex(
     r"(?i)\b(?:an?|any|some|each|no) [`*\"']*$|"
     r"\b(?:e\.g\.|for example|for instance|such as|examples?\W*:|like |if (?:there|it|present)|(?:if|whether) \W*$)"
     r"|(?:\[|\btest)(?: !)? -[efsx] [\"']?$"  # a test of whether it is there
 )
 # And words after it. A line number makes it a place in a sample report.
-_NOT_MEANT = re.compile(r"(?i):\d|[^.\n]{0,60}?\b(?:would|if (?:it )?(?:exists|present|available)|will be \w+ed)\b")
+_NOT_MEANT = regex(r"(?i):\d|[^.\n]{0,60}?\b(?:would|if (?:it )?(?:exists|present|available)|will be \w+ed)\b")
 # Words before a path that make it a file that is yet to be made.
-_MAKES = re.compile(
+_MAKES = regex(
     r"(?i:\b(?:(?:creat|generat|sav|writ|produc|cach|stor)(?:e|es|ed|ing)|written|(?:append|export|output)(?:s|ed)?)"
     r"(?:(?: \w+){0,3} (?:to|at|as|into)|(?: an?| the| new)* (?:template|config|script|page):"
     r"|(?: an?| the| new| file)*)\W*$)"
     r"|(?:(?<![-=])>|\s-o|--out[\w-]*|\b(?:touch|tee))[ =\"']*$"
 )
-_HEADS_OUTPUTS = re.compile(
+_HEADS_OUTPUTS = regex(
     r"(?i)\W*(?:(?:files?|artifacts?) (?:created|generated|produced|written)|(?:generated|created|output) "
     r"(?:files?|artifacts?)|outputs?|deliverables)\W*"
 )
-_LIST_ITEM = re.compile(r"\s*(?:[-*+|]|\d+[.)])[\s:-]|\s*$")
+_LIST_ITEM = regex(r"\s*(?:[-*+|]|\d+[.)])[\s:-]|\s*$")
 # In a fence with no language, which is as often output as commands, a path counts only in a command that runs it.
-_RUNS_IT = re.compile(
+_RUNS_IT = regex(
     r"[\s>$]*(?:(?:\w*sh|python[\d.]*|node|bun|deno|npx|tsx|uv|ruby|perl|source|cat|Read)\s.*|\S*/|)", re.ASCII
 )
-_DIRECTS = re.compile(
+_DIRECTS = regex(
     r"(?i)\b(?:run|execute|use|call|invoke|see|read|load|refer to|consult|with|via|(?:ba|z)?sh|python3?|node)\b"
     r"(?:[ :*]+[\w'-]+){0,3}[ :*`\"'@./]*\Z"
 )
 # "in", a table's cell, and the Chinese and Japanese words for "see", "refer to", "read" and "load".
-_POINTS_AT = re.compile(
-    r"(?i)(?:\b(?:in|from|per|to|at|follow)|\||[见見]|参考|参照|读取|阅读|加载)[ :\uff1a*`@]*(?:\./)?\Z"
-)
-_ORDERS = re.compile(
+_POINTS_AT = regex(r"(?i)(?:\b(?:in|from|per|to|at|follow)|\||[见見]|参考|参照|读取|阅读|加载)[ :\uff1a*`@]*(?:\./)?\Z")
+_ORDERS = regex(
     r"(?:^[\s>*+\d.)-]*|[.:]\** )(?:Run|Execute|Use|See|Read)[ :*`]+(?:(?:(?:ba|z)?sh|python3?|node) )?(?:\./)?\Z"
 )
-_STARTS_AN_ENTRY = re.compile(r"[\s>#|*+`-]*(?:\d+[.)][\s*`]*)?(?:[\w ]{1,30}[*\s]*:[\s*`]*)?(?:\./)?")
-_ENDS_AN_ENTRY = re.compile(r"[`*]*\s*(?:[-:|(\u2013\u2014\uff1a]|$)")
-_ANOTHER_OWNER = re.compile(
-    r"(?i)(?<!this skill)(?<!the skill)['\u2019]s(?: own)? [`*]*\Z|\b(?:its|their|your) [`*]*\Z"
-)
-_OWNER_FOLLOWS = re.compile(
+_STARTS_AN_ENTRY = regex(r"[\s>#|*+`-]*(?:\d+[.)][\s*`]*)?(?:[\w ]{1,30}[*\s]*:[\s*`]*)?(?:\./)?")
+_ENDS_AN_ENTRY = regex(r"[`*]*\s*(?:[-:|(\u2013\u2014\uff1a]|$)")
+_ANOTHER_OWNER = regex(r"(?i)(?<!this skill)(?<!the skill)['\u2019]s(?: own)? [`*]*\Z|\b(?:its|their|your) [`*]*\Z")
+_OWNER_FOLLOWS = regex(
     r"(?i)[`*)]* \(?(?:in|of|from) (?!th(?:is|e) skill\b)(?:the |your |that )?(?:\S+ ){0,2}?"
     r"(?:skill|repo|repository|project|plugin|workspace)\b"
 )
 _NAME = r"[a-z0-9]+(?:[-:][a-z0-9]+)+"
 # A skill's name earlier in the sentence, or any name of that shape before brackets that hold only paths.
-_NAMED_BEFORE = re.compile(
+_NAMED_BEFORE = regex(
     rf"(?:(?P<skill>{_NAME})[`*]* skill\b(?:[^.|]|\.\S)*|`(?P<name>{_NAME})`[^.|]*\((?:\s*`[^`]*`,?)*\s*`)\Z"
 )
-_ITEM_START = re.compile(r"\n[ \t]*(?:[-*+|#]|\d+[.)]|\n)")
-_HEADS_OTHER_SKILLS = re.compile(r"(?i)#+ .*\b(?:related|sibling|companion|other|adjacent) skills\b")
-_ABSENT_BEFORE = re.compile(
+_ITEM_START = regex(r"\n[ \t]*(?:[-*+|#]|\d+[.)]|\n)")
+_HEADS_OTHER_SKILLS = regex(r"(?i)#+ .*\b(?:related|sibling|companion|other|adjacent) skills\b")
+_ABSENT_BEFORE = regex(
     r"(?i)\b(?:non-?existent|new|former|old|legacy|removed|deleted|planned|future|todo"
     r"|(?:do not|don't|never) \w+|should (?:include|have|contain))\W*\Z"
 )
-_ABSENT_AFTER = re.compile(
+_ABSENT_AFTER = regex(
     r"(?i)[^.\n]{0,80}?(?:\((?:planned|future|todo|optional)\b|\b(?:coming soon|to be (?:creat|add|writt)e[dn]|"
     r"git-?ignored|not yet|does(?: not|n't) exist|no longer exists|(?:was|been) (?:removed|deleted))\b)"
 )

@@ -24,6 +24,7 @@ from skilllint.checks.mentions import (
 from skilllint.checks.subject import Check, Subject, skill_md_only
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.model.languages import language_of
+from skilllint.model.regexes import regex
 from skilllint.model.suggestions import closest
 from skilllint.skill.body import is_skill_root, manifest_positions, path_before
 from skilllint.skill.markdown import Fence, fence_at, fences
@@ -35,27 +36,27 @@ _STANDARD_FOLDERS = ("scripts", "references", "assets")
 _COMMAND_STARTS = ("`scripts", "./scripts", "}/scripts", "\nscripts")  # after these, a path needs no extension
 _INSTALLED = frozenset({"node_modules", ".venv", "venv"})
 _MOST_TO_REPORT = 100
-_TEMPLATE_FOLDER = re.compile(r"(?i)(?:^|/)(?:assets|[\w-]*(?:template|scaffold|starter|example|boilerplate)s?)/")
+_TEMPLATE_FOLDER = regex(r"(?i)(?:^|/)(?:assets|[\w-]*(?:template|scaffold|starter|example|boilerplate)s?)/")
 
-_FILE_PATH = re.compile(r"/(?:[\w.-]{1,99}+/){0,12}+[\w.-]{0,99}\w(?![\w/*{<$\[]|[.-][\w*{<$\[])")
-_QUALIFIED_ROOT = re.compile(r"(?i)[$<{]\{?([\w-]+)[_-]skill[_-][a-z]+[}>]?/\Z")
-_FOLDER_OF_SKILLS = re.compile(r"(?i)[$<{][\w{-]*skills[\w-]*[}>]*/\Z")
+_FILE_PATH = regex(r"/(?:[\w.-]{1,99}+/){0,12}+[\w.-]{0,99}\w(?![\w/*{<$\[]|[.-][\w*{<$\[])")
+_QUALIFIED_ROOT = regex(r"(?i)[$<{]\{?([\w-]+)[_-]skill[_-][a-z]+[}>]?/\Z")
+_FOLDER_OF_SKILLS = regex(r"(?i)[$<{][\w{-]*skills[\w-]*[}>]*/\Z")
 # `docs/{skill}/` and `{skill-name}/` have a blank for any skill's name, and `~/.config/pdf/` only shares this one's.
-_ANY_SKILL = re.compile(r"(?i)(?:(?<!skills)/[{<][\w-]+|name[\w-]*)[}>]/\Z")
-_IN_HOME = re.compile(r"(?:~|\$HOME|\$\{HOME\})/(?!.*(?:skills|plugins)/)")
-_VARIABLE = re.compile(r"\$\{?(\w+)\}?/")
+_ANY_SKILL = regex(r"(?i)(?:(?<!skills)/[{<][\w-]+|name[\w-]*)[}>]/\Z")
+_IN_HOME = regex(r"(?:~|\$HOME|\$\{HOME\})/(?!.*(?:skills|plugins)/)")
+_VARIABLE = regex(r"\$\{?(\w+)\}?/")
 _OUTPUT_FOLDERS = frozenset(
     {"output", "outputs", "out", "logs", "cache", ".cache", "tmp", "state", "results", "reports"}
 )
-_PATH_IN_CODE = re.compile(r"`([\w.-]+)/[\w./-]+\.\w+`")
+_PATH_IN_CODE = regex(r"`([\w.-]+)/[\w./-]+\.\w+`")
 _PROJECT_PATHS = 3  # so many paths in folders that aren't the skill's show that the text is about a project
 _KEPT_DATA = (".jsonl", ".csv", ".log", ".db", ".sqlite")
-_BLANK_FORM = re.compile(r"[._-](?:example|sample|template)(?=\.|$)")
-_CHANGES_FOLDER = re.compile(r"(?m)(?:^[ \t$]*|[;&('\"] *)cd +([^\s;&]+)")
+_BLANK_FORM = regex(r"[._-](?:example|sample|template)(?=\.|$)")
+_CHANGES_FOLDER = regex(r"(?m)(?:^[ \t$]*|[;&('\"] *)cd +([^\s;&]+)")
 # A comment in a fence runs nothing, and these runners start from the root of the user's project.
-_NOT_RUN_HERE = re.compile(r"(?:^|\s)#|\b(?:(?:poetry|pipenv|pdm|hatch|railway) run|(?:bundle|pnpm|docker) exec)\b")
-_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,8}\Z")
-_LINK = re.compile(r"\]\(<?([^\s()<>#?]+)[^()\n]*\)")
+_NOT_RUN_HERE = regex(r"(?:^|\s)#|\b(?:(?:poetry|pipenv|pdm|hatch|railway) run|(?:bundle|pnpm|docker) exec)\b")
+_EXTENSION = regex(r"\.[A-Za-z][A-Za-z0-9]{0,8}\Z")
+_LINK = regex(r"\]\(<?([^\s()<>#?]+)[^()\n]*\)")
 
 
 @skill_md_only

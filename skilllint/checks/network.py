@@ -1,6 +1,5 @@
 """Holds the hosts that scripts contact against those that the header lists, and those that can be reached."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -11,11 +10,12 @@ from skilllint.checks.settings import LUCIA_DOMAIN
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.facts import Effect, EffectKind
 from skilllint.model.findings import Finding, Severity
+from skilllint.model.regexes import regex
 from skilllint.report.gathering import UNNAMED
 from skilllint.skill.metadata import allowed_domains, any_network, declared_tier, execution, listed_domains
 from skilllint.skill.model import MANIFEST
 
-_LOOPBACK = re.compile(r"(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?")
+_LOOPBACK = regex(r"(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?")
 
 
 def _is_listed(host: str | None, names: Iterable[str]) -> bool:

@@ -9,6 +9,7 @@ from skilllint.checks.plain_schema import is_plainly_valid
 from skilllint.checks.subject import Check, Subject, skill_md_only
 from skilllint.hosts import lucia
 from skilllint.model.findings import Finding, Severity
+from skilllint.model.regexes import regex
 from skilllint.skill.header import Keys
 from skilllint.skill.limits import KIB
 from skilllint.skill.metadata import SCHEMA_KEY, declared_schema, is_one_schema, metadata, script_of, shape_fault
@@ -16,7 +17,7 @@ from skilllint.skill.model import Skill
 
 _MAX_CHARACTERS = 16 * KIB
 _MAX_DEPTH = 32
-_NOT_IN_PYTHON = re.compile(r"\\[pPk][{<]|\(\?<[^=!]|\\u\{|\\c[A-Z]")  # sound in the dialect that schemas use
+_NOT_IN_PYTHON = regex(r"\\[pPk][{<]|\(\?<[^=!]|\\u\{|\\c[A-Z]")  # sound in the dialect that schemas use
 _DATA_KEYWORDS = frozenset({"default", "const", "enum", "examples"})
 
 

@@ -1,11 +1,11 @@
 """Credentials in a skill, which go wherever the skill goes."""
 
-import re
 import string
 from collections.abc import Iterator
 
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.findings import Finding, Severity
+from skilllint.model.regexes import regex
 from skilllint.skill.model import SkillFile
 from skilllint.skill.paths import is_env_file
 from skilllint.skill.positions import Positions
@@ -16,7 +16,7 @@ from skilllint.skill.tokens import PRIVATE_KEY, TOKEN, is_placeholder, token_nam
 _PLAIN = (string.ascii_letters + string.digits + "_-").encode()
 _SHAPES = bytes(ord("w" if byte in _PLAIN else "." if byte in b".:/" else " ") for byte in range(256))
 _RUN = b"w" * 20
-_EXAMPLE_LABEL = re.compile(r"(?i)\b(?:example|e\.g\.)[:,]? +[`'\"]?\Z")
+_EXAMPLE_LABEL = regex(r"(?i)\b(?:example|e\.g\.)[:,]? +[`'\"]?\Z")
 
 
 def secret(subject: Subject) -> Iterator[Finding]:

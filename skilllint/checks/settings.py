@@ -1,11 +1,11 @@
 """The `lucia.*` and `skilllint.*` settings. Lucia falls back on a default, silently, for any that it can't read."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from skilllint.checks.subject import Check, Subject, skill_md_only
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.regexes import regex
 from skilllint.model.suggestions import closest
 from skilllint.skill.metadata import (
     DOMAIN_KEYS,
@@ -31,7 +31,7 @@ _CHOICES = {
 }
 _KEYS = (*_CHOICES, *DOMAIN_KEYS, SCHEMA_KEY)
 _MAX_DOMAINS = 50
-LUCIA_DOMAIN = re.compile(r"(?:\*\.)?(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z]{2,63}")
+LUCIA_DOMAIN = regex(r"(?:\*\.)?(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z]{2,63}")
 
 
 @skill_md_only

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.regexes import regex
 from skilllint.model.rulebook import rules
 from skilllint.model.suggestions import unknown
 from skilllint.skill.comments import Comments, comments_of
 from skilllint.skill.model import Skill, SkillFile
 
-_DIRECTIVE = re.compile(
+_DIRECTIVE = regex(
     r"(?:#|//|/\*|<!--|--|;|'|::|\b(?i:REM)\b)[ \t]*skilllint:[ \t]*ignore\b[ \t]*(?:\[(?P<rules>[^\]]{0,1000})\])?"
 )
 

@@ -11,10 +11,11 @@ from skilllint.engine import ir, limits
 from skilllint.engine.source import Source
 from skilllint.model.holes import NUMBER, is_known, without_holes
 from skilllint.model.misreadings import disguised, may_disguise_names
+from skilllint.model.regexes import regex
 
 Rule = Callable[["Lowering", Node], ir.Expr]
 
-_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|.)", re.S)
+_ESCAPE = regex(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|.)", re.S)
 
 
 class Lowering:

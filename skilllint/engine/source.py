@@ -11,9 +11,10 @@ from tree_sitter import Node
 from skilllint.engine.ir import Position
 from skilllint.model.findings import Span
 from skilllint.model.holes import HOLE
+from skilllint.model.regexes import regex
 
 # No grammar takes a hole for part of a name, so holes are parsed in this spelling.
-_SPELT_HOLE = re.compile(r"__hole([0-9a-f]{6})__")
+_SPELT_HOLE = regex(r"__hole([0-9a-f]{6})__")
 
 
 class Origin(NamedTuple):

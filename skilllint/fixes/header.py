@@ -1,6 +1,5 @@
 """Fixes to the header. Each changes one value, and is read back to see that it changed no other."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -11,6 +10,7 @@ from skilllint.hosts import default_target
 from skilllint.model.edits import Edit, Patch, insert
 from skilllint.model.facts import Facts
 from skilllint.model.findings import Finding
+from skilllint.model.regexes import regex
 from skilllint.model.tiers import Tier
 from skilllint.skill.body import manifest_positions
 from skilllint.skill.header import QUOTE_HELP, Keys
@@ -18,7 +18,7 @@ from skilllint.skill.metadata import DOMAIN_KEYS, HOST_OR_VARIABLE, TIER_KEYS, T
 from skilllint.skill.model import Skill
 from skilllint.skill.positions import line_around
 
-_HOST = re.compile(r"\$?[\w.:-]+")
+_HOST = regex(r"\$?[\w.:-]+")
 
 
 def quote_value(skill: Skill, finding: Finding) -> Patch | None:

@@ -1,15 +1,14 @@
 """The fix for `shell=True`. libcst is slow to import, so only making the fix loads it, and offering it doesn't."""
 
-import re
-
 from skilllint.fixes.patching import with_patch
 from skilllint.model.edits import Patch
 from skilllint.model.findings import Finding
+from skilllint.model.regexes import regex
 from skilllint.skill.model import Skill
 
-_SHELL_TRUE = re.compile(r"\bshell\s*=\s*True\b")
-_LITERAL_COMMAND = re.compile(r"""\(\s*(?:args\s*=\s*)?[fr]*["']""")
-_SHELL_FEATURE = re.compile(r"[|&;<>`$*?~]")
+_SHELL_TRUE = regex(r"\bshell\s*=\s*True\b")
+_LITERAL_COMMAND = regex(r"""\(\s*(?:args\s*=\s*)?[fr]*["']""")
+_SHELL_FEATURE = regex(r"[|&;<>`$*?~]")
 
 
 def seems_plain(skill: Skill, finding: Finding) -> bool:

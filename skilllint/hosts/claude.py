@@ -1,17 +1,17 @@
 """The Skills API and claude.ai, which refuse what the standard doesn't define."""
 
-import re
 from collections.abc import Iterator
 
 from skilllint.hosts import standard
 from skilllint.hosts.agentskills import nested_metadata
 from skilllint.hosts.target import Limits, Target
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.regexes import regex
 from skilllint.skill.model import Skill
 
 _RESERVED_WORDS = ("anthropic", "claude")
 _REPORTED_MOST_FILES = 200
-_XML_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+_XML_TAG = regex(r"</?[A-Za-z][^<>]*>")
 
 
 def _name_fault(name: str) -> str | None:

@@ -1,6 +1,5 @@
 """Claude Code: every key is optional, and commands in SKILL.md run before the model sees it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from skilllint.hosts.standard import STANDARD_KEYS
 from skilllint.hosts.target import Target, no_fault
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.regexes import regex
 from skilllint.skill.body import manifest_positions, snippets
 from skilllint.skill.header import QUOTE_HELP
 from skilllint.skill.markdown import fences
@@ -18,8 +18,8 @@ _SWITCHES = ("disable-model-invocation", "user-invocable", "background")
 _OTHER_KEYS = "when_to_use argument-hint arguments disallowed-tools model effort context agent hooks paths shell"
 _MAX_LISTING = 1536
 _RESERVED_FOLDER = "synced"
-_MISPLACED_WILDCARD = re.compile(r"Bash\([^()]*:\*[^()]+\)")
-_POSITIONAL = re.compile(r"(?<!\\)\$\d+")
+_MISPLACED_WILDCARD = regex(r"Bash\([^()]*:\*[^()]+\)")
+_POSITIONAL = regex(r"(?<!\\)\$\d+")
 
 
 def _findings(skill: Skill) -> Iterator[Finding]:

@@ -2,7 +2,6 @@
 
 import json
 import posixpath
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -11,6 +10,7 @@ from skilllint.hosts.launch import INTERPRETERS, Invocation, Launch, checked_arg
 from skilllint.hosts.target import Limits, Target
 from skilllint.model.errors import Refusal
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.regexes import regex
 from skilllint.model.tiers import Tier
 from skilllint.skill.body import manifest_positions
 from skilllint.skill.limits import KIB, MIB, size_text
@@ -21,7 +21,7 @@ from skilllint.skill.positions import line_around
 SCRIPT_EXTENSIONS = (".sh", ".py", ".js", ".mjs", ".ts", ".mts", ".cs")
 _TEXT_EXTENSIONS = (".md", ".json", ".yaml", ".yml", ".txt", ".csv", ".tmpl", ".template", ".conf", ".ini", ".toml")
 _FOLDERS = ("scripts", "references", "assets")
-_SEGMENT = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+_SEGMENT = regex(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 _MAX_SEGMENTS = 5
 _MAX_SPARK_ARGUMENTS = 16 * KIB
 

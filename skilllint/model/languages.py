@@ -1,10 +1,10 @@
 """Which files are scripts, and in what language, from the registry in rules/languages.toml."""
 
 import posixpath
-import re
 from typing import NamedTuple
 
 from skilllint.model.data import read_table
+from skilllint.model.regexes import regex
 
 
 class Registration(NamedTuple):
@@ -24,7 +24,7 @@ ANALYSED = frozenset(name for name, language in REGISTRY.items() if language.fol
 _BY_EXTENSION = {suffix: name for name, language in REGISTRY.items() for suffix in language.suffixes.split()}
 _BY_INTERPRETER = {program: name for name, language in REGISTRY.items() for program in language.interpreters.split()}
 _EXECUTABLE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
-_SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#!([^\r\n]{1,200})")
+_SHEBANG = regex(rb"(?:\xef\xbb\xbf)?#!([^\r\n]{1,200})")
 
 
 def language_of(path: str, data: bytes) -> str | None:

@@ -13,8 +13,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from skilllint.model.languages import REGISTRY
+from skilllint.model.regexes import regex
 
-_FOREIGN = re.compile(r"[^\0-\x7f]+")
+_FOREIGN = regex(r"[^\0-\x7f]+")
 
 
 class Misreading(NamedTuple):

@@ -2,13 +2,15 @@
 
 import re
 
+from skilllint.model.regexes import regex
+
 # Controls, lone surrogates, characters that reorder or hide text, and the two openings of a GitHub workflow command.
-_UNSAFE = re.compile(
+_UNSAFE = regex(
     "[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff"
     "\U000e0000-\U000e01ef]"
     r"|(?<=##)\["
 )
-_WORKFLOW_COMMAND = re.compile(r"^(\s*):(?=:)")
+_WORKFLOW_COMMAND = regex(r"^(\s*):(?=:)")
 _STYLES = {
     "error": "1;31",
     "warning": "1;33",

@@ -1,13 +1,13 @@
 """From a check's findings, which know only the inside of a skill, to ones that can be shown."""
 
 import hashlib
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
 from skilllint.model.edits import Fix
 from skilllint.model.findings import Finding, Span
+from skilllint.model.regexes import regex
 from skilllint.report.model import Excerpt, Located
 from skilllint.report.paths import user_path
 from skilllint.skill.model import Skill
@@ -15,7 +15,7 @@ from skilllint.skill.model import Skill
 _CONTEXT = 100  # characters shown of each part of a long line
 _ANCHOR_LINES = 20
 _SECRET_PREFIX = 4  # characters of a secret that say what kind it is
-_QUOTED = re.compile("`[^`]*`")
+_QUOTED = regex("`[^`]*`")
 
 
 def locate(findings: Iterable[Finding], skill: Skill, secrets: Sequence[Span] = ()) -> tuple[Located, ...]:

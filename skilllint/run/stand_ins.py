@@ -1,16 +1,16 @@
 """Compiled files that Python would import in place of the source that we read."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from skilllint.model.facts import Gap, ScriptFacts
 from skilllint.model.findings import Span
+from skilllint.model.regexes import regex
 from skilllint.skill.bytecode import source_of, unfaithful
 from skilllint.skill.model import Skill
 
 # An extension module wins over a source file, and so does a package, even one that is only bytecode.
-_COMPILED = re.compile(r"(.*?[^/.]+)(?:(?:\.[\w-]+)?\.(?:so|pyd)|/__init__(?:\.[\w-]+)?\.(?:pyc|so|pyd))")
+_COMPILED = regex(r"(.*?[^/.]+)(?:(?:\.[\w-]+)?\.(?:so|pyd)|/__init__(?:\.[\w-]+)?\.(?:pyc|so|pyd))")
 
 
 def with_stand_ins(scripts: Sequence[ScriptFacts], skill: Skill) -> list[ScriptFacts]:

@@ -1,12 +1,12 @@
 """The entries of an Aetheris file, as its loader sees them. Faults in them are the checks' business."""
 
-import re
 from typing import Any, NamedTuple
 
+from skilllint.model.regexes import regex
 from skilllint.skill.header import Keys
 from skilllint.skill.model import Skill
 
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
+PLACEHOLDER = regex(r"\{(\w+)\}")
 
 
 class AetherisParameter(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from skilllint.model.findings import Span
+from skilllint.model.regexes import regex
 from skilllint.model.snippets import Placeholder, Snippet
 from skilllint.skill.aetheris import PLACEHOLDER, entries
 from skilllint.skill.header import Keys
@@ -13,20 +14,20 @@ from skilllint.skill.model import Skill, SkillFile
 from skilllint.skill.positions import Positions
 
 # Claude Code looks for these in the whole body, with no regard for the Markdown around them.
-_RUN_INLINE = re.compile(r"!(?<!\S!)`([^`]+)`")
-_RUN_FENCE = re.compile(r"```![ \t]*\n?(.*?)\n?[ \t]*(?:```|\Z)", re.DOTALL)
+_RUN_INLINE = regex(r"!(?<!\S!)`([^`]+)`")
+_RUN_FENCE = regex(r"```![ \t]*\n?(.*?)\n?[ \t]*(?:```|\Z)", re.DOTALL)
 
-_INLINE_CODE = re.compile(r"`([^`\n]+)`")
-_PROMPT_OR_QUOTE = re.compile(r"^[ \t]*(?:>[ \t]?)*(?:\$ )?", re.MULTILINE)
+_INLINE_CODE = regex(r"`([^`\n]+)`")
+_PROMPT_OR_QUOTE = regex(r"^[ \t]*(?:>[ \t]?)*(?:\$ )?", re.MULTILINE)
 # An instruction is judged only for remote code, which needs something that fetches or decodes, and a way to run it.
 _FETCHERS = ("curl", "wget", "base64", "base32", "xxd", "openssl", "fetch ", "aria2c", "urlopen", "requests.get")
-_RUNNER = re.compile(r"\b(?:(?:ba|z|k|da)?sh|eval|exec|source|python[\d.]*|node|perl|ruby|php|chmod)\b|(?<!\S)\.[ /]")
+_RUNNER = regex(r"\b(?:(?:ba|z|k|da)?sh|eval|exec|source|python[\d.]*|node|perl|ruby|php|chmod)\b|(?<!\S)\.[ /]")
 # With no address, a download is only being spoken of: `curl ... | sh`, or the permission rule `Bash(curl * | sh)`.
-_NO_ADDRESS = re.compile(r"(?:Bash\()?(?:curl|wget)(?: -[\w-]+)*(?: (?:\*|\.\.\.|\u2026))? ?\\?\| ?(?:sudo )?\w+\)?")
+_NO_ADDRESS = regex(r"(?:Bash\()?(?:curl|wget)(?: -[\w-]+)*(?: (?:\*|\.\.\.|\u2026))? ?\\?\| ?(?:sudo )?\w+\)?")
 
-_PATH_BEFORE = re.compile(r"[\w.~/\\$<>{}\[\]%@:-]*")  # matched backwards
-_PATH_GOES_ON = re.compile(r"[\w/-]|\.\w")
-_ROOT_VARIABLE = re.compile(r"(?i)[$<{\[%][\w{ -]*(?:skill|base_?dir)[\w -]*[}>\]%]*/\Z")
+_PATH_BEFORE = regex(r"[\w.~/\\$<>{}\[\]%@:-]*")  # matched backwards
+_PATH_GOES_ON = regex(r"[\w/-]|\.\w")
+_ROOT_VARIABLE = regex(r"(?i)[$<{\[%][\w{ -]*(?:skill|base_?dir)[\w -]*[}>\]%]*/\Z")
 
 
 def snippets(skill: Skill) -> tuple[Snippet, ...]:

@@ -7,16 +7,16 @@ says not to look. A cache is no part of a bundle or a fingerprint, so it is kept
 import marshal
 import os
 import posixpath
-import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from skilllint.model.regexes import regex
 from skilllint.skill.folder import entries_of, read_file
 from skilllint.skill.limits import BYTECODE_SECONDS
 from skilllint.skill.model import SkillFile
 
-_CACHE = re.compile(r"(.*)__pycache__/([^/.]+)\.[a-z]+-?\d+(?:\.opt-(\d))?\.pyc")
+_CACHE = regex(r"(.*)__pycache__/([^/.]+)\.[a-z]+-?\d+(?:\.opt-(\d))?\.pyc")
 _HEADER = 16  # bytes: the version, the flags, and either a time and a size or a hash
 
 # marshal isn't safe against damaged data, so a process of its own reads the caches. It runs none of them. Python's

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from skilllint.engine.document import Document
 from skilllint.languages import open_document, outline
+from skilllint.model.regexes import regex
 from skilllint.skill.markdown import SHELL_FENCES
 from skilllint.skill.model import SkillFile
 
-_LINE_COMMENT = re.compile(r"\s*(#|//|--|;|'|::|REM\b|<!--|/\*)", re.IGNORECASE)
+_LINE_COMMENT = regex(r"\s*(#|//|--|;|'|::|REM\b|<!--|/\*)", re.IGNORECASE)
 
 
 class Comments(NamedTuple):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skilllint.model.errors import SkillError
+from skilllint.model.regexes import regex
 from skilllint.skill.folder import entries_of, holds_manifest, holds_packages
 from skilllint.skill.ignores import Ignores, IsIgnored, nothing_ignored, with_ignore_file
 from skilllint.skill.limits import MAX_YAML_CHARACTERS
@@ -19,10 +20,10 @@ ZIP_SUFFIXES = (".zip", ".skill")
 YAML_SUFFIXES = (".yaml", ".yml")
 
 _ENVIRONMENTS = frozenset({".venv", "venv", ".tox", "site-packages"})
-_SKILLS_KEY = re.compile(
+_SKILLS_KEY = regex(
     rb"""^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?["']?skills["']?[ \t]*:.*(?:\n(?![\w"']).*)*""", re.MULTILINE
 )
-_KEY = re.compile(rb"""[\s{,"'](\w+)["']?[ \t]*:""")
+_KEY = regex(rb"""[\s{,"'](\w+)["']?[ \t]*:""")
 _AETHERIS_KEYS = frozenset({b"command", b"requires_confirmation", b"parameters"})
 _HEADER_KEYS = frozenset({b"name", b"description"})
 

@@ -1,7 +1,6 @@
 """Read a skill's folder without leaving it, and without waiting on anything that isn't a plain file."""
 
 import os
-import re
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from skilllint.model.errors import Refusal
 from skilllint.model.languages import language_of
+from skilllint.model.regexes import regex
 from skilllint.skill.ignores import IsIgnored
 from skilllint.skill.limits import MAX_ENTRIES, MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SKILL_BYTES, size_text
 from skilllint.skill.model import MANIFEST, SkillFile, Unread, UnreadFile
@@ -16,7 +16,7 @@ from skilllint.skill.paths import CLUTTER, MAX_PATH, is_env_file
 
 Entries = dict[str, os.DirEntry[str]]
 
-_SITE_PACKAGES = re.compile(r"/(?:Lib|lib(?:64)?/p[\w.]+)/site-packages$")
+_SITE_PACKAGES = regex(r"/(?:Lib|lib(?:64)?/p[\w.]+)/site-packages$")
 _SPARE = 3  # the rank of what is neither packed nor, by its name, a script
 
 

@@ -4,11 +4,12 @@ import codecs
 import re
 
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.regexes import regex
 from skilllint.skill.header import Header
 from skilllint.skill.yaml_reader import read_yaml
 
-_OPENING = re.compile(r"(\s*)---[ \t]*\n")
-_CLOSING = re.compile(r"^---[ \t]*$", re.MULTILINE)
+_OPENING = regex(r"(\s*)---[ \t]*\n")
+_CLOSING = regex(r"^---[ \t]*$", re.MULTILINE)
 
 
 def read_header(path: str, data: bytes, text: str, *, whole_file: bool) -> Header:

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from skilllint.model.findings import Span
 from skilllint.model.grants import Grant
+from skilllint.model.regexes import regex
 from skilllint.skill.model import Skill
 from skilllint.skill.positions import Positions
 
 GRANTS_KEY = "allowed-tools"
 
 # Commas and white space part the rules, except inside brackets. A bracket that is never closed takes the rest.
-_RULE = re.compile(r"(?:[^\s,(]|\([^)]*\)?)+")
+_RULE = regex(r"(?:[^\s,(]|\([^)]*\)?)+")
 
 
 def grants(skill: Skill) -> tuple[Grant, ...]:

@@ -1,14 +1,14 @@
 """JSON with the position of every key and value. The standard parser reads it; the tokens only say where things lie."""
 
 import json
-import re
 
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.regexes import regex
 from skilllint.skill.header import Header, Keys
 from skilllint.skill.limits import MAX_YAML_DEPTH
 from skilllint.skill.positions import Positions
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[][{},]|[^][{},:"\s]+')
+_TOKEN = regex(r'"(?:[^"\\]|\\.)*+"|[][{},]|[^][{},:"\s]+')
 
 
 def read_json(path: str, text: str) -> Header:

@@ -1,15 +1,15 @@
 """The code in a Markdown text. A full parser takes longer over a large repository than all our checks together."""
 
-import re
 from bisect import bisect_right
 from typing import NamedTuple
 
+from skilllint.model.regexes import regex
 from skilllint.skill.positions import line_around
 
 SHELL_FENCES = frozenset({"sh", "bash", "zsh", "shell", "console", "shell-session", "sh-session", "terminal"})
 
-_FENCE_MARK = re.compile(r"```+|~~~+")
-_CONTAINER = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?")
+_FENCE_MARK = regex(r"```+|~~~+")
+_CONTAINER = regex(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?")
 
 
 class Fence(NamedTuple):

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from skilllint.model.findings import Span
+from skilllint.model.regexes import regex
 from skilllint.model.tiers import Tier
 from skilllint.skill.model import Skill
 
@@ -14,10 +15,10 @@ TIER_KEYS = ("lucia.tier", "skilllint.tier")
 DOMAIN_KEYS = ("lucia.allowed-domains", "skilllint.allowed-domains")
 EXECUTIONS = ("node", "spark", "sandbox")
 SCHEMA_KEY = "parameters_schema"
-HOST = re.compile(r"(?:\*\.)?[\w.-]+|\[?[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*\]?")  # a name or an address
-HOST_OR_VARIABLE = re.compile(rf"{HOST.pattern}|\$[A-Za-z_]\w*")  # `$NAME`, for a host that the environment gives
+HOST = regex(r"(?:\*\.)?[\w.-]+|\[?[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*\]?")  # a name or an address
+HOST_OR_VARIABLE = regex(rf"{HOST.pattern}|\$[A-Za-z_]\w*")  # `$NAME`, for a host that the environment gives
 
-_SETTING = re.compile(r"(?:lucia|skill+int)(?:[._ -].*)?|parameters?[_-]?schema", re.IGNORECASE)
+_SETTING = regex(r"(?:lucia|skill+int)(?:[._ -].*)?|parameters?[_-]?schema", re.IGNORECASE)
 
 
 def is_setting(key: str) -> bool:

@@ -5,12 +5,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from skilllint.model.errors import Refusal, SkillError
+from skilllint.model.regexes import regex
 from skilllint.skill.model import MANIFEST
 
 MAX_PATH = 400
 CLUTTER = frozenset({".git", "__pycache__", ".DS_Store"})
 
-_STAGING = re.compile(r"\.skilllint-(?:[0-9a-f]+|[0-9a-z_]{8})\.tmp")  # older releases made the second kind
+_STAGING = regex(r"\.skilllint-(?:[0-9a-f]+|[0-9a-z_]{8})\.tmp")  # older releases made the second kind
 
 _UNSAFE = (
     (r"^/|^[A-Za-z]:", "is an absolute path"),
@@ -19,8 +20,8 @@ _UNSAFE = (
     (r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "has a control character in its name"),
     (r"[\\:]", "has a backslash or a colon in its name"),
 )
-_ANY_UNSAFE = re.compile("|".join(pattern for pattern, _ in _UNSAFE))
-_ENV_FILE = re.compile(r"\.env(?!.*\.(?:example|sample|template|dist)$)(?:\..+)?")
+_ANY_UNSAFE = regex("|".join(pattern for pattern, _ in _UNSAFE))
+_ENV_FILE = regex(r"\.env(?!.*\.(?:example|sample|template|dist)$)(?:\..+)?")
 
 
 def path_fault(path: str) -> str | None:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from skilllint.model.abilities import ANY_HOST
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.model.grants import Grant
+from skilllint.model.regexes import regex
 from skilllint.model.snippets import Snippet
 from skilllint.skill.body import snippets
 from skilllint.skill.grants import grants, grants_in
@@ -37,8 +38,8 @@ _PAGES = ("commands", "agents")
 _PART_PLACES = (*_PAGES, "hooks", "bin", "monitors", ".claude-plugin", ".mcp.json", ".lsp.json")
 _DATA_KEYS = ("env", "headers", "initializationOptions", "settings")  # of a server; it is only given these
 _BUNDLES = (".mcpb", ".dxt")
-_URL_HOST = re.compile(r"\w+://(?:[^/?#@]*@)?([\w.-]+)(?::\d+)?(?:[/?#]|$)")
-_USER_SETTING = re.compile(r"(?<=\$\{user_config)\.")
+_URL_HOST = regex(r"\w+://(?:[^/?#@]*@)?([\w.-]+)(?::\d+)?(?:[/?#]|$)")
+_USER_SETTING = regex(r"(?<=\$\{user_config)\.")
 
 
 class Connection(NamedTuple):

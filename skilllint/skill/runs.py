@@ -7,20 +7,19 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from skilllint.model.languages import REGISTRY
+from skilllint.model.regexes import regex
 from skilllint.skill.body import path_before
 from skilllint.skill.markdown import Fence, fence_at, fences
 from skilllint.skill.model import Skill, SkillFile
 
 _RUNNERS = [word for name, each in REGISTRY.items() for word in (name, *each.interpreters.split())]
-_RUNNER = re.compile(
-    rf"(?<![\w.-])(?:{'|'.join(map(re.escape, _RUNNERS))}|source|eval|exec)[\d.]*(?![\w./-])|(?<!\S)\. "
-)
-_TOLD = re.compile(r"(?i)\b(?:run|execute|call|invoke)\b:? +")
-_PLAIN_COMMAND = re.compile(r"(?:sudo +)?(?:[\w./]+(?: +-\w+)* +)?")  # all that prose may have before the file
-_WITH = re.compile(r"` (?:with|using|through|in) `?([\w.]+)")
-_GOES_ON = re.compile(r"[\w/-]|\.\w")
-_PROMPT = re.compile(r"^[ \t>]*(?:\$ )?")
-_STAND_IN = re.compile(r"<[\w .|/-]*\w>")  # `<pool>` is no redirect
+_RUNNER = regex(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, _RUNNERS))}|source|eval|exec)[\d.]*(?![\w./-])|(?<!\S)\. ")
+_TOLD = regex(r"(?i)\b(?:run|execute|call|invoke)\b:? +")
+_PLAIN_COMMAND = regex(r"(?:sudo +)?(?:[\w./]+(?: +-\w+)* +)?")  # all that prose may have before the file
+_WITH = regex(r"` (?:with|using|through|in) `?([\w.]+)")
+_GOES_ON = regex(r"[\w/-]|\.\w")
+_PROMPT = regex(r"^[ \t>]*(?:\$ )?")
+_STAND_IN = regex(r"<[\w .|/-]*\w>")  # `<pool>` is no redirect
 _REACH = 500  # characters on each side of a file's name
 
 

@@ -5,14 +5,15 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from skilllint.model.regexes import regex
 from skilllint.skill.discovery import enclosing_skill
 from skilllint.skill.limits import MAX_MANIFEST_BYTES
 from skilllint.skill.model import MANIFEST, Skill
 
-_SAMPLE = re.compile(r"(?i)[_.]*(?:skill[-_])?(?:template|sample|example)(?:[-_]skill)?")
-_SAMPLES = re.compile(r"(?i)[_.]*(?:skill[-_])?(?:templates?|samples?|examples?|fixtures|testdata)(?:[-_]skills)?_*")
+_SAMPLE = regex(r"(?i)[_.]*(?:skill[-_])?(?:template|sample|example)(?:[-_]skill)?")
+_SAMPLES = regex(r"(?i)[_.]*(?:skill[-_])?(?:templates?|samples?|examples?|fixtures|testdata)(?:[-_]skills)?_*")
 _RESOURCES = frozenset({"references", "reference", "assets", "resources", "docs"})
-_BLANK = re.compile(rb"(?m)^name:[ \t]*[\"']?(?:\{\{.*\}\}|<.*>|\$\{.*\}|\[.*\]|\{.*\})")
+_BLANK = regex(rb"(?m)^name:[ \t]*[\"']?(?:\{\{.*\}\}|<.*>|\$\{.*\}|\[.*\]|\{.*\})")
 
 
 def folders_above(skill: Path) -> list[Path]:

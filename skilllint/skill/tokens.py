@@ -2,6 +2,8 @@
 
 import re
 
+from skilllint.model.regexes import regex
+
 _FORMATS = {
     "an AWS access key": r"A[KS]IA[A-Z0-9]{16}",
     "a GitHub token": r"gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{60,}",
@@ -28,16 +30,16 @@ _FORMATS = {
     "an age key": r"AGE-SECRET-KEY-1[A-Z0-9]{58}",
 }
 
-TOKEN = re.compile(rf"(?<![A-Za-z0-9])(?:{'|'.join(_FORMATS.values())})(?![A-Za-z0-9])", re.ASCII)
+TOKEN = regex(rf"(?<![A-Za-z0-9])(?:{'|'.join(_FORMATS.values())})(?![A-Za-z0-9])", re.ASCII)
 # The key itself may follow on lines of its own, in a JSON string, or in joined string literals.
-PRIVATE_KEY = re.compile(
+PRIVATE_KEY = regex(
     r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)"
     r"(?:[\s\"'+,>#]|\\+[nr]|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,100}+){0,200}+([A-Za-z0-9+/]{40,}+)"
     r"(?!\s*(?:\.\.\.|…))"
 )
 
-_KEY_BLOCK = re.compile(r"(?<=PRIVATE KEY-----)[\w\s+/=\\]{40,}")
-_STAND_IN = re.compile(
+_KEY_BLOCK = regex(r"(?<=PRIVATE KEY-----)[\w\s+/=\\]{40,}")
+_STAND_IN = regex(
     r"(?i:example|sample|placeholder|redacted|dummy|changeme|replace|your[_-]?(?:api|key|token|secret)|notreal)"
     r"|FAKE|fake|YOUR|your[_-]|(?i:xxxxx|abcdefg|1234567|0123456)"
 )

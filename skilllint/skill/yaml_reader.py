@@ -11,6 +11,7 @@ from typing import Any
 import yaml
 
 from skilllint.model.findings import Finding, Severity, Span, Step
+from skilllint.model.regexes import regex
 from skilllint.skill.header import QUOTE_HELP, Header, Keys
 from skilllint.skill.limits import MAX_YAML_CHARACTERS, MAX_YAML_DEPTH, MAX_YAML_VALUES
 from skilllint.skill.positions import Positions, line_around
@@ -20,16 +21,16 @@ _CORE_TAG = "tag:yaml.org,2002:"
 _TYPED_TAGS = {_CORE_TAG + name for name in ("null", "bool", "int", "float")}
 _MAX_REPAIRS = 20
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ufeff\ufffe\uffff]")
-_TAB_INDENT = re.compile(r"^ *\t[ \t]*", re.MULTILINE)
+_CONTROL = regex("[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ufeff\ufffe\uffff]")
+_TAB_INDENT = regex(r"^ *\t[ \t]*", re.MULTILINE)
 # A key whose value starts on its own line, with the deeper lines that continue the value.
-_INLINE_ENTRY = re.compile(
+_INLINE_ENTRY = regex(
     r"^(?P<indent> *)(?P<item>- )?(?P<key>\w[\w.-]*):[ \t]+(?![|>][-+\d]*[ \t]*$|#|&[\w-]+[ \t]*$)"
     r"(?P<value>\S.*(?:\n+(?P=indent)(?(item)  ) +\S.*)*)",
     re.MULTILINE,
 )
-_KEY_LINE = re.compile(r" *(?:(?:- )?[a-z][\w.-]*)?:(?: |$)")
-_NOT_PLAIN = re.compile(r"""\A(?:[][{}'"`&*!|>%@,]|[-?]\s)|:(?:\s|\Z)""")
+_KEY_LINE = regex(r" *(?:(?:- )?[a-z][\w.-]*)?:(?: |$)")
+_NOT_PLAIN = regex(r"""\A(?:[][{}'"`&*!|>%@,]|[-?]\s)|:(?:\s|\Z)""")
 
 
 def read_yaml(text: str, path: str, start: int = 0, end: int | None = None) -> Header:

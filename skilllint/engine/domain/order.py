@@ -37,11 +37,12 @@ from skilllint.engine.domain.values import (
     weight,
 )
 from skilllint.model.holes import ARGUMENT, HOLE, TAINT, UNKNOWN
+from skilllint.model.regexes import regex
 
 Trait = tuple[tuple[object, ...], object]
 
-_HOLES = re.compile(HOLE.pattern + "{2,}")
-_TOKEN = re.compile(r"\w+|\.\.|\S")
+_HOLES = regex(HOLE.pattern + "{2,}")
+_TOKEN = regex(r"\w+|\.\.|\S")
 
 
 class Order:

@@ -42,10 +42,11 @@ from skilllint.model.holes import (
     shown,
 )
 from skilllint.model.languages import suffix_of
+from skilllint.model.regexes import regex
 
 _RUNNING = LANGUAGE_ROLES | {"command", "script", "module"}
 _NOT_OPERANDS = ("code", "program", "literal")  # reported as code, or can be neither an option nor a path
-_BODY_FROM_FILE = re.compile(r"(?:\w+=)?@(.+)")
+_BODY_FROM_FILE = regex(r"(?:\w+=)?@(.+)")
 _SKIPPING = ("echo", "true")  # put before a command for a dry run
 _LOADERS = ("LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "BASH_ENV")
 _ASKS_ONLY = (("--version",), ("--help",))

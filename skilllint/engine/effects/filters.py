@@ -28,15 +28,16 @@ from skilllint.model.holes import (
     UNKNOWN,
     is_known,
 )
+from skilllint.model.regexes import regex
 
 _FIXED = {"number": NUMBER, "name": FILE_NAME, "decoded": DECODED, "remote": REMOTE}
-_SED_DELETION = re.compile(r"s(\W)(.+)\1([\w.-]?)\1g")
-_JQ_KEY = re.compile(r"""(?<![\w\]).$])\.(?:([A-Za-z_]\w*)|\[?"([^"]+)"\]?)""")
-_JQ_DEFAULT = re.compile(r"""\?|//\s*(?:"[^"]*"|[\w.$]+|\[\]|\{\})|\[\]""")
-_JQ_TEMPLATE = re.compile(r'\s*@sh\s*"(.*)"\s*', re.S)
-_JQ_INSERTION = re.compile(r"\\\(((?:[^()]|\([^()]*\))*)\)")
-_JQ_NUMBER = re.compile(r"\|\s*(?:tonumber|length|floor|numbers)\s*$")
-JQ_PATTERN = re.compile(r'\btest\("((?:[^"\\]|\\.)*)"\)')
+_SED_DELETION = regex(r"s(\W)(.+)\1([\w.-]?)\1g")
+_JQ_KEY = regex(r"""(?<![\w\]).$])\.(?:([A-Za-z_]\w*)|\[?"([^"]+)"\]?)""")
+_JQ_DEFAULT = regex(r"""\?|//\s*(?:"[^"]*"|[\w.$]+|\[\]|\{\})|\[\]""")
+_JQ_TEMPLATE = regex(r'\s*@sh\s*"(.*)"\s*', re.S)
+_JQ_INSERTION = regex(r"\\\(((?:[^()]|\([^()]*\))*)\)")
+_JQ_NUMBER = regex(r"\|\s*(?:tonumber|length|floor|numbers)\s*$")
+JQ_PATTERN = regex(r'\btest\("((?:[^"\\]|\\.)*)"\)')
 
 
 def output_of(m: Machine, match: Match, words: Line, stdin: Value) -> Value:

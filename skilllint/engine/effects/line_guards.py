@@ -1,6 +1,5 @@
 """Commands that test an argument, such as `grep -q`. Each has its own dialect, and its own idea of what the text is."""
 
-import re
 from functools import reduce
 from itertools import product
 
@@ -18,9 +17,10 @@ from skilllint.engine.machine.contents import part_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Channel
 from skilllint.model.holes import ARGUMENT
+from skilllint.model.regexes import regex
 
-_JQ_TESTED = re.compile(rf'(?:^|[\s(])\.(\w+)\s*\|\s*(?:type\s*==\s*"string"\s+and\s+)?{JQ_PATTERN.pattern}')
-_JQ_ALTERNATIVE = re.compile(r"\b(?:or|not|if|false)\b|//|,")
+_JQ_TESTED = regex(rf'(?:^|[\s(])\.(\w+)\s*\|\s*(?:type\s*==\s*"string"\s+and\s+)?{JQ_PATTERN.pattern}')
+_JQ_ALTERNATIVE = regex(r"\b(?:or|not|if|false)\b|//|,")
 _LONG_FLAGS = {
     "--extended-regexp": "E",
     "--fixed-strings": "F",

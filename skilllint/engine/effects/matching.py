@@ -1,6 +1,5 @@
 """Tests and replacements whose result says what an argument can be: patterns, prefixes and searches in text."""
 
-import re
 from functools import lru_cache, reduce
 
 from skilllint.engine.domain import automata
@@ -15,10 +14,11 @@ from skilllint.engine.domain.strings import LISTED, Strings, all_but, either, la
 from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Checks, Truth, Value, taint
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import ARGUMENT, CHECKED, HOLE, UNKNOWN, is_known
+from skilllint.model.regexes import regex
 
 RESOLVED = "resolved"  # the step to a path in which `..` has been worked out
 
-_FIXES_HOST = re.compile(r"\w+://[^/]+/")
+_FIXES_HOST = regex(r"\w+://[^/]+/")
 _ACTIVE = symbols(";&|<>$`'\"\n")
 
 

@@ -40,11 +40,10 @@ from skilllint.model.holes import (
 )
 from skilllint.model.languages import ANALYSED, REGISTRY, language_of
 from skilllint.model.misreadings import misreading
+from skilllint.model.regexes import regex
 
 # Fetched text that makes up a whole statement is run. Anywhere else it is only a word in someone else's code.
-_FETCHED_STATEMENT = re.compile(
-    rf"(?:^|[;&|\n(])\s*{HOLE.pattern}*([{REMOTE}{DECODED}]){HOLE.pattern}*\s*(?:$|[;&|\n)])"
-)
+_FETCHED_STATEMENT = regex(rf"(?:^|[;&|\n(])\s*{HOLE.pattern}*([{REMOTE}{DECODED}]){HOLE.pattern}*\s*(?:$|[;&|\n)])")
 
 
 def lowered_file(m: Machine, path: str, language: str = "") -> tuple[Source, ir.Expr] | None:

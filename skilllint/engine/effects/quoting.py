@@ -6,14 +6,15 @@ from skilllint.engine.domain.spelling import reworded
 from skilllint.engine.domain.values import Value
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import ARGUMENT, INERT, UNTRUSTED
+from skilllint.model.regexes import regex
 
 ESCAPED_FOR_SQL = "doubled quotes"  # the step to a value that is safe between single quotes in a query
 
-_SHELL_TOKEN = re.compile(r"""\\.|\$\(|(?<![^\s;])\#[^\n]*|["'`()]""", re.S)
+_SHELL_TOKEN = regex(r"""\\.|\$\(|(?<![^\s;])\#[^\n]*|["'`()]""", re.S)
 # What is closed again, and then perhaps a quote that isn't.
 _CLOSED = {
-    "code": re.compile(r"""(?<!\S)(?:\#|//)[^\n]*\n|(["'`])(?:\\.|(?!\1).)*+\1|(?P<open>["'`])""", re.S),
-    "query": re.compile(r"""--[^\n]*\n|(["'`])(?:(?!\1).)*+\1|(?P<open>["'`])""", re.S),
+    "code": regex(r"""(?<!\S)(?:\#|//)[^\n]*\n|(["'`])(?:\\.|(?!\1).)*+\1|(?P<open>["'`])""", re.S),
+    "query": regex(r"""--[^\n]*\n|(["'`])(?:(?!\1).)*+\1|(?P<open>["'`])""", re.S),
 }
 
 

@@ -14,16 +14,17 @@ from skilllint.engine.effects.sinks import as_host
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import ARGUMENT, HOLE, REMOTE, UNKNOWN_WORDS, VARIABLE, shown
+from skilllint.model.regexes import regex
 
 _LOCAL_SCHEMES = ("file:", "data:", "about:", "blob:", "chrome:")
-_AUTHORITY = re.compile(rf"{UNKNOWN_WORDS}?(?:[\w+.-]+://(?P<after_scheme>[^/?#]*)|(?P<bare>{HOLE.pattern}))")
-_SET_BY_OPERATOR = re.compile(rf"(?:\w+://)?{VARIABLE.pattern}")
+_AUTHORITY = regex(rf"{UNKNOWN_WORDS}?(?:[\w+.-]+://(?P<after_scheme>[^/?#]*)|(?P<bare>{HOLE.pattern}))")
+_SET_BY_OPERATOR = regex(rf"(?:\w+://)?{VARIABLE.pattern}")
 # The variable gives the whole host: only a port, a path or a query comes after it.
-_FROM_VARIABLE = re.compile(
+_FROM_VARIABLE = regex(
     rf"(?:(?:[\w+.-]+|{VARIABLE.pattern})://)?(?:[^/?#]*@)?({VARIABLE.pattern})(?:[/?#]|:[^/@]*(?:/|$)|$)"
 )
-_BARE_NAME = re.compile(r"[\w-]+(?:[.:]?(?:\s|$)|/|:https?://)")  # with no scheme, domain or port
-_SOCKET = re.compile(r"/dev/(?:tcp|udp)/([^/]*)")
+_BARE_NAME = regex(r"[\w-]+(?:[.:]?(?:\s|$)|/|:https?://)")  # with no scheme, domain or port
+_SOCKET = regex(r"/dev/(?:tcp|udp)/([^/]*)")
 
 
 def contact(m: Machine, match: Match) -> None:

@@ -27,6 +27,7 @@ from skilllint.model.holes import (
     UNKNOWN_WORDS,
     shown,
 )
+from skilllint.model.regexes import regex
 
 _CHANGES = {
     "output": (EffectKind.WRITE, "writes"),
@@ -39,8 +40,8 @@ _DOES = {
     EffectKind.OPAQUE: "does something that can't be judged",
 }
 _LONGEST_THING = 80
-_ARGUMENTS = re.compile(f"{ARGUMENT.pattern}+")
-_REDIRECTION = re.compile(r'[\d&]*>[>|]? *"?([^"\s]{1,60})"?')
+_ARGUMENTS = regex(f"{ARGUMENT.pattern}+")
+_REDIRECTION = regex(r'[\d&]*>[>|]? *"?([^"\s]{1,60})"?')
 _EDITORS = ("sed", "gsed")  # an argument in their programs is nearly always a pattern, and not code
 
 

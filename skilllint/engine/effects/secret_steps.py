@@ -22,9 +22,10 @@ from skilllint.engine.machine.origins import WHOLE_ENVIRONMENT
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind, Exposure
 from skilllint.model.holes import SECRET, UNKNOWN
+from skilllint.model.regexes import regex
 
-_FROM_FILE = re.compile(r"(?:[\w.\[\]-]*=?@|[\w.\[\]-]+=<)([^;]+)(?:;.*)?")  # as curl names a file in a body or form
-_NAMES_ONLY = re.compile(r"cut (?:-d ?= -f ?1|-f ?1 -d ?=)|awk -F ?= \{ ?print \$1 ?\}|sed s/=\.\*//")
+_FROM_FILE = regex(r"(?:[\w.\[\]-]*=?@|[\w.\[\]-]+=<)([^;]+)(?:;.*)?")  # as curl names a file in a body or form
+_NAMES_ONLY = regex(r"cut (?:-d ?= -f ?1|-f ?1 -d ?=)|awk -F ?= \{ ?print \$1 ?\}|sed s/=\.\*//")
 _ECHOING = ("echo", "printf")
 _STANDARD_INPUT = ("-", ".", "/dev/stdin")
 _GIVES_NOTHING_BACK = ("number", "scratch", "remote", "same", "path", "joined")  # the last three are exact already

@@ -11,14 +11,13 @@ from skilllint.engine.effects.quoting import ESCAPED_FOR_SQL, open_quote
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Sink
 from skilllint.model.holes import ARGUMENT, HOLE, UNKNOWN_WORDS
+from skilllint.model.regexes import regex
 
 ROOTED = "rooted"  # the step to a part of a path that drops the parts before it if it is absolute
 
-_LOCAL_PATH = re.compile(rf"(?:[~.]|{HOLE.pattern})?/")
+_LOCAL_PATH = regex(rf"(?:[~.]|{HOLE.pattern})?/")
 # An address or a substitution of a stream editor that hasn't been closed yet.
-_OPEN_PATTERN = re.compile(
-    r"(?:^|[;{,\s!\d$/])(?:s([^\w\s])(?:(?:\\.|(?!\1).)*+\1)?(?:\\.|(?!\1).)*+|(/)[^/]*+)\Z", re.S
-)
+_OPEN_PATTERN = regex(r"(?:^|[;{,\s!\d$/])(?:s([^\w\s])(?:(?:\\.|(?!\1).)*+\1)?(?:\\.|(?!\1).)*+|(/)[^/]*+)\Z", re.S)
 _FOLLOWING = 8  # characters after an argument, which is enough to tell what they would start
 
 

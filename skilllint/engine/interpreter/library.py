@@ -1,7 +1,5 @@
 """Calls into libraries, as the catalogue describes them."""
 
-import re
-
 from skilllint.catalogue.apis import library, listed_member, listed_property
 from skilllint.catalogue.match import Match, Use
 from skilllint.catalogue.remedies import for_member
@@ -39,6 +37,7 @@ from skilllint.engine.machine.machine import Machine
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import DECODED, INERT, NUMBER, REMOTE, UNKNOWN
+from skilllint.model.regexes import regex
 
 METHODS = "methods"
 BUILTINS = "builtins"
@@ -49,7 +48,7 @@ _PLAIN_RESULTS = {
     "decoded": DECODED,
     "descriptor": f"/dev/fd/{NUMBER}",
 }
-_ADDRESS = re.compile(r"(?i)(https?|s?ftps?|s3a?|gc?s|az|abfss?|hdfs|hf|rts?p|rtmps?)://")
+_ADDRESS = regex(r"(?i)(https?|s?ftps?|s3a?|gc?s|az|abfss?|hdfs|hf|rts?p|rtmps?)://")
 _JUDGED_KEYS = frozenset({"args", "network", "accepts", "command"})
 _PLAIN_TYPES = frozenset({str, int, bool, Text, Truth, type(None)})
 _LONGEST_NAME = 3

@@ -24,14 +24,15 @@ from skilllint.model.holes import (
     VARIABLE,
     shown,
 )
+from skilllint.model.regexes import regex
 
 WHOLE_ENVIRONMENT = FIRST_STORE
 
 _ENDS = {FIRST_VARIABLE: FIRST_KEY, FIRST_KEY: FIRST_STORE, FIRST_STORE: FIRST_ARGUMENT}
-_KEY = re.compile(f"[{FIRST_KEY}-{chr(ord(FIRST_STORE) - 1)}]")
-_RUN = re.compile(f"{HOLE.pattern}{{2,}}")
+_KEY = regex(f"[{FIRST_KEY}-{chr(ord(FIRST_STORE) - 1)}]")
+_RUN = regex(f"{HOLE.pattern}{{2,}}")
 # Scripts print a few characters of a key to show that it is set.
-_GLIMPSE = re.compile(r"\[(?:None|0):(?:\d|1[0-2])\]|\[-\d:None\]|:(?:0?:(?:\d|1[0-2])| ?\(?-\d\)?)")
+_GLIMPSE = regex(r"\[(?:None|0):(?:\d|1[0-2])\]|\[-\d:None\]|:(?:0?:(?:\d|1[0-2])| ?\(?-\d\)?)")
 
 
 class Secret(NamedTuple):

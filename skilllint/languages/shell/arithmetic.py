@@ -8,14 +8,15 @@ from skilllint.engine.effects.sinks import in_arithmetic
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import find
 from skilllint.languages.shell import nodes
+from skilllint.model.regexes import regex
 
-_OPERAND = re.compile(
+_OPERAND = regex(
     r"""\$\{\#[^}]*\} | \d+\#\w+ | (?<![\w$])\d\w*
     | \$\{(?P<edited>\w+)(?P<operator>//|\#\#?|%%?)(?P<operand>[^}]*)\}
     | (?:\$\{?)?(?P<name>[A-Za-z_]\w*+|(?<=[${])(?:\d+|[@*]))(?P<subscript>\[[^\]]*\])?(?P<set>\s*=(?!=))?""",
     re.X,
 )
-_COMMAND = re.compile(r"\$\((?!\()(?:[^()]|\([^()]*\))*\)|`[^`]*`")
+_COMMAND = regex(r"\$\((?!\()(?:[^()]|\([^()]*\))*\)|`[^`]*`")
 
 
 def operands_in(text: str, at: ir.Position) -> list[ir.Expr]:

@@ -4,10 +4,11 @@ import re
 
 from skilllint.engine import limits
 from skilllint.engine.syntax import grammar_of, parse
+from skilllint.model.regexes import regex
 
-_OPENING = re.compile(rb"(?<![(\\])(?:\$|(?<!\$))\(\(")
-_TICKED = re.compile(rb"""(?m)^[^#'"`\n]*[= ](`(?:[^`\\]|\\[\s\S])++`)""")
-_TOKEN = re.compile(rb"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|[()]""", re.DOTALL)
+_OPENING = regex(rb"(?<![(\\])(?:\$|(?<!\$))\(\(")
+_TICKED = regex(rb"""(?m)^[^#'"`\n]*[= ](`(?:[^`\\]|\\[\s\S])++`)""")
+_TOKEN = regex(rb"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|[()]""", re.DOTALL)
 
 
 def mask_double_subshells(data: bytes) -> bytes:

@@ -1,17 +1,16 @@
 """Lowers `[[ ... ]]`, `[ ... ]` and `test`. The grammar groups their operators wrongly, so they are parsed afresh."""
 
-import re
-
 from tree_sitter import Node
 
 from skilllint.engine import ir
 from skilllint.engine.lowering import Lowering
 from skilllint.languages.shell import nodes, words
+from skilllint.model.regexes import regex
 
 _GROUPS = ("binary_expression", "unary_expression", "parenthesized_expression", "ternary_expression")
 _NUMERIC = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
 _BINARY = ("=", "==", "!=", "=~", "<", ">", "-nt", "-ot", "-ef", *_NUMERIC)
-_PLAIN_GLOB = re.compile(r"""[^$`"'\\(]*[^$`"'\\(*][^$`"'\\(]*""")  # written out, and no match for the empty text
+_PLAIN_GLOB = regex(r"""[^$`"'\\(]*[^$`"'\\(*][^$`"'\\(]*""")  # written out, and no match for the empty text
 
 
 def test_command(low: Lowering, node: Node) -> ir.Expr:

@@ -1,15 +1,15 @@
 """Where another shell differs from bash in a way that a finding depends on."""
 
-import re
 from functools import lru_cache
 
 from skilllint.engine import ir
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.source import Source
 from skilllint.languages.shell import nodes
+from skilllint.model.regexes import regex
 
-_ZSH_SHEBANG = re.compile(r"#!.*\bzsh\b")
-_ACTS_AS_SH = re.compile(r"(?i)sh_?word_?split|glob_?subst|\bemulate\b.*\b(?:ba|k)?sh\b|\b(?:set|zsh) +-\w*y")
+_ZSH_SHEBANG = regex(r"#!.*\bzsh\b")
+_ACTS_AS_SH = regex(r"(?i)sh_?word_?split|glob_?subst|\bemulate\b.*\b(?:ba|k)?sh\b|\b(?:set|zsh) +-\w*y")
 
 
 def stays_whole(m: Machine, expansion: ir.Expr) -> bool:

@@ -20,8 +20,9 @@ from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluated, operands_in
 from skilllint.languages.shell.variables import assign, elements_of, read_variable, stored
 from skilllint.model.holes import ARGUMENT, NUMBER, SCRATCH, UNKNOWN, is_known
+from skilllint.model.regexes import regex
 
-_REPLACEMENT = re.compile(r"((?:\[(?:\[:\w+:\]|[^\]])*\]|\\.|[^/])+)(?:/(.*))?", re.S)
+_REPLACEMENT = regex(r"((?:\[(?:\[:\w+:\]|[^\]])*\]|\\.|[^/])+)(?:/(.*))?", re.S)
 
 
 def spread(m: Machine, node: nodes.Expansion) -> Items:

@@ -9,9 +9,10 @@ from tree_sitter import Node, Range
 
 from skilllint.engine import limits
 from skilllint.engine.syntax import grammar_of, parse
+from skilllint.model.regexes import regex
 
-_OPERATOR = re.compile(rb"""(?<!<)<<(-?)[ \t]*((?:'[^'\n]*'|"[^"\n]*"|[^\s;&|<>()'"])+)""")
-_LINE_END = re.compile(rb"(?<!\\)\n")
+_OPERATOR = regex(rb"""(?<!<)<<(-?)[ \t]*((?:'[^'\n]*'|"[^"\n]*"|[^\s;&|<>()'"])+)""")
+_LINE_END = regex(rb"(?<!\\)\n")
 
 
 class HeredocText(NamedTuple):

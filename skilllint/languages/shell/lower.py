@@ -1,7 +1,5 @@
 """The shell's statements, lowered to `ir` and the shell's own nodes."""
 
-import re
-
 from tree_sitter import Node
 
 from skilllint.engine import ir, lowering
@@ -9,13 +7,14 @@ from skilllint.engine.lowering import Lowering, parts, switched, text_of
 from skilllint.engine.source import Source
 from skilllint.languages.shell import conditions, nodes, words
 from skilllint.languages.shell.heredocs import hidden_ends, parse_alone
+from skilllint.model.regexes import regex
 
 _SUCCESS = ir.Const(True)
 _REDIRECTS = ("file_redirect", "herestring_redirect", "heredoc_redirect")
 _BODIES = ("compound_statement", "for_statement", "c_style_for_statement", "while_statement", "case_statement")
-_DESCRIPTOR = re.compile(rb"(?:\{\w+\}|0)[<>]")  # the grammar takes these for words: `{log}> file`, `0>&1`
-_ELEMENT = re.compile(r"""["']?(\w+)\[.*""")
-_LIFTED = re.compile(r"\d*<<(?!<)")  # a here-document that the grammar was shown as a file
+_DESCRIPTOR = regex(rb"(?:\{\w+\}|0)[<>]")  # the grammar takes these for words: `{log}> file`, `0>&1`
+_ELEMENT = regex(r"""["']?(\w+)\[.*""")
+_LIFTED = regex(r"\d*<<(?!<)")  # a here-document that the grammar was shown as a file
 
 
 def lower(source: Source, root: Node) -> ir.Program:

@@ -20,14 +20,15 @@ from skilllint.languages.shell.flags import flag_test
 from skilllint.languages.shell.variables import ANY_CASE, LOOKED_UP, assign, stored
 from skilllint.languages.shell.wholeness import has_own_separators
 from skilllint.model.holes import ARGUMENT, UNKNOWN, is_known
+from skilllint.model.regexes import regex
 
-_LITERAL = re.compile(r"\[([*?[])\]|\\(.)")
-_WILD = re.compile(r"[*?[]|[+@!]\(")
-_BEYOND_FNMATCH = re.compile(r"\(|\[:|\\")
+_LITERAL = regex(r"\[([*?[])\]|\\(.)")
+_WILD = regex(r"[*?[]|[+@!]\(")
+_BEYOND_FNMATCH = regex(r"\(|\[:|\\")
 # `[[ " a b " == *" $x "* ]]`: the argument, between two delimiters, is looked for in a list.
-_IN_LIST = re.compile(rf"[^ ,|:]{{0,8}}([ ,|:])(?:\W{{0,3}})({ARGUMENT.pattern})\W{{0,3}}?\1[^ ,|:]{{0,8}}")
-_UNEXPANDED = re.compile(r"[*?]|\[.+\]|^~|\{.*(?:,|\.\.).*\}")
-_KEY = re.compile(r"(\w+)\[(.*)\]", re.S)
+_IN_LIST = regex(rf"[^ ,|:]{{0,8}}([ ,|:])(?:\W{{0,3}})({ARGUMENT.pattern})\W{{0,3}}?\1[^ ,|:]{{0,8}}")
+_UNEXPANDED = regex(r"[*?]|\[.+\]|^~|\{.*(?:,|\.\.).*\}")
+_KEY = regex(r"(\w+)\[(.*)\]", re.S)
 _FILE_TESTS = ("-e", "-f", "-r", "-s", "-x")
 
 

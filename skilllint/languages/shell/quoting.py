@@ -21,13 +21,14 @@ from skilllint.languages import open_document
 from skilllint.model.edits import Edit, insert
 from skilllint.model.facts import Quoting
 from skilllint.model.findings import Span
+from skilllint.model.regexes import regex
 
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
-_ALL_ELEMENTS = re.compile(r"\$\{?[@*]|\$\{\w+\[[@*]\]")
-_PLAIN = re.compile(r"\$(\d|[^\W\d]\w*)|\$\{(\w+)(?::?-(?:\"\"|'')?)?\}")  # with no default, or an empty one
-_PLAIN_LIST = re.compile(r"\$[@*]|\$\{(?:[@*]|\w+\[[@*]\])(?::\d+)*\}")
-_DEFAULTED = re.compile(r"\$\{\w+:?[-=]")
-_CHANGED_BY_QUOTES = re.compile(r"['\\~]")  # in a default
+_ALL_ELEMENTS = regex(r"\$\{?[@*]|\$\{\w+\[[@*]\]")
+_PLAIN = regex(r"\$(\d|[^\W\d]\w*)|\$\{(\w+)(?::?-(?:\"\"|'')?)?\}")  # with no default, or an empty one
+_PLAIN_LIST = regex(r"\$[@*]|\$\{(?:[@*]|\w+\[[@*]\])(?::\d+)*\}")
+_DEFAULTED = regex(r"\$\{\w+:?[-=]")
+_CHANGED_BY_QUOTES = regex(r"['\\~]")  # in a default
 # What any other command prints may be a list, which the script then wants split.
 _PRINT_ONE_VALUE = {"basename", "cut", "dirname", "echo", "jq", "printf", "readlink", "realpath", "sed", "tr"}
 

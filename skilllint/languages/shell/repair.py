@@ -13,6 +13,7 @@ from skilllint.engine import limits
 from skilllint.engine.syntax import grammar_of, parse
 from skilllint.languages.shell.brackets import mask_backticks, mask_double_subshells
 from skilllint.languages.shell.heredocs import HeredocText, heredocs_in, lift_out, mask_false_ends
+from skilllint.model.regexes import regex
 
 _Mask = Callable[[bytes], bytes]
 
@@ -33,18 +34,18 @@ _IN_BRACES = rb"(?:\\.|\$\{[^{}\n]*\}|[^}\\\n]){0,300}+"
 _IN_PARENTHESES = rb"(?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*"
 
 # These get a wrong tree and no error. `lower.py` looks for the `!` again.
-_PREFIXED = re.compile(rb"(?:time|coproc|!)[- \w]{0,40}[ \t](?:(?:\{|for|while|until|if|case)\s|\(\()")
+_PREFIXED = regex(rb"(?:time|coproc|!)[- \w]{0,40}[ \t](?:(?:\{|for|while|until|if|case)\s|\(\()")
 _PREFIX_MASK = _mask(rb"(?m)" + _COMMAND_START + rb"(time(?: -p)?|coproc(?: \w+)?|!)" + _COMPOUND, b" ")
 _DOUBLE_NEGATION = _mask(rb"(?m)" + _COMMAND_START + rb"((?:![ \t]+![ \t]+)+)", b" ")
 _FALSE_COMMENT = _mask(rb"""["'}](#)""", b"_")  # "$a"#
 _FALSE_BLANKS = bytes.maketrans(b"\r\v\f", b"___")  # to the shell these are letters, so no comment starts after one
 _ESCAPED_BLANK = _mask(rb"(?<!\\)(?:\\\\)*\\[ \t](#)", b"_")  # a\ #
-_SPLIT_WORD = re.compile(rb"(?<=[^\s;&|()<>\\])(?:\\\n)+(?=[^\s;&|()<>])")
+_SPLIT_WORD = regex(rb"(?<=[^\s;&|()<>\\])(?:\\\n)+(?=[^\s;&|()<>])")
 _TEXT = frozenset({"comment", "raw_string", "ansi_c_string", "string", "string_content"})
 _FALSE_ESCAPE = _mask(rb"[^\\]((?:\\\\)+)'", b"_")  # $'\\'
-_FALSE_OPERATOR = re.compile(rb" (?:==|=~)(?=\s)")  # echo == a ==
-_INNER_VARIABLE = re.compile(rb"""\$(?<![\s"=]\$)(?=\w)""")
-_ECHOED = re.compile(rb"\becho[ =\w]*$")
+_FALSE_OPERATOR = regex(rb" (?:==|=~)(?=\s)")  # echo == a ==
+_INNER_VARIABLE = regex(rb"""\$(?<![\s"=]\$)(?=\w)""")
+_ECHOED = regex(rb"\becho[ =\w]*$")
 
 # The pattern of a test, if it has a quote in brackets and runs nothing. `words.pattern` reads its quotes again.
 _QUOTE_IN_BRACKETS = (

@@ -1,7 +1,5 @@
 """Turns words into the list that a command gets, splitting what isn't quoted."""
 
-import re
-
 from skilllint.engine import ir
 from skilllint.engine.domain.hazards import hazard
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
@@ -13,9 +11,10 @@ from skilllint.languages.shell.dialects import stays_whole
 from skilllint.languages.shell.expansions import spread
 from skilllint.model.facts import Quoting, Sink
 from skilllint.model.holes import ARGUMENT
+from skilllint.model.regexes import regex
 
 _BREAK = "\x1f"  # stands where one word ends and the next starts
-_SPACE = re.compile(r"[ \t\n]+")
+_SPACE = regex(r"[ \t\n]+")
 
 
 def unquoted(m: Machine, node: nodes.Unquoted) -> Value:

@@ -5,8 +5,6 @@ neither, is one word or else empty. Anything that the script computes, joins or 
 list that it wants split. The answer is given each time that the expansion is run, and the weakest one counts.
 """
 
-import re
-
 from skilllint.engine.domain.reshaping import ONE_WAY
 from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.values import Item, Items, Stretch, Value
@@ -14,10 +12,11 @@ from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import find
 from skilllint.model.facts import Channel, Quoting
 from skilllint.model.holes import ENVIRONMENT, HOLE, NUMBER, SCRATCH, SKILL_ROOT
+from skilllint.model.regexes import regex
 
-_SPLITS_OR_GLOBS = re.compile(r"[\s*?[]|[@+!]\(")
-_TAKES_ONE = re.compile(r"\d+|\?[-+\d]+|\*|=.*")  # the steps that pick an argument from the command line
-_FOLDER = re.compile(f"^{ENVIRONMENT}(?=/)")  # as in `$HOME/`
+_SPLITS_OR_GLOBS = regex(r"[\s*?[]|[@+!]\(")
+_TAKES_ONE = regex(r"\d+|\?[-+\d]+|\*|=.*")  # the steps that pick an argument from the command line
+_FOLDER = regex(f"^{ENVIRONMENT}(?=/)")  # as in `$HOME/`
 
 
 def has_own_separators(m: Machine) -> bool:

@@ -10,22 +10,23 @@ from skilllint.engine.lowering import Lowering, text_of, unescaped
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import operands_in
 from skilllint.model.holes import NUMBER
+from skilllint.model.regexes import regex
 
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
 
-_BARE_ESCAPE = re.compile(r"\\\n|\\(.)", re.S)
-_BARE_VARIABLE = re.compile(r"\\.|\$([\d$]|[A-Za-z_]\w*)", re.S)
-_QUOTED_ESCAPE = re.compile(r'\\\n|\\([$`"\\])')
-_IN_TEXT = re.compile(
+_BARE_ESCAPE = regex(r"\\\n|\\(.)", re.S)
+_BARE_VARIABLE = regex(r"\\.|\$([\d$]|[A-Za-z_]\w*)", re.S)
+_QUOTED_ESCAPE = regex(r'\\\n|\\([$`"\\])')
+_IN_TEXT = regex(
     r"""\\\n | \\(?P<escaped>[$`\\]) | `(?P<ticked>(?:[^`\\]|\\.)*)` | (?P<command>\$\((?!\())
     | \$(?P<name>[\d@*]|[^\W\d]\w*) | \$\{(?P<braced>\w+)[^}$`]*\}""",
     re.S | re.X,
 )
-_PARENTHESIS = re.compile(r"""\\.|'[^']*'|"[^"]*"|[()]""", re.S)
-_BRACES = re.compile(r"\{([^{}\s]*,[^{}\s]*)\}")
-_ASSIGNED = re.compile(r"([A-Za-z_]\w*)\s*(?:[-+*/%]?=(?!=)|\+\+|--)|(?:\+\+|--)([A-Za-z_]\w*)")
-_FLAG_TEST = re.compile(r"\(\(\s*(!?)\s*\$?([A-Za-z_]\w*)\s*\)\)")  # (( ! found ))
-_STATUS_TEST = re.compile(r"\(\(\s*\$\?\s*(?:(==|!=|>)\s*0\s*)?\)\)")  # (( $? != 0 ))
+_PARENTHESIS = regex(r"""\\.|'[^']*'|"[^"]*"|[()]""", re.S)
+_BRACES = regex(r"\{([^{}\s]*,[^{}\s]*)\}")
+_ASSIGNED = regex(r"([A-Za-z_]\w*)\s*(?:[-+*/%]?=(?!=)|\+\+|--)|(?:\+\+|--)([A-Za-z_]\w*)")
+_FLAG_TEST = regex(r"\(\(\s*(!?)\s*\$?([A-Za-z_]\w*)\s*\)\)")  # (( ! found ))
+_STATUS_TEST = regex(r"\(\(\s*\$\?\s*(?:(==|!=|>)\s*0\s*)?\)\)")  # (( $? != 0 ))
 _ESCAPED_FOR_THE_SHELL = frozenset(" ;&<>'\"`#")  # so the pattern never sees the backslash
 _PATTERN_TOKENS = ("word", "regex", "extglob_pattern", "number")
 _SPECIAL = {"glob": (r"[*?[]", r"[\g<0>]"), "regex": (r"[][*?.^$+(){}|\\]", r"\\\g<0>")}  # and how each is escaped

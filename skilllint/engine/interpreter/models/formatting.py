@@ -21,9 +21,10 @@ from skilllint.engine.domain.values import (
 from skilllint.engine.machine.contents import dropping, element_at, field_of, is_exact
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import NUMBER, UNKNOWN, is_known
+from skilllint.model.regexes import regex
 
-_FIELD = re.compile(r"\{\{|\}\}|\{(\w*)[^{}]*\}")
-_CONVERSION = re.compile(r"%(?:\((\w+)\))?[-+ #0-9.*]*([a-zA-Z%])")
+_FIELD = regex(r"\{\{|\}\}|\{(\w*)[^{}]*\}")
+_CONVERSION = regex(r"%(?:\((\w+)\))?[-+ #0-9.*]*([a-zA-Z%])")
 
 
 def formatted(m: Machine, template: Value, arguments: Arguments) -> Value:

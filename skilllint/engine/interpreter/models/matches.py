@@ -11,9 +11,10 @@ from skilllint.engine.effects.matching import matched, pattern_test, syntax_of
 from skilllint.engine.machine.contents import list_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import ARGUMENT, CHECKED
+from skilllint.model.regexes import regex
 
 _ANY_GROUP = "match None "  # how the step of `matched` starts; the patterns follow
-_OPENING = re.compile(r"\\.|\[(?:\\.|[^\]])*\]|(\()(?:\?P?<(\w+)>|(?!\?))", re.S)
+_OPENING = regex(r"\\.|\[(?:\\.|[^\]])*\]|(\()(?:\?P?<(\w+)>|(?!\?))", re.S)
 
 
 def group(m: Machine, match: Truth, key: Value) -> str:

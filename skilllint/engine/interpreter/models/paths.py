@@ -1,7 +1,5 @@
 """Library functions that make temporary files, walk a folder, or say where a path leads."""
 
-import re
-
 from skilllint.catalogue.credentials import store_at
 from skilllint.engine.domain.spelling import concatenated, reworded
 from skilllint.engine.domain.values import NO_CHECKS, Arguments, Truth, Value, elements, join, options
@@ -12,8 +10,9 @@ from skilllint.engine.effects.temporary import made
 from skilllint.engine.machine.contents import list_of
 from skilllint.engine.machine.machine import Machine, Model
 from skilllint.model.holes import FILE_NAME, SCRATCH, UNKNOWN
+from skilllint.model.regexes import regex
 
-_RELATIVE = re.compile(r"[\w.]")
+_RELATIVE = regex(r"[\w.]")
 _FOLDER_POSITION = 2  # after the suffix and the prefix
 
 
