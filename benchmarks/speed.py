@@ -1,8 +1,9 @@
-"""Time `skilllint check` against ShellCheck and bandit, and against itself on larger input.
+"""Time `skilllint check` against ShellCheck and bandit, against a release, and against itself on larger input.
 
-    python benchmarks/speed.py CORPUS
+    python benchmarks/speed.py CORPUS RELEASE [--others FOLDER]
 
-CORPUS is a folder of skills. `shellcheck` and `bandit` must be on PATH. Every figure is a ratio within this one run.
+CORPUS and FOLDER hold skills, and RELEASE is the `skilllint` program of the release to compare with. `shellcheck` and
+`bandit` must be on PATH. Every figure is a ratio within this one run.
 Peak memory is that of the largest single process, and needs a POSIX system.
 """
 
@@ -20,7 +21,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import skilllint
-from skilllint.engine.syntax import parse
+from skilllint.engine.syntax import grammar_of, parse
 from skilllint.run.workers import cores
 from skilllint.skill.discovery import find_skills
 
@@ -88,7 +89,7 @@ def parsing_alone(skills: Sequence[Path]) -> float:
     files = [(file, "shell") for file in scripts(skills, ".sh")] + [(file, "python") for file in scripts(skills, ".py")]
     start = time.perf_counter()
     for file, language in files:
-        parse(file.read_bytes(), language)
+        parse(file.read_bytes(), grammar_of(language))
     return time.perf_counter() - start
 
 
@@ -109,22 +110,33 @@ def tenfold(corpus: Path, folder: Path) -> Path:
 
 
 def row(what: str, ratio: float, target: str, ours: float, theirs: float) -> None:
-    print(f"| {what} | {ratio:.1f} | {target} | {ours:.2f} s, {theirs:.2f} s |", flush=True)
+    print(f"| {what} | {ratio:.2f} | {target} | {ours:.2f} s, {theirs:.2f} s |", flush=True)
 
 
-def report(corpus: Path, scratch: Path) -> None:
+def against_release(name: str, folder: Path, release: str) -> None:
+    for cores_used, options in (("all cores", ()), ("one core", ("--jobs", "1"))):
+        command = ("check", "--isolated", "--no-cache", *options, folder)
+        rounds = [[measure([program, *command]).seconds for program in (SKILLLINT, release)] for _ in range(2)]
+        ours, theirs = map(min, zip(*rounds, strict=True))
+        row(f"{name}, cold, {cores_used}: times faster than the release", theirs / ours, "at least 1.5", ours, theirs)
+
+
+def report(corpus: Path, release: str, other_skills: Path | None, scratch: Path) -> None:
     skills = find_skills([corpus])
     counts = f"{len(skills)} skills, {len(scripts(skills, '.sh'))} .sh and {len(scripts(skills, '.py'))} .py files"
     print(f"{counts}; {cores()} cores; Python {sys.version.split()[0]}\n")
     print("| Measure | Ratio | Target | skilllint, the other |\n|---|---|---|---|")
 
     check(corpus)  # fills the cache, and the system's cache of the files
-    others, floor = peer(skills, repeats=3), parsing_alone(skills)
-    cold, warm = check(corpus, "--no-cache", repeats=3), check(corpus, repeats=3)
+    against_release("Corpus", corpus, release)
+    if other_skills:
+        against_release("Other repositories", other_skills, release)
+    others, floor = peer(skills, repeats=2), parsing_alone(skills)
+    cold, warm = check(corpus, "--no-cache", repeats=2), check(corpus, repeats=2)
     serial = check(corpus, "--no-cache", "--jobs", "1")
     row("Corpus, cold: times faster than the peer", others / cold.seconds, "at least 5", cold.seconds, others)
     row("Corpus, warm: times faster than the peer", others / warm.seconds, "at least 25", warm.seconds, others)
-    row("Corpus, all cores: times faster than one", serial.seconds / cold.seconds, "", cold.seconds, serial.seconds)
+    row("Corpus, cold, one core: times faster than the peer", others / serial.seconds, "", serial.seconds, others)
     row("Corpus, one core: times slower than parsing alone", serial.seconds / floor, "", serial.seconds, floor)
 
     large = check(tenfold(corpus, scratch / "tenfold"), "--no-cache")
@@ -141,15 +153,18 @@ def report(corpus: Path, scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    corpus = parser.parse_args().corpus
+    parser.add_argument("release")
+    parser.add_argument("--others", type=Path)
+    arguments = parser.parse_args()
+    corpus = arguments.corpus
     if not corpus.is_dir():
         parser.error(f"{corpus} is not a folder")
-    if missing := [tool for tool in ("shellcheck", "bandit") if not shutil.which(tool)]:
+    if missing := [tool for tool in ("shellcheck", "bandit", arguments.release) if not shutil.which(tool)]:
         parser.error(f"not on PATH: {', '.join(missing)}")
     compileall.compile_dir(skilllint.__path__[0], quiet=1)  # as pip did for bandit; an editable install may lack it
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SKILLLINT_CACHE_DIR"] = os.path.join(scratch, "cache")
-        report(corpus, Path(scratch))
+        report(corpus, arguments.release, arguments.others, Path(scratch))
 
 
 if __name__ == "__main__":
