@@ -250,6 +250,10 @@ class Extension:
 
     __slots__ = ()
 
+    def found_empty(self) -> str:
+        """If this is a test of whether a variable is empty, its name."""
+        return ""
+
 
 JumpKind: TypeAlias = Literal["return", "break", "continue", "throw"]
 Expr: TypeAlias = (

@@ -92,6 +92,10 @@ class State(Journal):
         """Set a value that was made from `cell.held`. Adding to a list or a total doesn't count as reading it."""
         self._put(cell, self._share(cell, cell.shared, value) if cell.shared else value, cell.stamp)
 
+    def narrow(self, cell: Cell[Held], value: Held) -> None:
+        """The cell is found to hold only these of its values, which is no change to it."""
+        self._put(cell, value, cell.stamp)
+
     def admit(self, cell: Cell[Any], *values: Item) -> None:
         """Let the cell hold these as well."""
         self._put(cell, self.arguments.mixed(join_held(cell.held, *values), cell), cell.stamp)
@@ -248,8 +252,12 @@ class State(Journal):
             if type(cell) is List:
                 self._put(cell, self._merged_lists(before, held, checks), stamp)
             else:
-                self._put(cell, self.arguments.mixed(self._merged(held, checks, before), cell), stamp)
+                self._put(cell, self._mixed(cell, self._merged(held, checks, before)), stamp)
         charge(2 * work)
+
+    def _mixed(self, cell: Cell[Any], value: Value) -> Value:
+        mixed = self.arguments.mixed(value, cell)
+        return value if mixed is value or set(options(value)) <= set(options(cell.held)) else mixed
 
     def _beyond_common(self, checks: Checks) -> Checks:
         shared = self.checks

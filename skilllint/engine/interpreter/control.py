@@ -7,6 +7,7 @@ from skilllint.engine.domain.checks import both
 from skilllint.engine.domain.guards import if_empty
 from skilllint.engine.domain.state import Path, folded, truth_of
 from skilllint.engine.domain.values import NO_CHECKS, Choice, Record, Truth, Value, join, options
+from skilllint.engine.interpreter.blanks import Blank, blanks_in, fill
 from skilllint.engine.interpreter.listeners import catch_up
 from skilllint.engine.interpreter.stability import is_stable
 from skilllint.engine.machine.machine import Machine
@@ -69,9 +70,12 @@ def negation(m: Machine, node: ir.Not) -> Value:
     return Truth(test.false, test.true)
 
 
-def _fork(m: Machine, test: Truth, if_true: Callable[[], Value], if_false: Callable[[], Value]) -> Value:
+def _fork(
+    m: Machine, test: Truth, blanks: list[Blank], if_true: Callable[[], Value], if_false: Callable[[], Value]
+) -> Value:
     def take(side: bool) -> Value:
         m.state.assume(test.true if side else test.false)
+        fill(m, blanks, side)
         return if_true() if side else if_false()
 
     if m.state.stopped:
@@ -83,18 +87,19 @@ def _fork(m: Machine, test: Truth, if_true: Callable[[], Value], if_false: Calla
 
 
 def conjunction(m: Machine, node: ir.And, *, as_test: bool = False) -> Value:
-    test = condition(m, node.left)[1]
+    blanks, test = blanks_in(m, node.left), condition(m, node.left)[1]
     if as_test:
-        return _fork(m, test, lambda: condition(m, node.right)[1], lambda: False)
-    return _fork(m, test, lambda: m.run(node.right), lambda: None)
+        return _fork(m, test, blanks, lambda: condition(m, node.right)[1], lambda: False)
+    return _fork(m, test, blanks, lambda: m.run(node.right), lambda: None)
 
 
 def disjunction(m: Machine, node: ir.Or, *, as_test: bool = False) -> Value:
+    blanks = blanks_in(m, node.left)
     if as_test:
-        return _fork(m, condition(m, node.left)[1], lambda: True, lambda: condition(m, node.right)[1])
+        return _fork(m, condition(m, node.left)[1], blanks, lambda: True, lambda: condition(m, node.right)[1])
     left, test = condition(m, node.left, as_test=False)
     kept = True if isinstance(left, Truth) else join([option for option in options(left) if option] or [True])
-    return _fork(m, test, lambda: kept, lambda: m.run(node.right))
+    return _fork(m, test, blanks, lambda: kept, lambda: m.run(node.right))
 
 
 def branch(m: Machine, node: ir.If, *, valued: bool = True) -> Value:
@@ -103,19 +108,21 @@ def branch(m: Machine, node: ir.If, *, valued: bool = True) -> Value:
     paths: list[Path] = []
     m.context.branching += 1
     for guard, body in node.arms:
-        test = condition(m, guard)[1]
+        blanks, test = blanks_in(m, guard), condition(m, guard)[1]
         if state.stopped:
             paths.append(state.path(checkpoint))
             break
         if test.true is not None:
             start = state.checkpoint()
             state.assume(test.true)
+            fill(m, blanks, True)
             value = m.run(body)
             paths.append(state.path(checkpoint, value if valued else None, start))
             state.undo(start)
         if test.false is None:
             break
         state.assume(test.false)
+        fill(m, blanks, False)
     else:
         start = state.checkpoint()
         value = m.run(node.otherwise)

@@ -13,7 +13,6 @@ from skilllint.engine.effects.programs import record_errors, run_here, run_top_l
 from skilllint.engine.effects.quoting import quoted
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.effects.settings_files import SOURCING, load_settings
-from skilllint.engine.interpreter.listeners import meanwhile
 from skilllint.engine.interpreter.models.formatting import printf
 from skilllint.engine.lowering import unescaped
 from skilllint.engine.machine.contents import dropping, each_of
@@ -23,6 +22,7 @@ from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluate_text
 from skilllint.languages.shell.expansions import as_prompt
 from skilllint.languages.shell.redirects import input_from
+from skilllint.languages.shell.traps import set_trap
 from skilllint.languages.shell.variables import ANY_CASE, LOOKED_UP, OWN_CHILD, assign, lines_of, working_folder
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import CHECKED, ENVIRONMENT, NUMBER, SCRATCH, UNKNOWN, UNKNOWN_WORDS, is_known
@@ -236,27 +236,8 @@ def _deactivate(m: Machine, words: Line) -> Value:
 
 def _trap(m: Machine, words: Line) -> Value:
     words = _options(words)[1]
-    process, source, at, folder = m.process, m.frame.source, m.at, m.process.cwd.value
-
-    def spring() -> None:
-        process.hindsight = True
-        m.state.set(process.cwd, join([folder, process.cwd.value]))  # it may spring before a later `cd`
-        with m.entering(source, m.frame.scope, process.argv):
-            m.at = at
-            run_here(m, words[0], "shell", "trap")
-        process.hindsight = False
-
-    def interrupt() -> Value:
-        """Only for what it leaves in variables. Its effects are judged when it springs, with all that they held."""
-        with m.unrecorded():
-            return m.each((True, False), lambda sprung: sprung and run_here(m, words[0], "shell", "trap"))
-
     if len(words) > 1 and words[0] not in ("-", ""):
-        if (key := (source, at, words[0])) not in process.deferred:
-            process.deferred[key] = spring
-            process.traps.append(key)
-        if not {word.upper() for word in words[1:]} <= {"EXIT", "0"}:  # the script goes on after these
-            meanwhile(m, m.place, words[0], interrupt)
+        set_trap(m, words[0], words[1:])
     return True
 
 

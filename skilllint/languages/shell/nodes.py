@@ -138,6 +138,10 @@ class Predicate(ir.Extension):
     at: Position
     evaluates: bool = False  # its operands, as arithmetic
 
+    def found_empty(self) -> str:
+        variable = sole_variable(self.operands[0]) if self.operator in ("=", "glob") else None
+        return variable.name if variable and not variable.subscript and self.operands[1:] == [Const("")] else ""
+
 
 @record
 class Definition(ir.Extension):

@@ -51,10 +51,7 @@ def stored(m: Machine, node: nodes.Variable) -> Value:
         return m.process.env.get("0", f"{SKILL_ROOT}/{m.process.path}")
     if name == "BASH_SOURCE":
         return f"{SKILL_ROOT}/{m.frame.source.path}"
-    cell = find(m, name)
-    if m.process.hindsight and name in m.process.history and (not cell or cell is m.process.scope.slots.get(name)):
-        return join([*m.process.history[name], cell.value if cell else ""])  # a local may be gone by then
-    if cell:
+    if cell := find(m, name):
         return cell.value
     if name == "PWD":
         return working_folder(m)
