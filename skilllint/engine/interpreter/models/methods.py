@@ -67,10 +67,9 @@ _LAST_SLASHES = {f"{slash}{count}$" for slash in ("/", r"\/") for count in ("", 
 
 def _split(m: Machine, text: Value, arguments: Arguments) -> Value:
     given = arguments.at(0)
-    separator = given if isinstance(given, str) and given else None
-    is_plain = len(arguments.positional) <= 1 and given is separator
-    is_simple = len(separator or " ") == 1 and given is separator and len(arguments.positional) <= 1
-    reshape = field(separator or " \t\n\r") if is_simple and not arguments.keywords else None
+    separator = given if isinstance(given, str) and given and is_known(given) else None
+    is_plain = len(arguments.positional) <= 1 and given is separator and not arguments.keywords
+    reshape = field(separator or " \t\n\r") if is_plain and len(separator or " ") == 1 else None
     step = f"split {separator}" if reshape else "split"
 
     def word(piece: str) -> Item:
