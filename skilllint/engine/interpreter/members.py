@@ -111,7 +111,7 @@ def _of_library(m: Machine, api: Api, name: str) -> Value:
 
 def global_name(m: Machine, name: str, stars: tuple[Value, ...]) -> Value:
     """A name that no scope has: from a module that was imported whole, or the language's own."""
-    for star in stars:
+    for star in reversed(stars):  # a later import replaces what an earlier one brought
         if isinstance(star, Record) and (found := own_member(m, star, name)) is not None:
             return found
         if isinstance(star, Api) and listed(m, star.module, below(star, name).path):
