@@ -80,7 +80,7 @@ def _summarised(m: Machine, checkpoint: Checkpoint, reads: Reads, boxes: list[Li
         if is_added and isinstance(old, Stretch) and cell.held.options[0][: len(old.options[0])] == old.options[0]:
             writes.append((cell, copy(Stretch((cell.held.options[0][len(old.options[0]) :],))), True))
         elif is_added and cell.held == NUMBER:
-            writes.append((cell, NUMBER, False))
+            writes.append((cell, NUMBER, True))
         else:
             values |= {cell: old} if is_added else {}  # what it is now may come from what it was
             writes.append((cell, copy(cell.held), False))
@@ -150,6 +150,9 @@ def _traces(m: Machine) -> object:
 
 def _still_holds(summary: Summary, boxes: list[List | Record]) -> bool:
     if summary.changes_boxes and summary.boxes != boxes:
+        return False
+    totals = [cell.held for cell, held, is_added in summary.writes if is_added and held == NUMBER]
+    if not all(total == NUMBER or isinstance(total, int) for total in totals):  # adding to a text gives no number
         return False
     is_same = all(cell.held is old or cell.held == old for cell, old in summary.values.items())
     return is_same and not summary.absent.appeared()
