@@ -99,7 +99,10 @@ def disjunction(m: Machine, node: ir.Or, *, as_test: bool = False) -> Value:
         return _fork(m, condition(m, node.left)[1], blanks, lambda: True, lambda: condition(m, node.right)[1])
     left, test = condition(m, node.left, as_test=False)
     kept = True if isinstance(left, Truth) else join([option for option in options(left) if option] or [True])
-    return _fork(m, test, blanks, lambda: kept, lambda: m.run(node.right))
+    value = _fork(m, test, blanks, lambda: kept, lambda: m.run(node.right))
+    # In `name or "default"` a guard on the result is one on the name, which is otherwise empty.
+    is_default = all(each in options(kept) or each not in m.arguments for each in options(value))
+    return value if is_default else m.arguments.mixed(value, id(node))
 
 
 def branch(m: Machine, node: ir.If, *, valued: bool = True) -> Value:

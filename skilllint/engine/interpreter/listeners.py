@@ -104,7 +104,8 @@ def _share(m: Machine, listener: Listener, reads: Reads, changed: Collection[Cel
 
 def _follow_again(m: Machine, listener: Listener) -> None:
     state = m.state
-    checks, state.checks, listener.is_idle = state.checks, listener.checks, False
+    checks, state.checks = state.checks, listener.checks
+    listener.is_idle, listener.has_overlapped = False, True
     for cell in listener.seen:
         state.admit(cell, *(cell.shared.past if cell.shared else ()))
     m.budget.again += 1
@@ -168,5 +169,5 @@ def _has_missed(m: Machine, ascent: Ascent, listener: Listener) -> bool:
             past = cell.shared.past
             rose, value = ascent.step((listener.follow, cell), past[count - 1], join_held(*past[count - 1 :]))
             past[-1], listener.seen[cell] = value, len(past)
-            missed |= rose
+            missed |= rose or (cell in listener.left and not listener.has_overlapped)
     return missed

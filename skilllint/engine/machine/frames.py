@@ -41,6 +41,7 @@ class Listener:
     seen: dict[Cell[Any], int] = field(default_factory=dict)  # how much of each cell's past it has been followed with
     left: dict[Cell[Any], Item] = field(default_factory=dict)  # in the cells that it changes
     results: list[List] = field(default_factory=list)  # of what it yields
+    has_overlapped: bool = False  # until it is followed again, it has not read back even what it leaves itself
     is_idle: bool = True  # it is neither being followed nor over
 
 

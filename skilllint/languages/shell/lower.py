@@ -308,7 +308,13 @@ def _for_each(low: Lowering, node: Node, variable: str, values: list[Node] | Non
 
 def _while(low: Lowering, node: Node) -> ir.Expr:
     test = _single(_statements(low, node.children_by_field_name("condition")))
-    return ir.Loop(ir.Not(test) if node.children[0].type == "until" else test, low.field(node, "body"))
+    loop = ir.Loop(ir.Not(test) if node.children[0].type == "until" else test, low.field(node, "body"))
+    given = [each.value for each in test.words if isinstance(each, ir.Const)] if isinstance(test, nodes.Simple) else []
+    if given[:1] != ["read"]:
+        return loop
+    names = [name for name in given[1:] if isinstance(name, str) and name.isidentifier()]
+    emptied = ir.Block([nodes.Assignment(name, ir.Const(""), node.byte_range) for name in names])
+    return ir.Block([loop, ir.If([(ir.UNDECIDED, emptied)], _SUCCESS)])  # by the `read` that finds no more
 
 
 def _counted(low: Lowering, node: Node) -> ir.Expr:
