@@ -48,6 +48,7 @@ _PLAIN_RESULTS = {
     "decoded": DECODED,
     "descriptor": f"/dev/fd/{NUMBER}",
 }
+_FROM_POSITIONS = ("same", "text", "path", "joined")
 _ADDRESS = regex(r"(?i)(https?|s?ftps?|s3a?|gc?s|az|abfss?|hdfs|hf|rts?p|rtmps?)://")
 _JUDGED_KEYS = frozenset({"args", "network", "accepts", "command"})
 _PLAIN_TYPES = frozenset({str, int, bool, Text, Truth, type(None)})
@@ -214,6 +215,8 @@ def _result(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: 
         values.insert(0, receiver)
     if returns == "scratch":
         return m.scratch()
+    if not values and returns in _FROM_POSITIONS and (carried := taint(*arguments.keywords.values())):
+        return m.derived(api.path, UNKNOWN, carried)  # it was given by name
     if returns == "same":
         return values[0] if values else UNKNOWN
     if returns == "text":
