@@ -141,23 +141,19 @@ def _call_mentioned(m: Machine) -> None:
 
 def _call_everything(m: Machine) -> None:
     """A library does nothing by itself, so it is judged by all that it offers."""
-    for value in [*m.process.functions.values(), *m.process.scope.values()]:
-        for closure in _own_functions(m, value, depth=2):
-            call_later(m, closure)
+    offered = [*m.process.functions.values(), *m.process.scope.values()]
+    for value in offered:
         if isinstance(value, Record) and value.kind == "class":
-            methods = [method for field in value.values() for method in _own_functions(m, field, depth=0)]
+            methods = [each for field in value.values() for each in closures_in(field, 0) if _is_own(m, each)]
             instance = m.call(value, UNKNOWN, UNKNOWN, UNKNOWN) if methods else None
             m.state.stopped = False
             for method in methods:
                 call_later(m, bound(method, instance))
-    # Whoever loads it can reach these too, however deep they lie.
-    for held in objects_in(*m.process.scope.values()):
-        if isinstance(held, Closure) and held.source.path == m.process.path:
+    # Whoever loads it can reach its functions, however deep they lie.
+    for held in objects_in(*offered):
+        if isinstance(held, Closure) and _is_own(m, held):
             call_later(m, held)
 
 
-def _own_functions(m: Machine, value: Value, depth: int) -> list[Closure]:
-    is_class = isinstance(value, Record) and value.kind == "class"
-    return (
-        [] if is_class else [closure for closure in closures_in(value, depth) if closure.source.path == m.process.path]
-    )
+def _is_own(m: Machine, closure: Closure) -> bool:
+    return closure.source.path == m.process.path

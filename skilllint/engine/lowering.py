@@ -267,7 +267,7 @@ def syntax_errors(root: Node) -> list[Node]:
     while waiting:
         node = waiting.pop()
         broken = [child for child in node.children if child.has_error]
-        if node.is_error or node.is_missing or not broken:
+        if node.is_error or not broken:
             found.append(node)
         else:
             waiting += reversed(broken)
