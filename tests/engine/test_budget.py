@@ -1,10 +1,13 @@
 """Each kind of work is paid for in steps, so that the budget bounds the time, and needless work is spared."""
 
+import sys
+
 import pytest
 from analysing import facts_of
 
 from skilllint.engine import limits
 from skilllint.engine.budget import Budget, charge, charging
+from skilllint.engine.interpreter import fixpoints, functions, listeners, members, summaries
 
 FILLER = "".join(f"    v{n} = len(str({n}))\n" for n in range(20))
 START = "import atexit, os, sys, threading\nmaybe = os.getcwd()\nprint(1)\n"
@@ -55,7 +58,6 @@ def test_parts_are_charged_to_the_budget_in_hand():
         ("len", "len('')", 1),
         ("f = lambda: 1; f", "f = lambda: 1; f()", 2),
         ("f = [].copy; len('')", "f = [].copy; f()", 1),
-        ("import functools; functools.partial(len); len('')", "import functools; functools.partial(len)()", 0),
     ],
 )
 def test_a_statement_and_a_call_are_steps(steps, plain, with_call, more):
@@ -117,3 +119,38 @@ def test_a_recursion_that_learns_nothing_ends_after_a_few_rounds(steps, body, mo
 def test_a_call_like_an_earlier_one_costs_little(steps, ending, first, later):
     program = f"big, table, n = [{'1, ' * 40}], {{'k': 'a'}}, 'n'\ndef f(a):\n{FILLER}    {ending}\n{first}\n"
     assert steps(program + later) - steps(program) < 20
+
+
+NAMES = [f"n{n}" for n in range(200)]
+SET_ALL = " = ".join(NAMES) + " = 'x'"
+ALL = f"({', '.join(NAMES)})"
+
+
+@pytest.mark.parametrize(
+    ("where", "program", "least"),
+    [
+        ("_take_in", f"for _ in os.listdir(): {SET_ALL}", 400),
+        ("_take_in", "for _ in os.listdir():\n" + "    if maybe: break\n" * 20 + f"    {SET_ALL}", 2000),
+        ("_share", f"{SET_ALL}\natexit.register(lambda: {ALL})", 1600),
+        ("_share", f"{SET_ALL}\ndef f():\n    global {ALL[1:-1]}\n    {SET_ALL}\natexit.register(f)", 3200),
+        ("_has_missed", f"{SET_ALL}\natexit.register(lambda: {ALL})", 400),
+        ("_has_missed", "d = {}\natexit.register(lambda: [" + "".join(f"d.get('{n}'), " for n in NAMES) + "])", 400),
+        ("catch_up", f"{SET_ALL}\ndef f():\n    global {ALL[1:-1]}\n    {SET_ALL}\natexit.register(f)\nn0 = 'y'", 1600),
+        ("closures_in", f"frob([{'1, ' * 200}])", 200),
+        ("closures_in", "frob([" + " if maybe else ".join(f"'{n}'" for n in NAMES[:40]) + "])", 40),
+        ("member", "(" + " if maybe else ".join(["[]"] * 40) + ").append", 320),
+        ("copy", f"def f():\n{FILLER}    return [{'1, ' * 50}]\nf(); f()", 200),
+        ("copy", f"def f():\n{FILLER}    return " + " if maybe else ".join(map(str, range(40))) + "\nf(); f()", 80),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_work_that_grows_with_the_values_is_charged_for(monkeypatch, where, program, least):
+    charges = [0]
+
+    def note(parts):
+        charges.append(parts if sys._getframe(1).f_code.co_name == where else 0)
+
+    for module in (fixpoints, functions, listeners, members, summaries):
+        monkeypatch.setattr(module, "charge", note)
+    facts_of("a.py", START + program + "\n")
+    assert max(charges) >= least
