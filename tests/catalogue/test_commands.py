@@ -158,3 +158,22 @@ def test_any_words_give_a_match_that_points_at_them(name, words):
 )
 def test_a_letter_takes_a_value_only_in_the_tool_that_gives_it_one(line, paths):
     assert values(line, "path") == paths
+
+
+@pytest.mark.parametrize(
+    ("line", "edited"),
+    [
+        ("sed -i '' s/a/b/ f", ["f"]),
+        ("sed -i .bak s/a/b/ f", ["f"]),
+        ("sed -i \"''\" s/a/b/ f", ["f"]),
+        ("sed -i '\"\"' s/a/b/ f", ["f"]),
+        ("sed -i \"''\" -e s/a/b/ f", ["f"]),
+        ("sed -i .bak 'w out' f", ["f", "out"]),
+        ("sed -i s/a/b/ .env f", [".env", "f"]),
+        ("sed -i -e s/a/b/ .env f", [".env", "f"]),
+        ("sed -i --expression s/a/b/ .env f", [".env", "f"]),
+        (f"sed -i {UNKNOWN} e f", ["e", "f"]),
+    ],
+)
+def test_a_backup_suffix_of_bsd_sed_is_neither_program_nor_file(line, edited):
+    assert values(line, "output") == edited
