@@ -128,7 +128,7 @@ def _call_as_told(m: Machine, calls: str, function: Value, rest: Arguments, resu
         return mapped(m, rest.at(0), partial(_call_spread, m, function))
     if calls == "delayed":
         rest = Arguments(dropping(rest.positional, 1))
-    if calls == "packed" or not _PACKED_LIST.isdisjoint(rest.keywords) or not _PACKED_RECORD.isdisjoint(rest.keywords):
+    if calls == "packed":
         rest = _unpacked(m, rest)
     return join([result, _call_with(m, function, rest)])
 
