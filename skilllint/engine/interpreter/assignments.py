@@ -25,7 +25,6 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
         m.at = target.at
         bind(m, home(m, target.name, target.binding).cell(target.name), named(m, value, target.name))
     elif isinstance(target, ir.Member):
-        m.at = target.at
         owner = m.run(target.owner)
         m.at = target.at
         store(m, owner, target.name, named(m, value, target.name))

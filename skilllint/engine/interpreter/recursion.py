@@ -62,9 +62,9 @@ def _change_alike(m: Machine, inner: Value, outer: Value, since: int) -> None:
     """A list or record that this round made and passes on gets whatever the function put in those of earlier rounds."""
     for new in options(outer):
         for old in options(inner):
-            if isinstance(new, List) and isinstance(old, List) and old is not new and new.born >= since:
+            if isinstance(new, List) and isinstance(old, List) and new.born >= since:
                 m.state.admit(new, old.held)
-            elif isinstance(new, Record) and isinstance(old, Record) and old is not new and new.born >= since:
+            elif isinstance(new, Record) and isinstance(old, Record) and new.born >= since:
                 for name, cell in list(old.slots.items()):
                     m.state.admit(new.cell(name), cell.held)
 
