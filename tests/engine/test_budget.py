@@ -154,3 +154,39 @@ def test_work_that_grows_with_the_values_is_charged_for(monkeypatch, where, prog
         monkeypatch.setattr(module, "charge", note)
     facts_of("a.py", START + program + "\n")
     assert max(charges) >= least
+
+
+@pytest.mark.parametrize(
+    ("ending", "first", "later"),
+    [
+        ("global n; n += 1", "n = 1; f(0)", "n = 2; f(0)"),
+        ("global n; n += 1", "n = len(''); f(0)", "n = 2; f(0)"),
+        ("return [[], [], {}]", "f(0)", "f(0)"),
+        ("return a", "a = sys.argv[1]; assert a == 'x'; f(0)", "f(0)"),
+    ],
+)
+def test_and_so_does_one_that_adds_to_another_total(steps, ending, first, later):
+    program = f"def f(a):\n{FILLER}    {ending}\n{first}\n"
+    assert steps(program + later) - steps(program) < 20
+
+
+@pytest.mark.parametrize(
+    ("body", "is_summarised"),
+    [
+        ("    pass\n", False),
+        ("    pass  # " + "-" * limits.SUMMARY_BYTES + "\n    pass\n", False),
+        ("    1;1;1;1;1;1;1;1;1;1;1;1;1;1;1\n", False),
+        (FILLER, True),
+        (FILLER + f"    return [{'[], ' * 4 * limits.SUMMARY_BOXES}]\n", False),
+    ],
+    ids=range(5),
+)
+def test_a_summary_is_kept_only_where_it_would_save_time(monkeypatch, body, is_summarised):
+    replay, replayed = summaries._replay, []
+    monkeypatch.setattr(summaries, "_replay", lambda *given: (replayed.append(True), replay(*given))[1])
+    facts_of("a.py", f"{START}if maybe:\n{FILLER}def f():\n{body}f(); f()\n")
+    assert bool(replayed) is is_summarised
+
+
+def test_statements_after_an_exit_are_not_followed():
+    assert facts_of("a.py", "import sys\nsys.exit(0)\nsys.argv[1]\n").inputs == ()

@@ -160,3 +160,35 @@ def test_turns_beyond_the_limit_are_a_gap(monkeypatch, program):
     assert facts_of("a.py", text).gaps == ()
     monkeypatch.setattr(limits, "TURNS", 2)
     assert "2 turns" in str(facts_of("a.py", text).gaps)
+
+
+def commands_of(name, program):
+    facts = facts_of(name, program)
+    assert facts.gaps == ()
+    return {" ".join(command.texts) for command in facts.commands}
+
+
+@pytest.mark.parametrize(
+    ("members", "made", "commands"),
+    [
+        ('string word = "a"; public A(string given) { word = given; }', 'new A("b")', {"ls a", "ls b"}),
+        ('public string word = "a"; public A() {}', 'new A() { word = "b" }', {"ls a", "ls b"}),
+        ('string word => "b";', "new A()", {"ls b"}),
+    ],
+)
+def test_a_method_that_names_a_field_bare_sees_what_its_object_was_given(members, made, commands):
+    method = 'public void Go() { System.Diagnostics.Process.Start("ls", word); }'
+    found = commands_of("a.cs", f"{made}.Go();\nclass A {{ {members} {method} }}\n")
+    assert "ls b" in found
+    assert found <= commands
+
+
+def test_a_snippet_is_judged_by_what_escapes_too():
+    facts = snippet_facts("""python3 -c 'import os, sys; sys.hooks = [[[lambda: os.remove("a")]]]'""")
+    assert any("os.remove" in effect.what for effect in facts.effects)
+
+
+def test_the_parts_of_a_very_long_text_are_unknown():
+    program = "import os\nos.system('{}'.split(',')[0])\n"
+    assert commands_of("a.py", program.format("reboot,a")) == {"reboot"}
+    assert "reboot" not in commands_of("a.py", program.format("reboot," + "a" * limits.SPLIT))
