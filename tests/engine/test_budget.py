@@ -74,6 +74,8 @@ def test_a_statement_and_a_call_are_steps(steps, plain, with_call, more):
         "a = 'x'\ndef f():\n    print(a)\nFILLERatexit.register(f)\na = 'x'",
         "def f():\n    global a\n    a = 'y'\nFILLERatexit.register(f)",
         "def f():\n    yield 1\nFILLERfor _ in f(): pass",
+        "try: os.getcwd()\nfinally:\nFILLER",
+        "a = [1]\nfor _ in os.listdir():\n    len(a); a.append(1); a.pop()\nFILLER    sys.exit(1)",
         "def f(a):\nFILLERlist(map(f, ['a b', 'c', 'd', 'e']))",
         "def f(a):\nFILLERlist(map(f, [" + ", ".join(f"'w{n}'" for n in range(30)) + "]))",
     ],

@@ -192,3 +192,20 @@ def test_the_parts_of_a_very_long_text_are_unknown():
     program = "import os\nos.system('{}'.split(',')[0])\n"
     assert commands_of("a.py", program.format("reboot,a")) == {"reboot"}
     assert "reboot" not in commands_of("a.py", program.format("reboot," + "a" * limits.SPLIT))
+
+
+def test_code_that_may_never_run_stays_in_doubt_after_its_loop_ran_out_of_budget(monkeypatch):
+    monkeypatch.setattr("skilllint.engine.machine.machine.Budget", lambda: Budget(left_again=2 - limits.PROVING_STEPS))
+    loop = "    a = b = 'x'\n    for _ in os.listdir(): a, b = b, 'y'\n"
+    facts = facts_of("a.py", f"import os, sys\nprint(sys.modules)\ndef f():\n{loop}    os.remove('a')\n")
+    assert [(effect.kind, effect.what == UNFINISHED) for effect in facts.effects] == [
+        ("opaque", True),
+        ("opaque", False),
+    ]
+
+
+@pytest.mark.parametrize(("name", "is_argument"), [("ARGS", True), ("OTHER", False)])
+def test_a_host_may_put_the_arguments_in_a_variable(name, is_argument):
+    files = {"a.sh": SkillFile("a.sh", f'eval "${name}"\n'.encode())}
+    facts = follow_file(World(files, CATALOGUE, load_language, Provisions((), "ARGS")), "a.sh")
+    assert any(flow.argument for flow in facts.flows) is is_argument
