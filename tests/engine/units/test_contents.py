@@ -223,7 +223,14 @@ def test_an_option_that_a_library_parses(m, state, table, first):
     assert [(table[each].label, table.steps(each)) for each in (named, labelled)] == [("a", [".a"]), ("--b", [".b"])]
     assert inputs(m) == [(Channel.ARGV, "a"), (Channel.ARGV, "b")]
     m.process.argv = state.new_list((first,))
-    assert table.steps(command_line_argument(m, "a")) == ["1", ".a"]
+    part = command_line_argument(m, "a")
+    assert (table[part].label, table.steps(part)) == ("$1", ["1", ".a"])
     for given, expected in [("x", UNKNOWN), (REMOTE, REMOTE)]:
         m.process.argv = state.new_list((given,))
         assert command_line_argument(m, "a") == expected
+
+
+def test_any_element_of_the_command_line_is_an_input(m, argv):
+    element_at(m, (many(argv),), 0)
+    assert inputs(m) == [(Channel.ARGV, None)]
+    assert dropping(("z", Stretch((("a", "b", "c"),))), 3) == (Stretch((("c",),)),)

@@ -7,7 +7,7 @@ from analysing import facts_of
 
 from skilllint.catalogue.credentials import Store
 from skilllint.engine import ir, limits
-from skilllint.engine.domain.hazards import hazard
+from skilllint.engine.domain.hazards import guard_for, hazard
 from skilllint.engine.domain.patterns import own
 from skilllint.engine.domain.strings import language, listing
 from skilllint.engine.domain.values import MAYBE, Api, Cell, Record, Truth, join, many, options
@@ -346,3 +346,46 @@ def test_a_long_entry_point_brings_its_own_facts(machine):
         assert (script.start(), m.found.effects) == ((True, "output"), {})
     assert Script(m, text=long).start(REMOTE) == (MAYBE, UNKNOWN + REMOTE)
     assert len(m.found.effects) == 1
+
+
+def test_a_jump_that_lands_later_takes_up_its_own_values(m, state):
+    cell, target = Cell("a", state), m.landing()
+    m.jump(target)
+    state.checkpoint()
+    state.set(cell, "dead")
+    m.arrive(target, None)
+    assert cell.held == "a"
+
+
+def test_code_of_another_language_is_entered_and_left(machine):
+    m = machine({"a.py": "", "b.sh": ""})
+    outer, python = m.frame, m.language
+    with m.entering(lowered_file(m, "b.sh")[0], outer.scope, outer.argv) as inner:
+        assert (list(m.frames()), inner.depth) == ([inner, outer], outer.depth + 1)
+        assert m.language is not python
+    assert (m.frame, m.language) == (outer, python)
+
+
+def test_a_value_that_was_only_computed_from_a_key_does_not_print_it(m):
+    key = m.origins.variable("GITHUB_TOKEN")
+    m.show([UNKNOWN + key])
+    assert m.found.exposures.secrets == ()
+    m.show(["key: " + key])
+    assert [each.what for each in m.found.exposures.secrets] == ["this prints $GITHUB_TOKEN"]
+
+
+def test_a_guard_is_suggested_in_the_language_that_read_the_argument():
+    (flow,) = facts_of("a.py", "import os, shlex, sys\nos.system('sort ' + shlex.quote(sys.argv[1]))\n").flows
+    assert flow.guard == guard_for(hazard("option"), "python") != guard_for(hazard("option"), "shell")
+
+
+def test_a_guard_that_saw_only_one_line_makes_a_flow_minor(m, first):
+    m.flow(Sink.OPERAND, "a", m.arguments.narrowed(first, language(own(r"a|.*\n.*"))), [hazard("option")])
+    assert [each.minor for each in m.found.flows.values()] == [True]
+
+
+def test_variables_and_output_add_up(m):
+    m.process.out = Cell("a", m.state)
+    with m.environment({"A": "a", "B": "a"}), m.environment({"B": "b"}):
+        m.print(m.process.env.values())
+    assert (m.process.out.held, m.process.env) == ("aab", {})

@@ -215,3 +215,9 @@ def test_files_carry_secrets_to_what_lies_above_and_below_them(m, secret, key):
         assert read_file(m, "cat", path) == ""
     write_file(m, "f/g", secret)
     assert read_file(m, "cat", "f") == secret
+
+
+def test_a_call_that_may_reach_the_keys_own_service_is_not_sure_to_leak_it(m, key):
+    for host in ("a.test", "api.github.com"):
+        send(m, "get", [host], (), sent=key, content="")
+    assert leaks(m) == []

@@ -10,12 +10,13 @@ from skilllint.engine.domain import automata, guards, strings
 from skilllint.engine.domain.automata import ANYTHING, EVERY, NOTHING, symbols
 from skilllint.engine.domain.checks import both, narrows
 from skilllint.engine.domain.guards import checks_on, equality, membership, one_of
-from skilllint.engine.domain.hazards import breach, hazard, holding
+from skilllint.engine.domain.hazards import breach, hazard, holding, witness
 from skilllint.engine.domain.patterns import dialect, glob_strings, group_strings, own, regex_strings, single_symbols
-from skilllint.engine.domain.reshaping import cut, only, replaced, reshape_of, rewritten, trimmed
+from skilllint.engine.domain.reshaping import cut, field, only, replaced, reshape_of, rewritten, trimmed
+from skilllint.engine.domain.scratch import gives_name
 from skilllint.engine.domain.strings import ANY, EMPTY, LISTED, NONE, UNSURE, Strings, language, listing
 from skilllint.engine.domain.values import MAYBE, REST, Api, join
-from skilllint.model.holes import CHECKED, NUMBER, SKILL_ROOT, UNKNOWN
+from skilllint.model.holes import CHECKED, FILE_NAME, NUMBER, SKILL_ROOT, UNKNOWN
 
 A, LETTERS = listing("a"), language(own("[a-z]+"))
 
@@ -82,6 +83,8 @@ TEXTS = ["".join(each) for size in range(4) for each in product("aB1 \n-", repea
         r"^(?!^a)(?!.$).",
         r"(?m)\n(?=^a)",
         r"(?=a(?=1))",
+        r"a(?!^)",
+        r"(?m)(?=^a)",
         r"^(?i:b)a",
         r"^(?i:a)b",
         r"(?i)^[^b]$",
@@ -145,6 +148,8 @@ def test_a_pattern_without_guesswork_is_exact(pattern):
         ("python", r"[[:upper:]]", "u]", "sure"),
         ("extended", r"\d\x41\n", "dx41n", "sure"),
         ("extended", r"[\w]", "\\", "sure"),
+        ("extended", r"\p{L}", "p{L}", "sure"),
+        ("python", r"[\d-]", "-", "sure"),
         ("extended", r"a+?", "", "sure"),
         ("extended", r"\<a\>", "a", "may"),
         ("python", r"\<a\>", "<a>", "sure"),
@@ -192,25 +197,29 @@ def test_guards_that_exclude_each_other_leave_something(first, second):
 @pytest.mark.parametrize(
     ("reshape", "given", "expected"),
     [
-        (replaced(symbols("/"), "_"), "a/b", "a_b"),
-        (replaced(symbols("/"), "_-"), "a/b", "[ab_-]*"),
-        (only(symbols("a1\n")), "ab", r"[a\n]*"),
-        (cut(symbols("/"), 0, without=symbols("/")), "a/b/c", "c"),
-        (trimmed(), " a", " a|a|"),
-        (trimmed(), "ab", "ab"),
-        (trimmed(symbols("-")), "-a", "a?"),
-        (trimmed(symbols("-"), start=False), "-a", "(-?a)?"),
-        (rewritten("x"), "a-", "([aAx][aAx-]*)?"),
-        (rewritten("x"), "-a", "[aAx-]*"),
-        (rewritten("-"), "a", "[aA-]*"),
-        (rewritten(""), "a-", "[aA-]*"),
-        (rewritten("x"), r"a\.", r"(?!\.\.\z)[aAx.]*"),
-        (reshape_of("no such step"), "a-", "[aA-]*"),
+        (lambda: replaced(symbols("/"), "_"), "a/b", "a_b"),
+        (lambda: replaced(symbols("/"), "_-"), "a/b", "[ab_-]*"),
+        (lambda: only(symbols("a1\n")), "ab", r"[a\n]*"),
+        (lambda: cut(symbols("/"), 0, without=symbols("/")), "a/b/c", "c"),
+        (lambda: trimmed(), " a", " a|a|"),
+        (lambda: trimmed(), "ab", "ab"),
+        (lambda: trimmed(symbols("-")), "-a", "a?"),
+        (lambda: trimmed(symbols("-"), start=False), "-a", "(-?a)?"),
+        (lambda: rewritten("x"), "a-", "([aAx][aAx-]*)?"),
+        (lambda: rewritten("x"), "-a", "[aAx-]*"),
+        (lambda: rewritten("-"), "a", "[aA-]*"),
+        (lambda: rewritten(""), "a-", "[aA-]*"),
+        (lambda: rewritten("x"), r"a\.", r"(?!\.\.\z)[aAx.]*"),
+        (lambda: rewritten(".x"), "a", "[aAx.]*"),
+        (lambda: rewritten("x/.."), "a", r"[aAx/.]*"),
+        (lambda: reshape_of("unquote"), "a-", "a-"),
+        (lambda: reshape_of("unquote"), "%2d", ".*"),
+        (lambda: reshape_of("no such step"), "a-", "[aA-]*"),
     ],
 )
 def test_a_step_leaves_no_more_than_this(reshape, given, expected):
-    assert reshape.forward(matching(given)).may == own(expected)
-    assert reshape.forward(listing(["-/ "])).texts == {CHECKED}
+    assert reshape().forward(matching(given)).may == own(expected)
+    assert reshape().forward(listing(["-/ "])).texts == {CHECKED}
 
 
 def test_what_is_sure_after_a_step_and_before_it():
@@ -302,3 +311,29 @@ def test_a_search_is_a_guard_only_for_known_marks_in_text(state, first):
         ("/", join([first, state.record({})])),
     ]:
         assert guards.search(item, text) is MAYBE
+
+
+def test_a_check_of_the_first_character_says_nothing_of_a_lists_first_element():
+    backward = reshape_of("[0]").backward
+    assert backward(A) == matching("a.*")
+    assert backward(listing(["ab"])) == backward(listing(["a", CHECKED])) == ANY
+
+
+def test_steps_that_promise_little():
+    assert (field("/").cleans, gives_name("upper", FILE_NAME)) == (False, False)
+
+
+def test_a_listed_text_beside_a_pattern_also_reaches_the_argument_in_it(first):
+    assert checks_on("a" + first, matching("ab")._replace(texts=frozenset({"ac"}))) == {first: matching("b|c")}
+    assert checks_on(Api("os", taint=first), A) == {}
+
+
+def test_an_example_of_harm_is_built_around_a_value_that_passes():
+    for pattern, expected in [("b|b.+", "b;x"), ("b|.+b", ";xb"), (r"b|.*\nb", ";x\nb")]:
+        assert witness(matching(pattern), holding(";")._replace(examples=(";x",))) == expected
+
+
+def test_the_states_of_an_intersection_stop_where_either_side_has_refused(monkeypatch):
+    short, long = own("a"), own("[ab]{0,12}")
+    monkeypatch.setattr(limits, "AUTOMATON_STATES", 5)
+    assert automata.intersection.__wrapped__(short, long) == automata.intersection.__wrapped__(long, short) == short

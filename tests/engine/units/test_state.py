@@ -301,3 +301,27 @@ def test_branches_are_charged_for_the_cells_that_they_change(state, first, cost)
     assert cost(state.merge, checkpoint, [idle, state.path(checkpoint)]) >= 20
     assert cost(state.settled, state.new_list(("a",) * 10), {first: A}) >= 10
     assert cost(state.settled, state.new_list(("a",) * 10), {}) == 0
+
+
+def test_each_side_of_a_merged_flag_keeps_its_own_checks_and_its_paths(m, state, first, second):
+    flag = branched(m, lambda: state.assume({first: A}) or Truth({second: A}, {second: B}), lambda: Truth(None, None))
+    assert (flag.true, flag.false) == ({first: A, second: A}, {first: A, second: B})
+
+
+def test_a_few_idle_arms_carry_their_guards_into_a_cell_however_many_others_there_are(m, state, first):
+    cell = Cell(first, state)
+    branched(m, lambda: state.assume({first: A}), *[lambda: state.set(cell, "x")] * 2 * limits.ARMS)
+    assert holds(cell) == {"a", "x"}
+
+
+def test_a_path_begins_where_its_own_arm_does(state):
+    checkpoint, start = state.checkpoint(), state.checkpoint()
+    assert [state.path(checkpoint, None, each).start for each in (start, None)] == [start.clock, checkpoint.clock]
+
+
+def test_a_write_beside_a_running_callback_keeps_both_values(state):
+    cell = Cell("old", state)
+    cell.shared, state.overlapping = Shared(), 1
+    cell.shared.written.append("theirs")
+    state.set(cell, "new")
+    assert holds(cell) == {"old", "theirs", "new"}

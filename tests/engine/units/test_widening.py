@@ -6,10 +6,11 @@ from skilllint.engine import limits
 from skilllint.engine.domain.arguments import AGAIN, EACH
 from skilllint.engine.domain.order import Ascent, Order, widen
 from skilllint.engine.domain.patterns import own
-from skilllint.engine.domain.reshaping import trimmed
+from skilllint.engine.domain.reshaping import Reshape, trimmed
 from skilllint.engine.domain.spelling import concatenated, lines, texts
 from skilllint.engine.domain.strings import ANY, EMPTY, LISTED, language, listing
 from skilllint.engine.domain.values import (
+    EVERY_NAME,
     LOST,
     REST,
     Api,
@@ -114,9 +115,9 @@ def test_too_many_combinations_still_have_each_word_in_its_place():
 
 def test_lines_beyond_the_limit_keep_their_common_start(first):
     given = Stretch((*((word,) for word in WORDS), ("last", first)))
-    *kept, rest = lines(("ls", given))
-    assert kept == [("ls", word) for word in WORDS[: limits.SPELLINGS]]
-    assert rest == ("ls", UNKNOWN_WORDS + UNKNOWN + first)
+    *kept, rest = lines(("ls", "-l", given))
+    assert kept == [("ls", "-l", word) for word in WORDS[: limits.SPELLINGS]]
+    assert rest == ("ls", "-l", UNKNOWN_WORDS + UNKNOWN + first)
 
 
 def test_functions_are_compared_by_all_that_they_hold(state, functions):
@@ -296,3 +297,63 @@ def test_settling_text(table, first, second):
     assert table.settled(narrowed, {second: A}) is narrowed
     assert table.derived("encode", None, "/srv/a", checks={}) == table.derived("split", None, 5, checks={}) == UNKNOWN
     assert table.derived("basename", None, "a", 5, checks={}) == FILE_NAME
+
+
+def test_a_run_of_holes_is_known_by_its_first_and_the_set_of_the_others(state, first, second):
+    order = Order(state, 0)
+    assert order.covers(first + second, first + second + first)
+    assert not order.covers(first + UNKNOWN, second + UNKNOWN)
+    assert order.covers(join(["a b", 5]), "a b b")
+
+
+def test_what_a_place_has_held_is_no_news_again(state, first):
+    ascent = Ascent(state, 0)
+    for word in WORDS[: limits.RISES + 1]:
+        ascent.step("place", "start", word)
+    assert ascent.step("place", "start", join(["more", 5]))[0]
+    assert [ascent.step("other", "start", new)[0] for new in ("x" + first, "x" + first)] == [True, False]
+    ascent.turn()
+    ascent.step("other", "start", "y" + first)
+    assert not ascent.moved_argument
+
+
+def test_a_method_keeps_its_defaults(functions):
+    method = copy_of(functions.get("f"), defaults={"k": "v"}).with_receiver("r")
+    assert (method.receiver, method.defaults) == ("r", {"k": "v"})
+
+
+def test_an_object_reads_as_the_text_of_what_it_keeps(state):
+    assert concatenated([Api("os", made=state.record({"0": 5}), keeps="0"), "a"]) == "5a"
+
+
+def test_a_step_does_not_quote_unless_it_says_so(m, table, argv, first):
+    assert not table[table.derived("a", None, first, checks={})].quoted
+    assert not table[m.derived("b", first)].quoted
+    assert table.has_checked_part(argv, (".host",), {table.child(argv, ".host", None): A})
+    letter = table.child(first, EACH, None)
+    assert table.of_all({letter: LISTED}) == {first: LISTED}
+
+
+def test_settling_leaves_a_part_whose_checks_go_along_with_it(table, first, second):
+    part = table.child(table.narrowed(first, LETTERS), "title", None)
+    assert table.settled(part, {second: A}) == part
+
+
+def test_what_checks_allow_is_worked_out_once_and_not_kept_for_ever(table, first):
+    calls = []
+    counted = table.child(first, "a", None, reshape=Reshape(lambda given: calls.append(given) or given))
+    checks, others = {first: A}, [{first: listing([word])} for word in WORDS + WORDS]
+    for each in (checks, others[0], checks):
+        table.allowed(counted, each)
+    assert calls.count(A) == 1
+    for each in (*others, checks):
+        table.allowed(counted, each)
+    assert calls.count(A) == 2
+
+
+def test_only_a_name_that_an_older_record_lacks_is_logged(state):
+    old = state.record({"k": "v"})
+    with state.watching(state.checkpoint()) as reads:
+        assert (old.get("k"), old.get("j"), state.record({}).get("j")) == ("v", None, None)
+        assert list(old.cells) == ["k"]
+    assert (list(reads.absent), reads.appeared()) == ([(old, "j"), (old, EVERY_NAME)], [])
