@@ -38,9 +38,9 @@ def holding(chars: str) -> Hazard:
     return Hazard(automata.complement(made_of(EVERY & ~symbols(chars))), f"`{chars[0]}`")
 
 
-def is_open(allowed: Strings | None) -> bool:
-    """Whether there is no guard to speak of: none at all, or one that isn't anchored."""
-    return allowed is None or overlaps(allowed, hazard("anything").strings)
+def is_open(allowed: Strings) -> bool:
+    """Whether this is no guard to speak of, as one that isn't anchored."""
+    return overlaps(allowed, hazard("anything").strings)
 
 
 def breach(allowed: Strings | None, hazards: Iterable[Hazard]) -> Breach | None:

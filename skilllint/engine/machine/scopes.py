@@ -6,7 +6,7 @@ from skilllint.engine.domain.scratch import scratch_data
 from skilllint.engine.domain.values import Cell, Record, Value, join, options
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Channel, Exposure
-from skilllint.model.holes import ENVIRONMENT, TEMP_FOLDER, is_known
+from skilllint.model.holes import ENVIRONMENT, TEMP_FOLDER
 
 # The steps that take a word of the command line, or the value from `--name=value`.
 _TAKING = (*"0123456789?*#[", "split", "replace", "trim")
@@ -38,7 +38,7 @@ def is_stable_name(m: Machine, name: str) -> bool:
 
 def from_environment(m: Machine, name: str) -> Value:
     value = m.process.env.get(name, TEMP_FOLDER if name in scratch_data()["temp-variables"] else ENVIRONMENT)
-    if value == ENVIRONMENT and name.isidentifier() and is_known(name):
+    if value == ENVIRONMENT and name.isidentifier():
         value = m.origins.variable(name)
         if is_token_variable(name):
             m.expose(Exposure.USED, f"${name}")
