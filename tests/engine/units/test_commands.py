@@ -14,7 +14,7 @@ from skilllint.engine.domain.strings import LISTED, language, listing
 from skilllint.engine.domain.values import MAYBE, REST, Api, Cell, Stretch, join, many, options
 from skilllint.engine.effects import sinks
 from skilllint.engine.effects.commands import as_items, run_line
-from skilllint.engine.effects.filters import output_of
+from skilllint.engine.effects.filters import jq_query, output_of
 from skilllint.engine.effects.launching import as_child, launch, split_words
 from skilllint.engine.effects.line_guards import status_of
 from skilllint.engine.effects.matching import matched, pattern_test, same_text, starts_with, with_replaced
@@ -26,6 +26,8 @@ from skilllint.engine.effects.scratch import OPENED
 from skilllint.engine.machine.world import Provisions
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import CHECKED, FILE_NAME, INERT, NUMBER, REMOTE, SCRATCH, UNKNOWN, UNKNOWN_WORDS
+
+LINE = r"a\n"
 
 
 def matching(pattern):
@@ -419,3 +421,48 @@ def test_running_code_is_acting_unless_it_is_in_a_branch(m, roles):
     for m.context.branching in (1, 0):
         launch(m, "run", roles, elsewhere=False)
         assert m.found.acted != m.context.branching
+
+
+def test_a_filter_that_is_not_worked_out_gives_a_value_of_its_own(m, first):
+    lines = ["grep a", "grep -o a b", "tr -d ^", "tr -s a", "jq '.a | b'", "jq '.a | c'"]
+    lines += [f"jq --arg k {value} '.a | b'" for value in "xy"]
+    found = [running(output_of, m, line, first) for line in lines]
+    assert first not in found
+    assert len(set(found[4:])) == 4
+
+
+def test_a_key_that_is_passed_to_jq_is_written_out_only_if_it_is_known(first):
+    assert jq_query(("jq", "-r", "--arg", "k", "a", ".[$k]")) == ('.["a"]', ["a"])
+    assert jq_query(("jq", "-r", "--arg", "k", first, ".[$k]")) == (".[$k]", [first])
+
+
+def test_only_options_are_greps_flags(m, first):
+    assert running(status_of, m, "grep --quiet -x -e awe", first).true[first].may.accepts("awe")
+    assert not running(status_of, m, "grep --silent a", first).true[first].may.accepts("A")
+
+
+def test_a_request_without_a_method_is_a_get_only_if_it_has_an_address(m):
+    for role, value in [("host", "a.test/delete"), ("url", "http://a.test/")]:
+        contact(m, Match("get", uses=(Use(role, value),)))
+    assert {each.kind for each in m.found.effects.values()} == {"network"}
+
+
+def test_a_path_is_not_the_thing_that_a_command_acts_on(m):
+    apply_roles(m, Match("a", EffectKind.WRITE, uses=(Use("path", "f"), Use("name", "x"))))
+    assert [each.thing for each in m.found.effects.values()] == ["x"]
+
+
+def test_a_pattern_is_read_in_the_dialect_that_is_asked_for(m, first):
+    assert pattern_test(m, "a+", first, start=True, end=True, syntax=dialect("basic")).true == {first: matching(r"a\+")}
+
+
+def test_an_argument_far_into_the_code_is_judged_by_what_follows_it(m, table, first):
+    code = f"ls /a/long/way/down {table.narrowed(first, matching(LINE))} x"
+    assert sinks.in_code(m, code, len(code) - 3, "eval", is_shell=True) == ""
+
+
+def test_a_bare_word_is_a_host_only_where_a_command_is_plainly_given_it(machine):
+    m = machine({"a.sh": "ls nas a:http://b\n"})
+    m.at = (0, 17)
+    uses = [Use("url", "nas", 1), Use("url", "nas"), Use("url", "a:http://b", 2)]
+    assert [hosts_of(m, Match("get", uses=(use,))) for use in uses] == [["nas"], [None], [None]]

@@ -30,6 +30,7 @@ from skilllint.engine.effects.scratch import (
     note_links,
     note_replaced,
     reach_of,
+    temp_folder,
 )
 from skilllint.engine.effects.settings_files import load_settings
 from skilllint.engine.effects.temporary import from_command_line
@@ -243,3 +244,28 @@ def test_quotes_among_comments_and_brackets(before, quote):
 def test_escaping_for_single_quotes(m, table, first):
     text = escaped(m, f"{first}'{UNKNOWN}")
     assert (table[text[0]].quoted, text[1:]) == (True, f"'\\''{INERT}")
+
+
+def test_a_commands_own_temporary_folder_comes_before_the_scripts(m):
+    m.process.scope.cell("TMPDIR", "/a")
+    with m.environment({"TMPDIR": "/b"}):
+        assert temp_folder(m) == "/b"
+    assert temp_folder(m) == "/a"
+
+
+def test_a_settings_file_beside_the_script_is_named_by_its_plain_path(m):
+    m.world = replace(m.world, catalogue=Catalogue(env_files=(".env",)))
+    assert load_settings(m, "source", f"{ROOT}/scripts/../.env")
+
+
+def test_a_path_is_worked_out_before_it_is_sought(machine):
+    m = machine(FILES, name="lab")
+    assert skill_files(m, "lab/c.sh") == ["c.sh"]
+    assert normal(f"{ROOT}x/..") == f"{ROOT}x/.."
+    assert temp_folder(m) == TEMP_FOLDER
+
+
+def test_an_argument_may_lead_out_of_a_scratch_folder(m, table, first):
+    assert reach_of(m, f"{TMP}/{first}") is Extent.LASTING
+    assert reach_of(m, f"{TMP}/{table.narrowed(first, LETTERS)}") is Extent.SCRATCH
+    assert reach_of(m, joined(m, [TMP, table.narrowed(first, language(own(r"\.\.")))])) is Extent.LASTING

@@ -14,6 +14,7 @@ from skilllint.engine.effects.secret_steps import (
     without_secrets,
 )
 from skilllint.engine.effects.secrets import read_file, send, write_file
+from skilllint.engine.machine.origins import WHOLE_ENVIRONMENT
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import REMOTE, UNKNOWN
 
@@ -221,3 +222,45 @@ def test_a_call_that_may_reach_the_keys_own_service_is_not_sure_to_leak_it(m, ke
     for host in ("a.test", "api.github.com"):
         send(m, "get", [host], (), sent=key, content="")
     assert leaks(m) == []
+
+
+def test_only_its_own_option_makes_a_commands_output_public(m, secret):
+    printed = [through_command(m, Match("openssl rsa"), ("openssl", "rsa", word), secret) for word in ("-pubout", "-a")]
+    assert printed == ["", secret]
+
+
+def test_a_moved_file_takes_its_secrets_along(m, secret):
+    write_file(m, "/a", secret)
+    through_command(m, Match("mv", uses=(Use("moved", "/a"), Use("output", "/b"))), ("mv",), UNKNOWN)
+    assert read_file(m, "cat", "/b") == secret
+
+
+def test_a_bare_word_is_not_taken_for_a_file(m):
+    assert through_unknown(m, ("frob", "id_rsa"), UNKNOWN) == ""
+
+
+@pytest.mark.parametrize("word", ["-d@/etc/shadow", "--data=@/etc/shadow", "a=</etc/shadow;type=b"])
+def test_a_file_that_is_attached_to_its_option_is_sent(m, word):
+    through_command(m, Match("curl", uses=(URL,)), ("curl", word), UNKNOWN)
+    assert leaks(m) == ["/etc/shadow to a.test"]
+
+
+def test_a_container_gets_only_what_its_own_methods_are_given(m, secret):
+    box = call(m, "io.BytesIO")
+    call(m, "encode", secret)
+    assert m.origins.secrets_in(box.taint) == []
+
+
+def test_leaving_out_the_environments_secrets_leaves_the_others(m, secret):
+    match = Match("grep", uses=(Use("pattern", "^LANG="),))
+    assert through_command(m, match, ("grep", "^LANG="), WHOLE_ENVIRONMENT + secret) == secret
+
+
+def test_a_password_manager_gives_the_skill_its_own_token(m):
+    assert through_unknown(m, ("pass", "show", "lab"), UNKNOWN) == ""
+    assert [(each.exposure, each.name) for each in m.found.exposures.secrets] == [("used", "what `pass show` gives")]
+
+
+def test_a_file_holds_nothing_of_one_whose_name_only_starts_alike(m, secret):
+    write_file(m, "/a/bc", secret)
+    assert read_file(m, "cat", "/a/b") == ""
