@@ -17,7 +17,7 @@ from skilllint.engine.domain.values import (
     unordered,
     weight,
 )
-from skilllint.engine.machine.contents import dropping
+from skilllint.engine.machine.contents import dropping, optional
 from skilllint.model.holes import FIRST_ARGUMENT, UNKNOWN
 
 OPTIONAL = Stretch((("b",), ()))
@@ -103,7 +103,7 @@ def test_a_widened_text_keeps_the_shared_start_and_the_arguments():
 def test_dropping_counts_into_a_stretch():
     given = Stretch((("x",),), repeats=True, first=2)
     assert dropping(("a", "b", "c"), 2) == ("c",)
-    assert dropping(("a", given, "z"), 4) == (given._replace(first=5), "z")
+    assert dropping(("a", given, "z"), 4) == (given._replace(first=5), optional("z"))
     assert dropping(("a", many("x")._replace(skipped=1)), 3) == (many("x")._replace(skipped=3),)
-    assert dropping(("a", OPTIONAL, "z"), 2) == (OPTIONAL._replace(skipped=1), "z")
+    assert dropping(("a", OPTIONAL, "z"), 2) == (OPTIONAL._replace(skipped=1), optional("z"))
     assert written(dropping(("a", Stretch((("b", "c"), ("d", "e", "f")))), 2)) == "(c|e f)"

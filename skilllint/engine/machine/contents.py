@@ -135,8 +135,17 @@ def dropping(items: Items, count: int) -> Items:
                 rest = item._replace(skipped=item.skipped + count - index)
             else:
                 rest = Stretch(tuple(dict.fromkeys(dropping(option, count - index) for option in item.options)))
-            return (rest, *items[index + 1 :])
+            surely = (
+                0 if item.repeats else min(len(option) if is_exact(option) else 0 for option in item.options or [()])
+            )
+            return (rest, *_perhaps_dropped(items[index + 1 :], count - index - surely))
     return items[count:]
+
+
+def _perhaps_dropped(items: Items, count: int) -> Items:
+    """Where a stretch is shorter than what is dropped, the elements after it go instead."""
+    plain = [index for index, item in enumerate(items) if not isinstance(item, Stretch)][: max(count, 0)]
+    return tuple(optional(item) if index in plain else item for index, item in enumerate(items))
 
 
 def slice_of(m: Machine, value: Value, start: Value, stop: Value) -> Value:

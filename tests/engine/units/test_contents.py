@@ -116,14 +116,13 @@ def test_dropping_from_a_stretch():
     assert dropping(("z", choice), 2) == (Stretch((("b", "c"), ("e",))),)
     assert dropping(("z", choice, "y"), 2) == (choice._replace(skipped=1), "y")
     assert dropping(("z", X._replace(skipped=4)), 3) == (X._replace(skipped=6),)
-    assert dropping(("z", X._replace(first=4), "y"), 3) == (X._replace(first=6), "y")
+    assert dropping(("z", X._replace(first=4), "y"), 3) == (X._replace(first=6), optional("y"))
 
 
 @pytest.mark.parametrize(
     ("items", "start", "stop", "expected"),
     [
         (("a", "b", "c"), -2, -1, "b"),
-        (("a", "b", "c"), 1, UNKNOWN, "b (c|)"),
         (("a", "b", "c"), UNKNOWN, 2, "(a,b,c)*"),
         (("a", "b", X), 1, None, "b (x)*"),
         (("a", "b", X), None, None, "a b (x)*"),
@@ -234,3 +233,17 @@ def test_any_element_of_the_command_line_is_an_input(m, argv):
     element_at(m, (many(argv),), 0)
     assert inputs(m) == [(Channel.ARGV, None)]
     assert dropping(("z", Stretch((("a", "b", "c"),))), 3) == (Stretch((("c",),)),)
+
+
+@pytest.mark.parametrize(
+    ("stretch", "after"),
+    [
+        (X, "(p|) (x)* (q|) r"),
+        (Stretch((("a",), ("b", "c"))), "(p|) (x)* q r"),
+        (Stretch((("a", "b", "c"),)), "p (x)* q r"),
+        (Stretch(((X, X),)), "(p|) (x)* (q|) r"),
+        (Stretch(()), "(p|) (x)* (q|) r"),
+    ],
+)
+def test_what_follows_a_short_stretch_may_be_dropped_instead(stretch, after):
+    assert written(dropping(("z", stretch, "p", X, "q", "r"), 3)[1:]) == after
