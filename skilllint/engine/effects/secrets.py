@@ -26,7 +26,8 @@ def secrets_of(m: Machine, *values: Item) -> str:
 
 
 def read_store(m: Machine, reader: str, name: str, store: Store) -> str:
-    m.expose(Exposure.READ, name, f"`{reader}` reads {name}, where another program keeps its secrets")
+    does = "prints a secret" if f"`{reader}`" in name else f"reads {name}, where another program keeps its secrets"
+    m.expose(Exposure.READ, name, f"`{reader}` {does}")
     return m.origins.secret(Secret(name, store, m.place.span))
 
 
