@@ -25,7 +25,17 @@ from skilllint.engine.effects.roles import apply_roles, change_file
 from skilllint.engine.effects.scratch import OPENED
 from skilllint.engine.machine.world import Provisions
 from skilllint.model.facts import EffectKind
-from skilllint.model.holes import CHECKED, FILE_NAME, INERT, NUMBER, REMOTE, SCRATCH, UNKNOWN, UNKNOWN_WORDS
+from skilllint.model.holes import (
+    CHECKED,
+    ENVIRONMENT,
+    FILE_NAME,
+    INERT,
+    NUMBER,
+    REMOTE,
+    SCRATCH,
+    UNKNOWN,
+    UNKNOWN_WORDS,
+)
 
 LINE = r"a\n"
 
@@ -466,3 +476,13 @@ def test_a_bare_word_is_a_host_only_where_a_command_is_plainly_given_it(machine)
     m.at = (0, 17)
     uses = [Use("url", "nas", 1), Use("url", "nas"), Use("url", "a:http://b", 2)]
     assert [hosts_of(m, Match("get", uses=(use,))) for use in uses] == [["nas"], [None], [None]]
+
+
+def test_a_filter_whose_options_are_not_worked_out_narrows_nothing(m, first):
+    for line in ("tr a-z A-Z0", f"tr -d {UNKNOWN}"):
+        hole = running(output_of, m, line, first)
+        assert (m.allowed(hole), m.arguments[hole].step) == (None, line)
+
+
+def test_an_address_from_an_unnamed_variable_has_no_known_host(m):
+    assert hosts_of(m, Match("get", uses=(Use("url", ENVIRONMENT + "/a"),))) == [None]

@@ -269,3 +269,8 @@ def test_an_argument_may_lead_out_of_a_scratch_folder(m, table, first):
     assert reach_of(m, f"{TMP}/{first}") is Extent.LASTING
     assert reach_of(m, f"{TMP}/{table.narrowed(first, LETTERS)}") is Extent.SCRATCH
     assert reach_of(m, joined(m, [TMP, table.narrowed(first, language(own(r"\.\.")))])) is Extent.LASTING
+
+
+def test_a_closing_bracket_or_a_comment_opens_nothing(m):
+    assert open_quote('"$(a # b\n) ', "command") == '"'
+    assert parent_of(m, f"{ROOT}/a/../..") == f"{ROOT}/../.."

@@ -333,3 +333,46 @@ def test_a_number_is_no_computed_code(machine):
     m = machine({"a.sh": ""})
     run(m, NUMBER)
     assert (len(m.found.effects), m.found.flows) == (1, {})
+
+
+def test_a_tool_outside_the_skill_is_judged_by_its_entry(machine):
+    m = machine({"a.sh": "", "rm": "#!/bin/sh\n"})
+    for line in ("/bin/rm /srv/a", f"{SKILL_ROOT}/rm /srv/b"):
+        run(m, line)
+    assert (effects(m), [each.known for each in m.found.commands]) == (["`rm` deletes /srv/a"], [True, False])
+    assert "/bin/rm" in m.files.recalled
+
+
+def test_words_that_go_into_inner_code_are_reported_there_alone(m, first):
+    run(m, f"bash -s a {first} b", "true")
+    assert [each.what for each in m.found.flows.values() if "bash" in each.what] == []
+
+
+def test_a_folder_from_an_argument_matters_only_to_what_changes_something(m, first):
+    m.process.cwd.held = first
+    run(m, "ls")
+    assert not m.found.flows
+    run(m, "touch a")
+    assert [(each.what, each.minor) for each in m.found.flows.values()] == [
+        ("`$1` chooses the folder in which `touch` writes", True)
+    ]
+
+
+def test_a_program_with_no_text_of_its_own_is_shown_as_unknown(m):
+    run(m, UNKNOWN)
+    assert [each.subject for each in m.found.effects.values()] == ["…"]
+
+
+def test_what_a_child_prints_when_it_is_fed_is_not_the_scripts_output(m):
+    m.process.out = Cell("", m.state)
+    launch(m, "send", {"child": [m.state.new_list(("sh",))], "stdin": ["echo a"]}, elsewhere=False)
+    assert m.process.out.held == ""
+
+
+def test_a_status_has_checks_on_both_sides_even_if_one_can_not_be(m):
+    assert isolated(m, lambda: True)[0].false == {}
+
+
+def test_a_program_that_an_argument_may_spell_freely_is_reported(m, table, first):
+    run(m, "/opt/a" + table.narrowed(first, language(own(r"\.\./\|"))))
+    assert m.found.flows

@@ -264,3 +264,10 @@ def test_a_password_manager_gives_the_skill_its_own_token(m):
 def test_a_file_holds_nothing_of_one_whose_name_only_starts_alike(m, secret):
     write_file(m, "/a/bc", secret)
     assert read_file(m, "cat", "/a/b") == ""
+
+
+def test_a_connection_is_made_only_of_its_own_object(m, secret):
+    other = call(m, "io.BytesIO")
+    m.at = (0, 1)
+    connection = call(m, "net.connect", on=Api("net", taint=secret), uses=(Use("host", "a.test"),))
+    assert list(m.origins.connections) == [connection.taint] != [other.taint]
