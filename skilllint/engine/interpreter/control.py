@@ -149,6 +149,7 @@ def attempt(m: Machine, node: ir.Try) -> Value:
     inside = m.landing()
     m.context.catching, checkpoint = inside, inside.checkpoint
     untouched = state.path(checkpoint)
+    landings = [(landing, len(landing.paths)) for landing in m.frame.jumps.values()]
     m.run(node.body)
     ends, passed_through = [state.path(checkpoint)], state.passed_through(checkpoint)
     inside.paths[:] = folded(inside.paths)
@@ -167,12 +168,22 @@ def attempt(m: Machine, node: ir.Try) -> Value:
     m.context.catching = outer
     if node.final and (inside.paths or all(end.stopped for end in ends)):
         state.merge(checkpoint, [path.going_on() for path in (*ends, *inside.paths)])
-        m.run(node.final)
+        _run_on_the_way(m, node.final, [path for landing, count in landings for path in landing.paths[count:]])
     state.merge(checkpoint, ends)
     state.close(checkpoint)
     if node.final and not state.stopped:
         m.run(node.final)
     return None
+
+
+def _run_on_the_way(m: Machine, final: ir.Expr, jumps: list[Path]) -> None:
+    """A jump out of a `try` lands with what its `finally` has changed."""
+    start = m.state.checkpoint()
+    m.run(final)
+    changes = {cell: cell.held for cell in m.state.earlier(start)}
+    m.state.close(start)
+    for path in jumps:
+        path.changes = path.changes | changes
 
 
 def jump(m: Machine, node: ir.Jump) -> Value:
