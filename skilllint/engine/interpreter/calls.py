@@ -266,7 +266,7 @@ def _construct(m: Machine, kind: Record, arguments: Arguments) -> Value:
 def _expect_call(m: Machine, method: Closure, *, is_implicit: bool, name: str) -> None:
     """An operator may call a special method at any moment. The others are followed where they are called, or last."""
     is_followed = name in _CALLED_IN_PLACE or name.startswith(ir.SETTER)
-    if is_implicit and not is_followed and method.key not in m.functions.called:
+    if is_implicit and not is_followed:
         m.escapes.lose(listen(m, method, Arguments()))
     else:
         call_later(m, method)
