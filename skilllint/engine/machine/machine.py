@@ -107,8 +107,8 @@ class Machine(ABC):
         """End this path here. It goes on at the target, and in any handler that lies between."""
         catching = self.context.catching
         if catching and (target is None or target.checkpoint.clock < catching.checkpoint.clock):
-            changes = self.state.path(catching.checkpoint).changes
-            is_new = changes and all(changes != path.changes for path in catching.paths[-3:])
+            changes, checks = self.state.path(catching.checkpoint).changes, self.state.checks
+            is_new = changes and all((changes, checks) != (path.changes, path.checks) for path in catching.paths[-3:])
             if is_new or not catching.paths:
                 catching.paths.append(self.state.leave(catching.checkpoint))
         if target:
