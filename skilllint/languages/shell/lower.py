@@ -262,6 +262,7 @@ def _case(low: Lowering, node: Node) -> ir.Expr:
     arms: list[tuple[ir.Expr, ir.Expr]] = []
     otherwise: ir.Expr = _SUCCESS
     following: list[Node] = []
+    tries_more = False
     for item in reversed([child for child in node.named_children if child.type == "case_item"]):
         patterns = item.children_by_field_name("value")
         body = [child for child in item.children if child not in patterns]
@@ -270,8 +271,9 @@ def _case(low: Lowering, node: Node) -> ir.Expr:
         alternatives = _touching(patterns)
         globs = [words.pattern(low, tokens, "glob") for tokens in alternatives]
         arm = (nodes.Predicate("glob", [subject, *globs], item.byte_range), _statements(low, following))
-        if ending == ";;&":  # the later patterns are tried as well
-            otherwise, arms, following = ir.Block([ir.If([arm], _SUCCESS), ir.If(arms[::-1], otherwise)]), [], body
+        tries_more = ending == ";;&" or (ending == ";&" and tries_more)
+        if tries_more:  # after it, the later patterns are tried as well
+            otherwise, arms = ir.Block([ir.If([arm], _SUCCESS), ir.If(arms[::-1], otherwise)]), []
         elif any([low.text(token) for token in tokens] == ["*"] for tokens in alternatives):
             otherwise, arms = arm[1], []
         else:
