@@ -1,12 +1,12 @@
 """Finds the entry for a member of a library. docs/libraries.md describes the format."""
 
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.roles import ACTING_API_ROLES
 from skilllint.catalogue.surveys import READS, survey_names, surveyed
 from skilllint.model.data import Table
+from skilllint.model.records import NamedTuple
 
 CALLED = "()"
 OWN_SURVEY = "own"

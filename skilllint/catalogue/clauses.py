@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
 from skilllint.catalogue.entries import Clause, CommandEntry, Condition, Test
 from skilllint.catalogue.match import Variables
@@ -10,6 +9,7 @@ from skilllint.catalogue.options import in_force
 from skilllint.catalogue.words import Level, Option
 from skilllint.model.data import Table
 from skilllint.model.holes import HOLE, NUMBER, SCRATCH, SKILL_ROOT, UNKNOWN_WORDS
+from skilllint.model.records import NamedTuple
 
 
 class AppliedClauses(NamedTuple):

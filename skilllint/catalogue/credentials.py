@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase, translate
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 from skilllint.model.data import Table, read_table
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 
 _WILDCARDS = regex(r"(?:/(?:\.|[*…]+|\*\.\*|\$\w+)?)+$")  # at the end of a folder, they stand for all of it

@@ -2,13 +2,13 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import Any
 
 from skilllint.model.data import RULES, Table
 from skilllint.model.languages import REGISTRY
+from skilllint.model.records import dataclass, field
 from skilllint.model.regexes import regex
 
 API_LANGUAGES = tuple(name for name in REGISTRY if (RULES / "apis" / name).is_dir())  # those with libraries to list

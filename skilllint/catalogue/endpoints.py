@@ -6,9 +6,9 @@ pattern's `?` must be among the request's parameters, in any order, and those ma
 
 import re
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 from skilllint.model.holes import HOLE, is_known
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 
 _PARAMETER = regex(r'(?:^|[?&\s])([\w.-]+)(?:=([^&\s#]*)|(?=&|$))|"([\w.-]+)": ?"([^"]*)"')

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple
+from typing import Any
 
 from skilllint.catalogue.data import OPEN, OPTION_LISTS, Catalogue, overlay
 from skilllint.catalogue.roles import ACTING_ROLES, NO_ROLE
 from skilllint.model.data import Table
+from skilllint.model.records import NamedTuple, dataclass, field
 from skilllint.model.regexes import regex
 
 MARKS = ("network", "local", "venv", "credentials", "irreversible")

@@ -1,8 +1,9 @@
 """What the catalogue says about one command line or call."""
 
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from skilllint.model.facts import EffectKind
+from skilllint.model.records import NamedTuple
 
 Variables: TypeAlias = tuple[tuple[str, str], ...]  # names and values of environment variables
 

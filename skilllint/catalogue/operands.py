@@ -1,10 +1,10 @@
 """The kinds of operand that the catalogue names, and the values that each may safely take."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 
 from skilllint.model.data import read_table
+from skilllint.model.records import dataclass
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ import json
 import re
 import tomllib
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import takewhile
 
 from skilllint.catalogue.commands import match_command, program_name
@@ -15,6 +14,7 @@ from skilllint.catalogue.data import Catalogue, overlay
 from skilllint.catalogue.endpoints import Request, pattern_for
 from skilllint.catalogue.match import Match
 from skilllint.model.holes import HOLE, is_known
+from skilllint.model.records import replace
 from skilllint.model.regexes import regex
 
 _PROGRAM = regex(r"[\w./~+:-]+")

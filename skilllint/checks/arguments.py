@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.facts import Flow, Sink
 from skilllint.model.findings import Finding, Severity
+from skilllint.model.records import replace
 
 _COMMAND_WORDS = frozenset({"bin", "binary", "cmd", "command", "exe", "executable", "interpreter", "python", "runner"})
 

@@ -1,13 +1,13 @@
 """The files that a skill has: those that we can't read, those that won't reach the host, and those that won't run."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 
 from skilllint.checks.subject import Check, Subject, skill_md_only
 from skilllint.hosts.target import LeftOut, never_packed
 from skilllint.model.findings import Finding, Severity, Span, Step
 from skilllint.model.languages import language_of
+from skilllint.model.records import replace
 from skilllint.model.tiers import Tier
 from skilllint.skill.body import named_paths
 from skilllint.skill.model import SkillFile, Unread

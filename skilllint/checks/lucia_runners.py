@@ -2,13 +2,13 @@
 
 import posixpath
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from skilllint.checks.subject import Check, Subject, only_on
 from skilllint.hosts import lucia
 from skilllint.languages.outline import occurrences
 from skilllint.model.facts import Command, ScriptFacts
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 from skilllint.skill.body import named_paths
 from skilllint.skill.limits import KIB, size_text

@@ -2,8 +2,8 @@
 
 import re
 from itertools import islice, takewhile
-from typing import NamedTuple
 
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 from skilllint.skill.markdown import SHELL_FENCES, Fence
 from skilllint.skill.paths import is_env_file

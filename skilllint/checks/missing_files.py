@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from urllib.parse import unquote
 
 from skilllint.checks.mentions import (
@@ -24,6 +23,7 @@ from skilllint.checks.mentions import (
 from skilllint.checks.subject import Check, Subject, skill_md_only
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.model.languages import language_of
+from skilllint.model.records import replace
 from skilllint.model.regexes import regex
 from skilllint.model.suggestions import closest
 from skilllint.skill.body import is_skill_root, manifest_positions, path_before

@@ -1,7 +1,6 @@
 """Holds the hosts that scripts contact against those that the header lists, and those that can be reached."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
@@ -10,6 +9,7 @@ from skilllint.checks.settings import LUCIA_DOMAIN
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.facts import Effect, EffectKind
 from skilllint.model.findings import Finding, Severity
+from skilllint.model.records import replace
 from skilllint.model.regexes import regex
 from skilllint.report.gathering import UNNAMED
 from skilllint.skill.metadata import allowed_domains, any_network, declared_tier, execution, listed_domains

@@ -1,13 +1,13 @@
 """What is checked in a plugin. A hook that writes is no fault, so it gives an ability and no finding."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from skilllint.checks.files import crlf_script
 from skilllint.checks.hidden_text import hidden_text
 from skilllint.checks.secrets import secret
 from skilllint.checks.subject import Check, Subject
 from skilllint.model.findings import Finding, Severity
+from skilllint.model.records import replace
 from skilllint.skill.plugin import plugin_parts
 
 

@@ -1,9 +1,8 @@
 """Hands a finding the proof that its fix needs."""
 
-from dataclasses import replace
-
 from skilllint.model.facts import Facts, Quoting
 from skilllint.model.findings import Finding
+from skilllint.model.records import replace
 
 
 def with_proof(finding: Finding, facts: Facts) -> Finding:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import NamedTuple
 
 from skilllint.hosts import Target
 from skilllint.model.facts import Facts, Flow
 from skilllint.model.findings import Finding
 from skilllint.model.grants import Reach
+from skilllint.model.records import NamedTuple
 from skilllint.skill.model import Skill
 
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from skilllint.config.baseline import Baselines
 from skilllint.model.errors import SkillError
 from skilllint.model.faults import INTERNAL_ERROR
 from skilllint.model.findings import Severity
+from skilllint.model.records import replace
 from skilllint.report.gathering import gathered
 from skilllint.report.model import Located, Results
 from skilllint.report.streams import listed, progress, warn

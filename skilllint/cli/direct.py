@@ -9,7 +9,8 @@ import os
 import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import NamedTuple
+
+from skilllint.model.records import NamedTuple
 
 
 class Words(NamedTuple):

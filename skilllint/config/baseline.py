@@ -5,12 +5,12 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from skilllint.config.atomic import behind_link, exclusive, write_file
 from skilllint.config.settings import Config
 from skilllint.model.errors import SkillError
 from skilllint.model.faults import INTERNAL_ERROR
+from skilllint.model.records import NamedTuple
 from skilllint.report.model import Located
 
 VERSION = 1

@@ -14,13 +14,12 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import ascii_lowercase
-from typing import NamedTuple
 
 from skilllint.config.atomic import behind_link, write_file
 from skilllint.model.errors import SkillError
+from skilllint.model.records import NamedTuple, dataclass, field, replace
 from skilllint.skill.fingerprint import fingerprint
 from skilllint.skill.folder import folder_files
 from skilllint.skill.model import PLUGIN_MANIFEST, SkillFile

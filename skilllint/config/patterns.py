@@ -5,9 +5,9 @@ import warnings
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from skilllint.model.errors import SkillError
+from skilllint.model.records import NamedTuple
 
 
 class Patterns(NamedTuple):

@@ -4,7 +4,6 @@ import os
 import stat
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from skilllint.hosts import TARGETS
 from skilllint.model.errors import SkillError
 from skilllint.model.file_names import CONFIG_NAMES
 from skilllint.model.findings import Finding, Severity
+from skilllint.model.records import dataclass, field, replace
 from skilllint.model.rulebook import FAMILIES, rules
 from skilllint.model.suggestions import one_of
 from skilllint.skill.metadata import HOST_OR_VARIABLE

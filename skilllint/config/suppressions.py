@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 from skilllint.model.rulebook import rules
 from skilllint.model.suggestions import unknown

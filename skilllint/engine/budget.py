@@ -7,9 +7,9 @@ for its parts. They are given only values, and find the budget of the entry poin
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 
 from skilllint.engine import limits
+from skilllint.model.records import dataclass
 
 
 @dataclass(slots=True)

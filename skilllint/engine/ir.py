@@ -9,7 +9,9 @@ A node holds no part of a syntax tree, only a position in its source.
 
 from collections.abc import Callable
 from enum import Enum, auto
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
+
+from skilllint.model.records import NamedTuple
 
 Position: TypeAlias = tuple[int, int]  # the first byte in the source, and one past the last
 

@@ -4,7 +4,6 @@ Nothing here has a default, so a new language can't get another's meaning by say
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from tree_sitter import Language as Grammar
@@ -13,6 +12,7 @@ from tree_sitter import Node
 from skilllint.engine import ir
 from skilllint.engine.domain.values import Arguments, Record, Value
 from skilllint.engine.source import Source
+from skilllint.model.records import dataclass
 
 _Machine = TypeVar("_Machine", contravariant=True)  # always `Machine`, which holds a language in its turn
 

@@ -4,13 +4,13 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
 
 from tree_sitter import Node
 
 from skilllint.engine.ir import Position
 from skilllint.model.findings import Span
 from skilllint.model.holes import HOLE
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 
 # No grammar takes a hole for part of a name, so holes are parsed in this spelling.

@@ -10,13 +10,13 @@ No fix leaves this module unless the file parses as well after it as before, and
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from skilllint.fixes import header, python, shell
 from skilllint.fixes.patching import with_patch
 from skilllint.languages.outline import syntax_error_count
 from skilllint.model.edits import Edit, Fix, Patch, Safety
 from skilllint.model.findings import Finding
+from skilllint.model.records import NamedTuple
 from skilllint.skill.metadata import declared_tier
 from skilllint.skill.model import Skill
 

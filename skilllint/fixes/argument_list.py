@@ -8,7 +8,6 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, combinations, count, islice
 from string import Formatter
-from typing import NamedTuple
 
 import libcst as cst
 from libcst import matchers as m
@@ -17,6 +16,7 @@ from libcst.metadata import Assignment, CodeRange, MetadataWrapper, PositionProv
 from skilllint.model.edits import Edit
 from skilllint.model.findings import Span
 from skilllint.model.holes import FIRST_ARGUMENT, HOLE, is_known
+from skilllint.model.records import NamedTuple
 from skilllint.skill.model import SkillFile
 from skilllint.skill.positions import Positions
 

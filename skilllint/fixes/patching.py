@@ -3,10 +3,10 @@
 from bisect import bisect_right
 from codecs import BOM_UTF8
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import accumulate
 
 from skilllint.model.edits import Edit, Patch
+from skilllint.model.records import replace
 from skilllint.skill.model import Skill, SkillFile
 from skilllint.skill.positions import Positions
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from skilllint.gate.quick import runs_no_skill
 from skilllint.hooks import HOOKS
 from skilllint.hooks.hook import GATE_PREFIX
 from skilllint.model.errors import SkillError
+from skilllint.model.records import NamedTuple
 from skilllint.model.suggestions import one_of
 
 # The hosts block on this code alone. Every other failure of ours ends with it too, so the gate fails closed.

@@ -10,13 +10,13 @@ and never grants a permission.
 
 import os
 from collections.abc import Iterator, Set
-from dataclasses import replace
 from pathlib import Path
 
 from skilllint.config.lockfile import LOCK_NAME, Accepted, Lock, accepted, drift, read_lock
 from skilllint.config.settings import Config
 from skilllint.gate.objection import Objection, Unit, own_config, strangers_around
 from skilllint.model.findings import Severity
+from skilllint.model.records import replace
 from skilllint.report.model import Located
 from skilllint.report.paths import user_path
 from skilllint.report.terminal import counted, printable

@@ -11,9 +11,9 @@ import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from skilllint.gate.places import Places, walk
+from skilllint.model.records import NamedTuple
 from skilllint.skill.ignores import Ignores
 from skilllint.skill.load import load_page
 from skilllint.skill.model import MANIFEST, PLUGIN_MANIFEST, Skill

@@ -1,12 +1,11 @@
 """What the gate judges, what it may hold against that, and by whose configuration."""
 
 import os
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from skilllint.config.settings import Config, load_config
 from skilllint.gate.places import skills_around
+from skilllint.model.records import NamedTuple, dataclass, field
 from skilllint.skill.model import PLUGIN_MANIFEST
 
 

@@ -3,12 +3,12 @@
 import glob
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from skilllint.model.holes import HOLE
+from skilllint.model.records import dataclass
 from skilllint.skill.model import MANIFEST, PLUGIN_MANIFEST
 from skilllint.skill.paths import CLUTTER
 

@@ -1,7 +1,8 @@
 """Reads a shell line in which every word is spelt out. It gives up on any other, and guesses at nothing."""
 
 import re
-from typing import NamedTuple
+
+from skilllint.model.records import NamedTuple
 
 _MAX_LENGTH = 4000
 _WORD = r"""(?:[\w@%+=:,./^~*?-]|'[^']*'|"(?:[^"$`\\]|\\[^"$`\\\n])*")+"""

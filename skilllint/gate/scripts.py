@@ -15,7 +15,6 @@ import shlex
 import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
@@ -28,6 +27,7 @@ from skilllint.hooks.lectic import SKILLS_PLUGIN
 from skilllint.model.facts import Command, EffectKind, ScriptFacts
 from skilllint.model.holes import HOLE, is_known, without_holes
 from skilllint.model.languages import language_of
+from skilllint.model.records import NamedTuple
 from skilllint.run.analysis import analyse_command
 
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)")

@@ -7,9 +7,10 @@ import shlex
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from skilllint.model.errors import SkillError
+from skilllint.model.records import NamedTuple
 
 GATE_PREFIX = "skilllint gate: "  # opens each block and each question, so that a log's reader can tell them
 NAMES_A_COMMAND = re.compile("cmd|command|(?<!de)script|shell|code", re.IGNORECASE)

@@ -4,10 +4,11 @@ import os
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from skilllint.hooks.hook import NAMES_A_COMMAND, Hook, ToolCall, json_object
 from skilllint.model.errors import SkillError
+from skilllint.model.records import NamedTuple
 
 SKILLS_PLUGIN = ("lectic", "skills")
 _PLUGIN_COMMANDS = ("list", "activate", "read", "run", "help")

@@ -1,12 +1,12 @@
 """Claude Code: every key is optional, and commands in SKILL.md run before the model sees it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from skilllint.hosts.standard import STANDARD_KEYS
 from skilllint.hosts.target import Target, no_fault
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.records import replace
 from skilllint.model.regexes import regex
 from skilllint.skill.body import manifest_positions, snippets
 from skilllint.skill.header import QUOTE_HELP

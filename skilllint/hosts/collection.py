@@ -1,10 +1,10 @@
 """Rules about several skills at once. They take light records, so that cached skills need not be parsed again."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from skilllint.hosts import TARGETS, Target
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.records import NamedTuple
 from skilllint.skill.model import Skill
 
 

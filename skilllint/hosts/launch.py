@@ -4,10 +4,11 @@ import json
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any
 
 from skilllint.model.errors import Refusal
 from skilllint.model.languages import interpreter_of
+from skilllint.model.records import NamedTuple
 from skilllint.skill.metadata import schema_for
 from skilllint.skill.model import Skill, SkillFile
 

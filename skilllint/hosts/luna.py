@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from skilllint.hosts.launch import Invocation, Launch
 from skilllint.hosts.target import Target, no_fault
 from skilllint.model.errors import Refusal
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.records import replace
 from skilllint.skill.body import manifest_positions
 from skilllint.skill.model import Skill, SkillFile
 

@@ -1,9 +1,9 @@
 """The header of the Agent Skills standard, which most hosts start from."""
 
 import re
-from dataclasses import replace
 
 from skilllint.model.findings import Finding, Severity
+from skilllint.model.records import replace
 from skilllint.skill.header import QUOTE_HELP
 
 STANDARD_KEYS = frozenset({"name", "description", "license", "compatibility", "metadata", "allowed-tools"})

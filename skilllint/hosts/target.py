@@ -1,11 +1,11 @@
 """What we know about a host: the files that it keeps, what it makes of a header, and how it runs a script."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
 from skilllint.hosts.launch import Invocation, Launch, shell_launch
 from skilllint.hosts.standard import STANDARD_KEYS, name_fault
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.records import NamedTuple
 from skilllint.model.tiers import Tier
 from skilllint.skill.limits import size_text
 from skilllint.skill.metadata import declared_tier

@@ -19,7 +19,7 @@ from functools import cache, lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import accumulate
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node, Query, QueryCursor
@@ -29,6 +29,7 @@ from skilllint.engine.source import Source
 from skilllint.model.data import RULES, Table, read_table
 from skilllint.model.findings import Span
 from skilllint.model.languages import REGISTRY
+from skilllint.model.records import NamedTuple
 
 
 class Occurrence(NamedTuple):

@@ -1,9 +1,7 @@
 """What a skill can do, beyond its tier. `audit`, `diff`, `lock` and `import` all show these."""
 
-from dataclasses import dataclass, fields
-from typing import NamedTuple
-
 from skilllint.model.findings import Span
+from skilllint.model.records import NamedTuple, dataclass, field_names
 
 ANY_HOST = "*"
 UNKNOWN_TIER = "unknown"  # in place of a tier's label
@@ -28,7 +26,7 @@ class Abilities:
     unknown: tuple[Ability, ...] = ()
 
     def by_field(self) -> dict[str, tuple[Ability, ...]]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: getattr(self, name) for name in field_names(self)}
 
     def places(self) -> dict[str, dict[str, list[Span]]]:
         """For each field, each of its texts once, with a place for each line that has it."""

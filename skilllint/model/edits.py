@@ -1,8 +1,8 @@
 """What would answer a finding, as plain data that `--fix`, `--diff` and an editor can each apply in their own way."""
 
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+
+from skilllint.model.records import NamedTuple, dataclass
 
 
 class Safety(StrEnum):

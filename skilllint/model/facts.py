@@ -1,12 +1,11 @@
 """What the analysis learned about a skill's scripts. Checks read these and know no language."""
 
-from dataclasses import dataclass
 from enum import IntEnum, StrEnum
-from typing import NamedTuple
 
 from skilllint.model.findings import Span, Step
 from skilllint.model.grants import GrantFacts
 from skilllint.model.holes import is_known
+from skilllint.model.records import NamedTuple, dataclass
 from skilllint.model.snippets import Snippet
 from skilllint.model.tiers import Tier
 

@@ -1,8 +1,8 @@
 """What a check reports, and where."""
 
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+
+from skilllint.model.records import NamedTuple, dataclass
 
 
 class Span(NamedTuple):

@@ -1,9 +1,9 @@
 """What `allowed-tools` approves in advance."""
 
 from enum import IntEnum
-from typing import NamedTuple
 
 from skilllint.model.findings import Span
+from skilllint.model.records import NamedTuple
 
 SHELL_TOOLS = frozenset({"Bash", "PowerShell", "Monitor"})  # each runs a command line
 EDITING_TOOLS = frozenset({"Write", "Edit", "MultiEdit", "NotebookEdit"})

@@ -1,9 +1,9 @@
 """Which files are scripts, and in what language, from the registry in rules/languages.toml."""
 
 import posixpath
-from typing import NamedTuple
 
 from skilllint.model.data import read_table
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 
 

@@ -10,9 +10,9 @@ import tokenize
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from skilllint.model.languages import REGISTRY
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 
 _FOREIGN = regex(r"[^\0-\x7f]+")

@@ -3,10 +3,10 @@
 import tomllib
 from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
 
 from skilllint.model.data import RULES
 from skilllint.model.findings import Severity
+from skilllint.model.records import NamedTuple
 
 FAMILIES = ("scripts", "header", "files", "hosts", "linter")
 

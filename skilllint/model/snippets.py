@@ -1,8 +1,7 @@
 """Code that is written inside a manifest, and not in a file of its own."""
 
-from typing import NamedTuple
-
 from skilllint.model.findings import Span
+from skilllint.model.records import NamedTuple
 
 
 class Placeholder(NamedTuple):

@@ -1,9 +1,9 @@
 """Many findings that a reader wants as one: a skill's network calls, its unread scripts, and its identical copies."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from skilllint.model.findings import Severity
+from skilllint.model.records import replace
 from skilllint.report.model import Located
 
 UNNAMED = "hosts that can't be named"  # as the `about` of a call

@@ -1,11 +1,10 @@
 """Findings as they are reported."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from skilllint.model.edits import Safety
 from skilllint.model.findings import Finding, Severity
+from skilllint.model.records import NamedTuple, dataclass
 
 
 class Excerpt(NamedTuple):

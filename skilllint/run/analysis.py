@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, field, replace
 from functools import cache
 
 from skilllint.catalogue.data import Catalogue
@@ -14,6 +13,7 @@ from skilllint.languages import load_language
 from skilllint.model.facts import Facts, Flow, ScriptFacts, Sink
 from skilllint.model.findings import Span
 from skilllint.model.grants import Grant, GrantFacts
+from skilllint.model.records import dataclass, field, replace
 from skilllint.model.snippets import Snippet
 from skilllint.run.follower import AFRESH, Follower
 from skilllint.run.stand_ins import with_stand_ins

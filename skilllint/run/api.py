@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from skilllint.config.settings import Config, load_config, read_targets
 from skilllint.model.facts import Facts
+from skilllint.model.records import replace
 from skilllint.run.analysis import analyse
 from skilllint.run.lint import Report, lint_skill
 from skilllint.skill.load import load_skill

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from skilllint.config.settings import Config, load_config
@@ -10,6 +9,7 @@ from skilllint.model.abilities import UNKNOWN_TIER, Abilities, Ability
 from skilllint.model.errors import SkillError
 from skilllint.model.faults import INTERNAL_ERROR, guarded
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.records import replace
 from skilllint.report.audit.model import Audit, inner_span, numbers_around
 from skilllint.report.audit.wording import clipped
 from skilllint.report.paths import user_path

@@ -14,10 +14,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from skilllint.model.data import RULES
 from skilllint.model.languages import ANALYSED, REGISTRY
+from skilllint.model.records import NamedTuple
 from skilllint.model.version import __version__
 
 # Each of 256 shards keeps to its own bounds, so a write never has to list the whole cache.

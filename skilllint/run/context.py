@@ -1,10 +1,10 @@
 """The part of a check that depends on where a skill lies, and so is settled outside the cache."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from skilllint.config.settings import Config
+from skilllint.model.records import replace
 from skilllint.report.model import Located
 from skilllint.skill.model import Skill
 from skilllint.skill.surroundings import is_parents_page, is_sample, lies_around

@@ -1,6 +1,5 @@
 """Works out the tier and hosts that a skill's header could truthfully declare."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skilllint.checks.network import unlisted_hosts
@@ -10,6 +9,7 @@ from skilllint.fixes.header import with_hosts, with_setting
 from skilllint.model.facts import Facts
 from skilllint.model.faults import INTERNAL_ERROR
 from skilllint.model.findings import Severity
+from skilllint.model.records import dataclass, replace
 from skilllint.model.tiers import Tier
 from skilllint.report.model import Located
 from skilllint.report.paths import user_path

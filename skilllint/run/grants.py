@@ -14,9 +14,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
 from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
@@ -27,6 +25,7 @@ from skilllint.model.facts import EffectKind, ScriptFacts
 from skilllint.model.findings import Span
 from skilllint.model.grants import SHELL_TOOLS, Grant, GrantFacts, Reach
 from skilllint.model.holes import without_holes
+from skilllint.model.records import NamedTuple, dataclass
 from skilllint.skill.model import Skill
 
 _ANY = "…"  # stands for the text of a wildcard

@@ -2,9 +2,8 @@
 
 import os
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from skilllint.config.settings import Config
 from skilllint.hosts.collection import HostedSkill, member
@@ -12,6 +11,7 @@ from skilllint.model.edits import Safety
 from skilllint.model.errors import SkillError
 from skilllint.model.faults import INTERNAL_ERROR, guarded, internal_error
 from skilllint.model.findings import Finding, Severity, Span, Step
+from skilllint.model.records import NamedTuple, replace
 from skilllint.report.model import Excerpt, Located
 from skilllint.report.paths import user_path
 from skilllint.run.cache import Cache

@@ -1,8 +1,6 @@
 """Check one skill: analyse it, run the checks for each target, then apply the user's choices."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from skilllint.checks import checks_for
 from skilllint.checks.proofs import with_proof
@@ -13,6 +11,7 @@ from skilllint.hosts import TARGETS, Target, default_target
 from skilllint.model.facts import Facts
 from skilllint.model.faults import guarded, internal_error
 from skilllint.model.findings import Finding, Span
+from skilllint.model.records import NamedTuple, dataclass
 from skilllint.report.gathering import gathered
 from skilllint.report.model import Located
 from skilllint.run.analysis import analyse

@@ -2,11 +2,11 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import cache
 
 from skilllint.model.edits import Fix
 from skilllint.model.findings import Finding, Span
+from skilllint.model.records import replace
 from skilllint.model.regexes import regex
 from skilllint.report.model import Excerpt, Located
 from skilllint.report.paths import user_path

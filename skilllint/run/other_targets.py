@@ -1,13 +1,13 @@
 """Which errors are only there because the skill was checked for a stricter host than its own."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from skilllint.checks import header
 from skilllint.checks.subject import Subject
 from skilllint.hosts import TARGETS, Target, default_target
 from skilllint.model.facts import Facts
 from skilllint.model.findings import Severity
+from skilllint.model.records import replace
 from skilllint.report.model import Located
 from skilllint.skill.model import Skill
 

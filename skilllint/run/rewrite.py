@@ -1,10 +1,10 @@
 """Put the fixers' work on disk."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from skilllint.config.atomic import write_file
 from skilllint.config.settings import Config
+from skilllint.model.records import NamedTuple
 from skilllint.report.paths import user_path
 from skilllint.skill.model import Skill
 

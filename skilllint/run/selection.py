@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from skilllint.config.patterns import read_patterns
 from skilllint.config.settings import ALL, Config, config_in, load_config, read_selectors, read_targets
 from skilllint.model.errors import SkillError
+from skilllint.model.records import NamedTuple, replace
 from skilllint.skill.discovery import claude_code_units, find_skills, skill_of
 from skilllint.skill.ignores import Ignores
 from skilllint.skill.model import MANIFEST

@@ -1,10 +1,10 @@
 """Compiled files that Python would import in place of the source that we read."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from skilllint.model.facts import Gap, ScriptFacts
 from skilllint.model.findings import Span
+from skilllint.model.records import replace
 from skilllint.model.regexes import regex
 from skilllint.skill.bytecode import source_of, unfaithful
 from skilllint.skill.model import Skill

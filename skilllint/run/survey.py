@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from skilllint.config.settings import Config
@@ -10,6 +9,7 @@ from skilllint.model.errors import SkillError
 from skilllint.model.facts import Gap, ScriptFacts
 from skilllint.model.faults import guarded
 from skilllint.model.findings import Finding, Span
+from skilllint.model.records import dataclass
 from skilllint.run.analysis import analyse, analyse_script
 from skilllint.run.job import is_zip
 from skilllint.run.selection import Overrides, configurations, select_skills

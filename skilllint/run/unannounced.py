@@ -1,7 +1,6 @@
 """Files that SKILL.md has an interpreter run, though their names say nothing of it, or name another language."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 from skilllint.catalogue.roles import SHELL
 from skilllint.engine.document import Document
@@ -10,6 +9,7 @@ from skilllint.engine.machine.world import World
 from skilllint.languages import open_document
 from skilllint.model.facts import ScriptFacts
 from skilllint.model.findings import Span
+from skilllint.model.records import dataclass, replace
 from skilllint.model.snippets import Snippet
 from skilllint.run.follower import Follower
 from skilllint.skill.model import Skill, SkillFile

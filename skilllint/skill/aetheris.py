@@ -1,7 +1,8 @@
 """The entries of an Aetheris file, as its loader sees them. Faults in them are the checks' business."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 from skilllint.skill.header import Keys
 from skilllint.skill.model import Skill

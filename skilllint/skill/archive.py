@@ -3,10 +3,10 @@
 import stat
 import zipfile
 import zlib
-from dataclasses import dataclass
 from pathlib import Path
 
 from skilllint.model.errors import Refusal, SkillError
+from skilllint.model.records import dataclass
 from skilllint.skill.bytecode import may_pass_for, source_of
 from skilllint.skill.limits import MAX_ENTRIES, MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SKILL_BYTES, size_text
 from skilllint.skill.model import MANIFEST, SkillFile

@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import accumulate
-from typing import NamedTuple
 
 from skilllint.engine.document import Document
 from skilllint.languages import open_document, outline
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 from skilllint.skill.markdown import SHELL_FENCES
 from skilllint.skill.model import SkillFile

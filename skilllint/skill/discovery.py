@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import compress, pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 from skilllint.model.errors import SkillError
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 from skilllint.skill.folder import entries_of, holds_manifest, holds_packages
 from skilllint.skill.ignores import Ignores, IsIgnored, nothing_ignored, with_ignore_file

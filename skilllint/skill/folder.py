@@ -3,11 +3,11 @@
 import os
 import stat
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from skilllint.model.errors import Refusal
 from skilllint.model.languages import language_of
+from skilllint.model.records import dataclass, field
 from skilllint.model.regexes import regex
 from skilllint.skill.ignores import IsIgnored
 from skilllint.skill.limits import MAX_ENTRIES, MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_SKILL_BYTES, size_text

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any
 
 from skilllint.model.findings import Finding, Span
+from skilllint.model.records import NamedTuple
 
 QUOTE_HELP = "quote the value"  # on a finding whose span is exactly the text to quote
 Keys = tuple[str | int, ...]

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from skilllint.model.errors import SkillError
+from skilllint.model.records import replace
 from skilllint.skill.bytecode import trusted_caches
 from skilllint.skill.discovery import YAML_SUFFIXES, ZIP_SUFFIXES, enclosing_skill, is_page
 from skilllint.skill.folder import read_file, read_folder

@@ -1,8 +1,8 @@
 """The code in a Markdown text. A full parser takes longer over a large repository than all our checks together."""
 
 from bisect import bisect_right
-from typing import NamedTuple
 
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 from skilllint.skill.positions import line_around
 

@@ -1,10 +1,10 @@
 """A skill whose manifest is a `skill.md`. No host loads it and nothing packs it, but it can be checked."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 
 from skilllint.model.errors import SkillError
+from skilllint.model.records import replace
 from skilllint.skill.folder import read_folder
 from skilllint.skill.ignores import Ignores, nothing_ignored
 from skilllint.skill.load import load_skill

@@ -6,15 +6,15 @@ and no sooner: a run that the cache answers must load neither.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from skilllint.model.file_names import MANIFEST as MANIFEST
 from skilllint.model.file_names import PLUGIN_MANIFEST as PLUGIN_MANIFEST
 from skilllint.model.findings import Span
 from skilllint.model.languages import ANALYSED, REGISTRY, language_of
+from skilllint.model.records import NamedTuple, dataclass
 from skilllint.skill.header import Header
 
 if TYPE_CHECKING:

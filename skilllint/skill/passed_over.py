@@ -4,8 +4,8 @@ import os
 from collections import deque
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
+from skilllint.model.records import NamedTuple
 from skilllint.skill.limits import MAX_PASSED_OVER_FOLDERS
 from skilllint.skill.model import MANIFEST
 

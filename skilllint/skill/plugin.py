@@ -7,12 +7,12 @@ JSON is searched for commands at any depth, so that a shape which we don't know 
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from skilllint.model.abilities import ANY_HOST
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.model.grants import Grant
+from skilllint.model.records import NamedTuple, dataclass, field, replace
 from skilllint.model.regexes import regex
 from skilllint.model.snippets import Snippet
 from skilllint.skill.body import snippets

@@ -7,10 +7,10 @@ if a script, a command or a hook of the plugin names a path in that folder, beca
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from skilllint.model.errors import SkillError
+from skilllint.model.records import replace
 from skilllint.skill.folder import read_folder
 from skilllint.skill.ignores import Ignores, nothing_ignored
 from skilllint.skill.model import PLUGIN_MANIFEST, Skill, SkillFile, Unread, UnreadFile

@@ -5,12 +5,12 @@ doesn't cost us the tier on the next.
 """
 
 import re
-from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
 
 from skilllint.model.findings import Finding, Severity, Span, Step
+from skilllint.model.records import dataclass, field
 from skilllint.model.regexes import regex
 from skilllint.skill.header import QUOTE_HELP, Header, Keys
 from skilllint.skill.limits import MAX_YAML_CHARACTERS, MAX_YAML_DEPTH, MAX_YAML_VALUES

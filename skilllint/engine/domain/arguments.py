@@ -8,8 +8,6 @@ A check belongs to a path, and is forgotten where paths meet. So a value that le
 argument's hole gives way to the texts that it can be, and to a *narrowed* hole, which carries the rest of the set.
 """
 
-from typing import NamedTuple
-
 from skilllint.engine import limits
 from skilllint.engine.budget import charge
 from skilllint.engine.domain.automata import EVERY, alphabet, repeated
@@ -33,6 +31,7 @@ from skilllint.engine.limits import LimitError
 from skilllint.engine.source import Place
 from skilllint.model.facts import Channel
 from skilllint.model.holes import ARGUMENT, CHECKED, FILE_NAME, FIRST_ARGUMENT, HOLE, SCRATCH, UNKNOWN, UNTRUSTED
+from skilllint.model.records import NamedTuple
 
 EACH = "*"  # the step from a collection to any one of its elements
 AGAIN = "*again"  # and from one element to another, which a later turn of a loop takes

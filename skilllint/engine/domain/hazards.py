@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
 from skilllint.engine.domain import automata
 from skilllint.engine.domain.automata import EVERY, Automaton, made_of, symbols
 from skilllint.engine.domain.patterns import guard_data, own
 from skilllint.engine.domain.strings import Strings, example, language, meet, overlaps
 from skilllint.model.holes import HOLE
+from skilllint.model.records import NamedTuple
 
 
 class Hazard(NamedTuple):

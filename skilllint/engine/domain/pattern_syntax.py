@@ -7,12 +7,12 @@ What we can't describe exactly, such as a back-reference, becomes `Between` two 
 import re
 import string
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from skilllint.engine import limits
 from skilllint.engine.domain.automata import EVERY, OTHER, in_both_cases, symbols
 from skilllint.model.holes import HOLE, NUMBER
-from skilllint.model.records import record
+from skilllint.model.records import NamedTuple, record
 
 Tree: TypeAlias = "Chars | Sequence | Either | Repeat | Ahead | Start | Between"
 

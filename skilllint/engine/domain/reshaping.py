@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from typing import NamedTuple
 
 from skilllint.engine.domain import automata
 from skilllint.engine.domain.automata import EVERY, Automaton, made_of, symbols
 from skilllint.engine.domain.patterns import guard_data, own
 from skilllint.engine.domain.strings import ANY, LISTED, Strings, changed, language, meet, spelt_out
 from skilllint.model.holes import CHECKED
+from skilllint.model.records import NamedTuple
 
 _SPACE = symbols(" \t\n\r\f\v")
 _cached = lru_cache(maxsize=1024)

@@ -7,7 +7,6 @@ needs no trail, so the lists and locals of finished calls don't pile up.
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from types import NoneType
 from typing import Any
 
@@ -39,7 +38,7 @@ from skilllint.engine.domain.values import (
     weight,
 )
 from skilllint.model.holes import UNKNOWN
-from skilllint.model.records import record
+from skilllint.model.records import dataclass, record
 
 GONE = -1  # the birth time of a cell whose function has returned
 _UNCHANGED: dict[Cell[Any], Any] = {}

@@ -8,11 +8,11 @@ the two, and whatever grows too large is widened: `may` to anything, and `sure` 
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
 from skilllint.engine.domain import automata
 from skilllint.engine.domain.automata import ANYTHING, NOTHING, Automaton, TooLargeError
 from skilllint.model.holes import CHECKED
+from skilllint.model.records import NamedTuple
 
 
 class Strings(NamedTuple):

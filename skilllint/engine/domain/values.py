@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from skilllint.engine import ir, limits
 from skilllint.engine.budget import charge
 from skilllint.engine.domain.strings import Strings
 from skilllint.engine.source import Source
 from skilllint.model.holes import TAINT, UNKNOWN
+from skilllint.model.records import NamedTuple
 
 Value: TypeAlias = "str | int | Choice | Text | Truth | List | Record | Closure | Api | Native | Pattern | None"
 Item: TypeAlias = "Value | Stretch"

@@ -1,12 +1,12 @@
 """A variable that a test has found filled is not empty. `[ -n "$dir" ] && rm -r "$dir/cache"` never deletes /cache."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from skilllint.engine import ir
 from skilllint.engine.domain.values import Cell, Choice, Value, join, options
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import find
+from skilllint.model.records import NamedTuple
 
 
 class Blank(NamedTuple):

@@ -10,7 +10,7 @@ have a budget. When that is spent, only an argument on its way is followed furth
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from skilllint.engine import limits
 from skilllint.engine.budget import charge
@@ -21,6 +21,7 @@ from skilllint.engine.domain.values import EVERY_NAME, Cell, Item, List, Reads, 
 from skilllint.engine.machine.frames import Landing
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind
+from skilllint.model.records import NamedTuple
 
 UNFINISHED = "its loops and callbacks take too long to follow to their end"
 

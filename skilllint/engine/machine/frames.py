@@ -1,13 +1,13 @@
 """Where the interpreter is: in which process, which function, and inside which constructs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from skilllint.engine.domain.order import Ascent
 from skilllint.engine.domain.state import Checkpoint, Path
 from skilllint.engine.domain.values import Arguments, Cell, Checks, Closure, Item, List, Reads, Record, Value
 from skilllint.engine.source import Place, Source
+from skilllint.model.records import NamedTuple, dataclass, field
 
 
 class Landing(NamedTuple):

@@ -1,8 +1,7 @@
 """What the script has done so far on any path. Unlike the state, none of this is undone when a branch ends."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from skilllint.engine import ir
 from skilllint.engine.domain.values import (
@@ -19,6 +18,7 @@ from skilllint.engine.domain.values import (
     objects_in,
 )
 from skilllint.engine.source import Place, Source
+from skilllint.model.records import NamedTuple, dataclass, field
 
 
 @dataclass(slots=True)

@@ -8,7 +8,6 @@ hole when it is made. What is put into it is kept here, and looked up when the h
 """
 
 import re
-from typing import NamedTuple
 
 from skilllint.catalogue.credentials import Store, service_of
 from skilllint.engine.limits import LimitError
@@ -24,6 +23,7 @@ from skilllint.model.holes import (
     VARIABLE,
     shown,
 )
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 
 WHOLE_ENVIRONMENT = FIRST_STORE

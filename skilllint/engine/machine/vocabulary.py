@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
 
 from skilllint.model.data import RULES, read_table
 from skilllint.model.languages import REGISTRY
+from skilllint.model.records import NamedTuple
 
 _TABLES = ("any", "text", "list", "record", "pattern")
 

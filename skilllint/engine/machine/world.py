@@ -1,7 +1,6 @@
 """What all the entry points of a skill share: its files, the catalogue, and what its host provides."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -11,6 +10,7 @@ from skilllint.engine.document import Document
 from skilllint.engine.language import Language
 from skilllint.engine.source import Source
 from skilllint.model.facts import ScriptFacts
+from skilllint.model.records import dataclass, field
 
 
 class ScriptFile(Protocol):

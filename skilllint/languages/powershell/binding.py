@@ -1,13 +1,14 @@
 """Gives a call's words to the parameters of a cmdlet, a function or a script, as PowerShell does."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from skilllint.engine.domain.values import REST, Item, Record, Stretch, Value, elements, join, options, taint
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.powershell import nodes
 from skilllint.languages.powershell.streams import or_null, sequence, text
 from skilllint.model.holes import UNKNOWN, is_known
+from skilllint.model.records import NamedTuple
 
 
 class Flag(NamedTuple):

@@ -2,10 +2,10 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
 
 from skilllint.languages.powershell.binding import Signature
 from skilllint.model.data import RULES, Table, read_table
+from skilllint.model.records import NamedTuple
 
 
 class Cmdlet(NamedTuple):

@@ -1,7 +1,6 @@
 """Lowers PowerShell's statements, functions and parameters. Syntax with no rule is opaque."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -13,6 +12,7 @@ from skilllint.languages.powershell import nodes
 from skilllint.languages.powershell.expressions import EXPRESSIONS, bare, child, type_name, unread
 from skilllint.languages.powershell.repair import misread
 from skilllint.languages.powershell.words import variable
+from skilllint.model.records import replace
 
 _CURRENT = nodes.Variable("_", "", ir.NOWHERE)
 

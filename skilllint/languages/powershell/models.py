@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 from skilllint.catalogue.match import Match, Use
 from skilllint.engine import ir
@@ -39,6 +38,7 @@ from skilllint.languages.powershell.streams import any_item, collected, emit, fo
 from skilllint.languages.powershell.variables import lookup, opaque, working_folder, write
 from skilllint.model.facts import Channel, EffectKind, Privilege, Sink
 from skilllint.model.holes import ARGUMENT, UNKNOWN, is_known
+from skilllint.model.records import NamedTuple
 
 LANGUAGE = "powershell"
 _ADDRESS = re.compile(r"(?i)https?://|mailto:")  # the handler of another scheme, such as `file:`, may run what it names

@@ -1,35 +1,35 @@
 """The nodes that only PowerShell has. Names in them are in lower case, since PowerShell ignores case."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from skilllint.engine import ir
 from skilllint.engine.domain.values import Value
+from skilllint.model.records import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Variable(ir.Extension):
     name: str
     drive: str  # a scope such as `script`, or a provider such as `env`
     at: ir.Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Store(ir.Extension):
     target: ir.Expr
     value: ir.Expr
     at: ir.Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Emit(ir.Extension):
     """A statement's value goes to the output stream."""
 
     value: ir.Expr
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Collect(ir.Extension):
     """What some statements output, as `$(...)` gives it, or `@(...)`."""
 
@@ -37,7 +37,7 @@ class Collect(ir.Extension):
     as_list: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Each(ir.Extension):
     """A `foreach`, or with no variable a `switch`."""
 
@@ -46,38 +46,38 @@ class Each(ir.Extension):
     body: ir.Expr
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Leave(ir.Extension):
     kind: str  # "exit", "throw", "break" or "continue"
     value: ir.Expr
     at: ir.Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Operator(ir.Extension):
     name: str
     operands: list[ir.Expr]
     at: ir.Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Table(ir.Extension):
     entries: list[tuple[ir.Expr, ir.Expr]]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class TypeName(ir.Extension):
     name: str  # its last part, with `[]` after it for an array
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Cast(ir.Extension):
     type: str
     value: ir.Expr
     at: ir.Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Access(ir.Extension):
     """A property, or with arguments a call of a method."""
 
@@ -87,14 +87,14 @@ class Access(ir.Extension):
     at: ir.Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Element(ir.Extension):
     owner: ir.Expr
     key: ir.Expr
     at: ir.Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Word:
     """One argument of a command: a value, a parameter's name, or both as in `-Force:$false`."""
 
@@ -104,7 +104,7 @@ class Word:
     tight: bool = False  # a list with no space after its commas, which a program gets as one word
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Command:
     name: ir.Expr
     words: list[Word]
@@ -112,19 +112,19 @@ class Command:
     at: ir.Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Redirect:
     operator: str
     target: ir.Expr
     at: ir.Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Pipeline(ir.Extension):
     stages: list[tuple[Command | ir.Expr, list[Redirect]]]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Parameter:
     variable: Variable
     label: str  # as it is written
@@ -135,7 +135,7 @@ class Parameter:
     settings: dict[str, str]  # of its `[Parameter()]`, as they are written
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Body(ir.Extension):
     """Of a function or a script block."""
 
@@ -143,13 +143,13 @@ class Body(ir.Extension):
     statements: ir.Expr
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Script(ir.Extension):
     body: Body
     at: ir.Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Unread(ir.Extension):
     """Syntax that we don't translate. It is opaque, and the code inside it still runs."""
 
@@ -158,7 +158,7 @@ class Unread(ir.Extension):
     at: ir.Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Computed(ir.Extension):
     """Lets a cmdlet's model put a step of its own inside one of the engine's loops or branches."""
 

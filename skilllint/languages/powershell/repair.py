@@ -6,13 +6,13 @@ touches a quote, a bracket, a `$` or a comment's marks, so one that falls inside
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from skilllint.engine import ir, limits
 from skilllint.engine.syntax import parse
+from skilllint.model.records import NamedTuple
 
 # The grammar reads a program's `--` and `--name=a.b` as operators.
 _LONG_OPTION = re.compile(rb"(?<=[ \t])--(?:(?=\s)|[A-Za-z][\w-]*=[\w.,=!/:*@+%-]*)")

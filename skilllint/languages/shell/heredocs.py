@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from tree_sitter import Node, Range
 
 from skilllint.engine import limits
 from skilllint.engine.syntax import grammar_of, parse
+from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 
 _OPERATOR = regex(rb"""(?<!<)<<(-?)[ \t]*((?:'[^'\n]*'|"[^"\n]*"|[^\s;&|<>()'"])+)""")

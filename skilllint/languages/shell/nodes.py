@@ -1,10 +1,8 @@
 """What the shell adds to `ir`. A command's value is its status."""
 
-from typing import NamedTuple
-
 from skilllint.engine import ir
 from skilllint.engine.ir import Const, Expr, Format, Position
-from skilllint.model.records import record
+from skilllint.model.records import NamedTuple, record
 
 
 @record

@@ -1,7 +1,6 @@
 """What a test or a `case` pattern says about the arguments in it."""
 
 import re
-from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from skilllint.engine import ir
@@ -20,6 +19,7 @@ from skilllint.languages.shell.flags import flag_test
 from skilllint.languages.shell.variables import ANY_CASE, LOOKED_UP, assign, stored
 from skilllint.languages.shell.wholeness import has_own_separators
 from skilllint.model.holes import ARGUMENT, UNKNOWN, is_known
+from skilllint.model.records import replace
 from skilllint.model.regexes import regex
 
 _LITERAL = regex(r"\[([*?[])\]|\\(.)")

@@ -1,7 +1,5 @@
 """Runs a command with its input and output redirected."""
 
-from dataclasses import dataclass, field
-
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.values import Cell, Value, join, taint
@@ -12,6 +10,7 @@ from skilllint.engine.effects.secrets import read_file, secrets_of, send
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.model.holes import HOLE, NUMBER, REMOTE, UNKNOWN
+from skilllint.model.records import dataclass, field
 
 _INPUT, _SOCKET = "<& ", ">& "  # before a descriptor, the names under which a process keeps what it has opened
 _BARE_EXEC = [ir.Const("exec")]

@@ -1,7 +1,6 @@
 """Traps. One may spring at any moment, so it is judged last, with all that each variable has held since it was set."""
 
 from functools import partial
-from typing import NamedTuple
 
 from skilllint.engine.domain.spelling import Line
 from skilllint.engine.domain.values import Record, Value, join
@@ -10,6 +9,7 @@ from skilllint.engine.interpreter.listeners import meanwhile
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import find
 from skilllint.engine.source import Place
+from skilllint.model.records import NamedTuple
 
 _EXIT = frozenset({"EXIT", "0"})
 

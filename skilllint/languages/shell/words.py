@@ -1,7 +1,6 @@
 """Lowers the shell's words: quoting, expansions and here-documents."""
 
 import re
-from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -10,6 +9,7 @@ from skilllint.engine.lowering import Lowering, text_of, unescaped
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import operands_in
 from skilllint.model.holes import NUMBER
+from skilllint.model.records import replace
 from skilllint.model.regexes import regex
 
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")

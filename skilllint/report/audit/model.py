@@ -1,11 +1,11 @@
 """One skill as an audit shows it, with all that this takes without the skill at hand."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from skilllint.model.abilities import UNKNOWN_TIER, Abilities
 from skilllint.model.findings import Finding, Severity, Span
+from skilllint.model.records import dataclass, field
 from skilllint.report.model import Located
 
 _AROUND = 2  # lines of source on each side of a place
