@@ -27,6 +27,9 @@ class Budget:
         if self.spent > self.allowed:
             raise limits.LimitError("its calls fan out too far to follow")
 
+    def has_turns_left(self, overdraft: int) -> bool:
+        return self.left_again + overdraft > 0
+
     def allow_for(self, size: int, nodes: int) -> None:
         """A file of so many bytes and nodes has been loaded."""
         self.earned += int(nodes * limits.STEPS_PER_NODE)

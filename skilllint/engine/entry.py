@@ -68,6 +68,7 @@ def follow_snippet(world: World, snippet: Snippet, lines: list[str], language: s
 
 def _followed(world: World, path: str, follow: Callable[[Machine], None], whole: Span | None = None) -> Recorder:
     m = Interpreter(world)
+    world.watcher(m)
     whole = whole or Span(path)
     recursion = sys.getrecursionlimit()
     sys.setrecursionlimit(max(recursion, limits.RECURSION))
@@ -130,11 +131,10 @@ def _is_program(node: ir.Expr, *, calls_own: bool) -> bool:
 
 def _call_mentioned(m: Machine) -> None:
     """The instructions may tell the model to load a file and call one of its functions."""
-    mentioned = m.world.mentioned
     for closure in list(m.functions.defined.values()):
         stem = posixpath.splitext(posixpath.basename(closure.source.path))[0]
         is_offered = closure.scope.kind == "module" or closure.owner is not None
-        if is_offered and closure.function.name in mentioned and mentioned.issuperset(re.findall(r"\w+", stem)):
+        if is_offered and m.world.mentions(closure.function.name, *re.findall(r"\w+", stem)):
             instance = Record("instance", m.state, (closure.owner,)) if closure.owner else None
             call_later(m, bound(closure, instance) if instance else closure)
 

@@ -38,6 +38,10 @@ class Source:
     def lines(self) -> list[str]:
         return self.origin.lines if self.origin else self.text.split("\n")
 
+    @cached_property
+    def first_line(self) -> bytes:
+        return self.data.partition(b"\n")[0]
+
     def between(self, start: int, end: int) -> str:
         if self._is_ascii:
             return self.text[start:end]

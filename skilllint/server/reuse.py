@@ -21,7 +21,7 @@ from skilllint.model.snippets import Snippet
 from skilllint.run.follower import Follower
 
 _NOTED = ("files", "entry_point")
-_SCRATCH = ("embedded", "documents")  # these only spare the machine some parsing
+_SCRATCH = ("embedded", "documents", "watcher")  # these only spare the machine some parsing
 _COMPARED = tuple(field.name for field in fields(World) if field.name not in (*_NOTED, *_SCRATCH))
 
 

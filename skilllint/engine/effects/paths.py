@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from fnmatch import fnmatchcase
 
 from skilllint.engine.domain.hazards import hazard, holding
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
@@ -111,7 +110,7 @@ def skill_files(m: Machine, path: str) -> list[str]:
         if is_known(candidate) and "*" not in candidate:
             if candidate in m.world.files:
                 return [candidate]
-        elif found := [name for name in m.world.files if fnmatchcase(name, HOLE.sub("*", candidate))]:
+        elif found := m.world.files_like(HOLE.sub("*", candidate)):
             return sorted(name for name in found if m.world.files[name].language)
     return []
 
@@ -126,8 +125,7 @@ def expected_in_skill(path: str) -> str:
 def _candidates(m: Machine, path: str) -> list[str]:
     """Hosts differ in the working folder, so a relative path is tried from the skill's root and the script's folder."""
     found = [normal(full)[2:] for full in absolute(m, path) if full.startswith(SKILL_ROOT)]
-    _, in_named_folder, tail = ("/" + path).rpartition(f"/{m.world.name}/")
-    if m.world.name and in_named_folder and not path.startswith(SCRATCH):
+    if (tail := m.world.below_name(path)) is not None and not path.startswith(SCRATCH):
         found.append(tail)
     in_unknown_folder = path[1:2] == "/" and (path[0] == UNKNOWN or VARIABLE.match(path))
     relative = path[2:] if in_unknown_folder and is_known(path[2:]) else path

@@ -113,4 +113,4 @@ def new_temporary(m: Machine, start: str) -> str:
     is_shared = folder.rstrip("/") in (TEMP_FOLDER, *scratch_data()["temp-folders"])
     if is_shared and not may_climb(m, "/" + prefix, "parent-folder"):
         return m.scratch()
-    return f"{start}tmp{m.at[0]}" if start.startswith(SCRATCH) else f"{start or 'tmp'}{SCRATCH}"
+    return f"{start}tmp{m.serial(m.at)}" if start.startswith(SCRATCH) else f"{start or 'tmp'}{SCRATCH}"

@@ -80,7 +80,7 @@ def subscript(m: Machine, node: ir.Index) -> Value:
 def _position_step(m: Machine, node: ir.Index) -> str:
     """`argv[i]` is the same word until `i` changes, so a test of a flag doesn't check the value after it."""
     counter = find(m, node.key.name) if isinstance(node.key, ir.Name) else None
-    return f"?{m.frame.source.at(node.at)}{counter.writes if counter else node.at[0]}"
+    return f"?{m.frame.source.at(node.at)}{counter.writes if counter else m.serial(node.at)}"
 
 
 def invocation(m: Machine, node: ir.Call) -> Value:

@@ -66,7 +66,7 @@ def repeat(m: Machine, turn: Callable[[Landing], object], *, once: bool = False)
 
 def may_go_again(m: Machine, moved_argument: bool = False) -> bool:
     """Whether to take another turn, which is needed. If there is no budget for it, the script is opaque."""
-    if moved_argument or m.budget.left_again > (0 if m.found.has_doubt else -limits.PROVING_STEPS):
+    if moved_argument or m.budget.has_turns_left(0 if m.found.has_doubt else limits.PROVING_STEPS):
         return True
     if not m.found.has_unfinished_turns:
         m.found.has_unfinished_turns, doubt, m.context.doubt = True, m.context.doubt, ""

@@ -56,6 +56,7 @@ class Machine(ABC):
         self.functions = Functions()
         self.escapes = Escapes()
         self.summaries = Summaries()
+        self._serials: dict[object, int] = {}
 
     def dismantle(self) -> None:
         """Functions and their scopes hold each other. Cut apart, they are freed at once, and not by a slow search."""
@@ -194,8 +195,14 @@ class Machine(ABC):
             self.arguments.derived(step, self.place, *values, checks=self.state.checks, quoted=quoted, reshape=reshape),
         )
 
+    def serial(self, at: Position) -> int:
+        """A number for a place in the code in hand. Unlike its offset, it stays the same when text above is edited."""
+        source = self.frame.source
+        key = (source.path, source.origin and source.origin.span, at[0])
+        return self._serials.setdefault(key, 1000 + len(self._serials))  # so that none is the start of another
+
     def scratch(self) -> str:
-        return f"{SCRATCH}/tmp{self.at[0]}"
+        return f"{SCRATCH}/tmp{self.serial(self.at)}"
 
     def print(self, parts: Iterable[Value]) -> None:
         if out := self.process.out:

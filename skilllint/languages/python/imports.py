@@ -43,7 +43,7 @@ def import_module(m: Machine, name: str) -> Value:
 
 def submodule(m: Machine, api: Api, name: str) -> Value:
     """What looked like a library that we don't know may be a folder of the skill with no `__init__.py`."""
-    if name == REST or is_library(m, api.module) or api.module not in m.world.stems:
+    if name == REST or is_library(m, api.module) or not m.world.has_stem(api.module):
         return None
     own = import_module(m, f"{api.module}.{below(api, name).path}")
     return own if isinstance(own, Record) else None
@@ -80,7 +80,7 @@ def _relative(m: Machine, name: str) -> Value:
 
 def _folder(m: Machine, stem: str) -> Value:
     """A package with no `__init__.py`."""
-    exists = stem == "." or any(path.startswith(stem + "/") for path in m.world.files)
+    exists = stem == "." or m.world.has_folder(stem)
     return m.state.record({"__package__": stem}, "module") if exists else None
 
 

@@ -142,7 +142,7 @@ def pipeline(m: Machine, node: nodes.Pipeline) -> Value:
 def _may_end_pipes_itself(m: Machine) -> bool:
     """Whether the last command of a pipeline may run in this shell, so that what it assigns stays."""
     source = m.frame.source
-    shell = interpreter_of(source.data) or source.path.rpartition(".")[2]
+    shell = interpreter_of(source.first_line) or source.path.rpartition(".")[2]
     return shell in ("zsh", "ksh") or LAST_PIPE in m.process.scope.cells
 
 
@@ -155,7 +155,7 @@ def capture(m: Machine, node: nodes.Capture) -> Value:
     m.context.testing = testing
     if not node.as_file:
         return reworded(output, lambda text: text.rstrip("\n"))
-    path = f"{SCRATCH}/fd{node.at[0]}"
+    path = f"{SCRATCH}/fd{m.serial(node.at)}"
     remember(m, path, output)
     return path
 
