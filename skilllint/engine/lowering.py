@@ -3,7 +3,8 @@
 import codecs
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from operator import attrgetter
+from typing import NoReturn
 
 from tree_sitter import Node
 
@@ -15,53 +16,88 @@ from skilllint.model.regexes import regex
 
 Rule = Callable[["Lowering", Node], ir.Expr]
 
+_FOREIGN_OR_ESCAPED = regex(rb"[\x80-\xff\\](?:(?<=\\)[uU]|(?<!\\)[\x80-\xff]*)")
+_KIND = attrgetter("type")
 _ESCAPE = regex(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|.)", re.S)
 
 
 class Lowering:
-    """One source being lowered by a language's rules, which are keyed by the type of node."""
+    """One source being lowered by a language's rules, which are keyed by the type of node.
+
+    Every node passes through one of the first three methods, so each looks its rule up itself and spares a call.
+    """
+
+    __slots__ = ("outer_names", "room", "rules", "source", "text")
 
     def __init__(self, source: Source, rules: Mapping[str, Rule]) -> None:
         self.source = source
         self.rules = rules
         self.text = source.of
-        self.depth = 0
+        self.room = limits.NESTING  # how many more levels there may be
         self.outer_names: set[str] = set()  # declared `global` or `nonlocal` in the function in hand
 
     def __call__(self, node: Node | None) -> ir.Expr:
         if node is None:
             return ir.NOTHING
-        self.depth += 1
-        if self.depth > limits.NESTING:
-            raise limits.LimitError(f"it nests more than {limits.NESTING} deep")
+        room = self.room
+        self.room = room - 1 if room else _too_deep()
         lowered = self.rules.get(node.type, untranslated)(self, node)
-        self.depth -= 1
+        self.room = room
         return lowered
 
     def field(self, node: Node, name: str) -> ir.Expr:
-        return self(node.child_by_field_name(name))
+        child = node.child_by_field_name(name)
+        if child is None:
+            return ir.NOTHING
+        room = self.room
+        self.room = room - 1 if room else _too_deep()
+        lowered = self.rules.get(child.type, untranslated)(self, child)
+        self.room = room
+        return lowered
+
+    def all(self, nodes: Iterable[Node]) -> list[ir.Expr]:
+        room, rules, lowered = self.room, self.rules, []
+        for node in nodes:
+            if (kind := node.type) != "comment":
+                self.room = room - 1 if room else _too_deep()
+                lowered.append(rules.get(kind, untranslated)(self, node))
+                self.room = room
+        return lowered
 
     def field_text(self, node: Node, name: str) -> str:
         child = node.child_by_field_name(name)
-        return self.text(child) if child else ""
-
-    def all(self, nodes: Iterable[Node]) -> list[ir.Expr]:
-        return [self(node) for node in nodes if node.type != "comment"]
+        return "" if child is None else self.text(child)
 
     def afresh(self) -> "Lowering":
         return Lowering(self.source, self.rules)
 
     def later(self, lower: Callable[["Lowering"], ir.Expr]) -> Callable[[], ir.Expr]:
         """A function's body, which is lowered only if something calls it."""
-        return cache(lambda: lower(self.afresh()))
+        lowered: ir.Expr | None = None
+
+        def body() -> ir.Expr:
+            nonlocal lowered
+            if lowered is None:
+                lowered = lower(self.afresh())
+            return lowered
+
+        return body
+
+
+def _too_deep() -> NoReturn:
+    raise limits.LimitError(f"it nests more than {limits.NESTING} deep")
 
 
 def parts(node: Node) -> list[Node]:
-    return [child for child in node.named_children if not child.is_extra or child.is_error]
+    children = node.named_children
+    for child in children:
+        if child.is_extra:
+            return [each for each in children if not each.is_extra or each.is_error]
+    return children
 
 
 def has_token(node: Node, *kinds: str) -> bool:
-    return any(child.type in kinds for child in node.children)
+    return not frozenset(kinds).isdisjoint(map(_KIND, node.children))
 
 
 def parts_of_field(node: Node, name: str) -> list[Node]:
@@ -80,7 +116,9 @@ def untranslated(low: Lowering, node: Node) -> ir.Expr:
 def calls_in(low: Lowering, node: Node | None, kind: str) -> list[ir.Expr]:
     """The outermost calls in syntax whose value doesn't matter, such as a type. `kind` is a call's type of node."""
     found: list[ir.Expr] = []
-    waiting = [node] if node and b"(" in low.source.data[node.start_byte : node.end_byte] else []
+    if node is None or low.source.data.find(b"(", node.start_byte, node.end_byte) < 0:
+        return found
+    waiting = [node]
     for each in waiting:  # which grows as we go
         if each.type == kind:
             found.append(low(each))
@@ -103,8 +141,10 @@ def nothing(low: Lowering, node: Node) -> ir.Expr:
 
 
 def inner(low: Lowering, node: Node) -> ir.Expr:
-    children = parts(node)
-    return low(children[0]) if children else ir.NOTHING
+    for child in node.named_children:
+        if not child.is_extra or child.is_error:
+            return low(child)
+    return ir.NOTHING
 
 
 def awaiting(low: Lowering, node: Node) -> ir.Expr:
@@ -179,7 +219,7 @@ def constant(value: bool | str | None) -> Rule:
 def identifier(binding: ir.Binding) -> Rule:
     def lower(low: Lowering, node: Node) -> ir.Expr:
         name = low.text(node)
-        if not is_known(name):
+        if not (name.isascii() or is_known(name)):
             return ir.Const(name)
         return ir.Name(name, node.byte_range, ir.Binding.NEAREST if name in low.outer_names else binding)
 
@@ -257,8 +297,12 @@ def unescaped(text: str, *, keep_unknown: bool) -> str:
 
 
 def text_of(pieces: list[ir.Expr]) -> ir.Expr:
-    constants = [piece.value for piece in pieces if isinstance(piece, ir.Const) and isinstance(piece.value, str)]
-    return ir.Const("".join(constants)) if len(constants) == len(pieces) else ir.Format(pieces)
+    constants = []
+    for piece in pieces:
+        if type(piece) is not ir.Const or not isinstance(piece.value, str):
+            return ir.Format(pieces)
+        constants.append(piece.value)
+    return pieces[0] if len(pieces) == 1 else ir.Const("".join(constants))
 
 
 def syntax_errors(root: Node) -> list[Node]:
@@ -274,16 +318,15 @@ def syntax_errors(root: Node) -> list[Node]:
     return found
 
 
-def program(body: ir.Expr, root: Node) -> ir.Program:
-    return ir.Program(body, [error.byte_range for error in (*syntax_errors(root), *_disguised_names(root))])
+def program(body: ir.Expr, root: Node, source: Source) -> ir.Program:
+    return ir.Program(body, [error.byte_range for error in (*syntax_errors(root), *_disguised_names(root, source))])
 
 
-def _disguised_names(root: Node) -> list[Node]:
+def _disguised_names(root: Node, source: Source) -> list[Node]:
     """A second spelling of a name could change a variable behind our back."""
-    data = root.text or b""
-    if not may_disguise_names(data.decode(errors="replace")):
+    if not may_disguise_names(source.text):
         return []
-    starts = (root.start_byte + found.start() for found in re.finditer(rb"[\x80-\xff]+|\\[uU]", data))
+    starts = (found.start() for found in _FOREIGN_OR_ESCAPED.finditer(source.data, *root.byte_range))
     tokens = (root.descendant_for_byte_range(start, start + 1) for start in starts)
     names = {(each.text or b"").decode(errors="replace"): each for each in tokens if each and "identifier" in each.type}
     return [names[name] for name in sorted(disguised(names))]

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from io import BytesIO
 from itertools import accumulate
 
 from tree_sitter import Node
@@ -29,9 +30,12 @@ class Source:
     def __init__(self, path: str, language: str, text: str, origin: Origin | None = None) -> None:
         self.path, self.language, self.text, self.origin = path, language, text, origin
         self._is_ascii = text.isascii()  # then offsets in bytes and in characters agree
-        spelt = text if self._is_ascii else HOLE.sub(lambda hole: f"__hole{ord(hole[0]):06x}__", text)
-        self.data = spelt.encode(errors="replace")
-        self._holes = set(HOLE.findall(text)) if spelt != text else set()
+        self.data = text.encode(errors="replace")
+        self._holes = (
+            set(HOLE.findall(text)) if b"\xf3" in self.data or b"\xf4" in self.data else set()
+        )  # they start so
+        if self._holes:
+            self.data = HOLE.sub(lambda hole: f"__hole{ord(hole[0]):06x}__", text).encode(errors="replace")
         self._spans: dict[Position, Span] = {}
 
     @cached_property
@@ -45,7 +49,7 @@ class Source:
     def between(self, start: int, end: int) -> str:
         if self._is_ascii:
             return self.text[start:end]
-        text = self.data[start:end].decode(errors="replace")
+        text = self.data[start:end].decode("utf-8", "replace")
         return _SPELT_HOLE.sub(self._hole, text) if self._holes else text
 
     def _hole(self, spelt: re.Match[str]) -> str:
@@ -53,19 +57,24 @@ class Source:
         return next((hole for hole in self._holes if ord(hole) == int(spelt[1], 16)), spelt[0])
 
     def of(self, node: Node) -> str:
-        return self.text[node.start_byte : node.end_byte] if self._is_ascii else self.between(*node.byte_range)
+        if self._is_ascii:
+            return self.text[node.start_byte : node.end_byte]
+        if self._holes:
+            return self.between(node.start_byte, node.end_byte)
+        return self.data[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def at(self, position: Position) -> str:
         return self.between(*position)
 
     def span(self, at: Position) -> Span:
-        if at not in self._spans:
-            self._spans[at] = self._outer_span(self.origin, at) if self.origin else self._own_span(at)
-        return self._spans[at]
+        span = self._spans.get(at)
+        if span is None:
+            span = self._spans[at] = self._outer_span(self.origin, at) if self.origin else self._own_span(at)
+        return span
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.data.split(b"\n")[:-1])]
+        return [0, *accumulate(map(len, BytesIO(self.data[: self.data.rfind(b"\n") + 1])))]
 
     def _row(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset) - 1
@@ -74,9 +83,12 @@ class Source:
         return self.between(self._line_starts[self._row(offset)], offset)
 
     def _own_span(self, at: Position) -> Span:
-        start, end = at
-        column, end_column = len(self._line_before(start)), len(self._line_before(end))
-        return Span(self.path, self._row(start) + 1, column + 1, self._row(end) + 1, end_column + 1)
+        (start, end), starts = at, self._line_starts
+        line = bisect_right(starts, start)
+        end_line = bisect_right(starts, end)
+        column = len(self.between(starts[line - 1], start))
+        end_column = len(self.between(starts[end_line - 1], end))
+        return Span(self.path, line, column + 1, end_line, end_column + 1)
 
     def _outer_span(self, origin: Origin, at: Position) -> Span:
         row = self._row(at[0])

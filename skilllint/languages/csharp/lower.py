@@ -35,7 +35,7 @@ def lower(source: Source, root: Node) -> ir.Program:
         for kind in members
         if declarations.holds_main(low, kind)
     ]
-    return lowering.program(ir.Block([hoisted(low, members), *mains]), root)
+    return lowering.program(ir.Block([hoisted(low, members), *mains]), root, source)
 
 
 def _flattened(node: Node) -> list[Node]:

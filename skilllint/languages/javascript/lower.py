@@ -13,22 +13,31 @@ _HOISTED = ("function_declaration", "generator_function_declaration", "import_st
 
 
 def lower(source: Source, root: Node) -> ir.Program:
-    return lowering.program(_statements(Lowering(source, RULES), root), root)
+    return lowering.program(_statements(Lowering(source, RULES), root), root, source)
 
 
 def _statements(low: Lowering, node: Node) -> ir.Expr:
-    def stays_in_place(child: Node) -> bool:
-        return (child.child_by_field_name("declaration") or child).type not in _HOISTED
-
-    return ir.Block(low.all(sorted(parts(node), key=stays_in_place)))
+    hoisted, others = [], []
+    for child in parts(node):
+        kind = child.type
+        if kind == "export_statement":
+            kind = (child.child_by_field_name("declaration") or child).type
+        if kind in _HOISTED:
+            hoisted.append(child)
+        else:
+            others.append(child)
+    return ir.Block(low.all(hoisted + others))
 
 
 def _block(low: Lowering, node: Node) -> ir.Expr:
     body = _statements(low, node)
-    return ir.Scoped(body) if any(child.type in _DECLARING for child in node.named_children) else body
+    return ir.Scoped(body) if has_token(node, *_DECLARING) else body
 
 
 def _string(low: Lowering, node: Node) -> ir.Expr:
+    written = low.text(node)
+    if "\\" not in written and "${" not in written and not node.has_error:  # most are this plain
+        return ir.Const(written[1:-1])
     return text_of(_pieces(low, node))
 
 
@@ -58,10 +67,12 @@ def _key(low: Lowering, node: Node | None) -> ir.Expr:
 def _object(low: Lowering, node: Node) -> ir.Expr:
     fields: list[tuple[ir.Expr | None, ir.Expr]] = []
     for child in parts(node):
-        if child.type == "pair" and low.field_text(child, "key") == "__proto__":
-            fields.insert(0, (None, low.field(child, "value")))
-        elif child.type == "pair":
-            fields.append((_key(low, child.child_by_field_name("key")), low.field(child, "value")))
+        if child.type == "pair":
+            written = child.child_by_field_name("key")
+            if written and low.text(written) == "__proto__":
+                fields.insert(0, (None, low.field(child, "value")))
+            else:
+                fields.append((_key(low, written), low.field(child, "value")))
         elif child.type == "method_definition":
             key = _key(low, child.child_by_field_name("name"))
             key = text_of([ir.Const(ir.SETTER), key]) if has_token(child, "set") else key
@@ -141,9 +152,10 @@ def _call(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _member(low: Lowering, node: Node) -> ir.Expr:
-    if low.field_text(node, "property") == "main" and low.field_text(node, "object") == "import.meta":
+    name = low.field_text(node, "property")
+    if name == "main" and low.field_text(node, "object") == "import.meta":
         return _is_main(node)
-    return ir.Member(low.field(node, "object"), low.field_text(node, "property"), node.byte_range)
+    return ir.Member(low.field(node, "object"), name, node.byte_range)
 
 
 def _is_main(at: Node) -> ir.Expr:
@@ -255,15 +267,16 @@ def _function(low: Lowering, node: Node) -> ir.Function:
         parameters = [ir.Parameter(ir.NOTHING, "arguments", None, "*")]
     body = low.later(lambda low: _body(low, node, written))
     name = low.field_text(node, "name")
+    tokens = {child.type for child in node.children}
     return ir.Function(
         name,
         parameters,
         body,
         node.byte_range,
         "" if is_arrow else "this",
-        has_token(node, "get"),
-        has_token(node, "async", "*"),
-        has_token(node, "*"),
+        "get" in tokens,
+        "async" in tokens or "*" in tokens,
+        "*" in tokens,
     )
 
 

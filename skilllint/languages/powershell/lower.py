@@ -226,6 +226,6 @@ _RULES: dict[str, Rule] = {**dict.fromkeys(_KINDS, unread), **rule_table(EXPRESS
 
 def lower(source: Source, root: Node) -> ir.Program:
     script = nodes.Script(_body(Lowering(source, _RULES), parts(root)), (0, len(source.data)))
-    body, errors = program(script, root)
+    body, errors = program(script, root, source)
     end = len(source.data)  # the parser was given one more line break
     return ir.Program(body, [(min(a, end), min(b, end)) for a, b in (*errors, *misread(source.data, root))])

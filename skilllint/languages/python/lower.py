@@ -23,18 +23,24 @@ from skilllint.model.holes import NUMBER, UNKNOWN
 _RECEIVERS = {"staticmethod": "", "classmethod": "class"}
 _CLASS_HOOKS = ("__init_subclass__", "__class_getitem__")  # which run though no object is made
 _MEMBER_HOOKS = ("__init__", "__new__")  # as these do, for each member of an enumeration
+_identifier = lowering.identifier(ir.Binding.LOCAL)
 
 
 def lower(source: Source, root: Node) -> ir.Program:
-    return lowering.program(lowering.sequence(Lowering(source, RULES), root), root)
+    return lowering.program(lowering.sequence(Lowering(source, RULES), root), root, source)
 
 
 def _statement(low: Lowering, node: Node) -> ir.Expr:
-    if node.named_child_count != 1:
-        return lowering.sequence(low, node)
-    child = node.named_children[0]
-    is_docstring = child.type == "string" and not has_token(child, "interpolation")
-    return ir.NOTHING if is_docstring else low(child)
+    children = node.named_children
+    if len(children) != 1:
+        return ir.Block(low.all(children))
+    child = children[0]
+    kind = child.type
+    if kind == "call":
+        return _call(low, child)
+    if kind == "assignment":
+        return _assignment(low, child)
+    return ir.NOTHING if kind == "string" and not has_token(child, "interpolation") else low(child)
 
 
 def _string(low: Lowering, node: Node) -> ir.Expr:
@@ -47,7 +53,9 @@ def _string(low: Lowering, node: Node) -> ir.Expr:
     pieces: list[ir.Expr] = []
     for child in children[1:-1]:
         if child.type == "interpolation":
-            nested = calls_in(low, child.child_by_field_name("format_specifier"), "call")
+            nested = (
+                calls_in(low, child.child_by_field_name("format_specifier"), "call") if child.child_count > 3 else ()
+            )
             pieces.append(after(nested, low.field(child, "expression")))
             continue
         text = low.text(child)
@@ -58,20 +66,32 @@ def _string(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _call(low: Lowering, node: Node) -> ir.Expr:
-    callee, *_, given = node.children
-    if given.type == "generator_expression" and (name := low.text(callee)) in ("all", "any"):
+    children = node.children
+    callee, given = children[0], children[-1]
+    kind = given.type
+    if kind == "generator_expression" and (name := low.text(callee)) in ("all", "any"):
         return ir.Call(low(callee), [comprehensions.lower(low, given, name)], [], node.byte_range)
     arguments: list[ir.Expr] = []
     keywords: list[tuple[str | None, ir.Expr]] = []
-    for child in given.named_children if given.type == "argument_list" else [given]:
+    for child in given.named_children if kind == "argument_list" else [given]:
         kind = child.type
-        if kind == "keyword_argument":
+        if kind == "identifier":
+            arguments.append(_identifier(low, child))
+        elif kind == "keyword_argument":
             keywords.append((low.field_text(child, "name"), low.field(child, "value")))
         elif kind == "dictionary_splat":
             keywords.append((None, lowering.inner(low, child)))
         elif kind not in ("comment", "line_continuation"):
             arguments.append(low(child))
-    return ir.Call(low(callee), arguments, keywords, node.byte_range)
+    called = _identifier(low, callee) if callee.type == "identifier" else low(callee)
+    return ir.Call(called, arguments, keywords, node.byte_range)
+
+
+def _attribute(low: Lowering, node: Node) -> ir.Expr:
+    children = node.children
+    if len(children) == 3 and children[0].type == "identifier":
+        return ir.Member(_identifier(low, children[0]), low.text(children[2]), node.byte_range)
+    return ir.Member(low.field(node, "object"), low.field_text(node, "attribute"), node.byte_range)
 
 
 def _subscript(low: Lowering, node: Node) -> ir.Expr:
@@ -105,6 +125,9 @@ def _comparisons(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _assignment(low: Lowering, node: Node) -> ir.Expr:
+    children = node.children
+    if len(children) == 3 and children[0].type == "identifier" and children[1].type == "=":
+        return ir.Assign(_identifier(low, children[0]), low(children[2]))
     value = node.child_by_field_name("right")
     annotated = calls_in(low, node.child_by_field_name("type"), "call")
     return after(annotated, ir.Assign(low.field(node, "left"), low(value)) if value else ir.NOTHING)
@@ -125,6 +148,8 @@ def _conditional(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _if(low: Lowering, node: Node) -> ir.Expr:
+    if node.child_count == 4:
+        return ir.If([(low.field(node, "condition"), low.field(node, "consequence"))], ir.NOTHING)
     clauses = [node, *node.children_by_field_name("alternative")]
     otherwise = low.field(clauses.pop(), "body") if clauses[-1].type == "else_clause" else ir.NOTHING
     return ir.If([(low.field(clause, "condition"), low.field(clause, "consequence")) for clause in clauses], otherwise)
@@ -200,6 +225,8 @@ def _deleted(target: ir.Expr) -> ir.Expr:
 
 
 def _parameter(low: Lowering, node: Node) -> ir.Parameter:
+    if node.type == "identifier":
+        return ir.Parameter(ir.NOTHING, low.text(node))
     inner = node.child_by_field_name("name") or (parts(node)[0] if node.type == "typed_parameter" else node)
     written = low.text(inner)
     name = written.lstrip("*")
@@ -213,14 +240,14 @@ def _function(low: Lowering, node: Node, decorators: tuple[str, ...] = ()) -> ir
     parameters = [_parameter(low, child) for child in written if child.type != "positional_separator"]
     body = node.child_by_field_name("body")
     is_lambda = node.type == "lambda"
-    yields = body is not None and b"yield" in low.source.data[slice(*body.byte_range)]
+    yields = body is not None and low.source.data.find(b"yield", *body.byte_range) >= 0
     return ir.Function(
         low.field_text(node, "name"),
         parameters,
         low.later(lambda low: ir.Jump("return", low(body)) if is_lambda else low(body)),
         node.byte_range,
-        next((_RECEIVERS[name] for name in decorators if name in _RECEIVERS), "first"),
-        any(name.endswith("property") for name in decorators),
+        next((_RECEIVERS[name] for name in decorators if name in _RECEIVERS), "first") if decorators else "first",
+        bool(decorators) and any(name.endswith("property") for name in decorators),
         node.children[0].type == "async" or yields,
         yields,
     )
@@ -250,11 +277,17 @@ def _class_keyword(low: Lowering, node: Node) -> ir.Expr:
 
 def _annotations(low: Lowering, node: Node) -> list[ir.Expr]:
     """`Annotated[str, Option(callback=f)]` hands a function to a library."""
+    body = node.child_by_field_name("body") or node
+    if low.source.data.count(b"(", node.start_byte, body.start_byte) == 1:  # that of the parameters
+        return []
     types = [each.child_by_field_name("type") for each in parts_of_field(node, "parameters")]
     return [call for each in (*types, node.child_by_field_name("return_type")) for call in calls_in(low, each, "call")]
 
 
 def _definition(low: Lowering, node: Node) -> ir.Expr:
+    if node.type == "function_definition":
+        function = _function(low, node)
+        return after(_annotations(low, node), ir.Assign(low.field(node, "name"), function))
     decorators = [parts(child)[0] for child in parts(node) if child.type == "decorator" and parts(child)]
     defined = node.child_by_field_name("definition") or node
     names = tuple(map(low.text, decorators))
@@ -305,7 +338,7 @@ RULES = lowering.rule_table(
         "parenthesized_expression as_pattern_target": lowering.inner,
         "await": lowering.awaiting,
         "pass_statement future_import_statement type_alias_statement comment line_continuation": lowering.nothing,
-        "identifier": lowering.identifier(ir.Binding.LOCAL),
+        "identifier": _identifier,
         "string": _string,
         "concatenated_string": lambda low, node: text_of(low.all(parts(node))),
         "integer": lowering.integer,
@@ -318,9 +351,7 @@ RULES = lowering.rule_table(
         "list_splat list_splat_pattern": lowering.spread,
         "dictionary": _dictionary,
         "list_comprehension set_comprehension dictionary_comprehension generator_expression": comprehensions.lower,
-        "attribute": lambda low, node: ir.Member(
-            low.field(node, "object"), low.field_text(node, "attribute"), node.byte_range
-        ),
+        "attribute": _attribute,
         "subscript": _subscript,
         "call": _call,
         "binary_operator boolean_operator": lowering.binary,

@@ -44,9 +44,11 @@ class _Parser:
     def __init__(self, low: Lowering, tokens: list[Node], at: Node, splits: bool) -> None:
         self.low, self.at, self.splits = low, at, splits
         self.tokens = tokens[::-1]
+        self.texts = [low.text(token).lstrip("\\") for token in self.tokens]  # which stay when a token is taken
 
     def peek(self, ahead: int = 0) -> str:
-        return self.low.text(self.tokens[-1 - ahead]).lstrip("\\") if len(self.tokens) > ahead else ""
+        place = len(self.tokens) - 1 - ahead
+        return self.texts[place] if place >= 0 else ""
 
     def whole(self) -> ir.Expr:
         test = self.either()

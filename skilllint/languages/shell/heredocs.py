@@ -11,7 +11,7 @@ from skilllint.engine.syntax import grammar_of, parse
 from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 
-_OPERATOR = regex(rb"""(?<!<)<<(-?)[ \t]*((?:'[^'\n]*'|"[^"\n]*"|[^\s;&|<>()'"])+)""")
+_OPERATOR = regex(rb"""<<(?<!<<<)(-?)[ \t]*((?:'[^'\n]*'|"[^"\n]*"|[^\s;&|<>()'"])+)""")
 _LINE_END = regex(rb"(?<!\\)\n")
 
 
@@ -34,8 +34,9 @@ def heredocs_in(data: bytes) -> Iterator[HeredocText]:
             line_end = body_end = found.start() if (found := _LINE_END.search(data, position)) else len(data)
         delimiter = re.sub(rb"""['"\\]""", b"", operator[2])
         indent = rb"\t*" if operator[1] else b""
-        if closing := re.compile(rb"(?m)^" + indent + re.escape(delimiter) + rb"$").search(data, body_end + 1):
-            yield HeredocText(slice(*operator.span()), slice(body_end + 1, closing.start()), closing.end(), delimiter)
+        if closing := re.compile(rb"(?m)\n" + indent + re.escape(delimiter) + rb"$").search(data, body_end):
+            body = slice(body_end + 1, closing.start() + 1)
+            yield HeredocText(slice(*operator.span()), body, closing.end(), delimiter)
             body_end = closing.end()
         else:
             unclosed += 1

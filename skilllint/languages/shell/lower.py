@@ -13,6 +13,11 @@ _SUCCESS = ir.Const(True)
 _REDIRECTS = ("file_redirect", "herestring_redirect", "heredoc_redirect")
 _BODIES = ("compound_statement", "for_statement", "c_style_for_statement", "while_statement", "case_statement")
 _DESCRIPTOR = regex(rb"(?:\{\w+\}|0)[<>]")  # the grammar takes these for words: `{log}> file`, `0>&1`
+_WORDS = frozenset({"word", "string", "raw_string", "number", "concatenation", "simple_expansion", "expansion"})
+_SPECIAL = frozenset({b"return", b"exit", b"test"})
+_LITERAL_NAME = regex(rb"[\w./-]+")
+_LITERAL_COMMAND = regex(rb"""([\w./-]++)(?: ++(?:[\w./:,%+@-]++|"[^"$`\\]*+"|'[^']*+'))*+""")
+_LITERAL_WORD = regex(r"""([^ "']+)|"([^"]*)"|'([^']*)\'""")
 _ELEMENT = regex(r"""["']?(\w+)\[.*""")
 _LIFTED = regex(r"\d*<<(?!<)")  # a here-document that the grammar was shown as a file
 
@@ -33,10 +38,11 @@ def _statements(low: Lowering, children: list[Node]) -> nodes.Script:
     statements: list[ir.Expr] = []
     previous = None
     for child in children:
-        if child.type == "&" and statements:
+        kind = child.type
+        if kind == "&" and statements:
             statements[-1] = nodes.Subshell(statements[-1])
-        elif child.is_named and child.type != "comment":
-            if previous and (whole := _headed(low, previous, child)):
+        elif kind != "comment" and child.is_named:
+            if kind in _BODIES and previous and (whole := _headed(low, previous, child)):
                 statements[-1] = whole
             else:
                 statements.append(low(child))
@@ -46,7 +52,7 @@ def _statements(low: Lowering, children: list[Node]) -> nodes.Script:
 
 def _headed(low: Lowering, head: Node, body: Node) -> ir.Expr | None:
     """The grammar was shown `for a in b; { c; }` and `f() for ...` as a command and then a statement."""
-    if head.type != "command" or body.type not in _BODIES:
+    if head.type != "command":
         return None
     written = [low.text(child) for child in head.children]
     if written[0] in ("for", "select") and body.type == "compound_statement":
@@ -77,14 +83,13 @@ def _script(low: Lowering, node: Node) -> ir.Expr:
 def _assignment(low: Lowering, node: Node) -> nodes.Assignment:
     name, value = node.child_by_field_name("name") or node, node.child_by_field_name("value")
     target = words.variable(low, name, node)
+    appends = low.source.data.startswith(b"+=", name.end_byte)
     lowered: ir.Expr | list[ir.Expr] = (
         [word for child in parts(value) for word in words.word(low, child)]
         if value and value.type == "array"
         else words.value(low, value)
     )
-    return nodes.Assignment(
-        target.name, lowered, node.byte_range, target.subscript, any(c.type == "+=" for c in node.children)
-    )
+    return nodes.Assignment(target.name, lowered, node.byte_range, target.subscript, appends)
 
 
 def _declaration(low: Lowering, node: Node) -> ir.Expr:
@@ -103,7 +108,34 @@ def _declaration(low: Lowering, node: Node) -> ir.Expr:
     return nodes.Declaration(node.children[0].type, flags, assignments, others)
 
 
+def _plain_command(low: Lowering, node: Node) -> ir.Expr | None:
+    """What `_command` makes of most commands: a literal name, and then only words that stand apart."""
+    start, end = at = node.byte_range
+    if literal := _LITERAL_COMMAND.fullmatch(low.source.data, start, end):  # so the tree has nothing to add
+        written = _LITERAL_WORD.findall(low.text(node))
+        if literal[1] not in _SPECIAL:
+            return nodes.Simple([], [ir.Const(bare or double or single) for bare, double, single in written], at)
+    name, *arguments = node.children
+    if name.type != "command_name" or not _LITERAL_NAME.fullmatch(
+        written_name := low.source.data[start : name.end_byte]
+    ):
+        return None
+    done = name.end_byte
+    for child in arguments:
+        if child.type not in _WORDS or child.start_byte == done:
+            return None
+        done = child.end_byte
+    if written_name in _SPECIAL:
+        return None
+    lowered: list[ir.Expr] = [ir.Const(low.text(name))]
+    for child in arguments:
+        lowered += words.word(low, child)
+    return nodes.Simple([], lowered, at)
+
+
 def _command(low: Lowering, node: Node, trailing: tuple[Node, ...] = ()) -> ir.Expr:
+    if not trailing and (plain := _plain_command(low, node)):
+        return plain
     assignments, redirects, arguments = [], [], []
     for child in (*node.children, *trailing):
         if child.type == "variable_assignment":
@@ -243,13 +275,22 @@ def _pipeline_of(stages: list[ir.Expr]) -> ir.Expr:
 def _if(low: Lowering, node: Node) -> ir.Expr:
     arms: list[tuple[ir.Expr, ir.Expr]] = []
     otherwise: ir.Expr = _SUCCESS
-    for clause in (node, *(child for child in node.named_children if child.type in ("elif_clause", "else_clause"))):
-        children = [child for child in clause.children if child.type not in ("elif_clause", "else_clause")]
-        then = next((index for index, child in enumerate(children) if child.type == "then"), None)
-        if then is None:
+    clauses = [node]
+    for clause in clauses:  # which grows as we go
+        children: list[Node] = []
+        test = None
+        for child in clause.children:
+            kind = child.type
+            if kind in ("elif_clause", "else_clause"):
+                clauses.append(child)
+            elif kind == "then" and test is None:
+                test, children = children, []
+            else:
+                children.append(child)
+        if test is None:
             otherwise = _statements(low, children)
         else:
-            arms.append((_single(_statements(low, children[:then])), _statements(low, children[then:])))
+            arms.append((_single(_statements(low, test)), _statements(low, children)))
     return ir.If(arms, otherwise)
 
 

@@ -201,6 +201,6 @@ def marked_variable(word: Expr) -> Variable | None:
 
 def spreading(piece: Expr) -> Expansion | None:
     """The piece, if it gives a word for each element of a list."""
-    if isinstance(piece, Fallback | Cut):
-        return piece if piece.variable.spreads else None
-    return piece if isinstance(piece, Variable) and piece.spreads else None
+    if type(piece) is Variable:
+        return piece if piece.spreads else None
+    return piece if isinstance(piece, (Fallback, Cut)) and piece.variable.spreads else None

@@ -1,6 +1,7 @@
 """Gets valid bash past the places where the grammar misreads it.
 
 The parser is given a copy with some bytes masked. Nothing moves, and text is always read from the original.
+A pattern that every script is searched for starts with a literal and looks behind it afterwards, which is far quicker.
 """
 
 import re
@@ -34,13 +35,14 @@ _IN_BRACES = rb"(?:\\.|\$\{[^{}\n]*\}|[^}\\\n]){0,300}+"
 _IN_PARENTHESES = rb"(?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*"
 
 # These get a wrong tree and no error. `lower.py` looks for the `!` again.
-_PREFIXED = regex(rb"(?:time|coproc|!)[- \w]{0,40}[ \t](?:(?:\{|for|while|until|if|case)\s|\(\()")
+_PREFIXED = [regex(word + rb"[- \w]{0,40}" + _COMPOUND) for word in (b"time", b"coproc", b"!")]
 _PREFIX_MASK = _mask(rb"(?m)" + _COMMAND_START + rb"(time(?: -p)?|coproc(?: \w+)?|!)" + _COMPOUND, b" ")
 _DOUBLE_NEGATION = _mask(rb"(?m)" + _COMMAND_START + rb"((?:![ \t]+![ \t]+)+)", b" ")
-_FALSE_COMMENT = _mask(rb"""["'}](#)""", b"_")  # "$a"#
+_FALSE_COMMENT = regex(rb"""#(?<=["'}]#)""")  # "$a"#
 _FALSE_BLANKS = bytes.maketrans(b"\r\v\f", b"___")  # to the shell these are letters, so no comment starts after one
 _ESCAPED_BLANK = _mask(rb"(?<!\\)(?:\\\\)*\\[ \t](#)", b"_")  # a\ #
-_SPLIT_WORD = regex(rb"(?<=[^\s;&|()<>\\])(?:\\\n)+(?=[^\s;&|()<>])")
+_SPLIT_WORD = regex(rb"\\(?<=[^\s;&|()<>\\]\\)\n(?:\\\n)*(?=[^\s;&|()<>])")
+_LINE_END = regex(rb"\n(?<=[^\\\n]\n)")
 _TEXT = frozenset({"comment", "raw_string", "ansi_c_string", "string", "string_content"})
 _FALSE_ESCAPE = _mask(rb"[^\\]((?:\\\\)+)'", b"_")  # $'\\'
 _FALSE_OPERATOR = regex(rb" (?:==|=~)(?=\s)")  # echo == a ==
@@ -87,14 +89,14 @@ _WITHIN_A_LINE = frozenset({"command", "file_redirect", "declaration_command", "
 
 def parse_shell(data: bytes) -> Node:
     heredocs = list(heredocs_in(data))
-    data = _FALSE_COMMENT(_masked(data, heredocs, mask_false_ends).translate(_FALSE_BLANKS))
+    data = _FALSE_COMMENT.sub(b"_", _masked(data, heredocs, mask_false_ends).translate(_FALSE_BLANKS))
     if b"\\ #" in data or b"\\\t#" in data:
         data = _ESCAPED_BLANK(data)
     if b"$'" in data:
         data = _FALSE_ESCAPE(data)
     if b"! ! " in data:
         data = _DOUBLE_NEGATION(data)
-    if _PREFIXED.search(data):
+    if any(prefixed.search(data) for prefixed in _PREFIXED):
         data = _PREFIX_MASK(data)
     tree = parse(data, grammar_of("shell"))
     if (masked := _without_false_operators(data, tree.root_node)) != data:
@@ -208,7 +210,7 @@ def _ranges(data: bytes, starts: list[int]) -> list[Range]:
 def _joined_lines(data: bytes, root: Node) -> Iterator[tuple[int, int]]:
     """The first line end that was read as part of each command, from the start of any comment before it."""
     done = 0
-    for found in re.finditer(rb"(?<=[^\\\n])\n", data):
+    for found in _LINE_END.finditer(data):
         end = found.start()
         node = root.descendant_for_byte_range(end, end + 1)
         if node and node.type in _WITHIN_A_LINE and end >= done and not _in_expansion(node):

@@ -17,6 +17,9 @@ _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
 _BARE_ESCAPE = regex(r"\\\n|\\(.)", re.S)
 _BARE_VARIABLE = regex(r"\\.|\$([\d$]|[A-Za-z_]\w*)", re.S)
 _QUOTED_ESCAPE = regex(r'\\\n|\\([$`"\\])')
+_SUBSTITUTION = regex(rb"[$`]")
+_DOLLAR = ord("$")
+_BRACED_NAME = regex(r"\s*\$\{([A-Za-z][A-Za-z0-9_]*)\}")
 _IN_TEXT = regex(
     r"""\\\n | \\(?P<escaped>[$`\\]) | `(?P<ticked>(?:[^`\\]|\\.)*)` | (?P<command>\$\((?!\())
     | \$(?P<name>[\d@*]|[^\W\d]\w*) | \$\{(?P<braced>\w+)[^}$`]*\}""",
@@ -42,8 +45,9 @@ def word(low: Lowering, node: Node, *touching: Node) -> list[ir.Expr]:
     pieces = _pieces(low, node, split=True)
     for each in touching:
         pieces += _pieces(low, each, split=True)
-    if any(isinstance(piece, nodes.Unquoted) or nodes.spreading(piece) for piece in pieces):
-        return [nodes.Word(pieces)]
+    for piece in pieces:
+        if type(piece) is not ir.Const and (type(piece) is nodes.Unquoted or nodes.spreading(piece)):
+            return [nodes.Word(pieces)]
     lowered = text_of(pieces)
     braces = _BRACES.search(str(lowered.value)) if isinstance(lowered, ir.Const) else None
     if braces and not re.search(r"""['"\\]""", low.text(node)):
@@ -88,10 +92,10 @@ def _raw_pattern(text: str, node: Node, syntax: str) -> list[ir.Expr]:
 
 def _pieces(low: Lowering, node: Node, *, split: bool) -> list[ir.Expr]:
     kind = node.type
-    if kind in ("concatenation", "command_name", "translated_string"):
-        return [piece for child in node.children for piece in _pieces(low, child, split=split)]
     if kind == "string":
         return _quoted(low, node)
+    if kind in ("concatenation", "command_name", "translated_string"):
+        return [piece for child in node.children for piece in _pieces(low, child, split=split)]
     if kind in _EXPANSIONS:
         expansion = low(node)
         if split and isinstance(expansion, nodes.Fallback) and expansion.operator == "+":
@@ -133,16 +137,24 @@ def _with_variables(text: str, node: Node, *, split: bool) -> list[ir.Expr]:
 
 def _quoted(low: Lowering, node: Node) -> list[ir.Expr]:
     pieces: list[ir.Expr] = []
-    done = low.source.data.index(b'"', node.start_byte) + 1
-    for child in (*node.named_children, None):
-        if child is None or child.type != "string_content":
-            start = _start(low, child) if child else max(node.end_byte - 1, done)
-            text = low.source.between(done, start)
-            pieces += [ir.Const(_QUOTED_ESCAPE.sub(lambda escape: escape[1] or "", text))] if text else []
-            if child:
+    source = low.source
+    data, end = source.data, node.end_byte - 1
+    done = data.index(b'"', node.start_byte) + 1
+    if _SUBSTITUTION.search(data, done, end):
+        for child in node.named_children:
+            if child.type != "string_content":
+                start = child.start_byte if data[child.start_byte] == _DOLLAR else _start(low, child)
+                if start > done:
+                    pieces.append(_unescaped(source.between(done, start)))
                 pieces.append(low(child))
                 done = child.end_byte
+    if end > done:
+        pieces.append(_unescaped(source.between(done, end)))
     return pieces
+
+
+def _unescaped(quoted: str) -> ir.Const:
+    return ir.Const(_QUOTED_ESCAPE.sub(lambda escape: escape[1] or "", quoted) if "\\" in quoted else quoted)
 
 
 def _start(low: Lowering, node: Node) -> int:
@@ -211,17 +223,19 @@ def _closing(text: str, start: int) -> int:
 
 def variable(low: Lowering, name: Node, at: Node) -> nodes.Variable:
     if name.type != "subscript":
-        return nodes.Variable(low.text(name), at.byte_range, spreads=low.text(name) == "@")
+        written = low.text(name)
+        return nodes.Variable(written, at.byte_range, None, written == "@")
     written = low.field_text(name, "index")
     subscript = ir.Const(written) if written in ("@", "*") else value(low, name.child_by_field_name("index"))
     return nodes.Variable(low.field_text(name, "name"), at.byte_range, subscript, written == "@")
 
 
 def simple_expansion(low: Lowering, node: Node) -> ir.Expr:
-    name = low.text(node.children[-1])
+    last = node.children[-1]
+    name = low.text(last)
     if name[1:] and name[0].isdecimal():  # `$1_old` is `${1}_old`, though the grammar takes it for one name
         return ir.Format([nodes.Variable(name[0], node.byte_range), ir.Const(name[1:])])
-    return variable(low, node.children[-1], node)
+    return nodes.Variable(name, node.byte_range, None, name == "@")
 
 
 def _operands(node: Node) -> tuple[list[Node], list[Node]]:
@@ -232,6 +246,8 @@ def _operands(node: Node) -> tuple[list[Node], list[Node]]:
 
 
 def expansion(low: Lowering, node: Node) -> ir.Expr:
+    if plain := _BRACED_NAME.fullmatch(low.text(node)):
+        return nodes.Variable(plain[1], node.byte_range)
     head, operands = _operands(node)
     if not head:
         return ir.Const("")
