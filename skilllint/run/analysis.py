@@ -138,8 +138,7 @@ def _entry_points(skill: Skill, world: World, follower: Follower) -> list[Script
     points = _EntryPoints(world, follower, named)
     found = points.found
     loaded: set[str] = set()
-    # Those that others mention come last, by which time most are known to be loaded and needn't be followed alone.
-    for path in sorted(candidates, key=lambda path: (_is_mentioned(path, skill, candidates), path)):
+    for path in sorted(candidates, key=lambda path: (_lateness(path, skill, candidates, named), path)):
         if (path in named or path not in loaded) and (facts := points.follow(path)):
             loaded |= _loads(facts)
     for path in list(found):
@@ -168,6 +167,13 @@ def _is_test(path: str) -> bool:
 def _loads(facts: ScriptFacts) -> set[str]:
     """A script is no less an entry point for having a test."""
     return set() if _is_test(facts.path) else {load.path for load in facts.loads if not load.has_main} - {facts.path}
+
+
+def _lateness(path: str, skill: Skill, candidates: list[str], named: Set[str]) -> int:
+    """The likelier a script is a library, the later it comes. If it is loaded by then, it isn't followed alone."""
+    if not _is_mentioned(path, skill, candidates):
+        return 0
+    return 1 if path in named else 2 + path.count("/")
 
 
 def _is_mentioned(path: str, skill: Skill, candidates: list[str]) -> bool:

@@ -14,7 +14,7 @@ from skilllint.report.audit.model import Audit, inner_span, numbers_around
 from skilllint.report.audit.wording import clipped
 from skilllint.report.paths import user_path
 from skilllint.run.abilities import abilities_of, needed_tier
-from skilllint.run.job import Job
+from skilllint.run.job import Job, Shared
 from skilllint.run.lint import Report, lint_skill
 from skilllint.run.runner import run_each
 from skilllint.skill.discovery import enclosing_skill, find_skills
@@ -79,10 +79,11 @@ def audit_of(skill: Skill, report: Report, config: Config) -> Audit:
 
 
 class _Auditor:
-    """Asks git about each repository once."""
+    """Asks git about each repository once, and follows the copies of a script once."""
 
     def __init__(self) -> None:
         self._ignores = Ignores(hiding=False)
+        self._shared = Shared()
 
     def __call__(self, job: Job) -> Audit:
         faults: list[Finding] = []
@@ -91,7 +92,8 @@ class _Auditor:
                 skill = load_skill(job.path, self._ignores)
             except SkillError as error:
                 return _unread(job.path, str(error))
-            audit = audit_of(skill, lint_skill(skill, job.config, trusted=False), job.config)
+            report = lint_skill(skill, job.config, trusted=False, follower=self._shared.follower)
+            audit = audit_of(skill, report, job.config)
             return audit if skill.is_plugin else replace(audit, path=user_path(job.path.as_posix(), ""))
         return _unread(job.path, faults[0].message)
 

@@ -55,10 +55,8 @@ def judge(
     *,
     targets: Sequence[Target] = (),
     trusted: bool = True,
-    clashes: Sequence[Finding] = (),
     follower: Follower = AFRESH,
 ) -> Judgement:
-    """`clashes` are findings that came from comparing this skill with others."""
     faults: list[Finding] = []
     manifest = Span(skill.manifest)
     facts = Facts()
@@ -66,7 +64,7 @@ def judge(
         facts = analyse(skill, config.catalogue, follower)
     faults += (internal_error(gap.span, gap.reason) for script in facts.scripts for gap in script.gaps if gap.internal)
 
-    found = list(clashes)
+    found: list[Finding] = []
     capabilities = None if config.capabilities is None else frozenset(config.capabilities)
     for target in targets or targets_for(skill, config):
         subject = Subject(skill, target, facts, config.allowed_hosts, capabilities)

@@ -1,12 +1,16 @@
 """Put the fixers' work on disk."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skilllint.config.atomic import write_file
 from skilllint.config.settings import Config
 from skilllint.model.records import NamedTuple
 from skilllint.report.paths import user_path
 from skilllint.skill.model import Skill
+
+if TYPE_CHECKING:
+    from skilllint.run.follower import Follower
 
 
 class Fixing(NamedTuple):
@@ -20,12 +24,14 @@ class FixedFile(NamedTuple):
     new: bytes
 
 
-def rewrite(skill: Skill, config: Config, fixing: Fixing) -> tuple[tuple[FixedFile, ...], tuple[str, ...]]:
+def rewrite(
+    skill: Skill, config: Config, fixing: Fixing, follower: "Follower"
+) -> tuple[tuple[FixedFile, ...], tuple[str, ...]]:
     """The skill's changes, and why any of them could not be written."""
     from skilllint.fixes import fix_skill
     from skilllint.run.lint import judge
 
-    fixed = fix_skill(skill, lambda version: judge(version, config).findings, unsafe=fixing.unsafe)
+    fixed = fix_skill(skill, lambda version: judge(version, config, follower=follower).findings, unsafe=fixing.unsafe)
     changes = tuple(
         FixedFile(user_path(skill.root, path), skill.files[path].data, fixed[path]) for path in sorted(fixed)
     )

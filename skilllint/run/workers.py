@@ -5,12 +5,16 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
+
+from skilllint.run.scheduling import Lot
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _BATCHES_PER_PROCESS = 32
+_tasks: list[Callable[[], Any]] = []  # in a worker: one for each item
 
 
 def cores() -> int:
@@ -20,7 +24,7 @@ def cores() -> int:
 def spread(
     work: Callable[[T], R],
     items: Sequence[T],
-    weights: Sequence[int],
+    lots: Sequence[Lot],
     processes: int,
     lost: Callable[[T], R],
     advance: Callable[[int], None],
@@ -29,11 +33,13 @@ def spread(
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 
     results: dict[int, R] = {}
+    # A worker gets these once, so what `work` and the items learn, such as a catalogue's entries, outlasts a batch.
+    tasks = [partial(work, item) for item in items]
 
     def attempt(batches: Sequence[list[int]], size: int) -> None:
-        pool = ProcessPoolExecutor(size, initializer=_start_worker, initargs=(gc.get_threshold()[0],))
+        pool = ProcessPoolExecutor(size, initializer=_start_worker, initargs=(gc.get_threshold()[0], tasks))
         try:
-            futures = {pool.submit(_each, work, [items[index] for index in batch]): batch for batch in batches}
+            futures = {pool.submit(_each, batch): batch for batch in batches}
             for future in as_completed(futures):
                 results.update(zip(futures[future], future.result(), strict=True))
                 advance(len(futures[future]))
@@ -46,7 +52,7 @@ def spread(
             pool.shutdown(cancel_futures=True)
 
     # Windows can wait on 61 processes at most.
-    attempt([*_batches(weights, processes)], min(processes, len(items), 61))
+    attempt([*_batches(lots, processes)], min(processes, len(lots), 61))
     # A process that dies takes the pool with it. Worked alone and in order, the first item left over is the cause.
     while left := [index for index in range(len(items)) if index not in results]:
         attempt([[index] for index in left], 1)
@@ -55,14 +61,14 @@ def spread(
     return [results[index] for index in range(len(items))]
 
 
-def _batches(weights: Sequence[int], processes: int) -> Iterator[list[int]]:
+def _batches(lots: Sequence[Lot], processes: int) -> Iterator[list[int]]:
     """The heaviest first, so that no process is left alone with a big one at the end, and light ones together."""
-    share = sum(weights) / (processes * _BATCHES_PER_PROCESS)
+    share = sum(lot.weight for lot in lots) / (processes * _BATCHES_PER_PROCESS)
     batch: list[int] = []
     load = 0
-    for index in sorted(range(len(weights)), key=lambda index: -weights[index]):
-        batch.append(index)
-        load += weights[index]
+    for lot in sorted(lots, key=lambda lot: -lot.weight):
+        batch += lot.members
+        load += lot.weight
         if load >= share:
             yield batch
             batch, load = [], 0
@@ -70,16 +76,18 @@ def _batches(weights: Sequence[int], processes: int) -> Iterator[list[int]]:
         yield batch
 
 
-def _each(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    return [work(item) for item in items]
+def _each(batch: Sequence[int]) -> list[Any]:
+    return [_tasks[index]() for index in batch]
 
 
-def _start_worker(gc_threshold: int) -> None:
+def _start_worker(gc_threshold: int, tasks: Sequence[Callable[[], Any]]) -> None:
     """Leave Ctrl-C to the parent, and don't outlive it."""
     from multiprocessing import parent_process
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(gc_threshold)
+    gc.freeze()  # or a search for cycles would touch, and so copy, every page that is shared with the parent
+    _tasks[:] = tasks
 
     def follow_parent() -> None:
         if parent := parent_process():

@@ -5,6 +5,7 @@ import pytest
 from support import run, run_json, write_skill
 
 from skilllint.config.settings import Config
+from skilllint.run.follower import AFRESH
 from skilllint.run.rewrite import Fixing, rewrite
 from skilllint.skill.load import load_skill
 
@@ -60,7 +61,7 @@ def test_diff_changes_nothing_and_git_can_apply_it(skill):
 def test_an_edit_made_meanwhile_is_not_lost(skill):
     loaded = load_skill(skill)
     (skill / "scripts/a.sh").write_text("uptime\n")
-    _, (failure,) = rewrite(loaded, Config(), Fixing(unsafe=False, write=True))
+    _, (failure,) = rewrite(loaded, Config(), Fixing(unsafe=False, write=True), AFRESH)
     assert "changed while it was being checked" in failure
     assert (skill / "scripts/a.sh").read_text() == "uptime\n"
 

@@ -4,6 +4,7 @@ import sys
 import pytest
 from support import run, write_skill
 
+from skilllint.run.scheduling import Lot, lots_of
 from skilllint.run.workers import _batches, spread
 
 START = "import multiprocessing as m; m.set_start_method({!r}); from skilllint.cli import main; main()"
@@ -20,22 +21,31 @@ def test_output_is_that_of_a_serial_run(tmp_path, method):
     assert (spread_out.returncode, spread_out.stdout, spread_out.stderr) == (1, serial.stdout, "")
 
 
+def singly(weights):
+    return [Lot([index], weight) for index, weight in enumerate(weights)]
+
+
+def test_skills_go_together_if_most_of_their_scripts_seem_the_same(tmp_path):
+    vendored, small = {"scripts/office/deep/big.py": "#" * 9000}, {"scripts/common.sh": "ls\n"}
+    contents = [vendored | small, small | {"own.py": "#" * 500}, vendored | {"own.py": "#" * 70}, {}]
+    first, second, third = lots_of([write_skill(tmp_path, f"s{n}", files) for n, files in enumerate(contents)])
+    assert [first.members, second.members, third.members] == [[0, 2], [1], [3]]
+    assert 9000 < first.weight < 18000
+
+
 def test_the_heaviest_work_goes_first_and_light_work_together():
-    batches = list(_batches([1] * 500 + [300], processes=2))
+    batches = list(_batches(singly([1] * 500 + [300]), processes=2))
     assert batches[0] == [500]
     assert len(batches) < 100
     assert sorted(index for batch in batches for index in batch) == list(range(501))
 
 
-class Fatal:
-    """Ends the process that receives it."""
-
-    def __reduce__(self):
-        return os._exit, (1,)
+def fatal_for_three(number):
+    return os._exit(1) if number == -3 else abs(number)
 
 
 def test_a_process_that_dies_loses_only_its_own_item():
     done = []
-    results = spread(abs, [-1, -2, Fatal(), -4, -5], [1] * 5, 2, lambda _: "lost", done.append)
+    results = spread(fatal_for_three, [-1, -2, -3, -4, -5], singly([1] * 5), 2, lambda _: "lost", done.append)
     assert results == [1, 2, "lost", 4, 5]
     assert sum(done) == 4
