@@ -1,11 +1,10 @@
 """Finds the entry for a member of a library. docs/libraries.md describes the format."""
 
-from fnmatch import fnmatchcase
-
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.roles import ACTING_API_ROLES
 from skilllint.catalogue.surveys import READS, survey_names, surveyed
 from skilllint.model.data import Table
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.records import NamedTuple
 
 CALLED = "()"

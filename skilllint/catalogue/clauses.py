@@ -1,13 +1,13 @@
 """Decides which `when` clauses of an entry hold for a command line."""
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 
 from skilllint.catalogue.entries import Clause, CommandEntry, Condition, Test
 from skilllint.catalogue.match import Variables
 from skilllint.catalogue.options import in_force
 from skilllint.catalogue.words import Level, Option
 from skilllint.model.data import Table
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import HOLE, NUMBER, SCRATCH, SKILL_ROOT, UNKNOWN_WORDS
 from skilllint.model.records import NamedTuple
 

@@ -10,7 +10,6 @@ So it is with an option that the entry doesn't list, which `options` looks for.
 """
 
 from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
 
 from skilllint.catalogue.clauses import AppliedClauses, apply_clauses
 from skilllint.catalogue.data import Catalogue
@@ -31,6 +30,7 @@ from skilllint.catalogue.uses import (
 from skilllint.catalogue.words import Level, split_levels
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import HOLE, SCRATCH, SKILL_ROOT, shown
 from skilllint.model.regexes import regex
 

@@ -1,15 +1,17 @@
 """Tells a credential store, a service's key and a skill's own token by their names. The lists are data."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from fnmatch import fnmatchcase, translate
+from collections.abc import Iterable, Sequence
+from fnmatch import translate
 from functools import cache, lru_cache
 
 from skilllint.model.data import Table, read_table
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 
 _WILDCARDS = regex(r"(?:/(?:\.|[*…]+|\*\.\*|\$\w+)?)+$")  # at the end of a folder, they stand for all of it
+_PATH_MARK = regex(r"\*|\[.*?\]")
 _LOGIN_PATH = regex(r"oauth|/token\b", re.IGNORECASE)
 
 
@@ -37,20 +39,20 @@ def secret_files() -> tuple[str, ...]:
 def store_at(path: str) -> Store | None:
     """The store that a path lies in or holds. The path is as a message gives it."""
     path = _comparable(path)
-    if _paths(tuple(credentials()["public"])).search(path):
+    if _has_any(path, credentials()["public"]):
         return None
-    for files, folders, store in _store_paths():
-        if files.search(path) or folders.search(_WILDCARDS.sub("", path)):
+    whole = _WILDCARDS.sub("", path)
+    for table, store in _stores():
+        if _has_any(path, table.get("files", ())) or _has_any(whole, table.get("folders", ()), end="$"):
             return store
     return None
 
 
+@lru_cache(maxsize=4096)
 def is_token_file(path: str) -> bool:
     known = credentials()
     path = _comparable(path)
-    return bool(_paths(tuple(known["tokens"]["files"])).search(path)) and not _paths(tuple(known["public"])).search(
-        path
-    )
+    return _has_any(path, known["tokens"]["files"]) and not _has_any(path, known["public"])
 
 
 @lru_cache(maxsize=4096)
@@ -95,37 +97,31 @@ def is_login(url: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_listed(table: str, key: str, name: str) -> bool:
-    return any(_fits(name, glob) for glob in credentials()[table][key])
-
-
-def _fits(name: str, glob: str) -> bool:
-    """A glob is slow to compile, and most are ruled out by their text alone."""
-    if "[" not in glob and not all(part in name for part in glob.replace("?", "*").split("*")):
-        return False
-    return fnmatchcase(name, glob)
+    return any(fnmatchcase(name, glob) for glob in credentials()[table][key])
 
 
 def _comparable(path: str) -> str:
     return re.sub(r"/(?:\./|/)+", "/", path.lower().replace("\\", "/"))
 
 
-@cache
-def _paths(patterns: tuple[str, ...], end: str = "(?:/|$)") -> re.Pattern[str]:
-    choices = "|".join(re.sub(r"[.$]", r"\\\g<0>", pattern).replace("*", "[^/]*") for pattern in patterns)
-    return re.compile(f"(?:^|/)(?:{choices or '(?!)'}){end}")
-
-
-def _stores() -> Iterator[tuple[Table, Store]]:
-    return ((table, Store(tuple(table.get("hosts", ())))) for table in credentials()["stores"].values())
+def _has_any(path: str, patterns: Iterable[str], end: str = "(?:/|$)") -> bool:
+    """Whether a run of the path's segments fits a pattern. Nearly all are ruled out before they are compiled."""
+    return any(_longest_text(each) in path and _compiled(each, end).search(path) for each in patterns)
 
 
 @cache
-def _store_paths() -> list[tuple[re.Pattern[str], re.Pattern[str], Store]]:
-    return [
-        (_paths(tuple(table["files"])), _paths(tuple(table.get("folders", ())), "$"), store)
-        for table, store in _stores()
-        if "files" in table
-    ]
+def _longest_text(pattern: str) -> str:
+    return max(_PATH_MARK.split(pattern), key=len)
+
+
+@cache
+def _compiled(pattern: str, end: str) -> re.Pattern[str]:
+    return re.compile("(?:^|/)" + pattern.replace(".", r"\.").replace("$", r"\$").replace("*", "[^/]*") + end)
+
+
+@cache
+def _stores() -> list[tuple[Table, Store]]:
+    return [(table, Store(tuple(table.get("hosts", ())))) for table in credentials()["stores"].values()]
 
 
 @cache

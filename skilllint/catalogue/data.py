@@ -1,12 +1,13 @@
 """Finds an entry among the TOML files under rules/, and parses no more of them than that entry."""
 
+import os
 import tomllib
 from collections.abc import Mapping
-from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import Any
 
-from skilllint.model.data import RULES, Table
+from skilllint.model.data import RULES, Table, read_text
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.languages import REGISTRY
 from skilllint.model.records import dataclass, field
 from skilllint.model.regexes import regex
@@ -16,7 +17,7 @@ API_LANGUAGES = tuple(name for name in REGISTRY if (RULES / "apis" / name).is_di
 OPEN = "open"  # the key that marks what an owner wrote; the format has no such key
 OPTION_LISTS = ("flags", "values", "attached")
 
-_HEADER = regex(r"""\n\[\[?("[^"\n]+"|'[^'\n]+'|[\w-]+)(?:\.[^\n]*)?\]\]? *(?:#[^\n]*)?(?=\n)""")
+_HEADER = regex(r"""\[?("[^"\n]+"|'[^'\n]+'|[\w-]+)(?:\.[^\n]*)?\]\]? *(?:#[^\n]*)?(?:\n|\Z)""")  # past its `[`
 
 
 @dataclass(frozen=True)
@@ -119,11 +120,11 @@ def _globs(folder: str) -> tuple[str, ...]:
 def _index(folder: str) -> dict[str, str]:
     """The TOML source of each top-level table, under every name that its header lists."""
     sources: dict[str, str] = {}
-    for file in sorted((RULES / folder).glob("*.toml")):
-        text = f"\n{file.read_text(encoding='utf-8')}\n"
-        headers = list(_HEADER.finditer(text))
-        ends = [header.start() for header in headers[1:]] + [len(text)]
-        for header, end in zip(headers, ends, strict=False):
-            key = header[1].strip("\"'")
-            sources[key] = sources.get(key, "") + text[header.start() : end]
+    for file in sorted(name for name in os.listdir(RULES / folder) if name.endswith(".toml")):
+        key = None
+        for piece in f"\n{read_text(f'{folder}/{file}')}\n".split("\n[")[1:]:
+            if header := _HEADER.match(piece):  # otherwise the line is part of a value
+                key = header[1].strip("\"'")
+            if key is not None:
+                sources[key] = f"{sources.get(key, '')}\n[{piece}"
     return {name: source for key, source in sources.items() for name in key.split()}

@@ -35,6 +35,7 @@ class Endpoint(NamedTuple):
     method: str
     address: re.Pattern[str]
     parameters: tuple[tuple[str, re.Pattern[str]], ...]
+    text: str  # in lower case, what every address that fits holds; it saves compiling the pattern
 
     def covers(self, request: Request) -> bool:
         return self.reaches(request) and all(
@@ -49,7 +50,9 @@ class Endpoint(NamedTuple):
         )
 
     def reaches(self, request: Request) -> bool:
-        return self.method in ("*", request.method) and bool(self.address.fullmatch(request.address))
+        address = request.address
+        may_fit = self.method in ("*", request.method) and self.text in _folded(address)
+        return may_fit and bool(self.address.fullmatch(address))
 
 
 def is_endpoint(pattern: str) -> bool:
@@ -62,7 +65,8 @@ def endpoint(pattern: str) -> Endpoint:
     address, _, query = url.partition("?")
     pairs = (pair.partition("=") for pair in query.split("&") if pair.strip("*"))
     parameters = tuple((name, _glob(value if sign else "*")) for name, sign, value in pairs)
-    return Endpoint(method.upper(), _glob(_plain(address)), parameters)
+    text = max(_plain(address).split("*"), key=len).lower() if address.isascii() else ""
+    return Endpoint(method.upper(), _glob(_plain(address)), parameters, text)
 
 
 def pattern_for(request: Request) -> str:
@@ -79,6 +83,12 @@ def _address_in(url: str) -> str:
     return _plain(re.split("[?#]", url, maxsplit=1)[0])
 
 
+@lru_cache(maxsize=16)
+def _folded(address: str) -> str:
+    """In lower case, with the letters that `re.IGNORECASE` takes for `i` and `s` as those."""
+    return address.translate(str.maketrans("\u0130\u0131\u017f", "iis")).lower()
+
+
 def _plain(address: str) -> str:
     """Without a login, braces around a variable, or a slash at the end."""
     address = re.sub(r"(?<=://)[^/]*@", "", address.strip())
@@ -89,4 +99,4 @@ def _glob(pattern: str) -> re.Pattern[str]:
     """Only `*` is special. Each part is taken at its first chance, so no text can make the match slow."""
     first, *rest = map(re.escape, pattern.split("*"))
     middle = "".join(f"(?>.*?{part})" for part in rest[:-1])
-    return re.compile(first + middle + (f".*{rest[-1]}" if rest else ""), re.IGNORECASE | re.DOTALL)
+    return regex(first + middle + (f".*{rest[-1]}" if rest else ""), re.IGNORECASE | re.DOTALL)

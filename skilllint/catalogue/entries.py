@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from fnmatch import fnmatchcase
 from typing import Any
 
 from skilllint.catalogue.data import OPEN, OPTION_LISTS, Catalogue, overlay
 from skilllint.catalogue.roles import ACTING_ROLES, NO_ROLE
 from skilllint.model.data import Table
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.records import NamedTuple, dataclass, field
 from skilllint.model.regexes import regex
 

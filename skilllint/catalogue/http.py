@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 
 from skilllint.catalogue.endpoints import Request, endpoint
 from skilllint.catalogue.match import effect_named
 from skilllint.model.data import Table, read_table
 from skilllint.model.facts import EffectKind
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import HOLE, is_known, shown
 from skilllint.model.regexes import regex
 

@@ -1,12 +1,12 @@
 """What may follow the first words of a command line, for a rule that approves every line that starts with them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
 
 from skilllint.catalogue.commands import program_name
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.entries import find_entry
 from skilllint.catalogue.words import Level, split_levels
+from skilllint.model.globs import fnmatchcase
 
 _MOST_LEVELS = 5  # a subcommand may be `like` its own parent
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
 
 from skilllint.catalogue.entries import Slot
 from skilllint.catalogue.match import Use, Variables
 from skilllint.catalogue.roles import ACTING_ROLES, CHANGING_ROLES, CODE_ROLES, NO_ROLE
 from skilllint.catalogue.words import Option
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import HOLE, NUMBER, SCRATCH, SKILL_ROOT, UNKNOWN_WORDS
 from skilllint.model.regexes import regex
 

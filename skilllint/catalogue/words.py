@@ -1,12 +1,12 @@
 """Sorts a command's words into subcommands, options and operands, as the command itself would."""
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from itertools import pairwise
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.catalogue.entries import CommandEntry
 from skilllint.catalogue.roles import LINE_STARTING_ROLES, NO_ROLE
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import HOLE, NUMBER, UNKNOWN_WORDS, is_known
 from skilllint.model.records import NamedTuple, dataclass, field
 from skilllint.model.regexes import regex

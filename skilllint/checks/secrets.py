@@ -1,6 +1,5 @@
 """Credentials in a skill, which go wherever the skill goes."""
 
-import string
 from collections.abc import Iterator
 
 from skilllint.checks.subject import Check, Subject
@@ -13,7 +12,7 @@ from skilllint.skill.tokens import PRIVATE_KEY, TOKEN, is_placeholder, token_nam
 
 # TOKEN is too slow for whole files. Every token has a run of 20 plain characters, which `find` is quick to spot once
 # each byte is reduced to its shape: plain, a joint inside a token, or a break.
-_PLAIN = (string.ascii_letters + string.digits + "_-").encode()
+_PLAIN = bytes(byte for byte in range(128) if chr(byte).isalnum()) + b"_-"
 _SHAPES = bytes(ord("w" if byte in _PLAIN else "." if byte in b".:/" else " ") for byte in range(256))
 _RUN = b"w" * 20
 _EXAMPLE_LABEL = regex(r"(?i)\b(?:example|e\.g\.)[:,]? +[`'\"]?\Z")
@@ -39,7 +38,8 @@ def _private_keys(file: SkillFile) -> Iterator[tuple[str, int, int]]:
 
 
 def _tokens(file: SkillFile) -> Iterator[tuple[str, int, int]]:
-    if TOKEN.search(b" ".join(_long_words(file.data)).decode("latin-1")):
+    words = b" ".join(_long_words(file.data)).decode("latin-1")
+    if words and TOKEN.search(words):
         for token in TOKEN.finditer(file.text):
             labelled = _EXAMPLE_LABEL.search(file.text, max(0, token.start() - 20), token.start())
             if not is_placeholder(token[0]) and not labelled:

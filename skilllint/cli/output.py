@@ -5,12 +5,8 @@ from enum import StrEnum
 
 from skilllint.model.faults import INTERNAL_ERROR
 from skilllint.model.findings import Severity
-from skilllint.report.diff import render_diff
 from skilllint.report.gathering import without_copies
-from skilllint.report.github import render_annotations
-from skilllint.report.json import results_json
 from skilllint.report.model import Results
-from skilllint.report.statistics import render_statistics, statistics_json
 from skilllint.report.streams import print_json, use_colour, warn, write
 from skilllint.report.terminal import counted
 from skilllint.report.text import render_concise, render_findings, render_summary, render_target_advice
@@ -32,12 +28,19 @@ def print_results(results: Results, output: CheckFormat, *, notes: bool, statist
         print_json(sarif_log(results))
         return
     if output is CheckFormat.JSON:
+        from skilllint.report.json import results_json
+        from skilllint.report.statistics import statistics_json
+
         print_json(results_json(results) | ({"statistics": statistics_json(results.findings)} if statistics else {}))
         return
     shown = [finding for finding in results.findings if notes or finding.severity is not Severity.NOTE]
     if statistics:
+        from skilllint.report.statistics import render_statistics
+
         write(render_statistics(results.findings, colour=use_colour()))
     elif output is CheckFormat.GITHUB:
+        from skilllint.report.github import render_annotations
+
         write(render_annotations(shown))
     elif output is CheckFormat.CONCISE:
         write(render_concise(shown, colour=use_colour()))
@@ -47,6 +50,9 @@ def print_results(results: Results, output: CheckFormat, *, notes: bool, statist
 
 
 def print_changes(changes: Sequence[FixedFile], results: Results, output: CheckFormat) -> None:
+    from skilllint.report.diff import render_diff
+    from skilllint.report.json import results_json
+
     if output is CheckFormat.JSON:
         diffs = [{"path": change.path, "diff": render_diff(*change)} for change in changes]
         print_json(results_json(results) | {"diffs": diffs})

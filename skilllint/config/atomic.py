@@ -4,7 +4,6 @@ Work is done under a temporary name beside the user's file, and renamed into pla
 """
 
 import os
-import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -78,6 +77,8 @@ def behind_link(path: Path) -> Path:
 @contextmanager
 def staged_folder(path: Path) -> Iterator[Path]:
     """Yield an empty folder to fill; it becomes `path` in one step if the block ends well."""
+    import shutil  # it brings three compression libraries with it
+
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = beside(path)
     with errors_name(path, temporary):

@@ -4,6 +4,9 @@ import math
 import time
 from functools import cache
 from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
+from types import ModuleType
 
 from tree_sitter import Language, Parser, Point, Range, Tree
 
@@ -16,7 +19,19 @@ _CHUNK = 1024
 @cache
 def grammar_of(language: str, function: str = "language") -> Language:
     """The grammar that the registry names. A module with several has a function for each."""
-    return Language(getattr(import_module(REGISTRY[language].grammar), function)())
+    return Language(getattr(_binding(REGISTRY[language].grammar), function)())
+
+
+def _binding(package: str) -> ModuleType:
+    """The compiled module inside a grammar's package. The package adds queries, and a dozen imports to read them."""
+    outer = PathFinder.find_spec(package)
+    folders = outer.submodule_search_locations if outer else None
+    inner = PathFinder.find_spec(f"{package}._binding", folders) if folders else None
+    if not inner or not inner.loader:
+        return import_module(package)
+    module = module_from_spec(inner)
+    inner.loader.exec_module(module)
+    return module
 
 
 def parse(data: bytes, grammar: Language, ranges: list[Range] | None = None) -> Tree:

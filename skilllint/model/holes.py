@@ -7,6 +7,8 @@ keeps its identity throughout. The engine remembers which argument a hole stands
 
 import re
 
+from skilllint.model.regexes import regex
+
 UNKNOWN = "\U000f0000"
 NUMBER = "\U000f0001"
 SCRATCH = "\U000f0002"  # a path from mktemp or tempfile
@@ -35,7 +37,7 @@ SECRET = re.compile(f"[{_SECRETS}]")
 TAINT = re.compile(f"[{REMOTE}{DECODED}{FIRST_KEY}-\U0010ffff]")  # what a computed value inherits
 ANY_PATH = re.compile(f"[{UNKNOWN}{_VARIABLES}{REMOTE}{DECODED}]")  # could hold `../`, but is no argument
 UNTRUSTED = re.compile(f"[{UNKNOWN}{FILE_NAME}{_VARIABLES}{_SECRETS}{REMOTE}{DECODED}]")  # could be code, likewise
-_HIDDEN = re.compile(rf"(?:{SCRATCH}(?:/(?:tmp|fd)\d+)+|{HOLE.pattern}|…)+")  # with our own names for scratch files
+_HIDDEN = regex(rf"(?:{SCRATCH}(?:/(?:tmp|fd)\d+)+|{HOLE.pattern}|…)+")  # with our own names for scratch files
 
 
 def is_known(text: str) -> bool:
@@ -49,4 +51,4 @@ def without_holes(text: str) -> str:
 
 def shown(text: str) -> str:
     """The text as a message gives it."""
-    return _HIDDEN.sub("…", text.replace(SKILL_ROOT + "/", ""))
+    return text if text.isascii() else _HIDDEN.sub("…", text.replace(SKILL_ROOT + "/", ""))

@@ -6,7 +6,6 @@ statement can sit in what we take for a comment, so the analysis must not vouch 
 
 import io
 import re
-import tokenize
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -38,6 +37,8 @@ def _other_encoding(data: bytes) -> str | None:
     """The declared encoding, if more hangs on it than how the foreign letters look."""
     if b"coding" not in b"".join(data.split(b"\n", 2)[:2]):
         return None
+    import tokenize
+
     try:
         encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
         theirs = data.decode(encoding, errors="replace")

@@ -25,6 +25,8 @@ _STYLES = {
 
 def printable(text: str) -> str:
     """One line in which nothing can drive a terminal or a CI runner. Line breaks are escaped too."""
+    if text.isascii() and text.isprintable() and "##[" not in text and "::" not in text:
+        return text
     return _WORKFLOW_COMMAND.sub(r"\1\\x3a", _UNSAFE.sub(_escape, text))
 
 

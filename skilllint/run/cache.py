@@ -6,7 +6,6 @@ Whatever comes to influence a result must go into its key. Each entry is sealed 
 lets processes share the folder without locks.
 """
 
-import hashlib
 import json
 import os
 import sys
@@ -17,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from skilllint.model.data import RULES
+from skilllint.model.hashing import sha256
 from skilllint.model.languages import ANALYSED, REGISTRY
 from skilllint.model.records import NamedTuple
 from skilllint.model.version import __version__
@@ -33,7 +33,7 @@ class Cache(NamedTuple):
     code: str  # stands for our code and rules, and the parsers
 
     def key(self, *inputs: object) -> str:
-        return hashlib.sha256(ascii((self.code, inputs)).encode()).hexdigest()
+        return sha256(ascii((self.code, inputs)).encode())
 
     def get(self, key: str) -> Any:
         """None unless the entry is there and whole."""
@@ -69,7 +69,7 @@ def open_cache() -> Cache:
 
         folder = user_cache_dir("skilllint", appauthor=False)
     stamps = [(file, (status := os.stat(file)).st_mtime_ns, status.st_size) for file in sorted(_code_files())]
-    return Cache(Path(folder, _FORMAT), hashlib.sha256(ascii((__version__, sys.version, stamps)).encode()).hexdigest())
+    return Cache(Path(folder, _FORMAT), sha256(ascii((__version__, sys.version, stamps)).encode()))
 
 
 def _code_files() -> Iterator[str]:
@@ -81,7 +81,7 @@ def _code_files() -> Iterator[str]:
 
 
 def _seal(key: str, body: bytes) -> bytes:
-    return hashlib.sha256(key.encode() + body).hexdigest().encode()
+    return sha256(key.encode() + body).encode()
 
 
 def _trim(shard: Path) -> None:

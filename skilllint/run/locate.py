@@ -1,11 +1,11 @@
 """From a check's findings, which know only the inside of a skill, to ones that can be shown."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from skilllint.model.edits import Fix
 from skilllint.model.findings import Finding, Span
+from skilllint.model.hashing import sha256
 from skilllint.model.records import replace
 from skilllint.model.regexes import regex
 from skilllint.report.model import Excerpt, Located
@@ -90,4 +90,4 @@ def _excerpt(line: str, span: Span) -> Excerpt:
 def _anchor(finding: Finding, lines: Sequence[str]) -> str:
     """Hash the code and the names that the message quotes, so that neither moving lines nor rewording changes it."""
     parts = (finding.rule, finding.wanted, *_QUOTED.findall(finding.message), *(line.strip() for line in lines))
-    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:16]
+    return sha256("\0".join(parts).encode(errors="replace"))[:16]

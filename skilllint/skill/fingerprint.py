@@ -1,9 +1,9 @@
 """The hash that approvals are tied to. It is Lucia's content hash, byte for byte."""
 
-import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from skilllint.model.hashing import sha256
 from skilllint.skill.folder import folder_files
 from skilllint.skill.model import Skill, SkillFile
 
@@ -21,16 +21,24 @@ def content_key(skill: Skill) -> str:
     """A hash that changes with anything about a skill that a check can see, except where it lies."""
     modes = [(file.executable, file.ignored, file.link) for file in skill.files.values()]
     about = ascii((skill.folder_name, skill.manifest, skill.unread, modes))
-    return _digest([SkillFile("", about.encode()), *skill.files.values(), *skill.caches])
+    return sha256(*_framed([SkillFile("", about.encode()), *skill.files.values(), *skill.caches]))
 
 
 def _path_bytes(file: SkillFile) -> bytes:
     return file.path.encode(errors="surrogateescape")
 
 
-def _digest(files: Iterable[SkillFile]) -> str:
-    digest = hashlib.sha256()
+def _framed(files: Iterable[SkillFile]) -> Iterator[bytes]:
     for file in files:
-        digest.update(_path_bytes(file) + b"\0" + len(file.data).to_bytes(8, "little"))
-        digest.update(file.data)
+        yield _path_bytes(file) + b"\0" + len(file.data).to_bytes(8, "little")
+        yield file.data
+
+
+def _digest(files: Iterable[SkillFile]) -> str:
+    """It holds one file at a time."""
+    import hashlib
+
+    digest = hashlib.sha256()
+    for part in _framed(files):
+        digest.update(part)
     return digest.hexdigest()

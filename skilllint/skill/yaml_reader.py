@@ -77,7 +77,7 @@ class _MaskedText:
     dropped_a_line: bool = False
 
     def mask_control_characters(self) -> None:
-        if control := _CONTROL.search(self.text):
+        if not self.text.replace("\n", "").isprintable() and (control := _CONTROL.search(self.text)):
             self._report(*control.span(), f"YAML doesn't allow the character U+{ord(control[0]):04X}", "remove it")
             self.text = _CONTROL.sub(" ", self.text)
 

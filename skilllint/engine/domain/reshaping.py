@@ -1,13 +1,13 @@
 """What is known of a value that was made from an argument, and of the argument once that value has been checked."""
 
 from collections.abc import Callable
-from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from skilllint.engine.domain import automata
 from skilllint.engine.domain.automata import EVERY, Automaton, made_of, symbols
 from skilllint.engine.domain.patterns import guard_data, own
 from skilllint.engine.domain.strings import ANY, LISTED, Strings, changed, language, meet, spelt_out
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import CHECKED
 from skilllint.model.records import NamedTuple
 

@@ -1,10 +1,10 @@
 """What is known of a value that was made from a scratch path or a file's name. rules/scratch.toml lists the steps."""
 
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 
 from skilllint.model.data import Table, read_table
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import FILE_NAME, SCRATCH
 
 

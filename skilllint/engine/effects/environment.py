@@ -1,12 +1,12 @@
 """The variables that a script has set for a command, as far as the command reads them."""
 
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 
 from skilllint.catalogue.match import Variables
 from skilllint.engine.domain.values import Record
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import enclosing
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import VARIABLE
 
 

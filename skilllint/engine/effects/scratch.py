@@ -9,7 +9,6 @@ file is a write, but removing it again destroys nothing.
 import posixpath
 import re
 from enum import Enum, auto
-from fnmatch import fnmatchcase
 
 from skilllint.engine.domain.scratch import is_listed, scratch_data
 from skilllint.engine.domain.spelling import Line, texts
@@ -18,6 +17,7 @@ from skilllint.engine.effects.paths import STREAMS, absolute
 from skilllint.engine.effects.sinks import may_climb
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import from_environment
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import ANY_PATH, HOLE, SCRATCH, TEMP_FOLDER, UNTRUSTED
 
 # A file that is open for writing. It was judged when it was opened, so what is written to it later counts as scratch.

@@ -1,11 +1,10 @@
 """Files of `NAME=value` lines, which a script loads for its settings."""
 
-from fnmatch import fnmatchcase
-
 from skilllint.engine.effects.paths import absolute, normal, skill_files
 from skilllint.engine.effects.secrets import read_file
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Exposure
+from skilllint.model.globs import fnmatchcase
 
 SOURCING = "source"  # as a runner: the file is run in the script's own scope
 

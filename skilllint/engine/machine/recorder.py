@@ -1,13 +1,12 @@
 """Collects the facts of one entry point, each once."""
 
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
-from glob import escape
 
 from skilllint.engine.machine.exposures import Exposures
 from skilllint.engine.source import Place
 from skilllint.model.facts import Command, Effect, Flow, Gap, Input, Load, Quoting, ScriptFacts
 from skilllint.model.findings import Span
+from skilllint.model.globs import escape, fnmatchcase
 from skilllint.model.snippets import Snippet
 
 

@@ -5,7 +5,6 @@ Facts are reused wherever the world would give the same answers (`run/questions.
 """
 
 from collections.abc import Callable, Mapping
-from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -15,6 +14,7 @@ from skilllint.engine.document import Document
 from skilllint.engine.language import Language
 from skilllint.engine.source import Source
 from skilllint.model.facts import ScriptFacts
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.records import dataclass, field
 
 

@@ -1,7 +1,6 @@
 """What `${...}` makes of a variable: defaults, cuts and replacements."""
 
 import re
-from fnmatch import fnmatchcase
 
 from skilllint.engine import ir, limits
 from skilllint.engine.domain.automata import EVERY, symbols
@@ -19,6 +18,7 @@ from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluated, operands_in
 from skilllint.languages.shell.variables import assign, elements_of, read_variable, stored
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import ARGUMENT, NUMBER, SCRATCH, UNKNOWN, is_known
 from skilllint.model.regexes import regex
 

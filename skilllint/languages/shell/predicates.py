@@ -1,7 +1,6 @@
 """What a test or a `case` pattern says about the arguments in it."""
 
 import re
-from fnmatch import fnmatchcase
 
 from skilllint.engine import ir
 from skilllint.engine.domain.checks import both
@@ -18,6 +17,7 @@ from skilllint.languages.shell.arithmetic import as_name, evaluate_text
 from skilllint.languages.shell.flags import flag_test
 from skilllint.languages.shell.variables import ANY_CASE, LOOKED_UP, assign, stored
 from skilllint.languages.shell.wholeness import has_own_separators
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import ARGUMENT, UNKNOWN, is_known
 from skilllint.model.records import replace
 from skilllint.model.regexes import regex

@@ -1,6 +1,5 @@
 """Runs the shell's own statements."""
 
-from fnmatch import fnmatchcase
 from functools import partial
 
 from skilllint.engine import ir
@@ -20,6 +19,7 @@ from skilllint.languages.shell.builtins import BUILTINS, LAST_PIPE
 from skilllint.languages.shell.flags import flag_test
 from skilllint.languages.shell.splitting import expand_words
 from skilllint.languages.shell.variables import assign, read_variable
+from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import HOLE, NUMBER, SCRATCH, UNKNOWN, VARIABLE, is_known
 from skilllint.model.languages import interpreter_of
 

@@ -1,7 +1,6 @@
 """The groups of a match. A match is a `Truth`, whose text stands for any of its groups until one is asked for."""
 
 import re
-from ast import literal_eval
 from functools import lru_cache
 
 from skilllint.engine.domain.pattern_syntax import Dialect
@@ -33,6 +32,8 @@ def group(m: Machine, match: Truth, key: Value) -> str:
 
 @lru_cache(maxsize=256)
 def _patterns(step: str) -> tuple[str, ...]:
+    from ast import literal_eval  # few scripts ask for a group
+
     return tuple(literal_eval(step.removeprefix(_ANY_GROUP)))
 
 
