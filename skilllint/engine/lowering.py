@@ -72,16 +72,22 @@ class Lowering:
         return Lowering(self.source, self.rules)
 
     def later(self, lower: Callable[["Lowering"], ir.Expr]) -> Callable[[], ir.Expr]:
-        """A function's body, which is lowered only if something calls it."""
-        lowered: ir.Expr | None = None
+        return LazyBody(self, lower)
 
-        def body() -> ir.Expr:
-            nonlocal lowered
-            if lowered is None:
-                lowered = lower(self.afresh())
-            return lowered
 
-        return body
+class LazyBody:
+    """A function's body, which is lowered only if something calls it. The server reuses facts by which ones were."""
+
+    __slots__ = ("_low", "_lower", "lowered")
+
+    def __init__(self, low: Lowering, lower: Callable[[Lowering], ir.Expr]) -> None:
+        self._low, self._lower = low, lower
+        self.lowered: ir.Expr | None = None
+
+    def __call__(self) -> ir.Expr:
+        if self.lowered is None:
+            self.lowered = self._lower(self._low.afresh())
+        return self.lowered
 
 
 def _too_deep() -> NoReturn:
