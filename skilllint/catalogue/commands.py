@@ -40,7 +40,7 @@ _BIN_FOLDERS = (
     f"{SCRATCH}*/bin",  # a virtual environment made for this run
 )
 _INHERITED = ("network", "credentials", "hooks", "privilege")
-_PASSED_ON = ("output", "elsewhere", "feeds", "credentials", "irreversible", "venv", "language", "privilege")
+_PASSED_ON = {"output", "elsewhere", "feeds", "credentials", "irreversible", "venv", "language", "privilege"}
 _FOLDER_ROLES = {"write": "output", "destroy": "deleted"}
 _STANDARD_INPUT = ("-", "/dev/stdin")
 _LOCAL_SOCKET = regex(r"/|unix:|npipe:|[\w+]+:///")
@@ -53,23 +53,23 @@ def match_command(words: Sequence[str], catalogue: Catalogue, variables: Variabl
     if entry is None:
         return None
     levels = split_levels(program, entry, words, catalogue)
-    name = shown(" ".join(word for level in levels for word in level.path))
+    name = shown(" ".join([word for level in levels for word in level.path]))
     if _only_asks_for_help(levels):
         return Match(name)
 
     applied = [apply_clauses(levels, depth, words, variables) for depth in range(len(levels))]
     settings = _settings(levels, applied)
-    operands = tuple(words[at] for at in levels[-1].operands)
+    operands = tuple([words[at] for at in levels[-1].operands])
     uses = _uses(levels, applied, settings, words)
-    match = _match(f"{name} {applied[-1].flag}".strip(), settings, uses)
+    match = _match(f"{name} {applied[-1].flag}".strip(), levels, settings, uses)
     if role := settings.get("stdin"):
         match = _with_stdin(match, role, operands)
     if reader := settings.get("reader"):
         match = READERS[reader](match, words)
     if is_dry_run(levels, words):
         match = _as_dry_run(match)
-    match = _with_variables(match, levels[-1].entry, variables, settings.get("hooks", ""))
-    match = match._replace(has_acting_option=_has_acting_option(levels, settings), inert_words=_inert(levels, settings))
+    if variables:
+        match = _with_variables(match, levels[-1].entry, variables, settings.get("hooks", ""))
     for outer in applied[:-1]:  # an option such as `git --exec-path` acts whatever the subcommand is
         match = with_effect(match, effect_named(outer.settings.get("effect", "read")), outer.settings.get("does", ""))
 
@@ -112,14 +112,13 @@ def _with_variables(match: Match, entry: CommandEntry, variables: Variables, hoo
         if use.role == "code":
             match = with_effect(match, EffectKind.OPAQUE, f"is given `{use.option}`, which can make it do anything")
     uses = tuple(use for use in uses if use.role != "code")
-    return match._replace(uses=(*match.uses, *uses), environment=tuple(entry.environment))
+    return match._replace(uses=(*match.uses, *uses))
 
 
 def _contacting(uses: Iterable[Use]) -> tuple[Use, ...]:
     """The uses, without the addresses of local sockets."""
-    return tuple(
-        use for use in map(narrowed, uses) if use.role not in ("host", "url") or not _LOCAL_SOCKET.match(use.value)
-    )
+    found = [narrowed(use) if use.role in ("login", "address") else use for use in uses]
+    return tuple([use for use in found if use.role not in ("host", "url") or not _LOCAL_SOCKET.match(use.value)])
 
 
 def _has_acting_option(levels: list[Level], settings: Table) -> bool:
@@ -131,21 +130,26 @@ def _has_acting_option(levels: list[Level], settings: Table) -> bool:
         or any(name[0] == "-" for name in entry.subcommands)
     ):
         return True
-    contacts = any({"url", "host", "address"}.intersection(roles) for roles in entry.options.values())
-    return contacts or any(clause.settings.get("network") for level in levels for clause in level.entry.clauses)
+    contacts = not entry.roles.isdisjoint(("url", "host", "address"))
+    return contacts or any(level.entry.may_contact for level in levels)
 
 
 def _inert(levels: list[Level], settings: Table) -> frozenset[int]:
     """`find` reads its expression after `--` too."""
-    return frozenset() if settings.get("reader") == "find" else frozenset(at for level in levels for at in level.inert)
+    return (
+        frozenset() if settings.get("reader") == "find" else frozenset([at for level in levels for at in level.inert])
+    )
 
 
 def program_name(word: str) -> str:
     """The name to look up. A file in any other folder than a usual or unknown one only shares the tool's name."""
     folder, slash, name = word.rpartition("/")
-    is_installed = slash and any(fnmatchcase(folder, glob) for glob in _BIN_FOLDERS)
+    name = name.removesuffix(".exe").removesuffix(".cmd")
+    if not slash:
+        return name
+    is_installed = any(fnmatchcase(folder, glob) for glob in _BIN_FOLDERS)
     is_unknown = HOLE.match(folder.removesuffix("/bin")[-1:]) and not folder.startswith((SKILL_ROOT, SCRATCH))
-    return name.removesuffix(".exe").removesuffix(".cmd") if not slash or is_installed or is_unknown else word
+    return name if is_installed or is_unknown else word
 
 
 def _settings(levels: list[Level], applied: list[AppliedClauses]) -> Table:
@@ -170,16 +174,19 @@ def _uses(levels: list[Level], applied: list[AppliedClauses], settings: Table, w
         uses.append(Use("method", settings["method"]))
 
     # After `python -c CODE`, the operands are the code's arguments.
-    if code := next((use for use in uses if use.role in ("module", settings.get("language"))), None):
-        return [use._replace(words=tuple(words[at] for at in last.operands)) if use is code else use for use in uses]
+    running, folder = ("module", settings.get("language")), None
+    for at, use in enumerate(uses):
+        if use.role in running:
+            uses[at] = use._replace(words=tuple(words[at] for at in last.operands))
+            return uses
+        folder = use if use.role == "folder" else folder
     own = list(operand_uses(settings.get("operands", ()), last.operands, words))
     if role := settings.get("implies"):
         own.append(Use(role, "."))
-    folder = next((use for use in reversed(uses) if use.role == "folder"), None)
-    return uses + [in_folder(use, folder) for use in own]
+    return uses + ([in_folder(use, folder) for use in own] if folder else own)
 
 
-def _match(name: str, settings: Table, uses: list[Use]) -> Match:
+def _match(name: str, levels: list[Level], settings: Table, uses: list[Use]) -> Match:
     network = settings.get("network", False)
     return Match(
         name,
@@ -188,7 +195,10 @@ def _match(name: str, settings: Table, uses: list[Use]) -> Match:
         network=bool(network),
         host=network if isinstance(network, str) else "",
         uses=_contacting(uses),
-        **{key: settings[key] for key in _PASSED_ON if key in settings},
+        environment=tuple(levels[-1].entry.environment),
+        has_acting_option=_has_acting_option(levels, settings),
+        inert_words=_inert(levels, settings),
+        **{key: settings[key] for key in settings.keys() & _PASSED_ON},
     )
 
 

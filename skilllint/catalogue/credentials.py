@@ -6,7 +6,7 @@ from fnmatch import translate
 from functools import cache, lru_cache
 
 from skilllint.model.data import Table, read_table
-from skilllint.model.globs import fnmatchcase
+from skilllint.model.globs import Globs
 from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 
@@ -68,8 +68,8 @@ def service_of(variable: str) -> Store | None:
 def printed_by(words: Sequence[str]) -> tuple[str, Store | None] | None:
     """If a command prints secrets, its name and their store. There is no store for a token of the skill's own."""
     program = words[0].rpartition("/")[2]
-    for pattern, store in _commands().get(program, ()):
-        if re.match(translate(f"{pattern} *"), " ".join((program, *words[1:], "")).lower()):
+    for pattern, glob, store in _commands().get(program, ()):
+        if " ".join((program, *words[1:], "")).lower() in glob:
             return pattern.partition(" *")[0].replace("*", "…"), store
     return None
 
@@ -97,7 +97,12 @@ def is_login(url: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_listed(table: str, key: str, name: str) -> bool:
-    return any(fnmatchcase(name, glob) for glob in credentials()[table][key])
+    return name in _listing(table, key)
+
+
+@cache
+def _listing(table: str, key: str) -> Globs:
+    return Globs(credentials()[table][key])
 
 
 def _comparable(path: str) -> str:
@@ -130,12 +135,12 @@ def _keys() -> dict[str, Store]:
 
 
 @cache
-def _commands() -> dict[str, list[tuple[str, Store | None]]]:
-    found: dict[str, list[tuple[str, Store | None]]] = {}
+def _commands() -> dict[str, list[tuple[str, Globs, Store | None]]]:
+    found: dict[str, list[tuple[str, Globs, Store | None]]] = {}
 
     def add(patterns: Iterable[str], store: Store | None) -> None:
         for pattern in patterns:
-            found.setdefault(pattern.partition(" ")[0], []).append((pattern, store))
+            found.setdefault(pattern.partition(" ")[0], []).append((pattern, Globs([f"{pattern} *"]), store))
 
     for table, store in _stores():
         add(table.get("commands", ()), store)

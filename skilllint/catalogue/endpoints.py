@@ -69,6 +69,13 @@ def endpoint(pattern: str) -> Endpoint:
     return Endpoint(method.upper(), _glob(_plain(address)), parameters, text)
 
 
+def fixed_part(pattern: str) -> str:
+    """The longest text that every address which fits the pattern must hold, in small letters."""
+    address = pattern.split()[1].partition("?")[0]
+    plain = _plain(address) if "@" in address or "{" in address else address.rstrip("/")
+    return max(plain.lower().split("*"), key=len)
+
+
 def pattern_for(request: Request) -> str:
     """The narrowest pattern that covers the request, or nothing if that would cover unknown requests to any host."""
     address = re.sub(r"\*+", "*", re.sub(rf"{HOLE.pattern}|\s", "*", request.address))

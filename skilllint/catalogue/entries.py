@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 from skilllint.catalogue.data import OPEN, OPTION_LISTS, Catalogue, overlay
@@ -42,17 +43,10 @@ class Condition(NamedTuple):
 class Clause(NamedTuple):
     conditions: tuple[Condition, ...]  # all of them must hold
     settings: Table
-
-    @property
-    def subjects(self) -> frozenset[str]:
-        return frozenset(test.subject for condition in self.conditions for test in condition.tests)
-
-    @property
-    def acts(self) -> bool:
-        """Whether the command may change or run something once the clause holds."""
-        roles = {slot.role for slot in self.settings.get("operands", ())} | {self.settings.get("implies")}
-        roles.update(*self.settings.get("options", {}).values())
-        return self.settings.get("effect", "read") != "read" or "method" in self.settings or bool(roles & ACTING_ROLES)
+    subjects: frozenset[str]  # of all its tests
+    acts: bool  # the command may change or run something once it holds
+    spares: bool  # it takes an effect away instead
+    needs: frozenset[str]  # it can't hold without one of these options, if there are any
 
 
 @dataclass(frozen=True)
@@ -75,29 +69,53 @@ class CommandEntry:
     is_open: bool = False  # an option that it doesn't list is taken to be harmless
     _children: dict[str, "CommandEntry"] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def slots(self) -> tuple[Slot, ...]:
         slots: tuple[Slot, ...] = self.settings.get("operands", ())
         return slots
 
-    @property
+    @cached_property
     def has_acting_options(self) -> bool:
-        return any(ACTING_ROLES.intersection(roles) for roles in self.options.values())
+        return not ACTING_ROLES.isdisjoint(self.roles)
 
-    @property
+    @cached_property
+    def roles(self) -> frozenset[str]:
+        """All that its options can play."""
+        return frozenset().union(*self.options.values())
+
+    @cached_property
     def lists_all(self) -> bool:
         return self.is_open or "*" in self.flags
 
+    @cached_property
+    def runs_modules(self) -> bool:
+        return ("module",) in self.options.values()
+
+    @cached_property
+    def may_contact(self) -> bool:
+        """Whether a clause may make it contact a host."""
+        return any(clause.settings.get("network") for clause in self.clauses)
+
+    @cached_property
+    def _flag_globs(self) -> list[str]:
+        return [glob for glob in self.flags if "*" in glob or "[" in glob]
+
+    @cached_property
+    def _subcommand_globs(self) -> list[str]:
+        return [name for name in self.subcommands if "*" in name]
+
     def lists(self, option: str) -> bool:
-        if self.lists_all or option in self.named:
-            return True
-        return any(fnmatchcase(option, glob) for glob in self.flags if "*" in glob or "[" in glob)
+        return option in self.named or self.lists_all or any(fnmatchcase(option, glob) for glob in self._flag_globs)
 
     def spelling(self, word: str) -> str | None:
         """The name, or else the first glob, under which `subcommands` has this word."""
         word = word.lower() if "caseless" in self.syntax else word
-        globs = (name for name in self.subcommands if "*" in name and (name[0] == "-") == word.startswith("-"))
-        return word if word in self.subcommands else next((glob for glob in globs if fnmatchcase(word, glob)), None)
+        if word in self.subcommands:
+            return word
+        for glob in self._subcommand_globs:
+            if (glob[0] == "-") == word.startswith("-") and fnmatchcase(word, glob):
+                return glob
+        return None
 
     def subcommand(self, word: str, catalogue: Catalogue) -> "CommandEntry | None":
         name = self.spelling(word)
@@ -211,7 +229,22 @@ def _clause(key: str, entry: Table | str) -> Clause:
     for part in map(str.strip, key.split(" & ")):
         tests = tuple(Test(*test.partition("=")[::2]) for test in part.removeprefix("!").split())
         conditions.append(Condition(tests, part.startswith("!")))
-    return Clause(tuple(conditions), _settings(_spelled_out(entry)))
+    settings = _settings(_spelled_out(entry))
+    acts = _acts(settings)
+    spares = not acts and not settings.keys().isdisjoint(("effect", "implies", "operands"))
+    asked = [frozenset(test.subject for test in condition.tests) for condition in conditions]
+    needed = (
+        subjects
+        for subjects, condition in zip(asked, conditions, strict=True)
+        if not condition.negated and not any(subject.startswith("$") for subject in subjects)
+    )
+    return Clause(tuple(conditions), settings, frozenset().union(*asked), acts, spares, next(needed, frozenset()))
+
+
+def _acts(settings: Table) -> bool:
+    roles = {slot.role for slot in settings.get("operands", ())} | {settings.get("implies")}
+    roles.update(*settings.get("options", {}).values())
+    return settings.get("effect", "read") != "read" or "method" in settings or bool(roles & ACTING_ROLES)
 
 
 def _by_name(table: Table) -> Iterator[tuple[str, Any]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 
-from skilllint.catalogue.endpoints import Request, endpoint
+from skilllint.catalogue.endpoints import Request, endpoint, fixed_part
 from skilllint.catalogue.match import effect_named
 from skilllint.model.data import Table, read_table
 from skilllint.model.facts import EffectKind
@@ -35,7 +35,7 @@ def judge_request(
     """
     request = Request((method or "GET").upper(), url or "", body or "")
     if name := (declared and _listed_as(request, declared)) or _known_as(request):
-        return effect_named(name) or (EffectKind.WRITE if re.search(_MUTATION, request.body) else None)
+        return effect_named(name) or (EffectKind.WRITE if _is_mutation(request.body) else None)
     if request.method == "POST":
         return _judge_post(request.url, request.body)
     return effect_named(
@@ -45,7 +45,25 @@ def judge_request(
 
 @lru_cache(maxsize=256)  # a helper's requests are met again at each call
 def _known_as(request: Request) -> str | None:
-    return _listed_as(request, _rules()["requests"])
+    return _listed_as(request, _known_for(request.address))
+
+
+@lru_cache(maxsize=256)
+def _known_for(address: str) -> Mapping[str, Sequence[str]]:
+    """Our patterns that may fit the address. Each is slow to compile, and nearly all are ruled out by their text."""
+    patterns: Mapping[str, Sequence[str]] = _rules()["requests"]
+    if not (address := HOLE.sub("?", address).lower()).isascii():  # other letters have cases that `lower` doesn't know
+        return patterns
+    found: dict[str, list[str]] = {}
+    for part, name, pattern in _telling_parts():
+        if part in address:
+            found.setdefault(name, []).append(pattern)
+    return found
+
+
+@cache
+def _telling_parts() -> list[tuple[str, str, str]]:
+    return [(fixed_part(each), name, each) for name, patterns in _rules()["requests"].items() for each in patterns]
 
 
 def _listed_as(request: Request, patterns: Mapping[str, Sequence[str]]) -> str | None:
@@ -63,13 +81,15 @@ def _listed_as(request: Request, patterns: Mapping[str, Sequence[str]]) -> str |
 
 def action_of(request: Request) -> str:
     """What a request changes: its path, and any parameter that we know to choose the action."""
-    listed = (endpoint(pattern) for name in ("destroy", "write") for pattern in _rules()["requests"][name])
+    patterns = _known_for(request.address)
+    listed = (endpoint(pattern) for name in ("destroy", "write") for pattern in patterns.get(name, ()))
     names = next((each.parameters for each in listed if each.covers(request)), ())
     query = "&".join(f"{name}={request.values_of(name)[0]}" for name, _ in names)
     path = shown(_split(request.address)[1] + (query and f"?{query}"))
     return path if path.strip("/…") and not re.search(_SECRET_PATH, request.address) else ""
 
 
+@lru_cache(maxsize=256)
 def host_of(address: str) -> str | None:
     """The host in a URL, `user@host:port` or `host:path`, or None if it isn't wholly known.
 
@@ -88,15 +108,20 @@ def _split(address: str) -> tuple[str, str]:
     return (parts["host"], parts["path"]) if parts else ("", "")
 
 
+@lru_cache(maxsize=256)
 def _judge_post(url: str, body: str) -> EffectKind | None:
-    if re.search(_MUTATION, body):
+    if _is_mutation(body):
         return EffectKind.WRITE
     host, path = _split(url.lower())
-    if re.search(_QUERY, body) or (("graphql" in path or "query" in body) and re.search(_NAMELESS_QUERY, body)):
+    if ("graphql" in path or "query" in body) and (re.search(_QUERY, body) or re.search(_NAMELESS_QUERY, body)):
         return None
     place = host + path.rstrip("/")
     mutates = any(fnmatchcase(place, glob) for glob in _rules()["post"]["mutates"])
     return EffectKind.WRITE if mutates else EffectKind.OPAQUE
+
+
+def _is_mutation(body: str) -> bool:
+    return "mutation" in body and bool(re.search(_MUTATION, body))
 
 
 @cache

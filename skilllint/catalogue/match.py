@@ -62,4 +62,8 @@ def with_effect(match: Match, effect: EffectKind | None, does: str) -> Match:
 
 
 def values_of(match: Match, *roles: str) -> list[str]:
-    return [use.value for use in match.uses if use.role in roles]
+    return [use.value for use in match.uses if use.role in roles] if match.uses else []
+
+
+def roles_in(match: Match) -> set[str]:
+    return {use.role for use in match.uses}

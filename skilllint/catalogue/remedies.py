@@ -7,6 +7,7 @@ import json
 import re
 import tomllib
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from skilllint.catalogue.commands import match_command, program_name
@@ -35,13 +36,22 @@ def for_command(words: Sequence[str], match: Match | None, catalogue: Catalogue)
         offers = [([], "flags", flags), (named, "flags", flags), *offers]
     for path, setting, value in offers:
         line = _line(value, "commands", program, *(key for name in path for key in ("subcommands", name)), setting)
-        commands = overlay(dict(catalogue.commands), tomllib.loads(line)["commands"])
-        trial = match_command(words, replace(catalogue, commands=commands))
+        trial = match_command(words, _with_line(catalogue, line) if catalogue.commands else _built_in_with(line))
         if trial and trial.effect is None and not trial.doubt:
             return line
     return ""
 
 
+def _with_line(catalogue: Catalogue, line: str) -> Catalogue:
+    return replace(catalogue, commands=overlay(dict(catalogue.commands), tomllib.loads(line)["commands"]))
+
+
+@lru_cache(maxsize=256)  # a catalogue keeps the entries that it has prepared
+def _built_in_with(line: str) -> Catalogue:
+    return _with_line(Catalogue(), line)
+
+
+@lru_cache(maxsize=1024)
 def for_member(language: str, module: str, member: str) -> str:
     """With no member, it is for the whole of a module that we don't know."""
     if not is_known(module + member) or not (module + member).isprintable():
@@ -50,7 +60,12 @@ def for_member(language: str, module: str, member: str) -> str:
 
 
 def for_request(request: Request) -> str:
-    pattern = pattern_for(request)
+    return _for_address(request.method, request.url)
+
+
+@lru_cache(maxsize=256)
+def _for_address(method: str, url: str) -> str:
+    pattern = pattern_for(Request(method, url))
     return pattern and _line([pattern], "requests", "read")
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from skilllint.catalogue.match import effect_named, gravity
 from skilllint.model.data import read_table
@@ -16,6 +16,7 @@ _STRING = "'[^']*+'"
 _STRING_WITH_ESCAPES = r"'(?:\\.|[^'])*+'"
 
 
+@lru_cache(maxsize=256)
 def judge_sql(text: str) -> Verdict:
     """The gravest effect among the statements, and the first words of the statement that has it."""
     strings = (_STRING, _STRING_WITH_ESCAPES) if "\\'" in text else (_STRING,)

@@ -93,8 +93,7 @@ def operand_uses(slots: Sequence[Slot], operands: list[int], words: Sequence[str
 
 def may_reach_acting_slot(slots: Sequence[Slot], operands: Sequence[str]) -> bool:
     """In `uniq "$@"` the words may reach as far as the output file."""
-    unfilled = slots[len(operands) :]
-    return any(slot.role in ACTING_ROLES for slot in unfilled) and any(UNKNOWN_WORDS in word for word in operands)
+    return UNKNOWN_WORDS in "".join(operands) and any(slot.role in ACTING_ROLES for slot in slots[len(operands) :])
 
 
 def in_folder(use: Use, folder: Use | None) -> Use:

@@ -24,7 +24,7 @@ class Option(NamedTuple):
     abbreviation: str = ""  # as it was written, if it only starts like `name`
 
 
-@dataclass
+@dataclass(slots=True)
 class Level:
     """The words that belong to a command, or to one of its subcommands."""
 
@@ -43,8 +43,9 @@ class Level:
 
     @property
     def asks_for_help(self) -> bool:
-        asking = [option.name in self.entry.help and option.value is None for option in self.options]
-        return self.is_help or (bool(asking) and all(asking) and not self.operands and not self.is_lost)
+        if self.is_help or self.operands or self.is_lost or not self.options:
+            return self.is_help
+        return all(option.name in self.entry.help and option.value is None for option in self.options)
 
 
 def split_levels(name: str, entry: CommandEntry, words: Sequence[str], catalogue: Catalogue) -> list[Level]:
@@ -80,12 +81,14 @@ def split_levels(name: str, entry: CommandEntry, words: Sequence[str], catalogue
 
 def _role_of_next_operand(level: Level) -> str:
     slots, count = level.entry.slots, len(level.operands)
-    return slots[count].role if count < len(slots) and not any(slot.many for slot in slots[:count]) else ""
+    if count >= len(slots) or (count and any(slot.many for slot in slots[:count])):
+        return ""
+    return slots[count].role
 
 
 def _expects_subcommand(level: Level) -> bool:
     entry = level.entry
-    if not entry.subcommands or ("module",) in entry.options.values():
+    if not entry.subcommands or entry.runs_modules:
         return False
     if any(slot.role == "subcommand" for slot in entry.slots):
         return _role_of_next_operand(level) == "subcommand"
@@ -145,9 +148,9 @@ def _is_option(level: Level, word: str) -> bool:
     entry, (name, equals, _) = level.entry, word.partition("=")
     if not word.startswith("-"):
         return name + equals in entry.options or word in entry.attached
-    is_listed = name in entry.options or name in entry.attached or name in entry.help or name in entry.flags
-    is_subcommand = entry.spelling(word) is not None and (entry.is_open or _expects_subcommand(level))
-    return is_listed or (word != "-" and not is_subcommand)
+    if name in entry.options or name in entry.flags or name in entry.attached or name in entry.help:
+        return True
+    return word != "-" and not (entry.spelling(word) is not None and (entry.is_open or _expects_subcommand(level)))
 
 
 def _read_option(level: Level, words: Sequence[str], at: int) -> int:
@@ -160,7 +163,7 @@ def _read_option(level: Level, words: Sequence[str], at: int) -> int:
         level.unknown_options |= not is_known(name.replace(NUMBER, ""))
         full, start = _full_name(entry, name), len(level.options)
         at = _read_values(level, full, value if equals else None, words, at)
-        if full.lstrip("-") != name.lstrip("-"):
+        if full != name and full.lstrip("-") != name.lstrip("-"):
             level.options[start:] = [option._replace(abbreviation=name) for option in level.options[start:]]
         return at
     for end, letter in enumerate(word[1:], 2):
@@ -181,13 +184,21 @@ def _read_values(level: Level, name: str, attached: str | None, words: Sequence[
     roles = level.entry.options.get(name, ())
     is_left_out = roles == ("count",) and "".join(words[at + 1 : at + 2]).startswith("--")  # `journalctl -n --rotate`
     wanted = 0 if name in level.entry.attached or is_left_out else len(roles)
-    values = [] if attached is None else [(attached, at)]
-    while len(values) < wanted and at + 1 < len(words):
+    count = 0
+    if attached is not None:
+        level.options.append(Option(name, attached, at))
+        level.unknown_options |= UNKNOWN_WORDS in attached
+        count = 1
+    while count < wanted and at + 1 < len(words):
         at += 1
-        values.append((words[at], at))
-        level.inert += [] if UNKNOWN_WORDS in words[at] else [at]
-    level.unknown_options |= any(UNKNOWN_WORDS in value for value, _ in values)
-    level.options += [Option(name, *value, nth) for nth, value in enumerate(values)] or [Option(name, None, at)]
+        level.options.append(Option(name, words[at], at, count))
+        count += 1
+        if UNKNOWN_WORDS in words[at]:
+            level.unknown_options = True
+        else:
+            level.inert.append(at)
+    if not count:
+        level.options.append(Option(name, None, at))
     return at + 1
 
 

@@ -1,6 +1,7 @@
 """Shell patterns, as `fnmatch` reads them. It compiles each one, and a short run meets hundreds that it needs once."""
 
 import fnmatch
+from collections.abc import Iterable
 from functools import lru_cache
 
 
@@ -25,6 +26,23 @@ def _parts(glob: str) -> tuple[str, tuple[str, ...], str | None, bool]:
     wider = start.replace("?", "*") + "*" * len(bracket)
     first, *rest = wider.split("*")
     return first, tuple(rest[:-1]), rest[-1] if rest else None, wider == glob
+
+
+class Globs:
+    """A list of them, for one that is asked about many names. Most are ruled out by one search of the name."""
+
+    def __init__(self, listed: Iterable[str]) -> None:
+        self._names: set[str] = set()
+        self._globs: list[tuple[str, str]] = []  # each after some text that a name must hold to fit it
+        for glob in listed:
+            first, middle, last, _ = _parts(glob)
+            if last is None:
+                self._names.add(glob)
+            else:
+                self._globs.append((max(first, last, *middle, key=len), glob))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._names or any(fnmatchcase(name, glob) for part, glob in self._globs if part in name)
 
 
 def escape(text: str) -> str:

@@ -1,12 +1,13 @@
 """Regular languages, as minimal deterministic automata.
 
 The alphabet is ASCII and one more symbol, `OTHER`, for every other character. A set of symbols is an `int` with a bit
-for each. Every automaton is built by `explored`, which minimises it and numbers its states in a fixed order. So two
+for each. Every automaton is built by `walked`, which minimises it and numbers its states in a fixed order. So two
 that accept the same strings are equal, and the operations here can be cached.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache, reduce
+from itertools import compress
 from operator import itemgetter, or_
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import TypeVar
@@ -16,6 +17,8 @@ from skilllint.engine import limits
 OTHER = 128
 EVERY = (1 << OTHER + 1) - 1
 _State = TypeVar("_State", bound=Hashable)
+_Pair = tuple[int, int]
+_REFUSED = (-1, -1)
 _READABLE_FIRST = dict.fromkeys(
     [*map(ord, ascii_lowercase + digits + ascii_uppercase), *range(32, 127), 10, 9, *range(OTHER, -1, -1)]
 )
@@ -43,15 +46,31 @@ def _lowest(allowed: int) -> int:
     return (allowed & -allowed).bit_length() - 1
 
 
+class _Columns(dict[int, int]):
+    """The class that each character's code is in, worked out when it is first asked for."""
+
+    def __init__(self, classes: tuple[int, ...]) -> None:
+        self.classes = classes
+
+    def __missing__(self, code: int) -> int:
+        bit, column = 1 << min(code, OTHER), 0
+        while not self.classes[column] & bit:
+            column += 1
+        self[code] = column
+        return column
+
+
 class Automaton:
     """State 0 is the start. Each row has a column for each class of symbols that the language tells apart."""
 
-    __slots__ = ("_columns", "_hash", "accepting", "classes", "rows")
+    __slots__ = ("_columns", "_hash", "accepting", "classes", "final", "rows")
 
     def __init__(self, classes: tuple[int, ...], rows: tuple[tuple[int, ...], ...], accepting: frozenset[int]) -> None:
         self.classes, self.rows, self.accepting = classes, rows, accepting
         self._hash = hash((classes, rows, accepting))
-        self._columns: dict[int, int] = {}
+        self._columns = _Columns(classes)
+        # No further text can change the answer in these states. A minimal automaton has at most two.
+        self.final = [state for state, row in enumerate(rows) if row[0] == state and row.count(state) == len(row)]
 
     def __hash__(self) -> int:
         return self._hash
@@ -67,68 +86,104 @@ class Automaton:
         return bool(self.accepting)
 
     def step(self, state: int, code: int) -> int:
-        if (column := self._columns.get(code)) is None:
-            column = self._columns[code] = next(at for at, each in enumerate(self.classes) if each >> code & 1)
-        return self.rows[state][column]
+        return self.rows[state][self._columns[code]]
+
+    def columns(self, codes: Iterable[int]) -> list[int]:
+        return list(map(self._columns.__getitem__, codes))
 
     def after(self, state: int, text: str) -> int:
-        return reduce(self.step, map(code_of, text), state)
+        rows, columns = self.rows, self._columns
+        for char in text:
+            state = rows[state][columns[ord(char)]]
+        return state
 
     def accepts(self, text: str) -> bool:
         return self.after(0, text) in self.accepting
 
-    def is_final(self, state: int) -> bool:
-        """Whether no further text can change the answer."""
-        return self.rows[state].count(state) == len(self.classes)
-
     def is_live(self, state: int) -> bool:
-        return state in self.accepting or not self.is_final(state)
+        return state in self.accepting or state not in self.final
+
+    @property
+    def dead(self) -> int:
+        """The state from which no text is accepted, or -1."""
+        return next((state for state in self.final if state not in self.accepting), -1)
 
     def targets(self, state: int, allowed: int) -> set[int]:
-        pairs = zip(self.classes, self.rows[state], strict=True)
-        return {target for each, target in pairs if each & allowed and self.is_live(target)}
+        found = {target for each, target in zip(self.classes, self.rows[state], strict=True) if each & allowed}
+        found.discard(self.dead)
+        return found
+
+
+def classes_of(sets: Iterable[int]) -> tuple[list[int], list[int]]:
+    """The classes of symbols that none of the sets tells apart, in order, and the first symbol of each."""
+    classes = [EVERY]
+    for allowed in set(sets):
+        for at, each in enumerate(classes):
+            if (inside := each & allowed) and inside != each:
+                classes[at] = inside
+                classes.append(each ^ inside)
+    classes.sort(key=_lowest)
+    return classes, list(map(_lowest, classes))
+
+
+@_cached
+def _aligned(first: tuple[int, ...], second: tuple[int, ...]) -> tuple[list[int], list[int], list[int]]:
+    """The classes that two automata tell apart between them, and the column that each of the two has for those."""
+    shared = [(a & b, one, other) for one, a in enumerate(first) for other, b in enumerate(second) if a & b]
+    shared.sort(key=lambda each: each[0] & -each[0])
+    classes, ones, others = map(list, zip(*shared, strict=True))
+    return classes, ones, others
+
+
+def walked(
+    start: _State, row_of: Callable[[_State], Sequence[_State]], accepts: Callable[[_State], bool], classes: list[int]
+) -> Automaton:
+    """The automaton in which `row_of` says where a state goes for each of the classes."""
+    numbers, states, rows = {start: 0}, [start], []
+    for state in states:  # which grows as we go
+        targets = row_of(state)
+        for target in targets:
+            if target not in numbers:
+                numbers[target] = len(states)
+                states.append(target)
+        rows.append(list(map(numbers.__getitem__, targets)))
+        if len(states) > limits.AUTOMATON_STATES:
+            raise TooLargeError
+    return _minimal(classes, rows, list(map(accepts, states)))
 
 
 def explored(
     start: _State, step: Callable[[_State, int], _State], accepts: Callable[[_State], bool], sets: Iterable[int]
 ) -> Automaton:
     """The automaton that `step` describes. It must treat alike the symbols that none of `sets` tells apart."""
-    classes = [EVERY]
-    for allowed in set(sets):
-        classes = [part for each in classes for part in (each & allowed, each & ~allowed) if part]
-    classes.sort(key=_lowest)
-    codes = [_lowest(each) for each in classes]
-    numbers, states, rows = {start: 0}, [start], []
-    for state in states:  # which grows as we go
-        row = []
-        for code in codes:
-            target = step(state, code)
-            if target not in numbers:
-                numbers[target] = len(states)
-                states.append(target)
-            row.append(numbers[target])
-        rows.append(row)
-        if len(states) > limits.AUTOMATON_STATES:
-            raise TooLargeError
-    return _minimal(classes, rows, [accepts(state) for state in states])
+    classes, codes = classes_of(sets)
+    return walked(start, lambda state: [step(state, code) for code in codes], accepts, classes)
 
 
 def _minimal(classes: list[int], rows: list[list[int]], accepting: list[bool]) -> Automaton:
     """Moore's algorithm. The rows come in breadth-first order, and numbering blocks as they are met keeps that."""
-    blocks, count = [int(each) for each in accepting], 0
-    signatures = [itemgetter(state, *row) for state, row in enumerate(rows)]  # its block, and those that it goes to
+    columns = _joined_columns(classes, rows)
+    blocks, count = list(map(int, accepting)), len(set(accepting))
+    signatures = list(map(itemgetter, range(len(rows)), *columns))  # a state's block, and those that it goes to
     while True:
         numbers: dict[tuple[int, ...], int] = {}
         blocks = [numbers.setdefault(signature(blocks), len(numbers)) for signature in signatures]
-        if len(numbers) == count:
+        if len(numbers) in (count, len(rows)):
             break
         count = len(numbers)
-    merged = {block: [blocks[target] for target in row] for block, row in zip(blocks, rows, strict=True)}
-    columns: dict[tuple[int, ...], int] = {}
-    for each, column in zip(classes, zip(*merged.values(), strict=True), strict=True):
-        columns[column] = columns.get(column, 0) | each
-    final = frozenset(block for block, accepts in zip(blocks, accepting, strict=True) if accepts)
+    if len(numbers) < len(rows):
+        kept = dict(zip(blocks, signatures, strict=True))
+        columns = _joined_columns(columns.values(), [signature(blocks)[1:] for signature in kept.values()])
+    final = frozenset(compress(blocks, accepting))
     return Automaton(tuple(columns.values()), tuple(zip(*columns, strict=True)), final)
+
+
+def _joined_columns(classes: Iterable[int], rows: Sequence[Sequence[int]]) -> dict[tuple[int, ...], int]:
+    """Each distinct column, with all the symbols that have it."""
+    columns: dict[tuple[int, ...], int] = {}
+    for each, column in zip(classes, zip(*rows, strict=True), strict=True):
+        columns[column] = columns.get(column, 0) | each
+    return columns
 
 
 NOTHING = Automaton((EVERY,), ((0,),), frozenset())
@@ -143,12 +198,20 @@ def made_of(allowed: int) -> Automaton:
 
 @_cached
 def exactly(texts: frozenset[str]) -> Automaton:
-    def step(rests: frozenset[str], code: int) -> frozenset[str]:
-        return frozenset(rest[1:] for rest in rests if rest and code_of(rest[0]) == code)
+    classes, codes = classes_of(map(symbols, set("".join(texts))))
+    nothing: frozenset[str] = frozenset()
 
-    return explored(texts, step, lambda rests: "" in rests, map(symbols, "".join(texts)))
+    def row_of(rests: frozenset[str]) -> list[frozenset[str]]:
+        following: dict[int, frozenset[str]] = {}
+        for rest in filter(None, rests):
+            code = code_of(rest[0])
+            following[code] = following.get(code, nothing) | {rest[1:]}
+        return [following.get(code, nothing) for code in codes]
+
+    return walked(texts, row_of, lambda rests: "" in rests, classes)
 
 
+@_cached
 def complement(language: Automaton) -> Automaton:
     return Automaton(language.classes, language.rows, frozenset(range(len(language.rows))) - language.accepting)
 
@@ -159,19 +222,41 @@ def intersection(first: Automaton, second: Automaton) -> Automaton:
         return first
     if first == ANYTHING or not second:
         return second
-    dead = [{state for state in range(len(each.rows)) if not each.is_live(state)} for each in (first, second)]
+    classes, row_of = _paired(first, second)
+    return walked((0, 0), row_of, lambda pair: pair[0] in first.accepting and pair[1] in second.accepting, classes)
 
-    def step(pair: tuple[int, ...], code: int) -> tuple[int, ...]:
-        """Once either has refused the text, there is no pair to keep apart."""
-        if not pair:
-            return ()
-        one, other = first.step(pair[0], code), second.step(pair[1], code)
-        return () if one in dead[0] or other in dead[1] else (one, other)
 
-    def accepts(pair: tuple[int, ...]) -> bool:
-        return bool(pair) and pair[0] in first.accepting and pair[1] in second.accepting
+def _paired(first: Automaton, second: Automaton) -> tuple[list[int], Callable[[_Pair], list[_Pair]]]:
+    """Both automata at once. When either has refused the text, there is no pair to keep apart."""
+    classes, ones, others = _aligned(first.classes, second.classes)
+    dead, other_dead = first.dead, second.dead
 
-    return explored(tuple[int, ...]((0, 0)), step, accepts, first.classes + second.classes)
+    def row_of(pair: _Pair) -> list[_Pair]:
+        if pair is _REFUSED:
+            return [pair] * len(classes)
+        targets = zip(
+            map(first.rows[pair[0]].__getitem__, ones), map(second.rows[pair[1]].__getitem__, others), strict=True
+        )
+        return [_REFUSED if each[0] == dead or each[1] == other_dead else each for each in targets]
+
+    return classes, row_of
+
+
+@_cached
+def meets(first: Automaton, second: Automaton) -> bool:
+    """Whether some string is in both. It stops at the first, and builds nothing."""
+    if not (first and second):
+        return False
+    row_of = _paired(first, second)[1]
+    seen, waiting = {(0, 0), _REFUSED}, [(0, 0)]
+    while waiting:
+        pair = waiting.pop()
+        if (pair[0] in first.accepting and pair[1] in second.accepting) or len(seen) > limits.AUTOMATON_STATES + 1:
+            return True
+        found = set(row_of(pair)) - seen
+        seen |= found
+        waiting += found
+    return False
 
 
 def union(first: Automaton, second: Automaton) -> Automaton:
@@ -182,12 +267,36 @@ def _guessing(
     language: Automaton, starts: Iterable[int], moves: Callable[[int, int], Iterable[int]], ends: set[int], *sets: int
 ) -> Automaton:
     """The subset construction, over the states of a language whose moves have been changed."""
-    return explored(
-        frozenset(starts),
-        lambda states, code: frozenset(target for state in states for target in moves(state, code)),
-        lambda states: not ends.isdisjoint(states),
-        (*language.classes, *sets),
-    )
+    classes, codes = classes_of((*language.classes, *sets))
+    rows: dict[int, list[frozenset[int]]] = {}
+
+    def row_of(states: frozenset[int]) -> list[frozenset[int]]:
+        for state in states.difference(rows):
+            rows[state] = [frozenset(moves(state, code)) for code in codes]
+        return list(map(frozenset[int]().union, *map(rows.__getitem__, states))) if states else [states] * len(codes)
+
+    return walked(frozenset(starts), row_of, lambda states: not ends.isdisjoint(states), classes)
+
+
+@_cached
+def _from_any(language: Automaton, starts: frozenset[int], ends: frozenset[int]) -> Automaton:
+    """The texts that lead from one of some states to one of others."""
+    if starts == {0} and ends == language.accepting:
+        return language
+    classes = list(language.classes)
+    if len(starts) == 1:
+        return walked(min(starts), language.rows.__getitem__, ends.__contains__, classes)
+    sure, lost = ends.intersection(language.final), frozenset(language.final) - ends
+
+    def reduced(states: Iterable[int]) -> frozenset[int]:
+        """Beside a state that accepts whatever follows, the others don't matter."""
+        return frozenset(states) - lost if sure.isdisjoint(states) else sure
+
+    def row_of(states: frozenset[int]) -> list[frozenset[int]]:
+        columns = zip(*map(language.rows.__getitem__, states), strict=True)
+        return list(map(reduced, columns)) if states else [states] * len(classes)
+
+    return walked(reduced(starts), row_of, lambda states: not ends.isdisjoint(states), classes)
 
 
 def _reachable(language: Automaton, states: Iterable[int], allowed: int) -> set[int]:
@@ -204,7 +313,7 @@ def between(language: Automaton, before: str, after: str, open_start: bool, open
     starts = {language.after(state, before) for state in (states if open_start else (0,))}
     is_end = language.is_live if open_end else language.accepting.__contains__
     ends = {state for state in states if is_end(language.after(state, after))}
-    return _guessing(language, starts, lambda state, code: (language.step(state, code),), ends)
+    return _from_any(language, frozenset(starts), frozenset(ends))
 
 
 @_cached
@@ -213,7 +322,7 @@ def pieces(language: Automaton, after: int, before: int) -> Automaton:
     states = range(len(language.rows))
     starts = {0}.union(*(language.targets(state, after) for state in states))
     ends = {state for state in states if state in language.accepting or language.targets(state, before)}
-    return _guessing(language, starts, lambda state, code: (language.step(state, code),), ends)
+    return _from_any(language, frozenset(starts), frozenset(ends))
 
 
 @_cached
@@ -298,14 +407,18 @@ def alphabet(language: Automaton) -> int:
     return reduce(or_, (each for each, targets in columns if any(map(language.is_live, targets))), 0)
 
 
+@_cached
 def shortest(language: Automaton) -> str | None:
     """One of its shortest strings, in characters that are easy to read and type."""
     texts, states = {0: ""}, [0]
+    firsts: dict[int, int] = {}  # the most readable symbol of each column
+    for column, code in zip(language.columns(_READABLE_FIRST), _READABLE_FIRST, strict=True):
+        firsts.setdefault(column, code)
     for state in states:  # which grows as we go
         if state in language.accepting:
             return texts[state]
-        for code in _READABLE_FIRST:
-            if (target := language.step(state, code)) not in texts:
+        for column, code in firsts.items():
+            if (target := language.rows[state][column]) not in texts:
                 texts[target] = texts[state] + ("é" if code == OTHER else chr(code))
                 states.append(target)
     return None

@@ -1,6 +1,6 @@
 """What a test says about the arguments in it, on each side: equality, lists, and any other set of strings."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from skilllint.engine import limits
 from skilllint.engine.domain import automata
@@ -53,6 +53,9 @@ def plain_words() -> Strings:
 
 def checks_on(value: Value, allowed: Strings | None = None) -> Checks:
     """What holds of each argument in a text that is among `allowed`, or else is a number."""
+    if isinstance(value, str) and ARGUMENT.fullmatch(value):  # as it mostly is
+        allowed = allowed or numbers()
+        return NO_CHECKS if allowed == NONE or says_nothing(allowed) else {value: allowed}
     spellings = [
         text for each in options(value) if isinstance(each, str | Text) and taint(each) for text in texts(each)
     ]
@@ -70,6 +73,7 @@ def checks_on(value: Value, allowed: Strings | None = None) -> Checks:
     return {hole: part for hole, part in joined if part != NONE and not says_nothing(part)}
 
 
+@lru_cache(maxsize=4096)
 def _between(allowed: Strings, before: str, after: str) -> Strings:
     """What a part of the text can be. Beyond the next hole on either side, anything may stand."""
     if not (before or after):

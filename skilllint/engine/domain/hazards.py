@@ -6,7 +6,7 @@ from functools import lru_cache
 from skilllint.engine.domain import automata
 from skilllint.engine.domain.automata import EVERY, Automaton, made_of, symbols
 from skilllint.engine.domain.patterns import guard_data, own
-from skilllint.engine.domain.strings import Strings, example, language, meet, overlaps
+from skilllint.engine.domain.strings import Strings, example, overlaps
 from skilllint.model.holes import HOLE
 from skilllint.model.records import NamedTuple
 
@@ -34,6 +34,7 @@ def hazard(name: str, before: str = "", after: str = "") -> Hazard:
     return Hazard(strings, table["name"], tuple(table.get("examples", ())), table.get("guard", "name"))
 
 
+@lru_cache(maxsize=64)
 def holding(chars: str) -> Hazard:
     return Hazard(automata.complement(made_of(EVERY & ~symbols(chars))), f"`{chars[0]}`")
 
@@ -44,16 +45,24 @@ def is_open(allowed: Strings) -> bool:
 
 
 def breach(allowed: Strings | None, hazards: Iterable[Hazard]) -> Breach | None:
+    return _breach(allowed, *hazards)
+
+
+@lru_cache(maxsize=4096)
+def _breach(allowed: Strings | None, *hazards: Hazard) -> Breach | None:
     found = [each for each in hazards if allowed is None or overlaps(allowed, each.strings)]
     if not found or allowed is None:
         return Breach(found[0], "") if found else None
-    one_line = meet(allowed, language(own(r"[^\n]*")))
-    by_line = is_open(allowed) and not any(overlaps(one_line, each.strings) for each in found)
+    by_line = is_open(allowed) and not any(overlaps(allowed, _on_one_line(each.strings)) for each in found)
     for each in found:
         if (value := witness(allowed, each)) is not None:
             return Breach(each, f"it can still be `{_visible(value)}`", by_line)
     is_bare = is_open(allowed) and not by_line
     return Breach(found[0], "" if is_bare else f"its guard doesn't rule out {found[0].name}", by_line)
+
+
+def _on_one_line(strings: Automaton) -> Automaton:
+    return automata.intersection(strings, made_of(EVERY & ~symbols("\n")))
 
 
 def _visible(value: str) -> str:

@@ -63,6 +63,7 @@ class _Graph:
         self.sets = {1 << _BREAK}
         self.looks: dict[tuple[int, int], Automaton] = {}
         self.closures: dict[object, frozenset[_Thread]] = {}  # most symbols move the same threads
+        self.endings: set[_Thread] = set()  # those that are in a final `.*`, and so match whatever follows
         self.start = self.build(tree, _DONE)
 
     def add(self, test: int | Ahead | Start | None, following: list[int]) -> int:
@@ -112,7 +113,9 @@ class _Graph:
         node = then
         if most is None:
             node = self.add(None, [then])
-            self.nodes[node][1].append(self.build(body, node))
+            self.nodes[node][1].append(inner := self.build(body, node))
+            if then == _DONE and self.nodes[inner] == (automata.EVERY, [node]):
+                self.endings.add((inner, frozenset()))
         for _ in range((most or 0) - least):
             node = self.add(None, [then, self.build(body, node)])
         return self.build(Sequence((body,) * least), node)
@@ -132,7 +135,9 @@ class _Graph:
                 debts |= {(self.looks[node, place], 0)}
             if not isinstance(test, int) and not (isinstance(test, Start) and place > test.of_line):
                 waiting += [(each, debts) for each in following]
-        return frozenset(each for each in seen if each[0] == _DONE or isinstance(self.nodes[each[0]][0], int))
+        if not self.endings.isdisjoint(seen):
+            return frozenset({(_DONE, frozenset()), *self.endings})
+        return frozenset([each for each in seen if each[0] == _DONE or isinstance(self.nodes[each[0]][0], int)])
 
     def step(self, threads: frozenset[_Thread], code: int) -> frozenset[_Thread]:
         moved = []
@@ -145,7 +150,7 @@ class _Graph:
             else:
                 left = [(look, look.step(state, code)) for look, state in debts]
                 if all(look.is_live(state) for look, state in left):
-                    moved.append((following[0], frozenset(debt for debt in left if not debt[0].is_final(debt[1]))))
+                    moved.append((following[0], frozenset(debt for debt in left if debt[1] not in debt[0].final)))
         key = (frozenset(moved), code == _BREAK)
         if key not in self.closures:
             self.closures[key] = self.closure(moved, _LINE_START if code == _BREAK else _INSIDE)
@@ -155,7 +160,26 @@ class _Graph:
         def accepts(threads: frozenset[_Thread]) -> bool:
             return any(node == _DONE and all(at in look.accepting for look, at in debts) for node, debts in threads)
 
-        return automata.explored(self.closure([(self.start, frozenset())], place), self.step, accepts, self.sets)
+        classes, codes = automata.classes_of(self.sets)
+
+        @cache
+        def view(sets: frozenset[int]) -> tuple[list[int], list[int]]:
+            """A symbol for each of the few classes that one state tells apart, and which of those each column is in."""
+            coarse, firsts = automata.classes_of(sets)
+            return firsts, [at for code in codes for at, each in enumerate(coarse) if each >> code & 1]
+
+        def row_of(threads: frozenset[_Thread]) -> list[frozenset[_Thread]]:
+            sets = {1 << _BREAK}
+            for node, debts in threads:
+                if isinstance(test := self.nodes[node][0], int):
+                    sets.add(test)
+                    for look, _ in debts:
+                        sets.update(look.classes)
+            firsts, places = view(frozenset(sets))
+            targets = [self.step(threads, code) for code in firsts]
+            return list(map(targets.__getitem__, places))
+
+        return automata.walked(self.closure([(self.start, frozenset())], place), row_of, accepts, classes)
 
 
 def _strings(read: Callable[[], Tree], *, is_part: bool = False) -> Strings:
@@ -217,6 +241,7 @@ def literal_strings(text: str, *, start: bool = False, end: bool = False) -> Str
     return _strings(lambda: _placed(literal(text), start, end))
 
 
+@cache
 def own(pattern: str) -> Automaton:
     """The language of one of our own patterns, which must match a whole text, and in which `.` is any character."""
     return regex_strings("(?s)" + pattern, dialect("perl"), start=True, end=True).may

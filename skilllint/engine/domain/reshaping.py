@@ -1,13 +1,13 @@
 """What is known of a value that was made from an argument, and of the argument once that value has been checked."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from skilllint.engine.domain import automata
 from skilllint.engine.domain.automata import EVERY, Automaton, made_of, symbols
 from skilllint.engine.domain.patterns import guard_data, own
 from skilllint.engine.domain.strings import ANY, LISTED, Strings, changed, language, meet, spelt_out
-from skilllint.model.globs import fnmatchcase
+from skilllint.model.globs import Globs
 from skilllint.model.holes import CHECKED
 from skilllint.model.records import NamedTuple
 
@@ -42,7 +42,7 @@ def _with_same_start(given: Automaton, added: str = "") -> Automaton:
     """Other characters of the same kinds, which bring no dash to the front and no two dots together."""
     found = _rearranged(given, added)
     for shape in (own("-.*"), own(r"(.*/)?\.\.(/.*)?")):
-        if not automata.intersection(given, shape) and not shape.accepts(added):
+        if not automata.meets(given, shape) and not shape.accepts(added):
             found = automata.intersection(found, automata.complement(shape))
     return found
 
@@ -127,9 +127,19 @@ def _by_first(given: Strings) -> Strings:
 @_cached
 def reshape_of(step: str) -> Reshape:
     """What a step does, by its name. One that isn't listed may put the same characters in any order."""
+    listed = (kind for kind, globs in _steps() if step in globs)
+    return _kinds().get(next(listed, ""), UNKNOWN_STEP)
+
+
+@cache
+def _steps() -> list[tuple[str, Globs]]:
+    return [(kind, Globs(globs)) for kind, globs in guard_data()["steps"].items()]
+
+
+@cache
+def _kinds() -> dict[str, Reshape]:
     kinds = {"same": SAME, "element": ELEMENT, "start": cut(0, EVERY), "part": cut(EVERY, EVERY)}
     kinds |= {"name": field("/", cleans=True), "respelling": _RESPELLING}
     kinds["decoding"] = Reshape(_through(lambda given: ANY.may if automata.alphabet(given) & symbols("%&+") else given))
     kinds["first"] = Reshape(cut(0, EVERY).forward, _by_first)
-    listed = (kind for kind, globs in guard_data()["steps"].items() if any(fnmatchcase(step, glob) for glob in globs))
-    return kinds.get(next(listed, ""), UNKNOWN_STEP)
+    return kinds

@@ -44,7 +44,7 @@ def bounded(build: Callable[[], Automaton], widened: Automaton) -> Automaton:
 
 
 def says_nothing(strings: Strings) -> bool:
-    return strings.may == ANYTHING
+    return len(strings.may.rows) == 1 and bool(strings.may.accepting)
 
 
 @lru_cache(maxsize=4096)
@@ -81,9 +81,11 @@ def either(first: Strings, second: Strings) -> Strings:
     )
 
 
+@lru_cache(maxsize=4096)
 def spelt_out(strings: Strings) -> Strings:
     """The same set, with its known texts taken into its language."""
-    known = strings.texts - {CHECKED}
+    if not (known := strings.texts - {CHECKED}):
+        return strings
     plain = frozenset(filter(str.isascii, known))
     listed = Strings(
         may=bounded(lambda: automata.exactly(known), automata.made_of(automata.symbols("".join(known)))),
@@ -92,6 +94,7 @@ def spelt_out(strings: Strings) -> Strings:
     return either(strings._replace(texts=strings.texts - known), listed)
 
 
+@lru_cache(maxsize=4096)
 def all_but(strings: Strings) -> Strings:
     spelt = spelt_out(strings)
     return Strings(may=automata.complement(spelt.sure), sure=NOTHING if spelt.texts else automata.complement(spelt.may))
@@ -105,10 +108,10 @@ def changed(strings: Strings, change: Callable[[Automaton], Automaton], *, exact
 
 def overlaps(strings: Strings, other: Automaton) -> bool:
     """Whether its language may hold one of these."""
-    return bool(bounded(lambda: automata.intersection(strings.may, other), ANYTHING))
+    return automata.meets(strings.may, other)
 
 
 def example(strings: Strings, among: Automaton, preferred: Iterable[str] = ()) -> str | None:
     """One of these that really is in its language."""
-    shared = bounded(lambda: automata.intersection(strings.sure, among), NOTHING)
-    return next(filter(shared.accepts, preferred), None) or automata.shortest(shared)
+    found = next(filter(strings.sure.accepts, filter(among.accepts, preferred)), None)
+    return found or automata.shortest(bounded(lambda: automata.intersection(strings.sure, among), NOTHING))

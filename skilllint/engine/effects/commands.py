@@ -3,10 +3,11 @@
 import re
 from collections.abc import Set
 from functools import lru_cache, partial
+from typing import cast
 
 from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.data import Catalogue
-from skilllint.catalogue.match import Match, Use, values_of
+from skilllint.catalogue.match import Match, Use, Variables, roles_in, values_of
 from skilllint.catalogue.remedies import for_command
 from skilllint.catalogue.roles import LANGUAGE_ROLES, SHELL
 from skilllint.catalogue.uses import in_folder
@@ -27,6 +28,7 @@ from skilllint.engine.effects.temporary import from_command_line
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Command, EffectKind, Sink
 from skilllint.model.holes import (
+    ARGUMENT,
     DECODED,
     ENVIRONMENT,
     HOLE,
@@ -56,11 +58,21 @@ _BUILT_IN = Catalogue()  # one for all, as it keeps the entries that it has prep
 
 def spelt_lines(m: Machine, items: Items) -> list[Line]:
     """A default beside a setting from the environment (`${KUBECTL:-kubectl}`) tells us what the program is."""
+    if items and is_spelt(m, items):
+        return [cast("Line", items)]
     found = [line for line in lines(items, m.spell) if line]
     found = [line for line in found if not line[0].startswith("-")] or found  # no program is named like an option
     if items and isinstance(items[0], Stretch) and () in items[0].options:
         found = _with_program(m, found, [line for line in lines(items[:1], m.spell) if line])
     return [line for line in found if not VARIABLE.fullmatch(line[0])] or found
+
+
+def is_spelt(m: Machine, items: Items) -> bool:
+    """Whether the words are one line as they stand: each is plain text, with no argument that a guard may narrow."""
+    for item in items:
+        if type(item) is not str or (m.state.checks and not item.isascii() and ARGUMENT.search(item)):
+            return False
+    return True
 
 
 def _with_program(m: Machine, found: list[Line], starts: list[Line]) -> list[Line]:
@@ -77,7 +89,7 @@ def run_command(m: Machine, items: Items, stdin: Value) -> Value:
 
 
 def note_command(m: Machine, words: Line, *, external: bool, known: bool) -> None:
-    command = Command(m.place.span, words, external, known, m.context.nested > 0, m.process.elsewhere)
+    command = Command(m.frame.source.span(m.at), words, external, known, m.context.nested > 0, m.process.elsewhere)
     m.found.commands[command] = None
 
 
@@ -88,7 +100,7 @@ def run_line(m: Machine, words: Line, stdin: Value) -> Value:
     catalogue = m.world.catalogue
     match = match_command(words, catalogue) if catalogue.commands else _built_in_match(words)
     if match and match.environment and (variables := variables_set(m, match.environment)):
-        match = match_command(words, catalogue, variables)
+        match = match_command(words, catalogue, variables) if catalogue.commands else _built_in_match(words, variables)
         match = match and _in_named_folder(match)
     elif match and match.effect is EffectKind.OPAQUE:
         match = _with_plain_operands(m, match, words)
@@ -124,9 +136,9 @@ def _is_plain(m: Machine, word: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _built_in_match(words: Line) -> Match | None:
+def _built_in_match(words: Line, variables: Variables = ()) -> Match | None:
     """A helper's lines are met again at each call."""
-    return match_command(words, _BUILT_IN)
+    return match_command(words, _BUILT_IN, variables)
 
 
 def _is_script(m: Machine, path: str, *, is_listed: bool) -> bool:
@@ -146,7 +158,8 @@ def _remedy(m: Machine, words: Line, match: Match) -> str:
 
 def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     secrets = through_command(m, match, words, stdin)
-    if values_of(match, "body"):
+    roles = roles_in(match)
+    if "body" in roles:
         match = match._replace(uses=tuple(each for use in match.uses for each in _with_body_read(m, use, stdin)))
     if match.venv and _has_scratch_environment(m, words):
         match = match._replace(effect=None)
@@ -156,6 +169,30 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
         if m.process.env.get(name) or name in m.process.exported:
             m.effect(EffectKind.OPAQUE, name, f"`{name}` makes commands load code that can't be seen")
     passed_on = {use.index for use in match.uses if use.role in _NOT_OPERANDS}
+    status = _run_given(m, match, words, stdin, passed_on) if match.stdin or not roles.isdisjoint(_RUNNING) else None
+    _report_operands(m, match.name, words, passed_on, match)
+    if match.effect in (EffectKind.WRITE, EffectKind.DESTROY):
+        for folder in m.spell(m.process.cwd.value):
+            as_path(m, f"{{}} chooses the folder in which `{match.name}` acts", folder, minor=True)
+    if match.output == "scratch":
+        path = from_command_line(m, words)
+        if m.process.out:
+            m.print((path,))
+        return MAYBE
+    if status is not None:
+        return status
+    if m.process.out or "output" in roles or (match.output and taint(stdin)):  # a query names what it reads
+        output = output_of(m, match, words, without_secrets(stdin) if m.origins.has_secrets and not secrets else stdin)
+        m.print((output,))
+        if not roles.isdisjoint(("path", "moved", "output")):
+            _carry_contents(m, match, output)
+    if secrets:
+        m.print((secrets,))
+    return status_of(m, match, words, stdin)
+
+
+def _run_given(m: Machine, match: Match, words: Line, stdin: Value, passed_on: set[int]) -> Value:
+    """Run the code or the commands that a command is given. The words that go into them are added to `passed_on`."""
     status: Value = None
     m.context.nested += 1
     for use in match.uses:
@@ -172,24 +209,7 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
         status = _run_stdin(m, match, stdin)
         passed_on.update(range(len(words) - len(match.arguments), len(words)))
     m.context.nested -= 1
-    _report_operands(m, match.name, words, passed_on, match)
-    if match.effect in (EffectKind.WRITE, EffectKind.DESTROY):
-        for folder in m.spell(m.process.cwd.value):
-            as_path(m, f"{{}} chooses the folder in which `{match.name}` acts", folder, minor=True)
-    if match.output == "scratch":
-        path = from_command_line(m, words)
-        if m.process.out:
-            m.print((path,))
-        return MAYBE
-    if status is not None:
-        return status
-    if m.process.out or values_of(match, "output") or (match.output and taint(stdin)):  # a query names what it reads
-        output = output_of(m, match, words, stdin if secrets else without_secrets(stdin))
-        m.print((output,))
-        _carry_contents(m, match, output)
-    if secrets:
-        m.print((secrets,))
-    return status_of(m, match, words, stdin)
+    return status
 
 
 def _has_scratch_environment(m: Machine, words: Line) -> bool:
@@ -218,7 +238,7 @@ def _report_operands(m: Machine, name: str, words: Line, passed_on: Set[int], ma
     """A leading dash is harmless after `--`, in an option's value, and to a command that has no acting option."""
     inert = match.inert_words if match else range(words.index("--") if "--" in words else len(words), len(words))
     for index, word in enumerate(words):
-        if index not in passed_on and not word.isascii():
+        if not word.isascii() and index not in passed_on and ARGUMENT.search(word):
             on_command_line(m, name, word, may_be_option=index not in inert and (not match or match.has_acting_option))
 
 

@@ -1,6 +1,7 @@
 """The variables that a script has set for a command, as far as the command reads them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from skilllint.catalogue.match import Variables
 from skilllint.engine.domain.values import Record
@@ -12,16 +13,27 @@ from skilllint.model.holes import VARIABLE
 
 def variables_set(m: Machine, patterns: tuple[str, ...]) -> Variables:
     """A name comes once for each text that it may hold. A value from the environment is the operator's choice."""
-    held = [(name, value) for name, value in m.process.env.items() if _is_read(name, patterns)]
+    env, is_read = m.process.env, _reader(patterns)
+    held = [(name, env[name]) for name in filter(is_read, env)]
     if m.language.semantics.statements_are_commands:
         # A plain assignment counts too: it reaches the command if the variable was exported before the script began.
-        held += [(name, scope.get(name)) for scope in _scopes(m) for name in scope.cells if _is_read(name, patterns)]
+        held += [(name, scope.get(name)) for scope in _scopes(m) for name in filter(is_read, scope.cells)]
+    if not held:
+        return ()
     texts = ((name, text) for name, value in held if value is not None for text in m.spell(value))
     return tuple(dict.fromkeys(pair for pair in texts if pair[1] and not VARIABLE.fullmatch(pair[1])))
 
 
-def _is_read(name: str, patterns: tuple[str, ...]) -> bool:
-    return name in patterns or any("*" in pattern and fnmatchcase(name, pattern) for pattern in patterns)
+@lru_cache(maxsize=256)
+def _reader(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    """Whether a name fits. It is asked of every variable at every command, so it keeps its answers."""
+
+    @lru_cache(maxsize=4096)
+    def is_read(name: str) -> bool:
+        return name in names or any(fnmatchcase(name, glob) for glob in globs)
+
+    names, globs = frozenset(patterns), [pattern for pattern in patterns if "*" in pattern]
+    return is_read if globs else names.__contains__
 
 
 def _scopes(m: Machine) -> Iterator[Record]:

@@ -18,8 +18,9 @@ def remember(m: Machine, path: str, content: Value, *, append: bool = False) -> 
 
 def recall(m: Machine, path: str) -> Value:
     """What a file holds, if the script wrote it or it is another of the skill's scripts. Otherwise None."""
-    m.files.recalled.update(absolute(m, path))
-    written = [m.files.contents[full] for full in absolute(m, path) if full in m.files.contents]
+    paths = absolute(m, path)
+    m.files.recalled.update(paths)
+    written = [m.files.contents[full] for full in paths if full in m.files.contents]
     if written or not is_known(path.removeprefix(SKILL_ROOT)):
         return join(written)
     return join([TEXT_OF + name for name in skill_files(m, path) if m.world.files[name].language])

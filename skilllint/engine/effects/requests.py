@@ -43,14 +43,14 @@ def contact(m: Machine, match: Match) -> None:
 
 
 def addresses_of(match: Match) -> list[Use]:
-    given = (use for use in match.uses if use.role in ("url", "host"))
-    return [use for use in given if use.value and not use.value.lower().startswith(_LOCAL_SCHEMES)]
+    given = [use for use in match.uses if use.role in ("url", "host")]
+    return given and [use for use in given if use.value and not use.value.lower().startswith(_LOCAL_SCHEMES)]
 
 
 def hosts_of(m: Machine, match: Match) -> list[str | None]:
     """None for one that isn't known. Empty if no host is contacted."""
     if not (addresses := addresses_of(match)):
-        is_local = values_of(match, "url", "host") or not (match.network or match.host)
+        is_local = not (match.network or match.host) or values_of(match, "url", "host")
         return [] if is_local else [match.host or None]
     hosts = [_host(m, use) for use in addresses]
     if any(host and not host.startswith("$") for host in hosts):

@@ -5,7 +5,6 @@ import re
 from skilllint.catalogue.match import Match, values_of
 from skilllint.catalogue.roles import PATH_ROLES, ROLES
 from skilllint.catalogue.sql import judge_sql
-from skilllint.engine.domain.scratch import is_listed, scratch_data
 from skilllint.engine.effects.paths import absolute
 from skilllint.engine.effects.requests import contact
 from skilllint.engine.effects.scratch import (
@@ -13,6 +12,7 @@ from skilllint.engine.effects.scratch import (
     Extent,
     is_linking,
     is_own_file,
+    is_replacing,
     note_links,
     note_replaced,
     reach_of,
@@ -55,21 +55,28 @@ def apply_roles(m: Machine, match: Match, remedy: str = "") -> None:
         m.found.exposures.privileges[Privilege(m.place.span, match.privilege)] = None
     if match.doubt and not _changes_lasting_file(m, match):
         m.effect(EffectKind.OPAQUE, name, f"`{name}` {match.doubt}", remedy=remedy)
+    contacts, outputs = match.network or match.host, []
     for use in match.uses:
         if use.role in _CHANGES:
+            outputs += [use.value] * (use.role == "output")
             change_file(m, name, use.value, use.role, "" if match.effect else match.does, elsewhere=match.elsewhere)
         elif use.role == "sql":
             _run_sql(m, name, use.value)
         elif use.role == "code":
             _run_unread(m, name, use.value)
+        elif use.role in ("url", "host"):
+            contacts = True
+        if use.value.isascii():  # so no argument is in it
+            continue
         if use.role in ("code", "program"):
             is_call = use.index < 0 and use.role == "program"  # a template, or a query of a table
             in_program(m, name, use.value, is_editor=name.startswith(_EDITORS), minor=is_call)
         elif use.role in PATH_ROLES and use.role not in _CHANGES and not use.value.startswith(OPENED):
             under_folder(m, name, use.value, "parent" if use.role == "folder" else "parent-folder")
-    if outputs := values_of(match, "output"):
+    if outputs:
         note_links(m, name, values_of(match, "path", "moved"), outputs)
-    contact(m, match)
+    if contacts:
+        contact(m, match)
 
 
 def _thing(m: Machine, match: Match) -> str:
@@ -112,6 +119,8 @@ def report_fetched(m: Machine, runner: str, code: str) -> None:
 
 def change_file(m: Machine, name: str, path: str, role: str, does: str = "", *, elsewhere: bool = False) -> None:
     kind, verb = _CHANGES[role]
+    if path == "/dev/null":  # by far the commonest
+        return
     if role == "deleted":
         as_path(m, f"{{}} chooses what `{name}` deletes", path)
     elif not path.startswith(OPENED):
@@ -133,7 +142,7 @@ def change_file(m: Machine, name: str, path: str, role: str, does: str = "", *, 
                 f"`{name}` {what}{', which the script made' * is_own}",
                 file=None if elsewhere or m.process.elsewhere else file,
             )
-    if role == "output" and not (elsewhere or m.process.elsewhere) and is_listed(name, scratch_data()["replacing"]):
+    if role == "output" and not (elsewhere or m.process.elsewhere) and is_replacing(name):
         note_replaced(m, path)
 
 

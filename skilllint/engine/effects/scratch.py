@@ -9,6 +9,7 @@ file is a write, but removing it again destroys nothing.
 import posixpath
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from skilllint.engine.domain.scratch import is_listed, scratch_data
 from skilllint.engine.domain.spelling import Line, texts
@@ -67,14 +68,22 @@ def leaves_scratch_folder(m: Machine, name: str, words: Line) -> bool:
     return any(is_listed(f"{name.partition(' ')[0]} {word}", scratch_data()["leaving"]) for word in words[1:])
 
 
+@lru_cache(maxsize=1024)
 def is_linking(name: str) -> bool:
     return is_listed(name, scratch_data()["linking"])
 
 
+@lru_cache(maxsize=1024)
+def is_replacing(name: str) -> bool:
+    return is_listed(name, scratch_data()["replacing"])
+
+
 def note_links(m: Machine, name: str, sources: list[str], outputs: list[str]) -> None:
     """Keep where a call makes a link, or moves one to. The output may be the folder that the link is put in."""
-    full = [each for source in sources for each in absolute(m, source)]
     leads_out = is_linking(name)
+    if not (leads_out or m.files.links):
+        return
+    full = [each for source in sources for each in absolute(m, source)]
     if leads_out and full and all(source.startswith(SCRATCH) and ".." not in source for source in sources):
         leads_out = any(reach_of(m, source) is not Extent.SCRATCH for source in full)
     is_moving = any(_is_below(source + "/", link) for source in full for link in m.files.links)

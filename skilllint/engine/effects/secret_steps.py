@@ -26,8 +26,11 @@ from skilllint.model.regexes import regex
 
 _FROM_FILE = regex(r"(?:[\w.\[\]-]*=?@|[\w.\[\]-]+=<)([^;]+)(?:;.*)?")  # as curl names a file in a body or form
 _NAMES_ONLY = regex(r"cut (?:-d ?= -f ?1|-f ?1 -d ?=)|awk -F ?= \{ ?print \$1 ?\}|sed s/=\.\*//")
+_NAMES_KEY = regex(r"-i|--[\w-]+")
 _ECHOING = ("echo", "printf")
 _STANDARD_INPUT = ("-", ".", "/dev/stdin")
+_HOLDERS = frozenset({"containers", "listers", "globbers"})
+_KINDS_OF_CALL = (*_HOLDERS, "connections", "senders", "one_way", "printers")
 _GIVES_NOTHING_BACK = ("number", "scratch", "remote", "same", "path", "joined")  # the last three are exact already
 
 
@@ -36,20 +39,22 @@ def through_command(m: Machine, match: Match, words: Line, stdin: Value) -> str:
     name = match.name
     if name in _ECHOING:
         return secrets_of(m, *words)
-    if is_listed("commands", "names_only", name.split()[0]) or is_listed("commands", "users", name):
+    if _ignores_contents(name):
         _move(m, match)
         return ""
     for option, path in pairwise(words):
-        if option.startswith("-") and is_listed("commands", "used_files", f"{name} {option}"):
+        if option[:1] == "-" and is_listed("commands", "used_files", f"{name} {option}"):
             use_file(m, path)
     read = [use for use in match.uses if use.role in ("path", "upload") and not _is_only_used(name, use, words)]
     if not match.uses and (match.output or (match.effect is EffectKind.WRITE and hosts_of(m, match))):
         # A filter or a publisher, whose entry gives its operands no role.
         read = [Use("path", word) for word in _likely_files(words)]
-    held = "".join(read_file(m, name, path) for use in read for path in _files(use, match, words))
+    held = "".join([read_file(m, name, path) for use in read for path in _files(use, match, words)]) if read else ""
     if _has_option("name_readers", name, words):
         held += "".join(read_file(m, name, path) for path in stores_named(stdin))
-    fed = secrets_of(m, stdin) if not read or any(use.value in _STANDARD_INPUT for use in read) else ""
+    fed = secrets_of(m, stdin)
+    if fed and read and not any(use.value in _STANDARD_INPUT for use in read):
+        fed = ""
     if hosts := hosts_of(m, match):
         is_deaf = m.origins.has_secrets and _has_option("without_input", name, words)
         _send_line(m, match, words, hosts, held, "" if is_deaf else secrets_of(m, stdin))
@@ -57,7 +62,9 @@ def through_command(m: Machine, match: Match, words: Line, stdin: Value) -> str:
     if values_of(match, "command", "script", *INLINE_CODE_ROLES) or match.stdin:
         return ""  # what it runs is followed, with the same input
     held += fed + _issued(m, match, words) + (secrets_of(m, *words) if match.output else "")
-    if held and _has_option("public_output", name, words):
+    if not held:
+        return ""
+    if _has_option("public_output", name, words):
         held = ""
     if WHOLE_ENVIRONMENT in held and _leaves_out_secrets(match, words):
         held = held.replace(WHOLE_ENVIRONMENT, "")
@@ -66,6 +73,11 @@ def through_command(m: Machine, match: Match, words: Line, stdin: Value) -> str:
         write_file(m, path, held)
     is_silent = match.output == "number" or (outputs and name != "tee") or _only_tests(match, words)
     return "" if is_silent else held
+
+
+@lru_cache(maxsize=1024)
+def _ignores_contents(name: str) -> bool:
+    return is_listed("commands", "names_only", name.split()[0]) or is_listed("commands", "users", name)
 
 
 def _has_option(key: str, name: str, words: Line) -> bool:
@@ -95,12 +107,10 @@ def through_unknown(m: Machine, words: Line, stdin: Value) -> str:
 
 def _likely_files(words: Line) -> Iterator[str]:
     """A file that follows an option is more likely a key that the command uses."""
-    operands = (
-        word
-        for before, word in pairwise(words)
-        if not re.fullmatch(r"-i|--[\w-]+", before) and not (before.startswith("-") and " " in word)  # or a subject
-    )
-    return (word for word in operands if "/" in word and "://" not in word and "=" not in word)
+    for before, word in pairwise(words):
+        is_path = "/" in word and "://" not in word and "=" not in word
+        if is_path and not (before.startswith("-") and (" " in word or _NAMES_KEY.fullmatch(before))):  # or a subject
+            yield word
 
 
 def _move(m: Machine, match: Match) -> None:
@@ -146,7 +156,8 @@ def whole_environment(m: Machine) -> str:
 def _send_line(m: Machine, match: Match, words: Line, hosts: list[str | None], held: str, fed: str) -> None:
     """An HTTP client reads its input only when told to. Any other, such as ssh or nc, passes it on."""
     is_http = bool(values_of(match, "url"))
-    named = [found[1] for word in words[1:] if is_http and (found := _FROM_FILE.fullmatch(_value_in(word)))]
+    marked = [word for word in words[1:] if "@" in word or "<" in word] if is_http else []
+    named = [found[1] for word in marked if (found := _FROM_FILE.fullmatch(_value_in(word)))]
     content = held + secrets_of(m, *values_of(match, "body"))
     content += "".join(read_file(m, match.name, path) for path in named if path not in _STANDARD_INPUT)
     reads_input = not is_http or (fed and is_listed("commands", "input_as_body", match.name))
@@ -161,12 +172,12 @@ def _value_in(word: str) -> str:
 
 def may_move_secrets(m: Machine, name: str) -> bool:
     """Whether a call that has no roles needs `through_call`. Most scripts never hold a secret."""
-    return m.origins.has_secrets or _is_holder(name)
+    return m.origins.has_secrets or not _HOLDERS.isdisjoint(_kinds_of_call(name))
 
 
 @lru_cache(maxsize=4096)
-def _is_holder(name: str) -> bool:
-    return any(is_listed("calls", key, name) for key in ("containers", "listers", "globbers"))
+def _kinds_of_call(name: str) -> frozenset[str]:
+    return frozenset([kind for kind in _KINDS_OF_CALL if is_listed("calls", kind, name)])
 
 
 def through_call(m: Machine, match: Match, entry: Table, given: Sequence[Item], printed: Value, result: Value) -> Value:
@@ -175,20 +186,21 @@ def through_call(m: Machine, match: Match, entry: Table, given: Sequence[Item], 
     `given` is its object's taint, that object, what it was made from, and then the arguments.
     """
     name = match.name
-    if is_listed("calls", "containers", name):
+    kinds = _kinds_of_call(name)
+    if "containers" in kinds:
         result = _holding(result, own := m.origins.container(m.place.span))
         given = (*given, own)
-    if is_listed("calls", "listers", name) and (stores := _stores_among(m, given[1])):
+    if "listers" in kinds and (stores := _stores_among(m, given[1])):
         return list_of(m, join(f"{folder}/{UNKNOWN}" for folder in stores))
-    if is_listed("calls", "globbers", name) and given[3:] and (stores := _stores_among(m, given[3])):
+    if "globbers" in kinds and given[3:] and (stores := _stores_among(m, given[3])):
         return list_of(m, join(stores))
-    if is_listed("calls", "connections", name) and (hosts := hosts_of(m, match)):
+    if "connections" in kinds and (hosts := hosts_of(m, match)):
         connection = m.origins.container(m.place.span)
         for each in {connection, *secrets_of(m, *given[:2])} & m.origins.containers.keys():  # as in `socket.connect`
             m.origins.connections[each] = hosts
         send(m, name, hosts, values_of(match, "url"), sent=secrets_of(m, *given), content="")
         return _holding(without_secrets(result), connection)
-    held = "".join(read_file(m, name, path) for path in values_of(match, "path", "upload"))
+    held = "".join([read_file(m, name, path) for path in values_of(match, "path", "upload")])
     if not (passed := secrets_of(m, *given)) and not held:
         return result
     if hosts := hosts_of(m, match):
@@ -199,13 +211,13 @@ def through_call(m: Machine, match: Match, entry: Table, given: Sequence[Item], 
         return without_secrets(result)
     if not COMMAND_ROLES.isdisjoint(entry.get("args", {}).values()):
         return without_secrets(result, secrets_of(m, printed))
-    if is_listed("calls", "senders", name) and (peers := _peers(m, secrets_of(m, *given[:2]))):
+    if "senders" in kinds and (peers := _peers(m, secrets_of(m, *given[:2]))):
         send(m, name, peers, (), sent="", content=held + passed)
         return without_secrets(result)
-    if is_listed("calls", "one_way", name):
+    if "one_way" in kinds:
         return without_secrets(result)
     held += passed
-    if is_listed("calls", "printers", name):
+    if "printers" in kinds:
         m.show(elements(tuple(given[3:])))
     for path in values_of(match, "output"):
         write_file(m, path, held)

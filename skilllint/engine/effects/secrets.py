@@ -15,7 +15,7 @@ from skilllint.engine.effects.paths import absolute
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.origins import Secret
 from skilllint.model.facts import Exposure
-from skilllint.model.holes import SCRATCH, SECRET, SKILL_ROOT
+from skilllint.model.holes import SCRATCH, SECRET, SKILL_ROOT, UNKNOWN
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -36,9 +36,9 @@ def read_file(m: Machine, reader: str, path: str) -> str:
     holes = ""
     for full in absolute(m, path) if 0 < len(path) <= limits.PATH else ():
         holes += _written_to(m, full)
-        name = m.origins.shown_path(full)
-        if full.startswith(SCRATCH):
+        if full.startswith(SCRATCH) or full == UNKNOWN:
             continue
+        name = m.origins.shown_path(full)
         if not full.startswith(SKILL_ROOT) and (store := store_at(name)):
             holes += read_store(m, reader, name, store)
         elif is_token_file(name):
@@ -75,6 +75,8 @@ def _folder(path: str) -> str:
 
 def send(m: Machine, sender: str, hosts: Sequence[str | None], urls: Iterable[str], *, sent: str, content: str) -> None:
     """`sent` holds all that a request carries, and `content` only its body and the files that it uploads."""
+    if not (sent or content):
+        return
     logs_in = any(map(is_login, urls))
     stored = [] if logs_in else m.origins.secrets_in(content)  # at its own service too, anyone may have an account
     for secret in m.origins.secrets_in(sent + content):

@@ -1,7 +1,6 @@
 """The places where an argument can do harm, and what each of them can't take."""
 
 import re
-from collections.abc import Iterator
 
 from skilllint.engine.domain.hazards import Hazard, hazard, holding
 from skilllint.engine.domain.patterns import guard_data
@@ -21,10 +20,12 @@ _OPEN_PATTERN = regex(r"(?:^|[;{,\s!\d$/])(?:s([^\w\s])(?:(?:\\.|(?!\1).)*+\1)?(
 _FOLLOWING = 8  # characters after an argument, which is enough to tell what they would start
 
 
-def _placed(text: str) -> Iterator[tuple[str, str, str]]:
+def _placed(text: str) -> list[tuple[str, str, str]]:
     """Each argument in the text, with what is before and after it."""
-    for hole in ARGUMENT.finditer(text):
-        yield hole[0], text[: hole.start()], text[hole.end() : hole.end() + _FOLLOWING]
+    if text.isascii():
+        return []
+    holes = ARGUMENT.finditer(text)
+    return [(hole[0], text[: hole.start()], text[hole.end() : hole.end() + _FOLLOWING]) for hole in holes]
 
 
 def _may_be_empty(m: Machine, text: str) -> bool:
