@@ -2,8 +2,8 @@
 
 The event loop owns all the state here, and never waits for an analysis. That runs on one other thread, because parses
 and the engine's caches are not made to be shared. Each change raises a skill's revision. A check that finds its
-revision outdated stops at the next entry point, and its result is never published. So edits that arrive during a check
-cost one more check between them, and no delay is needed to gather them.
+revision outdated stops within milliseconds, and its result is never published. So edits that arrive during a check
+cost one more check between them, and no delay is needed to gather them. A long check publishes previews on its way.
 
 Few editors watch files for a server, and none those above the workspace. So the disk is looked at from here.
 """
@@ -24,7 +24,7 @@ from pygls.uris import from_fs_path
 from skilllint.model.facts import Facts
 from skilllint.report.terminal import printable_lines
 from skilllint.run.selection import Overrides
-from skilllint.server.checking import Checker
+from skilllint.server.checking import Checked, Checker
 from skilllint.server.diagnostics import diagnostics
 from skilllint.server.loading import skills_of
 from skilllint.server.reuse import Stale
@@ -150,15 +150,24 @@ class Workspace:
         """Whether the result was still current when it came."""
         revision, buffers, codec = skill.revision, dict(self.buffers), self._server.workspace.position_codec
         texts = {file: buffers[file].text for file in skill.files}
+        loop = asyncio.get_running_loop()
 
         def is_stale() -> bool:
             return skill.revision != revision
+
+        def publish_early(found: _Diagnostics) -> None:
+            if not is_stale():
+                skill.diagnostics = found
+                self._publish(skill.files)
+
+        def preview(checked: Checked) -> None:
+            loop.call_soon_threadsafe(publish_early, diagnostics(View(checked, buffers, codec)))
 
         def work() -> tuple[View | None, _Diagnostics, tuple[str, ...]]:
             if is_stale():
                 raise Stale
             try:
-                checked = skill.checker.check(texts, is_stale)
+                checked = skill.checker.check(texts, is_stale, preview)
                 view = View(checked, buffers, codec) if checked else None
                 return view, diagnostics(view) if view else {}, skill.checker.problems
             except Exception as error:  # the next edit gets a new chance

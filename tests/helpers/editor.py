@@ -49,10 +49,10 @@ class Editor:
         self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         self.process.stdin.flush()
 
-    def _exchange(self, message):
+    def _exchange(self, message, each_message=lambda: None):
         self._count += 1
         self._send({"id": self._count, **message})
-        self.wait(lambda: self.received and self.received[-1].get("id") == self._count)
+        self.wait(lambda: each_message() or (self.received and self.received[-1].get("id") == self._count))
         assert "error" not in self.received[-1], self.received[-1]
         return self.received[-1].get("result")
 
@@ -96,6 +96,11 @@ class Editor:
         self.wait(lambda: self.published.get(uri, {}).get("version") == self.versions[uri])
         self.complete(file, 0, 0)
         return self.findings(file)
+
+    def finish(self, file, each_message=lambda: None):
+        """Wait until the check of the file's skill has ended, as a hover does. Until then, findings may be previews."""
+        params = {"textDocument": {"uri": file.as_uri()}, "position": {"line": 0, "character": 0}}
+        self._exchange({"method": "textDocument/hover", "params": params}, each_message)
 
     def diagnostics(self, file):
         return self.published.get(file.as_uri(), {}).get("diagnostics", [])

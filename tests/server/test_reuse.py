@@ -61,12 +61,12 @@ def assert_as_cold(checked, folder):
         ("scripts/two.py", {"scripts/two.py"}),
         ("scripts/lib.sh", {"scripts/one.sh"}),
         ("SKILL.md", {"SKILL.md"}),
-        ("scripts/deep.sh", {"scripts/deep.sh", "scripts/long.sh", "scripts/piped.sh", "SKILL.md"}),
+        ("scripts/deep.sh", {"scripts/deep.sh", "scripts/long.sh", "scripts/three.sh", "scripts/piped.sh", "SKILL.md"}),
     ],
 )
 def test_only_the_entry_points_that_an_edit_touches_are_followed(folder, edited, followed):
     checker = checker_of(folder)
-    checker.check({folder / edited: (folder / edited).read_text() + "\n"})
+    checker.check({folder / edited: (folder / edited).read_text() + "pwd\n"})
     assert set(checker.follower.followed) == followed
 
 

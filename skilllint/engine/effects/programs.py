@@ -51,7 +51,7 @@ def lowered_file(m: Machine, path: str, language: str = "") -> tuple[Source, ir.
     file = m.world.files[path]
     if not language or (_family(file.language) == _family(language) and not _reads_any_file(m, language)):
         language = file.language or ""
-    if obstacle := _obstacle(file.data, language):
+    if obstacle := obstacle_to(file.data, language):
         m.found.gaps[Gap(Span(path), obstacle)] = None
         return None
     if misread := misreading(file.data, language):
@@ -73,7 +73,7 @@ def _reads_any_file(m: Machine, language: str) -> bool:
     return language in ANALYSED and m.world.language(language).semantics.reads_any_file
 
 
-def _obstacle(data: bytes, language: str) -> str:
+def obstacle_to(data: bytes, language: str) -> str:
     """Why a file can't be analysed, or nothing."""
     if language not in ANALYSED:
         return "it is a compiled program" if language == "compiled" else f"{language or 'its language'} is not read"
