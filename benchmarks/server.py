@@ -45,6 +45,7 @@ class Kind(NamedTuple):
     title: str
     edit: Edit
     adds_finding: bool = False  # then an edit that adds none, as in a function that nothing calls, is not counted
+    mend: Callable[[str, str], str] | None = None  # a second edit, which is the one that is timed
 
 
 class Timed(NamedTuple):
@@ -57,6 +58,8 @@ PROSE = Kind("A sentence in SKILL.md", lambda file, chance: f"{file.text}\nThis 
 KINDS = (
     Kind("A finding, in a function", typing_in.finding_in_function, adds_finding=True),
     Kind("A finding, at the top level", typing_in.finding_at_top_level, adds_finding=True),
+    Kind("A finding, mended in place", typing_in.finding_in_function, True, typing_in.mended),
+    Kind("A finding, cut off by a `return` above it", typing_in.finding_in_function, True, typing_in.cut_off),
     Kind("A changed string at the top level", typing_in.text_at_top_level),
     Kind("A half-written line", typing_in.half_written),
     Kind("A comment", typing_in.comment),
@@ -121,8 +124,9 @@ def times_of(kind: Kind, editor: Editor, skill: Skill, files: list[SkillFile], c
             editor.open(place, file.text)
             editor.finish(manifest)
         result = timed(editor, manifest, place, text)
+        if result.adds_finding or not kind.adds_finding:
+            times.append(timed(editor, manifest, place, kind.mend(text, file.language or "")) if kind.mend else result)
         timed(editor, manifest, place, file.text)
-        times += [result] if result.adds_finding or not kind.adds_finding else []
         if len(times) == count:
             break
     return times

@@ -1,6 +1,6 @@
 """Moves facts with the text that they are about."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
@@ -19,7 +19,7 @@ class Mover(Protocol):
     """For one file."""
 
     def span(self, span: Span) -> Span | None:
-        """None if its text is gone."""
+        """None if its own text was changed."""
 
     def line(self, line: int) -> int: ...
 
@@ -59,22 +59,22 @@ class Drift:
         if span == Span(span.path):
             return span
         start, end = self._offset(span.line, span.column), self._offset(span.end_line, span.end_column)
-        now, is_kept = self._follow(start, bisect_right(self._starts, start))
-        end_now, _ = self._follow(end, bisect_left(self._starts, end))
-        return self._new.span(now, max(now, end_now)) if is_kept else None
+        now = self._follow(start)
+        is_intact = self._new.text[now : now + end - start] == self._old.text[start:end]
+        return self._new.span(now, now + end - start) if is_intact else None
 
     def line(self, line: int) -> int:
-        old = self._offset(line, 1)
-        now, _ = self._follow(old, bisect_right(self._starts, old))
+        now = self._follow(self._offset(line, 1))
         return self._new.span(now, now).line
 
     def _offset(self, line: int, column: int) -> int:
         return self._old.offset(min(line, self._last_line), column)
 
-    def _follow(self, offset: int, stretches_before: int) -> tuple[int, bool]:
-        """Where an offset is now, and whether the character there was kept."""
+    def _follow(self, offset: int) -> int:
+        """One in text that was replaced goes to the start of what replaced it."""
+        stretches_before = bisect_right(self._starts, offset)
         old, new, length = self._kept[stretches_before - 1] if stretches_before else (0, 0, 0)
-        return min(new + min(offset - old, length), len(self._new.text)), offset - old < length
+        return min(new + min(offset - old, length), len(self._new.text))
 
 
 def _kept_stretches(old: str, new: str) -> Iterator[tuple[int, int, int]]:

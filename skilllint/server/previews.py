@@ -1,8 +1,9 @@
 """Shows an edit's findings while a long check is still going on.
 
 A preview is an ordinary check, but of the facts that are at hand: the new ones of the entry points that are done, and
-the last ones of the others, moved with the text. To those is added what the running machine has found so far, so that
-a new finding appears when the edited code is first reached. The entry points that took the fewest steps go first.
+the last ones of the others, moved with the text, without those whose own text was changed. To these is added what the
+running machine has found so far, so that a new finding appears when the edited code is first reached. The entry points
+that took the fewest steps go first.
 
 Nothing here reaches the result of the check, which replaces the last preview. Work is counted in the engine's steps,
 so a small skill never has a preview, on any machine.

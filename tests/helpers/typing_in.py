@@ -43,6 +43,16 @@ def finding_in_function(file, chance):
     return _line_before(file, chance, _in_functions(file), FINDING[file.language])
 
 
+def mended(text, language):
+    """For a text that was given a finding, as is `cut_off`."""
+    return text.replace(FINDING[language], FINDING[language].replace(PIPED, "ls"))
+
+
+def cut_off(text, language):
+    before, finding, after = text.partition(FINDING[language])
+    return before + "return;\n" + before.rpartition("\n")[2] + finding + after
+
+
 def finding_at_top_level(file, chance):
     return _line_before(file, chance, file.document.root.named_children, FINDING[file.language])
 

@@ -99,7 +99,7 @@ def test_the_editor_gets_the_preview_and_then_the_result(folder):
     [
         ("top\n\n  rm x\nend", (3, 3, 3, 7)),
         ("top\n    rm x\nend", (2, 5, 2, 9)),
-        ("top\n  rm -r x\nend", (2, 3, 2, 10)),
+        ("top\n  rm -r x\nend", None),
         ("TOP\nmore\n  rm x\nEND", (3, 3, 3, 7)),
         ("  rm x", (1, 3, 1, 7)),
         ("top\nend", None),
