@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -87,6 +88,16 @@ def run_job(plan: Plan, job: Job) -> JobResult:
     return JobResult(_as_located(faults))
 
 
+def from_cache(plan: Plan, cache: Cache, job: Job) -> JobResult | None:
+    """None if it takes more than the cache. `run_job` then meets any trouble again, and reports it."""
+    with guarded(_place(job), []), suppress(SkillError):
+        skill = load_for_check(job.path, plan.ignores)
+        job, content = job._replace(config=config_for_place(job.path, skill, job.config)), content_key(skill)
+        if stored := cache.get(_key(cache, content, job)):
+            return _in_its_place(_restored(stored), skill, content)
+    return None
+
+
 def with_clashes(plan: Plan, job: Job, result: JobResult, clashes: Sequence[Finding]) -> JobResult:
     """Add the findings that came from comparing a skill with the others of the run."""
     faults: list[Finding] = []
@@ -107,7 +118,7 @@ def with_clashes(plan: Plan, job: Job, result: JobResult, clashes: Sequence[Find
 def _judge_clashes(
     clashes: Sequence[Finding], skill: Skill, job: Job, cache: Cache | None, content: str
 ) -> tuple[Iterable[Located], int, Iterable[Located]]:
-    key = cache.key(content, os.getcwd(), job, clashes) if cache else ""
+    key = _key(cache, content, job, clashes) if cache else ""
     if cache and (stored := cache.get(key)):
         return map(_finding, stored[0]), stored[1], map(_finding, stored[2])
     from skilllint.run.clashes import judge_clashes
@@ -149,12 +160,20 @@ def _fixable(result: JobResult) -> Counter[tuple[str, str]]:
 def _check(skill: Skill, job: Job, plan: Plan) -> JobResult:
     content = content_key(skill)
     result = _lint(skill, job, plan) if plan.cache is None else _lint_once(skill, job, plan, plan.cache, content)
+    return _in_its_place(result, skill, content)
+
+
+def _key(cache: Cache, content: str, job: Job, *more: object) -> str:
+    return cache.key(content, os.getcwd(), job, *more)
+
+
+def _in_its_place(result: JobResult, skill: Skill, content: str) -> JobResult:
     findings = without_files_around(result.findings, skill)
     return result._replace(findings=tuple(replace(found, content=content) for found in findings))
 
 
 def _lint_once(skill: Skill, job: Job, plan: Plan, cache: Cache, content: str) -> JobResult:
-    key = cache.key(content, os.getcwd(), job)
+    key = _key(cache, content, job)
     if stored := cache.get(key):
         return _restored(stored)
     result = _lint(skill, job, plan)

@@ -8,9 +8,11 @@ from typing import TypeVar
 from skilllint.config.settings import Config
 from skilllint.hosts.collection import check_collection
 from skilllint.model.findings import Finding
-from skilllint.run.job import Job, JobResult, Plan, Shared, crashed, run_job, with_clashes
+from skilllint.run.job import Job, JobResult, Plan, Shared, crashed, from_cache, run_job, with_clashes
 
-_WORTH_SPREADING = 100_000  # bytes of script besides those of the heaviest skill
+_WORTH_SPREADING = 60_000  # bytes of script besides those of the heaviest skill
+_MOST_TO_LOOK_UP = 200  # with more skills, even reading them all is worth spreading
+_MISSES_AHEAD = 4  # once misses outnumber hits by so many, the run is taken to be a cold one
 
 Result = TypeVar("Result")
 
@@ -25,7 +27,11 @@ def check_skills(
     """A result for each skill, in order. `advance` is told how many more are done."""
     jobs = [Job(path, config) for path, config in skills]
     plan = plan._replace(shared=Shared()) if len(jobs) > 1 or plan.fixing else plan
-    results = run_each(partial(run_job, plan), crashed, jobs, processes, advance)
+    known = {} if processes else _looked_up(plan, jobs)
+    advance(len(known))
+    left = [job for index, job in enumerate(jobs) if index not in known]
+    fresh = iter(run_each(partial(run_job, plan), crashed, left, processes, advance))
+    results = [known[index] if index in known else next(fresh) for index in range(len(jobs))]
 
     loaded = [(index, result.member) for index, result in enumerate(results) if result.member]
     clashes: dict[int, list[Finding]] = {}
@@ -34,6 +40,18 @@ def check_skills(
     for index, findings in clashes.items():
         results[index] = with_clashes(plan, jobs[index], results[index], findings)
     return results
+
+
+def _looked_up(plan: Plan, jobs: Sequence[Job]) -> dict[int, JobResult]:
+    """What the cache answers, so that no process is started for it. Starting one takes longer than many answers."""
+    known: dict[int, JobResult] = {}
+    if plan.cache and not plan.fixing and 1 < len(jobs) <= _MOST_TO_LOOK_UP:
+        for index, job in enumerate(jobs):
+            if index - 2 * len(known) >= _MISSES_AHEAD:
+                break
+            if result := from_cache(plan, plan.cache, job):
+                known[index] = result
+    return known
 
 
 def run_each(

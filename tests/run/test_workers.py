@@ -4,8 +4,13 @@ import sys
 import pytest
 from support import run, write_skill
 
+from skilllint.config.settings import Config
+from skilllint.run.cache import open_cache
+from skilllint.run.job import Plan
+from skilllint.run.runner import check_skills
 from skilllint.run.scheduling import Lot, lots_of
 from skilllint.run.workers import _batches, spread
+from skilllint.skill.ignores import Ignores
 
 START = "import multiprocessing as m; m.set_start_method({!r}); from skilllint.cli import main; main()"
 
@@ -49,3 +54,19 @@ def test_a_process_that_dies_loses_only_its_own_item():
     results = spread(fatal_for_three, [-1, -2, -3, -4, -5], singly([1] * 5), 2, lambda _: "lost", done.append)
     assert results == [1, 2, "lost", 4, 5]
     assert sum(done) == 4
+
+
+def test_processes_are_started_only_for_work_that_the_cache_does_not_spare(tmp_path, monkeypatch):
+    monkeypatch.setenv("SKILLLINT_CACHE_DIR", str(tmp_path / "cache"))
+    started = []
+    monkeypatch.setattr("skilllint.run.workers.cores", lambda: 2)
+    monkeypatch.setattr(
+        "skilllint.run.workers.spread", lambda work, jobs, *_: started.append(len(jobs)) or [*map(work, jobs)]
+    )
+    skills = [(write_skill(tmp_path, f"s{n}", {f"{n}.sh": "eval $1 " + "#" * 50_000}), Config()) for n in range(6)]
+    cold, warm = (check_skills(skills, Plan(Ignores(), open_cache())) for _ in range(2))
+    assert cold == warm
+    (tmp_path / "s1/1.sh").write_text("ls " + "#" * 50_000)
+    edited = check_skills(skills, Plan(Ignores(), open_cache()))
+    assert [bool(result.findings) for result in edited] == [True, False, True, True, True, True]
+    assert started == [6]
