@@ -75,7 +75,7 @@ class Previews(Progress):
         if self._has_far_to_go():
             last = self._last_facts(entry.key)
             if news := self._news_in(found.facts(last.path, last.language)):
-                more = {name: (*getattr(last, name), *facts) for name, facts in news.items()}
+                more: dict[str, Any] = {name: (*getattr(last, name), *facts) for name, facts in news.items()}
                 self._shown[entry.key], self._has_news = Shown(replace(last, **more), self._files), True
             self._preview_if_due()
 

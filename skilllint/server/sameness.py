@@ -55,7 +55,7 @@ def move_of(old: TracedDocument, old_data: bytes, new: Document, new_data: bytes
     if source.is_read_whole or any(obstacle_to(d, language) or misreading(d, language) for d in (old_data, new_data)):
         raise Changed
     try:
-        if old.program.errors or new.program.errors or _shebang(source.real) != _shebang(new.source):
+        if old.program.errors or new.program.errors:
             raise Changed
         pairs = _paired(old.program.body, new.program.body)
         spans, whole_lines = _answers_again(old, new, pairs)
@@ -70,12 +70,10 @@ def move_of(old: TracedDocument, old_data: bytes, new: Document, new_data: bytes
     return Move(spans, lines, dict(whole_lines), turns, steps)
 
 
-def _shebang(source: Source) -> bytes:
-    return source.first_line if b"#!" in source.first_line else b""
-
-
 def _answers_again(old: TracedDocument, new: Document, pairs: _Pairs) -> tuple[dict[Span, Span], set[tuple[int, int]]]:
     source = old.source
+    if source.is_first_line_read and source.real.first_line != new.source.first_line:
+        raise Changed
     if any(source.real.at(at) != new.source.at(pairs[at]) for at in source.quoted):
         raise Changed
     if any(new.literal_in(pairs[at]) != _beside(literal, at, pairs) for at, literal in old.literals.items()):

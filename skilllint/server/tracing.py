@@ -35,11 +35,15 @@ class Embedding(NamedTuple):
 class TracedSource:
     def __init__(self, real: Source) -> None:
         self.real, self.path, self.language, self.origin = real, real.path, real.language, real.origin
-        self.first_line = real.first_line
         self.spans: dict[ir.Position, Span] = {}
         self.quoted: set[ir.Position] = set()
         self.embeddings: list[Embedding] = []
-        self.is_read_whole = False
+        self.is_read_whole = self.is_first_line_read = False
+
+    @property
+    def first_line(self) -> bytes:
+        self.is_first_line_read = True
+        return self.real.first_line
 
     def span(self, at: ir.Position) -> Span:
         span = self.spans[at] = self.real.span(at)

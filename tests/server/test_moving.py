@@ -110,7 +110,7 @@ def edit(checker, folder, path, text):
         ("lib.sh", "  ls\n", "  rm -r out\n", ""),
         ("lib.sh", "rm $1", 'rm "$1"', "do_tidy.sh"),
         ("lib.sh", "out/h", "out/i", "do_nested.sh"),
-        ("lib.sh", "/bin/bash", "/bin/ksh", "do_nested.sh do_tidy.sh"),
+        ("lib.sh", "/bin/bash", "/bin/ksh", "do_tidy.sh"),
         ("common.js", "const fs", "// why\nconst fs", ""),
         ("common.js", "eval(name)", "console.log(name)", "do_show.js"),
         ("a.ps1", "function", "# why\nfunction", ""),
