@@ -157,7 +157,7 @@ _MEMBER: dict[str, Check] = {
     "returns": _result,
     "value": _of_type(str, bool, int),
     "calls": _words("way to call", ("each", "rest", "delayed", "packed", "star")),
-    **dict.fromkeys(("elsewhere", "called", "converts"), _flag),
+    **dict.fromkeys(("elsewhere", "called", "converts", "inspects"), _flag),
     **dict.fromkeys(("does", "method", "keeps", "model", "objects", "command"), _text),
 }
 

@@ -173,13 +173,19 @@ def test_which_sides_of_a_test_can_be(value, sides):
 
 def test_a_watcher_sees_only_reads_of_what_was_there_before(state):
     read, overwritten, grown, record = Cell("a", state), Cell("a", state), Cell("a", state), state.record({})
-    with state.watching(state.checkpoint()) as outer:
+
+    def outside():
         young, fresh = Cell("a", state), state.record({})
-        with state.watching(state.checkpoint()) as inner:
+
+        def inside():
             state.set(overwritten, "b")
             state.grow(grown, "b")
             assert [each.value for each in (read, overwritten, grown, young)] == list("abba")
             assert record.get("k") is record.get("never") is fresh.get("k") is None
+
+        return young, fresh, state.watching(state.checkpoint(), inside)[1]
+
+    (young, fresh, inner), outer = state.watching(state.checkpoint(), outside)
     record.cell("k")
     fresh.cell("k")
     assert (set(inner.cells), set(outer.cells)) == ({read, grown, young}, {read, grown})

@@ -50,6 +50,14 @@ class Argument(NamedTuple):
     holds: Strings | None = None  # what it can be on any path
 
 
+class _Known(NamedTuple):
+    """What has been worked out of each hole under some checks. They are kept here, so that their id stays their own."""
+
+    checks: Checks
+    allowed: dict[str, Strings | None]
+    settled: dict[str, Value]
+
+
 class ArgumentTable:
     def __init__(self) -> None:
         self._arguments: dict[str, Argument] = {}
@@ -57,7 +65,7 @@ class ArgumentTable:
         self._renamed: dict[str, set[str]] = {}
         self._places: dict[object, str] = {}  # the step to each that `mixed` has met
         self._telling: dict[str, list[str]] = {}  # for each hole, those whose checks say something of it
-        self._known: dict[int, tuple[Checks, dict[str, Strings | None]]] = {}  # what `allowed` has worked out
+        self._known: dict[int, _Known] = {}
 
     def __getitem__(self, hole: str) -> Argument:
         return self._arguments[hole]
@@ -192,13 +200,16 @@ class ArgumentTable:
 
     def allowed(self, hole: str, checks: Checks) -> Strings | None:
         """What an argument can still be. None if nothing has narrowed it."""
+        found = self._allowed(hole, checks, self._known_under(checks).allowed)
+        return None if found is None or says_nothing(found) else found
+
+    def _known_under(self, checks: Checks) -> _Known:
         key = id(checks) if checks else 0
         if key not in self._known:
             if len(self._known) > limits.OPTIONS:
-                self._known.clear()
-            self._known[key] = (checks, {})  # kept with its answers, so that its id stays its own
-        found = self._allowed(hole, *self._known[key])
-        return None if found is None or says_nothing(found) else found
+                self._known = {0: self._known_under({})} if 0 in self._known else {}
+            self._known[key] = _Known(checks, {}, {})
+        return self._known[key]
 
     def _allowed(self, hole: str, checks: Checks, known: dict[str, Strings | None]) -> Strings | None:
         if hole not in known:
@@ -260,17 +271,21 @@ class ArgumentTable:
 
     def settled(self, value: Value, checks: Checks) -> Value:
         """Text with each checked argument replaced by what it can still be."""
-        if not checks:
+        if not checks or not (carried := taint(value)):
             return value
-        found = {hole: self._settled_hole(hole, checks) for hole in ARGUMENT.findall(taint(value))}
+        found = {hole: self._settled_hole(hole, checks) for hole in ARGUMENT.findall(carried)}
         charge(4 * len(found))
         if all(hole == settled for hole, settled in found.items()):
             return value
         return join([_with_holes(text, found) for text in texts(value)])
 
     def _settled_hole(self, hole: str, checks: Checks) -> Value:
-        allowed = self.allowed(hole, checks)
-        return hole if allowed is None or allowed == self.allowed(hole, {}) else self.narrowed(hole, allowed)
+        settled = self._known_under(checks).settled
+        if hole not in settled:
+            allowed = self.allowed(hole, checks)
+            is_same = allowed is None or allowed == self.allowed(hole, {})
+            settled[hole] = hole if allowed is None or is_same else self.narrowed(hole, allowed)
+        return settled[hole]
 
 
 def _met(first: Strings | None, second: Strings | None) -> Strings | None:

@@ -9,7 +9,8 @@ repeats what was added, and a text that keeps growing gets an unknown end.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import repeat
 
 from skilllint.engine import limits
 from skilllint.engine.budget import charge
@@ -39,8 +40,10 @@ from skilllint.engine.domain.values import (
 from skilllint.model.holes import ARGUMENT, HOLE, TAINT, UNKNOWN
 from skilllint.model.regexes import regex
 
-Trait = tuple[tuple[object, ...], object]
+Way = tuple[object, ...]
+Trait = tuple[Way, object]
 
+_SCALARS = frozenset({int, bool, type(None)})
 _HOLES = regex(HOLE.pattern + "{2,}")
 _TOKEN = regex(r"\w+|\.\.|\S")
 
@@ -57,37 +60,38 @@ class Order:
         return not self.news(self.traits(old), self.traits(new))
 
     def news(self, known: set[Trait], traits: set[Trait]) -> set[Trait]:
-        return {trait for trait in traits - known if not _only_repeats(trait, known)}
+        if not (new := traits - known):
+            return new
+        beside = _texts_by_way(known)
+        return {(way, leaf) for way, leaf in new if not (way in beside and _only_repeats(leaf, beside[way]))}
 
     def traits(self, held: Item, *, beside: Item = None) -> set[Trait]:
         """A way is the first step and the last. What `beside` shares with the value, in the same place, is left out."""
         found: set[Trait] = set()
         seen = {(id(value), step) for step, value in _top_level(beside)} if beside is not None else set()
-        waiting: list[tuple[object, object, Item]] = [(step, None, value) for step, value in _top_level(held)]
-        for first, last, value in waiting:  # which grows as we go
+        waiting: list[tuple[Way, Item]] = [((step, None), value) for step, value in _top_level(held)]
+        for way, value in waiting:  # which grows as we go
             if type(value) is str:
-                found.add(((first, last), self._named(value)))
-            elif (id(value), first) not in seen or isinstance(value, int | None):
-                seen.add((id(value), first))
-                leaves, parts = self._opened(value)
-                found.update([((first, last), leaf) for leaf in leaves])
-                if first is None:
-                    waiting += [(step, None, part) for step, part in parts]
-                else:
-                    waiting += [(first, last if step is None else step, part) for step, part in parts]
+                found.add((way, value if value.isascii() else self._names.get(value) or self._named(value)))
+            elif type(value) in _SCALARS:
+                found.add((way, (type(value), value)))
+            elif (key := (id(value), first := way[0])) not in seen:
+                seen.add(key)
+                leaf, parts = self._opened(value)
+                if leaf is not None:
+                    found.add((way, leaf))
+                for step, part in parts:
+                    waiting.append(((step, None) if first is None else way if step is None else (first, step), part))
         charge(3 * len(waiting))
         return found
 
     def _named(self, text: str) -> str:
         """How many holes stand side by side, and in what order, makes no difference to any sink."""
-        if text.isascii():
-            return text
-        if text not in self._names:
-            named, count = ARGUMENT.subn(self._stand_in, text)
-            charge(4 * count)
-            self._names[text] = _HOLES.sub(
-                lambda holes: holes[0][0] + "".join(sorted(set(holes[0]) - {holes[0][0]})), named
-            )
+        named, count = ARGUMENT.subn(self._stand_in, text)
+        charge(4 * count)
+        self._names[text] = _HOLES.sub(
+            lambda holes: holes[0][0] + "".join(sorted(set(holes[0]) - {holes[0][0]})), named
+        )
         return self._names[text]
 
     def _stand_in(self, hole: re.Match[str]) -> str:
@@ -99,68 +103,66 @@ class Order:
         kind = (argument.label, argument.quoted, arguments.allowed(hole[0], self._state.checks))
         return self._stand_ins.setdefault(kind, hole[0])
 
-    def _opened(self, value: Item) -> tuple[Iterable[object], Iterable[tuple[object, Item]]]:
-        """A value's own leaves, and its parts with the step to each."""
-        match value:
-            case Choice() | Stretch():
-                return (), _top_level(value)
-            case Text():
-                return (), [(Text, part) for part in value.parts]
-            case List() | Record() if value.born < self._since:
-                return [value], ()
-            case List():
-                return [List], _top_level(value.held)
-            case Record():
-                fields = [(name, cell.held) for name, cell in value.slots.items()]
-                return [(value.kind,)], [*fields, *(((), parent) for parent in value.parents)]
-            case Closure():
-                return [value.key], [((), value.scope), ((), value.receiver), *value.defaults.items()]
-            case Api():
-                steps = value.path.split(".")
-                return [(value.module, steps[0], steps[-1])], [((), value.taint), ((), value.made)]
-            case Truth():
-                return [(Truth, value.true is None, value.false is None)], [((), value.text)]
-            case Native():
-                return [Native], ()
-        return [(type(value), value)], ()
+    def _opened(self, value: Item) -> tuple[object, Iterable[tuple[object, Item]]]:
+        """A value's own leaf, if it has one, and its parts with the step to each."""
+        if type(value) is Choice or type(value) is Stretch:
+            return None, _top_level(value)
+        if (type(value) is Record or type(value) is List) and value.born < self._since:
+            return value, ()
+        if type(value) is Record:
+            fields = [(name, cell.held) for name, cell in value.slots.items()]
+            return (value.kind,), [*fields, *zip(repeat(()), value.parents)]
+        if type(value) is Text:
+            return None, zip(repeat(Text), value.parts)
+        if type(value) is List:
+            return List, _top_level(value.held)
+        if type(value) is Closure:
+            return value.key, [((), value.scope), ((), value.receiver), *value.defaults.items()]
+        if type(value) is Api:
+            steps = value.path.split(".")
+            return (value.module, steps[0], steps[-1]), [((), value.taint), ((), value.made)]
+        if type(value) is Truth:
+            return (Truth, value.true is None, value.false is None), [((), value.text)]
+        return Native if type(value) is Native else (type(value), value), ()
 
 
-def _top_level(held: Item) -> list[tuple[object, Value]]:
-    if isinstance(held, Stretch):
-        return [(place, each) for option in held.options for place, item in _placed(option) for each in options(item)]
-    return [(None, each) for each in options(held)]
+def _top_level(held: Item) -> Iterable[tuple[object, Value]]:
+    """Each value that it may be. For a list, each element with its position, as far as that can be counted."""
+    if not isinstance(held, Stretch):
+        return zip(repeat(None), options(held))
+    found: list[tuple[object, Value]] = []
+    for items in held.options:
+        for index, item in enumerate(items):
+            if isinstance(item, Stretch):
+                found.append(("counted", index))  # where that ends sooner, another element can get to a position
+                found += [("*", each) for element in elements(items[index:]) for each in options(element)]
+                break
+            found += zip(repeat(index), options(item))
+    return found
 
 
-def _placed(items: Items) -> Iterator[tuple[object, Value]]:
-    """Each element with its position, as far as that can be counted."""
-    counted = next((index for index, item in enumerate(items) if isinstance(item, Stretch)), len(items))
-    yield from enumerate(elements(items[:counted]))
-    if counted < len(items):  # where that ends sooner, another element can get to a position
-        yield "counted", counted
-    yield from (("*", element) for element in elements(items[counted:]))
+def _texts_by_way(traits: set[Trait]) -> dict[Way, list[str]]:
+    found: dict[Way, list[str]] = {}
+    for way, leaf in traits:
+        if type(leaf) is str and leaf:
+            found.setdefault(way, []).append(leaf)
+    charge(len(traits))
+    return found
 
 
-def _stem(trait: Trait, known: set[Trait]) -> str | None:
-    """The longest known text in the same place that this one starts or ends with."""
-    way, text = trait
-    if not isinstance(text, str):
-        return None
+def _stem(text: str, known: list[str]) -> str | None:
+    """The longest of the known texts that this one starts or ends with."""
     charge(len(known) // 4)
-    stems = (old for place, old in known if place == way and isinstance(old, str) and old)
-    return max(
-        (old for old in stems if text.startswith(old) or text.endswith(old)),
-        key=lambda old: (len(old), old),
-        default=None,
-    )
+    stems = [(len(old), old) for old in known if text.startswith(old) or text.endswith(old)]
+    return max(stems)[1] if stems else None
 
 
-def _only_repeats(trait: Trait, known: set[Trait]) -> bool:
+def _only_repeats(text: object, known: list[str]) -> bool:
     """Whether a text is a known one with some of its own kind's words once more, as when a loop adds an option."""
-    if (stem := _stem(trait, known)) is None:
+    if not isinstance(text, str) or (stem := _stem(text, known)) is None:
         return False
-    way, text = trait[0], str(trait[1])
     added = text[len(stem) :] if text.startswith(stem) else text[: -len(stem)]
-    words = {word for place, old in known if place == way and isinstance(old, str) for word in _TOKEN.findall(old)}
+    words = {word for old in known for word in _TOKEN.findall(old)}
     return (words - {".."}).issuperset(_TOKEN.findall(added)) and not (added.isalnum() and stem[-1].isalnum())
 
 
@@ -169,7 +171,7 @@ def widen(old: Item, new: Item) -> Item:
     if isinstance(old, Stretch) and isinstance(new, Stretch):
         return Stretch((_widened_items(old.options[0], new.options[0]),))
     values = [option for value in elements((old, new)) for option in options(value)]
-    spellings = [text for value in values if isinstance(value, str | Text) for text in texts(value) if text]
+    spellings = [text for value in values if isinstance(value, (str, Text)) for text in texts(value) if text]
     return join([*values, _shared_start(spellings) + UNKNOWN + taint(*spellings)] if spellings else values)
 
 
@@ -225,15 +227,18 @@ class Ascent:
             self._known[place] = self._order.traits(old)
             self._arguments[place] = self._labels(self._known[place])
         known, traits = self._known[place], self._order.traits(new, beside=old)
-        news = self._order.news(known, traits)
+        if not (news := self._order.news(known, traits)):
+            known |= traits
+            return False, new
         if not self._arguments[place].issuperset(labels := self._labels(news)):
             self._arguments[place] |= labels
             self.moved_argument = True
-        rises = self._rises[place] = self._rises.get(place, 0) + bool(news)
+        rises = self._rises[place] = self._rises.get(place, 0) + 1
+        beside = _texts_by_way(known) if rises > limits.GROWTH else {}
         growing = {
-            trait
-            for trait in news
-            if isinstance(trait[1], str) and (rises > limits.RISES or (rises > limits.GROWTH and _stem(trait, known)))
+            (way, leaf)
+            for way, leaf in news
+            if isinstance(leaf, str) and (rises > limits.RISES or (way in beside and _stem(leaf, beside[way])))
         }
         if growing:
             # Its end is unknown from now on, so more text is no news. Another argument in it still is.

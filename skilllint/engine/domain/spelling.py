@@ -26,7 +26,7 @@ _Spelling = TypeVar("_Spelling", str, Line)
 
 def as_text(value: Value) -> Value:
     """The value as it reads inside a string."""
-    if isinstance(value, str | Text):
+    if isinstance(value, (str, Text)):
         return value
     if isinstance(value, Choice):
         return join([as_text(option) for option in value.options if option is not None])
@@ -34,7 +34,7 @@ def as_text(value: Value) -> Value:
         return str(value)
     if isinstance(value, Api) and value.kept is not None:
         return as_text(value.kept)
-    if isinstance(value, Pattern | Truth):
+    if isinstance(value, (Pattern, Truth)):
         return value.text
     return "" if value is None else UNKNOWN + taint(value)
 

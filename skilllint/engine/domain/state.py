@@ -5,10 +5,9 @@ are merged. So a branch costs what it does, however much lies around it. A cell 
 needs no trail, so the lists and locals of finished calls don't pile up.
 """
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Sequence
 from types import NoneType
-from typing import Any
+from typing import Any, TypeVar
 
 from skilllint.engine import limits
 from skilllint.engine.budget import charge
@@ -43,6 +42,7 @@ from skilllint.model.records import dataclass, record
 GONE = -1  # the birth time of a cell whose function has returned
 _UNCHANGED: dict[Cell[Any], Any] = {}
 _Versions = dict[Cell[Any], dict[int, Any]]  # what each cell holds, by the number of each path that changed it
+_Result = TypeVar("_Result")
 _TRUTHS = frozenset({bool, Truth, NoneType})
 _SHALLOW = 3  # a depth at which only plain text is settled
 
@@ -85,7 +85,11 @@ class State(Journal):
         self._horizons = [0]  # for each open checkpoint, the time before which a cell must be born to need a trail
 
     def set(self, cell: Cell[Held], value: Held) -> None:
-        self._put(cell, self._share(cell, cell.shared, value) if cell.shared else value, self.clock)
+        if cell.shared:
+            value = self._share(cell, cell.shared, value)
+        if cell.born < self._horizons[-1]:
+            self._trail.append((cell, cell.held, cell.stamp))
+        cell.held, cell.stamp = value, self.clock
 
     def grow(self, cell: Cell[Held], value: Held) -> None:
         """Set a value that was made from `cell.held`. Adding to a list or a total doesn't count as reading it."""
@@ -120,29 +124,33 @@ class State(Journal):
 
     def record(self, fields: dict[str, Value], kind: str = "data") -> Record:
         record = Record(kind, self)
-        record.slots = {name: Cell(value, self) for name, value in fields.items()}
+        if fields:
+            record.slots = {name: Cell(value, self) for name, value in fields.items()}
         return record
 
     def assume(self, checks: Checks | None) -> None:
         if checks:
             self.checks = both(self.checks, checks)
 
-    @contextmanager
-    def watching(self, checkpoint: Checkpoint) -> Iterator[Reads]:
+    def watching(self, checkpoint: Checkpoint, action: Callable[[], _Result]) -> tuple[_Result, Reads]:
         """Log the reads of values that are older than the checkpoint. An outer watcher gets its share afterwards."""
         outer, since = self.reads, self.since
         reads = self.reads = Reads()
         self.since = checkpoint.clock
-        yield reads
+        result = action()
         self.reads, self.since = outer, since
         self.pass_on(reads)
+        return result, reads
 
     def pass_on(self, reads: Reads) -> None:
         if since := self.since:
-            self.reads.cells.update({cell: stamp for cell, stamp in reads.cells.items() if stamp < since})
-            self.reads.absent = {
-                key: size for key, size in reads.absent.items() if key[0].born < since
-            } | self.reads.absent
+            cells, absent = self.reads.cells, self.reads.absent
+            for cell, stamp in reads.cells.items():
+                if stamp < since:
+                    cells[cell] = stamp
+            for key, size in reads.absent.items():
+                if key[0].born < since and key not in absent:
+                    absent[key] = size
 
     def checkpoint(self) -> Checkpoint:
         self.clock += 1
@@ -159,10 +167,13 @@ class State(Journal):
             ]
 
     def leave(self, checkpoint: Checkpoint, value: Value = None) -> Path:
-        """The path of a jump. It will be merged later, so all that exists now must be restorable until then."""
-        path = self.path(checkpoint, value)
+        return self.depart(checkpoint, self.path(checkpoint, value))
+
+    def depart(self, checkpoint: Checkpoint, path: Path) -> Path:
+        """The path is that of a jump. It will be merged later, so all that exists now must be restorable until then."""
         if self.since:  # a loop may have more to add to it
-            path.changes, path.stale = dict(path.changes), set(path.stale)
+            if path.changes is _UNCHANGED:
+                path.changes, path.stale = {}, set()
             self.departures.append((checkpoint, path))
         self.clock += 1
         self._horizons[checkpoint.depth :] = [self.clock] * (len(self._horizons) - checkpoint.depth)
@@ -184,16 +195,22 @@ class State(Journal):
         began = (start or checkpoint).clock
         if len(self._trail) <= checkpoint.trail:
             return Path(_UNCHANGED, self.checks, value, self.stopped, began, self.clock)
-        changes = {cell: cell.held for cell, _, _ in self._trail[checkpoint.trail :]}
-        charge((len(self._trail) - checkpoint.trail) // 2)
-        stale = {cell for cell in changes if cell.stamp < self.since} if self.since else ()
+        changes, stale, since = {}, set(), self.since
+        written = self._trail[checkpoint.trail :]
+        for cell, _, _ in written:
+            if cell.born != GONE:
+                changes[cell] = cell.held
+                if cell.stamp < since:
+                    stale.add(cell)
+        if len(written) > limits.PARTS_PER_STEP:
+            charge(len(written) // 2)
         return Path(changes, self.checks, value, self.stopped, began, self.clock, stale)
 
     def undo(self, checkpoint: Checkpoint) -> None:
-        trail = self._trail
-        while len(trail) > checkpoint.trail:
-            cell, old, stamp = trail.pop()
-            cell.held, cell.stamp = old, stamp
+        if undone := self._trail[checkpoint.trail :]:
+            for cell, old, stamp in reversed(undone):
+                cell.held, cell.stamp = old, stamp
+            del self._trail[checkpoint.trail :]
         del self._horizons[checkpoint.depth + 1 :]
         self.checks = checkpoint.checks
         self.stopped = False
@@ -209,21 +226,24 @@ class State(Journal):
             for cell, value in paths[0].changes.items():
                 self._put(cell, value, cell.stamp if cell in paths[0].stale else self.clock)
             return paths[0].value
-        if all(path.checks is checkpoint.checks for path in paths):
-            own = [NO_CHECKS] * len(paths)
-        else:
-            self.checks = common([path.checks for path in paths]) or NO_CHECKS
-            own = [self._beyond_common(path.checks) for path in paths]
         versions: _Versions = {}
+        values, is_guarded = [], False
         for number, path in enumerate(paths):
+            values.append(path.value)
+            is_guarded |= path.checks is not checkpoint.checks
             for cell, held in path.changes.items():
                 if cell in versions:
                     versions[cell][number] = held
                 elif cell.born != GONE:
                     versions[cell] = {number: held}
+        if is_guarded:
+            self.checks = common([path.checks for path in paths]) or NO_CHECKS
+            own = [self._beyond_common(path.checks) for path in paths]
+        else:
+            own = [NO_CHECKS] * len(paths)
         if versions:
             self._merge_cells(checkpoint, paths, own, versions)
-        return self._merged([path.value for path in paths], own, None)
+        return None if values.count(None) == len(values) else self._merged(values, own, None)
 
     def _merge_cells(
         self,
@@ -232,26 +252,27 @@ class State(Journal):
         own: list[Checks],
         versions: _Versions,
     ) -> None:
-        everyone, work = range(len(paths)), 0
+        count, work = len(paths), 0
         for cell, changed in versions.items():
             born, before, stamp = cell.born, cell.held, cell.stamp
-            if len(changed) == len(paths):
+            if len(changed) == count:
                 held, checks = [*changed.values()], own
-                stamp = stamp if [path for path in paths if cell in path.stale] else self.clock
-            elif len(paths) - len(changed) > limits.ARMS:  # or a long `case` would cost its arms squared
+                stamp = stamp if self.since and [path for path in paths if cell in path.stale] else self.clock
+            elif count - len(changed) > limits.ARMS:  # or a long `case` would cost its arms squared
                 held, checks = [before, *changed.values()], [NO_CHECKS, *(own[at] for at in changed)]
             elif born <= checkpoint.clock:
-                held, checks = [before] * len(paths), own
+                held, checks = [before] * count, own
                 for number, value in changed.items():
                     held[number] = value
             else:
-                having = [at for at in everyone if at in changed or paths[at].start <= born <= paths[at].end]
+                having = [at for at in range(count) if at in changed or paths[at].start <= born <= paths[at].end]
                 held, checks = [changed.get(at, before) for at in having], [own[at] for at in having]
             work += len(held)
             if type(cell) is List:
                 self._put(cell, self._merged_lists(before, held, checks), stamp)
             else:
-                self._put(cell, self._mixed(cell, self._merged(held, checks, before)), stamp)
+                value = self._merged(held, checks, before)
+                self._put(cell, self._mixed(cell, value) if type(value) is Choice else value, stamp)
         charge(2 * work)
 
     def _mixed(self, cell: Cell[Any], value: Value) -> Value:
@@ -288,9 +309,9 @@ class State(Journal):
 
     def settled(self, value: Value, checks: Checks, depth: int = 0) -> Value:
         """The value with its checked arguments replaced. A list or dict that holds any is copied."""
-        if (isinstance(value, str) and not value.isascii()) or (
-            isinstance(value, Text) and max(depth, value.depth - 2) < _SHALLOW
-        ):
+        if type(value) is str:
+            return value if value.isascii() else self.arguments.settled(value, checks)
+        if type(value) is Text and max(depth, value.depth - 2) < _SHALLOW:
             return self.arguments.settled(value, checks)
         if isinstance(value, Choice) and len(value.options) <= limits.GUARDED_PARTS:
             settled = tuple(self.settled(option, checks, depth) for option in value.options)
@@ -365,7 +386,7 @@ def truth_of(value: Value) -> Truth:
     if isinstance(value, Truth):
         return value
     if isinstance(value, Choice):
-        tests = [truth_of(option) for option in value.options]
+        tests = dict.fromkeys(map(truth_of, value.options))
         true, false = [t.true for t in tests if t.true is not None], [t.false for t in tests if t.false is not None]
         return Truth(common(true), common(false))
     if value is None or isinstance(value, int) or (isinstance(value, str) and value.isascii()):

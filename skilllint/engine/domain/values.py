@@ -1,7 +1,7 @@
 """What an expression may be worth. All plain data is text with holes; see `model/holes.py`."""
 
 from collections.abc import Callable, Iterable, Mapping
-from itertools import chain
+from functools import lru_cache
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from skilllint.engine import ir, limits
@@ -157,7 +157,8 @@ class Record:
 
     @property
     def cells(self) -> dict[str, Cell[Value]]:
-        self.find(EVERY_NAME)
+        if self.born < self.journal.since:
+            self.journal.reads.absent.setdefault((self, EVERY_NAME), len(self.slots))
         return self.slots
 
     def find(self, name: str) -> Cell[Value] | None:
@@ -181,7 +182,7 @@ class Record:
 
 
 class Closure:
-    __slots__ = ("defaults", "function", "owner", "receiver", "scope", "source")
+    __slots__ = ("defaults", "function", "key", "owner", "receiver", "scope", "source")
 
     def __init__(
         self, function: ir.Function, scope: Record, source: Source, receiver: Value = None, owner: Record | None = None
@@ -190,6 +191,7 @@ class Closure:
         self.scope = scope
         self.source = source
         self.receiver = receiver
+        self.key: FunctionKey = (source, function.at)
         self.owner = owner  # the class that it is a method of
         self.defaults: Mapping[str, Value] = _NO_DEFAULTS  # those that were worked out where it was defined
 
@@ -197,10 +199,6 @@ class Closure:
         method = Closure(self.function, self.scope, self.source, receiver, self.owner)
         method.defaults = self.defaults
         return method
-
-    @property
-    def key(self) -> "FunctionKey":
-        return self.source, self.function.at
 
 
 FunctionKey: TypeAlias = tuple[Source, ir.Position]  # the same for every closure of one definition
@@ -218,7 +216,7 @@ class Api(NamedTuple):
 
     @property
     def kept(self) -> Value:
-        return pick(self.made, self.keeps)
+        return pick(self.made, self.keeps) if self.keeps else None
 
 
 class Arguments(NamedTuple):
@@ -226,6 +224,8 @@ class Arguments(NamedTuple):
     keywords: Mapping[str, Value] = {}
 
     def at(self, position: int) -> Value:
+        if position == 0 and self.positional and type(first := self.positional[0]) is not Stretch:
+            return first
         return item_at(self.positional, position)
 
 
@@ -246,7 +246,8 @@ MAYBE = Truth(NO_CHECKS, NO_CHECKS)
 LOST = Api("an object that can't be traced")  # unlike unknown text, it may have any method
 
 
-_PLAIN = frozenset({str, int, bool, Text, Truth, Pattern, type(None)})
+PLAIN = frozenset({str, int, bool, Text, Truth, Pattern, type(None)})  # these hold no cell and no function
+_SHORT = 200  # characters in a text that is likely to be met again
 
 
 def options(value: Value) -> tuple[Value, ...]:
@@ -255,6 +256,8 @@ def options(value: Value) -> tuple[Value, ...]:
 
 def join(values: Iterable[Value]) -> Value:
     """The value that may be any of these."""
+    if type(values) is list and len(values) == 1:
+        return values[0]
     found: dict[Value, None] = {}
     value = None
     for value in values:
@@ -277,7 +280,7 @@ def _fewer(values: list[Value]) -> tuple[Value, ...]:
     for value in values:
         kind = value[:2] if isinstance(value, Api) else value.parents if isinstance(value, Record) else type(value)
         seen[kind] = seen.get(kind, 0) + 1
-        if seen[kind] <= limits.OPTIONS // 4 or isinstance(value, Closure | Native):
+        if seen[kind] <= limits.OPTIONS // 4 or isinstance(value, (Closure, Native)):
             kept[value] = None
         else:
             dropped.append(value)
@@ -297,24 +300,28 @@ def _kind_of(held: Value) -> object:
 def objects_in(*values: Item) -> list[Value]:
     """All in these values, however deep, that is more than data: functions, classes, objects and libraries."""
     found: list[Value] = []
+    if PLAIN.issuperset(map(type, values)):
+        return found
     waiting = list(values)
     seen: set[int] = set()
     for value in waiting:  # which grows as we go
-        if type(value) in _PLAIN or id(value) in seen:
+        if type(value) in PLAIN or id(value) in seen:
             continue
         seen.add(id(value))
-        if isinstance(value, Closure | Native | Api) or (isinstance(value, Record) and value.kind != "data"):
-            found.append(value)
-        else:
+        if type(value) is Choice:
+            waiting += value.options
+        elif type(value) is List or type(value) is Stretch or (type(value) is Record and value.kind == "data"):
             waiting += _contents(value)
+        else:
+            found.append(value)
     charge(len(waiting))
     return found
 
 
 def taint(*values: Item) -> str:
     """The holes worth following in these values and all that they contain: arguments, and downloaded text."""
-    if len(values) == 1 and type(only := values[0]) is str and (only == UNKNOWN or only.isascii()):
-        return ""
+    if len(values) == 1 and type(only := values[0]) is str and len(only) <= _SHORT:
+        return "" if only.isascii() else _taint_of(only)
     text = ""
     waiting = list(values)
     seen: set[int] = set()
@@ -326,21 +333,30 @@ def taint(*values: Item) -> str:
             if value.taint is None:
                 value.taint = taint(*value.parts)
             text += value.taint
+        elif type(value) is Choice:
+            if id(value) not in seen:
+                seen.add(id(value))
+                waiting += value.options
         elif value is not None and id(value) not in seen:
             seen.add(id(value))
             waiting += _contents(value)
-    holes = TAINT.findall(text) if text else ()
+    if len(text) + len(waiting) < limits.PARTS_PER_STEP:
+        return text and _taint_of(text)
+    holes = TAINT.findall(text)
     charge(len(waiting) + (len(holes) + len(text) // 16) // 2)
     return "".join(dict.fromkeys(holes))
 
 
+@lru_cache(maxsize=4096)
+def _taint_of(text: str) -> str:
+    return "".join(dict.fromkeys(TAINT.findall(text)))
+
+
 def _contents(value: Item) -> Iterable[Item]:
-    if type(value) is Choice:
-        return value.options
     if type(value) is List:
         return value.value.options[0]
     if type(value) is Stretch:
-        return chain.from_iterable(value.options)
+        return [item for option in value.options for item in option]
     if type(value) is Record:
         return value.values() if value.kind in ("data", "environment") else ()
     if type(value) is Api:
@@ -375,20 +391,27 @@ def elements(items: Items) -> list[Value]:
     """Every value that a list may hold."""
     found: list[Value] = []
     _gather(items, found)
-    charge(len(found) // 2)
+    if len(found) > limits.PARTS_PER_STEP:
+        charge(len(found) // 2)
     return found
 
 
-def _gather(items: Iterable[Item], found: list[Value]) -> None:
+def _gather(items: Items, found: list[Value]) -> None:
     for item in items:
         if isinstance(item, Stretch):
-            _gather(chain.from_iterable(item.options), found)
+            for option in item.options:
+                if option:
+                    _gather(option, found)
         else:
             found.append(item)
 
 
 def item_at(items: Items, position: int) -> Value:
     """The value at a position from the start, or from the end if it is negative. None if there is none."""
+    if Stretch not in map(type, items):
+        found = items[position] if -len(items) <= position < len(items) else None
+        assert not isinstance(found, Stretch)
+        return found
     ordered, wanted = (items, position) if position >= 0 else (items[::-1], -position - 1)
     for index, item in enumerate(ordered[: wanted + 1]):
         if isinstance(item, Stretch):
@@ -434,4 +457,8 @@ def bounded(items: Items) -> Items:
 
 
 def weight(items: Items) -> int:
-    return len(items) + sum([item.weight for item in items if type(item) is Stretch])
+    total = len(items)
+    for item in items:
+        if type(item) is Stretch:
+            total += item.weight
+    return total

@@ -70,7 +70,7 @@ def update(m: Machine, node: ir.Update) -> Value:
         return value
     # Adding to a variable's own total or text is no reason for another turn of a loop.
     cell = find(m, node.target.name) if isinstance(node.target, ir.Name) and node.operator in _ADDING else None
-    own = cell if cell and isinstance(cell.held, str | Text | int | List) else None
+    own = cell if cell and isinstance(cell.held, (str, Text, int, List)) else None
     before, change = own.held if own else m.run(node.target), m.run(node.value)
     if isinstance(before, List) and node.operator in ("+", "|"):
         extend(m, before, items_of(m, change))
@@ -80,8 +80,8 @@ def update(m: Machine, node: ir.Update) -> Value:
         return before
     if (
         m.frame.looping
-        and isinstance(before, str | Text)
-        and isinstance(change, Choice | Text)
+        and isinstance(before, (str, Text))
+        and isinstance(change, (Choice, Text))
         and node.operator == "+"
     ):
         change = concatenated((change, join([change, ""])))  # two turns may add two different words

@@ -18,11 +18,12 @@ class Blank(NamedTuple):
 
 
 def blanks_in(m: Machine, test: ir.Expr) -> list[Blank]:
-    tested = ((find(m, name), side) for name, side in _filled(test))
+    if type(test) is ir.Call or type(test) is ir.Compare:
+        return []
     return [
         Blank(cell, cell.writes, side)
-        for cell, side in tested
-        if cell and type(cell.held) is Choice and "" in cell.held.options
+        for name, side in _filled(test)
+        if (cell := find(m, name)) and type(cell.held) is Choice and "" in cell.held.options
     ]
 
 
@@ -31,7 +32,7 @@ def _filled(test: ir.Expr) -> Iterator[tuple[str, bool]]:
         yield test.name, True
     elif type(test) is ir.Not:
         yield from ((name, not side) for name, side in _filled(test.operand))
-    elif isinstance(test, ir.And | ir.Or):
+    elif isinstance(test, (ir.And, ir.Or)):
         decided = isinstance(test, ir.And)  # the side on which we know how both operands came out
         yield from (each for operand in test for each in _filled(operand) if each[1] is decided)
     elif isinstance(test, ir.Extension) and (name := test.found_empty()):

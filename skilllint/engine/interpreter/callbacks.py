@@ -39,7 +39,7 @@ def bound_method(m: Machine, receiver: Value, name: str) -> Native:
 
 
 def is_function(value: Item) -> bool:
-    return isinstance(value, Closure | Native) or (isinstance(value, Api) and not value.called)
+    return isinstance(value, (Closure, Native)) or (isinstance(value, Api) and not value.called)
 
 
 def apply(m: Machine, function: Value, *given: Value) -> Value:

@@ -43,7 +43,7 @@ from skilllint.engine.machine.contents import disorder, keys_of, part_of, presen
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
-from skilllint.model.holes import CHECKED, HOLE, REMOTE, UNKNOWN
+from skilllint.model.holes import CHECKED, HOLE, NUMBER, REMOTE, UNKNOWN
 
 _CALLED_IN_PLACE = frozenset(
     {"__call__", "__getitem__", "__setitem__", "__post_init__", "__enter__", "__exit__", "__aenter__", "__aexit__"}
@@ -51,10 +51,10 @@ _CALLED_IN_PLACE = frozenset(
 
 
 def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
-    if isinstance(callee, Api | Closure):
+    if isinstance(callee, (Api, Closure)):
         return _call(m, callee, arguments)
     # Beside a function that we know, plain data is only the other entries of a table, or a default.
-    callees = [each for each in present(callee) if each == UNKNOWN or not isinstance(each, str | Text | int | Truth)]
+    callees = [each for each in present(callee) if each == UNKNOWN or not isinstance(each, (str, Text, int, Truth))]
     return m.each(callees or [UNKNOWN], lambda option: _call(m, option, arguments))
 
 
@@ -109,6 +109,8 @@ def _unknown_subject(m: Machine, api: Api) -> str:
 
 
 def _follow_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: Value) -> Value:
+    if entry.get("inspects"):
+        return NUMBER if entry.get("returns") == "number" else UNKNOWN
     if not entry.get("calls") and entry.get("returns") != "same":  # otherwise all that it is given is followed
         hand_over(m, api.module, arguments, is_modelled="model" in entry)
     if m.vocabulary.says("mutating", api.path.rpartition(".")[2]):
@@ -161,14 +163,14 @@ def call_method(m: Machine, receiver: Value, name: str, arguments: Arguments) ->
 
 def _likely_receivers(m: Machine, receivers: list[Value], name: str) -> list[Value]:
     """An empty default beside an object is not what the method is called on, and one call can serve all texts."""
-    if any(isinstance(option, Api | Record) for option in receivers):
-        receivers = [option for option in receivers if not isinstance(option, int | Truth) and option != ""]
-    plain = [option for option in receivers if isinstance(option, str | Text)]
+    if any(isinstance(option, (Api, Record)) for option in receivers):
+        receivers = [option for option in receivers if not isinstance(option, (int, Truth)) and option != ""]
+    plain = [option for option in receivers if isinstance(option, (str, Text))]
     if plain and m.vocabulary.list.get(name) in ("all", "any"):
         receivers = [option for option in receivers if not isinstance(option, List) or option.items]
     if len(plain) <= 1 or m.vocabulary.says("of-whole-input", name):  # these must see which of them is the whole input
         return receivers
-    return [join(plain), *(option for option in receivers if not isinstance(option, str | Text))]
+    return [join(plain), *(option for option in receivers if not isinstance(option, (str, Text)))]
 
 
 def _call_method(m: Machine, receiver: Value, name: str, arguments: Arguments, alone: bool) -> Value:
@@ -185,7 +187,7 @@ def _call_method(m: Machine, receiver: Value, name: str, arguments: Arguments, a
             return methods.RECORD[m.vocabulary.record[name]](m, receiver, arguments)
     if name in m.vocabulary.any:
         return methods.ANY_VALUE[m.vocabulary.any[name]](m, receiver, arguments)
-    if isinstance(receiver, Closure | Native):
+    if isinstance(receiver, (Closure, Native)):
         return call(m, member(m, receiver, name), arguments)
     if isinstance(receiver, List) and name in m.vocabulary.list:
         return methods.LIST[m.vocabulary.list[name]](m, receiver, arguments)
@@ -224,7 +226,7 @@ def _may_be_object(data: Value) -> bool:
 
 def _call_on_data(m: Machine, data: Value, name: str, arguments: Arguments, alone: bool = True) -> Value:
     """`alone` is false if the receiver may also be something else, which then accounts for the method."""
-    if isinstance(options(data)[0], str | Text):
+    if isinstance(options(data)[0], (str, Text)):
         if any(map(_may_be_object, options(data))):
             note_lost_call(m, name)
         is_rename = m.vocabulary.text.get(name) == "replace" and len(arguments.positional) == 1  # of a path
@@ -308,7 +310,7 @@ def decorate(m: Machine, node: ir.Decorated) -> Value:
     for decorator in reversed(node.decorators):
         wrapper = m.run(decorator)
         m.at = node.at
-        if any(isinstance(option, Closure | Native | Record) for option in options(wrapper)):
+        if any(isinstance(option, (Closure, Native, Record)) for option in options(wrapper)):
             value = call(m, wrapper, Arguments((value,))) or value
         elif model_of(m, wrapper) == "cli-command":
             call(m, wrapper, Arguments((value,)))

@@ -41,22 +41,24 @@ def scoped(m: Machine, node: ir.Scoped) -> Value:
 def condition(m: Machine, node: ir.Expr, *, as_test: bool = True) -> tuple[Value, Truth]:
     """A value and its truth. A side is ruled out only if the test reads nothing that may have changed unseen."""
     m.context.testing += 1
-    if as_test and isinstance(node, ir.And):
+    if type(node) is ir.And and as_test:
         value = conjunction(m, node, as_test=True)
-    elif as_test and isinstance(node, ir.Or):
+    elif type(node) is ir.Or and as_test:
         value = disjunction(m, node, as_test=True)
     else:
         value = m.run(node)
     m.context.testing -= 1
     test = truth_of(value)
     true, false = test.true, test.false
-    if isinstance(value, str | Choice) and value != UNKNOWN:
+    if (type(value) is str or type(value) is Choice) and value != UNKNOWN:
         false = both(false, if_empty(value)) if false is not None else None
+    if true is not None and false is not None:
+        return value, Truth(true, false)
     # `and`, `or` and `not` have put their operands to this same test.
-    is_composed = isinstance(node, ir.Not) or (as_test and isinstance(node, ir.And | ir.Or))
-    if (true is None or false is None) and not is_composed and not is_stable(m, node):
+    is_composed = isinstance(node, ir.Not) or (as_test and isinstance(node, (ir.And, ir.Or)))
+    if not is_composed and not is_stable(m, node):
         return value, Truth(true or NO_CHECKS, false or NO_CHECKS)
-    if (true is None or false is None) and _is_loaded_top_level(m) and not isinstance(node, ir.Const):
+    if _is_loaded_top_level(m) and not isinstance(node, ir.Const):
         m.found.deciding.add(m.frame.source.path)
     return value, Truth(true, false)
 
@@ -118,14 +120,16 @@ def branch(m: Machine, node: ir.If, *, valued: bool = True) -> Value:
         if test.true is not None:
             start = state.checkpoint()
             state.assume(test.true)
-            fill(m, blanks, True)
+            if blanks:
+                fill(m, blanks, True)
             value = m.run(body)
             paths.append(state.path(checkpoint, value if valued else None, start))
             state.undo(start)
         if test.false is None:
             break
         state.assume(test.false)
-        fill(m, blanks, False)
+        if blanks:
+            fill(m, blanks, False)
     else:
         start = state.checkpoint()
         value = m.run(node.otherwise)

@@ -24,8 +24,9 @@ _HANDLERS: dict[type, Handler] = {}  # `_handler` is slow, so it is asked once f
 
 class Interpreter(Machine):
     def run(self, node: ir.Expr) -> Value:
-        handler = _HANDLERS.get(type(node))
-        if handler is None:
+        try:
+            handler = _HANDLERS[type(node)]
+        except KeyError:
             handler = _HANDLERS[type(node)] = _handler(self, node)
         return handler(self, node)
 

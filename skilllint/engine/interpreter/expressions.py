@@ -41,7 +41,9 @@ def untranslated(m: Machine, node: ir.Untranslated) -> Value:
 def items(m: Machine, nodes: list[ir.Expr]) -> Items:
     found: list[Item] = []
     for node in nodes:
-        if isinstance(node, ir.Spread):
+        if type(node) is ir.Const:
+            found.append(node.value)
+        elif type(node) is ir.Spread:
             found += items_of(m, m.run(node.value))
         else:
             found.append(m.run(node))
@@ -85,9 +87,8 @@ def _position_step(m: Machine, node: ir.Index) -> str:
 
 def invocation(m: Machine, node: ir.Call) -> Value:
     callee = node.callee
-    method = callee.name if isinstance(callee, ir.Member) else None
-    target = m.run(callee.owner if isinstance(callee, ir.Member) else callee)
-    positional = items(m, node.arguments)
+    method, target = (callee.name, m.run(callee.owner)) if type(callee) is ir.Member else (None, m.run(callee))
+    positional = items(m, node.arguments) if node.arguments else ()
     keywords: dict[str, Value] = {}
     for keyword, expression in node.keywords:
         value = m.run(expression)

@@ -9,7 +9,8 @@ Nothing here gives up quietly. Values are widened until they stop changing. Turn
 have a budget. When that is spent, only an argument on its way is followed further, and any other change is opaque.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from skilllint.engine import limits
@@ -17,7 +18,7 @@ from skilllint.engine.budget import charge
 from skilllint.engine.domain.checks import narrows
 from skilllint.engine.domain.order import Ascent, widen
 from skilllint.engine.domain.state import Path, join_held
-from skilllint.engine.domain.values import EVERY_NAME, Cell, Item, List, Reads, Stretch, elements, taint
+from skilllint.engine.domain.values import EVERY_NAME, Cell, Checks, Item, List, Reads, Stretch, elements, taint
 from skilllint.engine.machine.frames import Landing
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind
@@ -42,9 +43,7 @@ def repeat(m: Machine, turn: Callable[[Landing], object], *, once: bool = False)
         ascent.turn()
         end = m.landing()
         untouched, departed, history = state.path(end.checkpoint), len(state.departures), _history(m)
-        with state.watching(end.checkpoint) as reads:
-            turn(end)
-            m.arrive(end, None, close=False)
+        reads = state.watching(end.checkpoint, partial(_whole_turn, m, turn, end))[1]
         repeated.reads.cells.update(reads.cells)
         repeated.reads.absent.update(reads.absent)
         goes_round = not (state.stopped or once)
@@ -62,6 +61,11 @@ def repeat(m: Machine, turn: Callable[[Landing], object], *, once: bool = False)
     m.context.branching -= 1
     m.budget.again, m.at = again, at
     return repeated
+
+
+def _whole_turn(m: Machine, turn: Callable[[Landing], object], end: Landing) -> None:
+    turn(end)
+    m.arrive(end, None, close=False)
 
 
 def may_go_again(m: Machine, moved_argument: bool = False) -> bool:
@@ -86,21 +90,28 @@ def _take_in(
     """Widen what the turn changed, and say whether another turn could go differently."""
     state, has_news = m.state, False
     charge(len(changed) * (2 + len(jumps) // 2))
+    guards = {id(path.checks): path.checks for path in jumps if path.checks is not state.checks}.values()
     for cell, old in changed.items():
         if cell.held is old:
             continue
         if isinstance(old, Stretch):
             state.grow(cell, widen(old, cell.held))
         # An argument from an earlier turn must not pass for the one that a jump has just checked.
-        if cell in reads.cells or (any(path.checks is not state.checks for path in jumps) and taint(cell.held)):
+        if cell in reads.cells or (guards and _is_narrowed(m, cell.held, guards)):
             rose, value = ascent.step(cell if cell.born < began else None, old, cell.held)
             state.grow(cell, value)
             has_news |= rose or (type(cell) is List and _shifts_past_a_check(m, old, cell.held))
-        _add_to(jumps, cell, old)
+        if jumps:
+            _add_to(jumps, cell, old)
     for record, name in reads.appeared():
         place = (record if record.born < began else None, name)
         has_news |= ascent.step(place, None, len(record.slots) if name == EVERY_NAME else record.slots[name].held)[0]
     return has_news
+
+
+def _is_narrowed(m: Machine, held: Item, guards: Iterable[Checks]) -> bool:
+    holes = [hole for hole in taint(held) if hole in m.arguments]
+    return any(m.arguments.allowed(hole, checks) != m.allowed(hole) for checks in guards for hole in holes)
 
 
 def _shifts_past_a_check(m: Machine, old: Item, new: Item) -> bool:

@@ -11,7 +11,9 @@ from skilllint.engine import limits
 from skilllint.engine.budget import charge
 from skilllint.engine.domain.state import GONE
 from skilllint.engine.domain.values import (
+    PLAIN,
     Arguments,
+    Choice,
     Closure,
     List,
     Record,
@@ -29,6 +31,8 @@ from skilllint.engine.language import Semantics
 from skilllint.engine.machine.frames import Frame, Recursion
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import UNKNOWN
+
+_BOXES = frozenset({List, Record})
 
 
 def call_closure(m: Machine, closure: Closure, arguments: Arguments, missing: Value = None) -> Value:
@@ -121,9 +125,13 @@ def call_later(m: Machine, closure: Closure) -> None:
 
 def closures_in(value: Value, depth: int = 2) -> list[Closure]:
     """The functions in a value. What a library is given deeper down than this is left to `escapes.py`."""
+    if type(value) is not Choice and (depth == 0 or type(value) in PLAIN):
+        return [value] if type(value) is Closure else []
     level: Collection[Value] = options(value)
     found = [each for each in level if type(each) is Closure]
     for _ in range(depth):
+        if _BOXES.isdisjoint(map(type, level)):
+            break
         parts = [part for each in level if type(each) is List for part in elements(each.items)]
         parts += [part for each in level if type(each) is Record and each.kind == "data" for part in each.values()]
         level = dict.fromkeys([each for part in dict.fromkeys(parts) for each in options(part)])

@@ -1,5 +1,7 @@
 """Calls into libraries, as the catalogue describes them."""
 
+from functools import lru_cache
+
 from skilllint.catalogue.apis import library, listed_member, listed_property
 from skilllint.catalogue.match import Match, Use
 from skilllint.catalogue.remedies import for_member
@@ -86,9 +88,14 @@ def below(api: Api, name: str) -> Api:
 
 def name_of_call(api: Api) -> str:
     """As a message gives it. The middle of a long chain of calls says nothing."""
-    steps = api.path.replace(REST, "…").split(".")
+    return _name_of(api.module, api.path)
+
+
+@lru_cache(maxsize=4096)
+def _name_of(module: str, path: str) -> str:
+    steps = path.replace(REST, "…").split(".")
     path = ".".join(steps) if len(steps) <= _LONGEST_NAME else f"{steps[0]}…{steps[-1]}"
-    return path if api.module in (BUILTINS, METHODS) else f"{api.module}.{path}".rstrip(".")
+    return path if module in (BUILTINS, METHODS) else f"{module}.{path}".rstrip(".")
 
 
 def report_unknown(m: Machine, subject: str, api: Api) -> None:
@@ -155,7 +162,7 @@ def _roles(m: Machine, entry: Table, arguments: Arguments, given: Record) -> dic
 def _all_positional(m: Machine, arguments: Arguments, role: str) -> list[Value]:
     if role == "argv":
         return [
-            m.state.new_list(tuple(item for item in arguments.positional if not isinstance(item, Record | Closure)))
+            m.state.new_list(tuple(item for item in arguments.positional if not isinstance(item, (Record, Closure))))
         ]
     values = elements(arguments.positional)
     return values[-1:] if role in LANGUAGE_ROLES and role != SHELL else values  # `new Function` takes the body last
@@ -239,5 +246,5 @@ def _result(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: 
 def _own_objects(value: Value) -> list[Value]:
     """A few of the script's own objects in a list, one of which a call such as `max` may hand back."""
     held = [element for array in options(value) if isinstance(array, List) for element in elements(array.items)]
-    objects: list[Value] = [each for element in held for each in options(element) if isinstance(each, Record | List)]
+    objects: list[Value] = [each for element in held for each in options(element) if isinstance(each, (Record, List))]
     return objects[: limits.OBJECTS]

@@ -1,18 +1,20 @@
 """The classes that an object gets its members from."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 
-from skilllint.engine.domain.values import Record, Value, options
+from skilllint.engine.domain.values import Choice, Record, Value
 
 
-def lineage(record: Record) -> Iterator[Value]:
+def lineage(record: Record) -> Collection[Value]:
     """The record, then its class and that class's bases."""
+    seen: dict[Value, None] = {}
     waiting: list[Value] = [record]
-    seen: set[Value] = set()
     while waiting:
-        found = waiting.pop(0)
-        if found not in seen:
-            seen.add(found)
-            yield found
-            if isinstance(found, Record):
-                waiting[:0] = [option for parent in found.parents for option in options(parent)]
+        found = waiting.pop()
+        if type(found) is Choice:
+            waiting += found.options[::-1]
+        elif found not in seen:
+            seen[found] = None
+            if type(found) is Record:
+                waiting += found.parents[::-1]
+    return seen

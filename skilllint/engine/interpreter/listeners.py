@@ -45,8 +45,7 @@ def in_turns(m: Machine, site: object, action: Callable[[], Value]) -> Value:
     """Follow a generator that is gone through right away. It takes turns with its caller until `exhaust`."""
     state = m.state
     listener, start = Listener(action, state.checks, site, m.process, once=True), state.checkpoint()
-    with state.watching(start) as reads:
-        value = action()
+    value, reads = state.watching(start, action)
     listener.results = _lists_in(value)
     _share(m, listener, reads, state.earlier(start))
     state.close(start)

@@ -9,6 +9,7 @@ from skilllint.engine.domain.values import (
     REST,
     Api,
     Arguments,
+    Choice,
     Closure,
     List,
     Native,
@@ -50,6 +51,9 @@ from skilllint.model.holes import NUMBER, UNKNOWN
 def member(m: Machine, owner: Value, name: str) -> Value:
     if isinstance(owner, Api):
         return _of_library(m, owner, name)
+    if type(owner) is Record or type(owner) is str:
+        value = _member(m, owner, name)
+        return _any_of(m, [None]) if value is None else value
     owners = present(owner)
     charge(8 * len(owners))
     return _any_of(m, [_member(m, option, name) for option in owners])
@@ -76,7 +80,7 @@ def _member(m: Machine, owner: Value, name: str) -> Value:
         return member_of_match(m, owner, name)
     if isinstance(owner, List):
         return m.language.member(m, owner, name) or UNKNOWN
-    return _of_data(m, owner, name) if isinstance(owner, str | Text) else UNKNOWN
+    return _of_data(m, owner, name) if isinstance(owner, (str, Text)) else UNKNOWN
 
 
 def _of_data(m: Machine, data: Value, name: str) -> Value:
@@ -148,6 +152,11 @@ def own_member(m: Machine, record: Record, name: str) -> Value:
     if name == REST:
         owners = [owner for owner in lineage(record) if isinstance(owner, Record)]
         return join([owner.get(key) for owner in owners for key in owner.cells if not key.startswith("__")])
+    if name in record.slots and REST not in record.slots:
+        value = record.slots[name].value
+        if value is not None and type(value) is not Choice:
+            record.find(REST)  # which may appear
+            return value
     found: list[Value] = []
     for owner in lineage(record) if record.parents else (record,):
         if isinstance(owner, Record) and (cell := owner.find(name)):
@@ -178,7 +187,7 @@ def _of_record(m: Machine, record: Record, name: str) -> Value:
             return m.call(_as_method(m, fallback, record), UNKNOWN if name == REST else name)
         inherited = [_of_library(m, base, name) for base in lineage(record) if isinstance(base, Api)]
         return join(inherited) if not record.find(name) else None
-    if record.kind == "module" or not any(isinstance(option, Closure) for option in options(value)):
+    if record.kind == "module" or Closure not in map(type, options(value)):
         return value
     receiver = record.get("\0self") if record.kind == "super" else record
     return join([_as_method(m, option, receiver) for option in options(value)])
@@ -242,13 +251,13 @@ def store(m: Machine, owner: Value, key: Value, value: Value) -> None:
                     put(m, record, name, value, surely=len(owners) == len(names) == 1)
                 if name == REST:
                     keep_key(m, record, key, value)
-        if not isinstance(target, List | Record):
+        if not isinstance(target, (List, Record)):
             for name in names:
                 assigned_to_library(m, target, name, value)
             hand_over(m, target.module if isinstance(target, Api) else "", Arguments((value,)), is_modelled=False)
             for closure in closures_in(value):  # a handler, such as `socket.onmessage`
                 listen(m, closure, Arguments())
-            for function in (each for each in options(value) if isinstance(each, Api | Native)):
+            for function in (each for each in options(value) if isinstance(each, (Api, Native))):
                 run_callbacks(m, "", Arguments((function,)), None, UNKNOWN)
 
 

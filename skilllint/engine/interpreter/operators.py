@@ -73,11 +73,11 @@ def operate(m: Machine, operator: str, operands: list[Value]) -> Value:
             return join(found)  # flags
         if operator == "+" and all(isinstance(option, Api) and not option.called for option in found):
             return join(found)  # a library's functions, added to one delegate
-        if not any(isinstance(option, str | Text) and option not in (NUMBER, UNKNOWN) for option in found):
+        if not any(isinstance(option, (str, Text)) and option not in (NUMBER, UNKNOWN) for option in found):
             return objects[0]  # arithmetic on an array gives another
     if operator == "+" and any(isinstance(option, List) for option in found):
         return m.state.new_list(bounded((*items_of(m, left), *items_of(m, right))))
-    if all(isinstance(option, int | Truth) or option == NUMBER for option in found):
+    if all(isinstance(option, (int, Truth)) or option == NUMBER for option in found):
         return NUMBER
     if operator == "+":
         return concatenated(operands)

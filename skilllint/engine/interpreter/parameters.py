@@ -2,7 +2,7 @@
 
 from skilllint.engine import ir
 from skilllint.engine.domain.values import REST, Arguments, Closure, Stretch, Value, item_at, join, many, options
-from skilllint.engine.machine.contents import dropping, element_at
+from skilllint.engine.machine.contents import dropping, element_at, is_exact
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import UNKNOWN
 
@@ -21,6 +21,8 @@ def bind_parameters(m: Machine, closure: Closure, arguments: Arguments, missing:
         elif parameter.gathers == "**":
             names = {other.name for other in function.parameters}
             value = m.state.record({name: given for name, given in keywords.items() if name not in names})
+        elif position < len(positional) and is_exact(positional) and not parameter.default:
+            value = item_at(positional, position)
         else:
             value = _value_for(m, closure, position, Arguments(positional, keywords), missing)
         if parameter.name:

@@ -6,6 +6,7 @@ returned and left behind. When a round adds nothing to any of these, it covers e
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from skilllint.engine.domain.order import Ascent, widen
@@ -110,10 +111,9 @@ def follow_recursion(
         for cell, held in entered.items():
             state.admit(cell, held)
         recursion.given = arguments
-        with state.watching(start := state.checkpoint()) as reads:
-            m.budget.again += 1
-            value = follow(closure, arguments)
-            m.budget.again -= 1
+        m.budget.again += 1
+        value, reads = state.watching(start := state.checkpoint(), partial(follow, closure, arguments))
+        m.budget.again -= 1
         state.close(start)
 
 

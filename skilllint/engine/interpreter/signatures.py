@@ -74,7 +74,7 @@ def _holds(clause: Table, value: Value) -> set[bool | None]:
     """None stands for an outcome that depends on text that isn't known."""
     if "matches" not in clause:
         return {True, False} if isinstance(value, Truth) else {value is not None and value is not False}
-    if value is None or isinstance(value, Closure | Record):
+    if value is None or isinstance(value, (Closure, Record)):
         return {False}
     return {
         True if re.search(clause["matches"], text) else False if is_known(text) else None for text in _spellings(value)
@@ -164,6 +164,6 @@ def _as_option(keyword: str, value: Value) -> Item:
     if keyword == REST:
         return many(UNKNOWN)
     option, joint = (f"-{keyword}", "") if len(keyword) == 1 else (f"--{keyword.replace('_', '-')}", "=")
-    if value is None or isinstance(value, bool | Truth):
+    if value is None or isinstance(value, (bool, Truth)):
         return Stretch(((option,), ()))
     return concatenated((option, joint, value))

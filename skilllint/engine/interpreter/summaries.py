@@ -59,8 +59,7 @@ def remembered(
             return _replay(m, summary, boxes)
 
     steps, traces, checkpoint = m.budget.spent, _traces(m), state.checkpoint()
-    with state.watching(checkpoint) as reads:
-        value = follow()
+    value, reads = state.watching(checkpoint, follow)
     if m.budget.spent - steps >= limits.SUMMARY_STEPS and traces == _traces(m) and history[1:] == _history(m)[1:]:
         with suppress(_NotCopiedError):
             summary = _summarised(m, checkpoint, reads, boxes, value)._replace(history=history)

@@ -9,6 +9,7 @@ from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import (
     REST,
     Api,
+    Choice,
     Item,
     Items,
     List,
@@ -32,12 +33,14 @@ from skilllint.model.holes import ARGUMENT, CHECKED, UNKNOWN, is_known
 
 def present(value: Value) -> list[Value]:
     """The options of a value, other than None."""
-    return [option for option in options(value) if option is not None]
+    if type(value) is not Choice:
+        return [] if value is None else [value]
+    return [option for option in value.options if option is not None]
 
 
 def is_exact(items: Items) -> bool:
     """Whether each item is one element, so that positions can be counted."""
-    return not any(isinstance(item, Stretch) for item in items)
+    return Stretch not in map(type, items)
 
 
 def is_whole_input(m: Machine, value: Value) -> bool:
@@ -72,7 +75,8 @@ def items_of(m: Machine, value: Value) -> Items:
 
 def each_of(m: Machine, value: Value, step: str = EACH) -> Value:
     """Any one element. Elements of the command line that are taken by different steps are checked apart."""
-    return join([_any_argument(m, element, step) for element in elements(items_of(m, value))] or [UNKNOWN])
+    found = elements(items_of(m, value))
+    return join([_any_argument(m, each, step) if type(each) is str else each for each in found] or [UNKNOWN])
 
 
 def _any_argument(m: Machine, value: Value, step: str) -> Value:
@@ -84,6 +88,8 @@ def _any_argument(m: Machine, value: Value, step: str) -> Value:
 
 def element_at(m: Machine, items: Items, position: int) -> Value:
     """The element at a position. One of the script's own arguments is known by its number."""
+    if is_exact(items) and type(value := item_at(items, position)) is not Choice:
+        return _any_argument(m, value, f"?{position}")
     for index, item in enumerate(items[: max(position + 1, 0)]):
         if isinstance(item, Stretch):
             if item.first and isinstance(hole := item.options[0][0], str) and hole in m.arguments:
@@ -112,13 +118,13 @@ def another(m: Machine, element: Value) -> Value:
     """An element of the same list, whose arguments are checked apart from this one's."""
     renew = partial(ARGUMENT.sub, lambda hole: m.arguments.child(hole[0], AGAIN, m.place))
     return join(
-        [reworded(each, renew) if isinstance(each, str | Text) and taint(each) else each for each in options(element)]
+        [reworded(each, renew) if isinstance(each, (str, Text)) and taint(each) else each for each in options(element)]
     )
 
 
 def _one_of_many(m: Machine, value: Value, step: str) -> Value:
     """One hole stands for all the elements that repeat, so each position gets its own, and is checked apart."""
-    if not isinstance(value, str | Text) or not taint(value):
+    if not isinstance(value, (str, Text)) or not taint(value):
         return value
     if (argument := _any_argument(m, value, step)) is not value:
         return argument
@@ -207,6 +213,8 @@ def extend(m: Machine, array: List, items: Items, *, at_start: bool = False) -> 
 
 def keys_of(m: Machine, key: Value) -> list[str]:
     """The names that a key may be; REST for one that isn't known."""
+    if type(key) is str and key.isascii():
+        return [key]
     return list(dict.fromkeys(text if is_known(text) else REST for text in m.spell(key)))
 
 
@@ -268,7 +276,7 @@ def _serialised_option(value: Value) -> Value:
 
 
 def _is_text(value: Value) -> bool:
-    return all(isinstance(option, str | Text) for option in options(value))
+    return all(isinstance(option, (str, Text)) for option in options(value))
 
 
 def command_line_argument(m: Machine, name: str, label: str = "") -> Value:

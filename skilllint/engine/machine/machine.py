@@ -108,10 +108,10 @@ class Machine(ABC):
         """End this path here. It goes on at the target, and in any handler that lies between."""
         catching = self.context.catching
         if catching and (target is None or target.checkpoint.clock < catching.checkpoint.clock):
-            changes, checks = self.state.path(catching.checkpoint).changes, self.state.checks
-            is_new = changes and all((changes, checks) != (path.changes, path.checks) for path in catching.paths[-3:])
-            if is_new or not catching.paths:
-                catching.paths.append(self.state.leave(catching.checkpoint))
+            here = self.state.path(catching.checkpoint)
+            seen = [(path.changes, path.checks) for path in catching.paths[-3:]]
+            if not seen or (here.changes and (here.changes, here.checks) not in seen):
+                catching.paths.append(self.state.depart(catching.checkpoint, here))
         if target:
             target.paths.append(self.state.leave(target.checkpoint, value))
         self.state.stopped = True
@@ -180,6 +180,8 @@ class Machine(ABC):
 
     def spell(self, value: Value) -> list[str]:
         """The strings that a value may be here, where each argument still in them carries its guards along."""
+        if type(value) is str and value.isascii():
+            return [value]
         return texts(self.arguments.settled(value, self.state.checks))
 
     def allowed(self, hole: str) -> Strings | None:

@@ -3,7 +3,7 @@
 from skilllint.catalogue.credentials import is_token_variable
 from skilllint.engine import ir
 from skilllint.engine.domain.scratch import scratch_data
-from skilllint.engine.domain.values import Cell, Record, Value, join, options
+from skilllint.engine.domain.values import Cell, Choice, Record, Value, join, options
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Channel, Exposure
 from skilllint.model.holes import ENVIRONMENT, TEMP_FOLDER
@@ -20,8 +20,10 @@ def enclosing(scope: Record) -> Record | None:
 def find(m: Machine, name: str) -> Cell[Value] | None:
     scope: Value = m.frame.scope
     while type(scope) is Record:
-        if cell := scope.find(name):
-            return cell
+        if name in scope.slots:
+            return scope.slots[name]
+        if scope.born < m.state.since:
+            scope.find(name)  # which logs that it is missing
         scope = None if scope.kind == "module" else scope.parents[0]
     return None
 
@@ -72,6 +74,8 @@ def bind(m: Machine, cell: Cell[Value], value: Value) -> None:
 def named(m: Machine, value: Value, label: str) -> Value:
     """A loop that parses options takes each value from the same place, so the variable it goes to tells them apart."""
     if not m.frame.looping or "\0" in label:  # the second is a name of our own
+        return value
+    if type(value) is not Choice and value not in m.arguments:
         return value
 
     def rename(option: Value) -> Value:

@@ -89,7 +89,7 @@ def entered(m: Machine, node: Entered) -> Value:
 def operate(m: Machine, operator: str, left: Value, right: Value) -> Value:
     if operator == "/" and not isinstance(right, int) and left != NUMBER and not isinstance(left, int):
         return joined(m, [left, right])
-    if operator == "%" and isinstance(options(left)[0], str | Text) and left != NUMBER:
+    if operator == "%" and isinstance(options(left)[0], (str, Text)) and left != NUMBER:
         return printf(m, left, right.items if isinstance(right, List) else (right,))
     if operator == "*" and (isinstance(left, List) or isinstance(right, List)):
         items = items_of(m, left if isinstance(left, List) else right)

@@ -68,8 +68,7 @@ def test_what_exists_at_a_jump_can_be_restored_until_it_lands(state):
 
 def test_a_watched_jump_is_kept_with_changes_of_its_own(state):
     checkpoint = state.checkpoint()
-    with state.watching(checkpoint):
-        one, other = state.leave(checkpoint), state.leave(checkpoint)
+    (one, other), _ = state.watching(checkpoint, lambda: (state.leave(checkpoint), state.leave(checkpoint)))
     assert state.departures == [(checkpoint, one), (checkpoint, other)]
     assert one.changes is not other.changes
 
@@ -109,9 +108,7 @@ def test_a_cell_is_read_from_before_a_loop_unless_every_path_has_set_it(m, state
         "none": nothing,
         "stop": lambda: setattr(state, "stopped", True),
     }
-    with state.watching(state.checkpoint()) as reads:
-        branched(m, *map(steps.get, ways.split()))
-        assert cell.value
+    _, reads = state.watching(state.checkpoint(), lambda: (branched(m, *map(steps.get, ways.split())), cell.value))
     assert (cell in reads.cells) == is_read
 
 
@@ -281,10 +278,12 @@ def test_many_throws_are_folded_into_a_path_that_covers_them(state, first):
 
 def test_an_outer_watcher_keeps_what_it_had_missed_already(state):
     record = state.record({})
-    with state.watching(state.checkpoint()) as outer:
+
+    def look():
         record.get("j")
-        with state.watching(state.checkpoint()):
-            record.get("k")
+        state.watching(state.checkpoint(), lambda: record.get("k"))
+
+    _, outer = state.watching(state.checkpoint(), look)
     assert set(outer.absent) == {(record, "j"), (record, "k")}
 
 

@@ -353,7 +353,10 @@ def test_what_checks_allow_is_worked_out_once_and_not_kept_for_ever(table, first
 
 def test_only_a_name_that_an_older_record_lacks_is_logged(state):
     old = state.record({"k": "v"})
-    with state.watching(state.checkpoint()) as reads:
+
+    def look():
         assert (old.get("k"), old.get("j"), state.record({}).get("j")) == ("v", None, None)
         assert list(old.cells) == ["k"]
+
+    _, reads = state.watching(state.checkpoint(), look)
     assert (list(reads.absent), reads.appeared()) == ([(old, "j"), (old, EVERY_NAME)], [])

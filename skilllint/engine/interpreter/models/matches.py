@@ -21,7 +21,7 @@ def group(m: Machine, match: Truth, key: Value) -> str:
 
     def narrowed(hole: re.Match[str]) -> str:
         argument = m.arguments[hole[0]]
-        if not argument.step.startswith(_ANY_GROUP) or not isinstance(key, int | str):
+        if not argument.step.startswith(_ANY_GROUP) or not isinstance(key, (int, str)):
             return hole[0]
         patterns, syntax = _patterns(argument.step), syntax_of(m)
         numbers = {_number(pattern, syntax, key) for pattern in patterns}

@@ -115,7 +115,7 @@ def _trimming(change: Callable[[str, str | None], str]) -> Method:
             if given is None or (isinstance(given, str) and is_known(given)):
                 return (
                     reworded(option, lambda spelling: change(spelling, given))
-                    if isinstance(option, str | Text)
+                    if isinstance(option, (str, Text))
                     else option
                 )
             return join([option, m.derived("trim", UNKNOWN, option)])
@@ -127,7 +127,7 @@ def _trimming(change: Callable[[str, str | None], str]) -> Method:
 
 def substituted(m: Machine, pattern: Value, replacement: Value, text: Value) -> Value:
     """Removing every character outside a harmless set is as good as a check."""
-    if not isinstance(replacement, str | Text):
+    if not isinstance(replacement, (str, Text)):
         found = Arguments((Truth(NO_CHECKS, NO_CHECKS, m.derived("group", text)),))
         replacement = join([replacement, UNKNOWN + taint(*_handled(m, replacement, found))])
     if replacement == "" and set(texts(pattern)) <= _LAST_SLASHES and not ARGUMENT.search(taint(text)):
@@ -210,7 +210,7 @@ def _catch(m: Machine, value: Value, arguments: Arguments) -> Value:
 
 
 def _handled(m: Machine, handler: Value, given: Arguments = _NO_ARGUMENTS) -> list[Value]:
-    for function in (each for each in options(handler) if isinstance(each, Api | Native)):
+    for function in (each for each in options(handler) if isinstance(each, (Api, Native))):
         run_callbacks(m, "", Arguments((function,)), None, UNKNOWN)
     return [listen(m, closure, given) for closure in closures_in(handler, 0)]
 
