@@ -193,7 +193,7 @@ def test_leaving_a_scratch_folder(m):
 
 def test_where_a_temporary_file_is_made(m):
     assert new_temporary(m, "/tmp//a") == new_temporary(m, f"{TEMP_FOLDER}/") == m.scratch()
-    assert new_temporary(m, f"{TMP}/a") == f"{TMP}/atmp{m.at[0]}"
+    assert new_temporary(m, f"{TMP}/a") == f"{TMP}/atmp{m.serial(m.at)}"
     assert [new_temporary(m, start) for start in ("", "/srv/a")] == ["tmp" + SCRATCH, "/srv/a" + SCRATCH]
     lines = ["-p /srv -d --suffix=.a", "-d -p/srv XXXX.a", "--suffix .a --tmpdir=/srv", "--dry-run /srv/XXX.a"]
     assert {from_command_line(m, ("mktemp", *line.split())) for line in lines} == {f"/srv/{SCRATCH}.a"}
