@@ -5,6 +5,7 @@ A Use with the role `code` stands for something that is run but can't be read he
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from skilllint.catalogue.match import Use
 from skilllint.model.holes import HOLE, UNKNOWN
@@ -96,6 +97,7 @@ def awk_uses(program: str) -> Iterator[Use]:
             yield _UNREADABLE
 
 
+@lru_cache(maxsize=64)
 def awk_reads_input(program: str) -> bool:
     """A program that has only BEGIN blocks reads nothing, unless it calls `getline` or a command that may read."""
     depth, previous = 0, ""

@@ -27,15 +27,13 @@ class Request(NamedTuple):
         return _address_in(self.url)
 
     def values_of(self, name: str) -> list[str]:
-        found = (_PARAMETER.findall(text) for text in (self.url.partition("?")[2], self.body))
-        return [value or field for each in found for key, value, label, field in each if (key or label) == name]
+        return _parameters_in(self.url, self.body).get(name, [])
 
 
 class Endpoint(NamedTuple):
     method: str
     address: re.Pattern[str]
     parameters: tuple[tuple[str, re.Pattern[str]], ...]
-    text: str  # in lower case, what every address that fits holds; it saves compiling the pattern
 
     def covers(self, request: Request) -> bool:
         return self.reaches(request) and all(
@@ -50,9 +48,10 @@ class Endpoint(NamedTuple):
         )
 
     def reaches(self, request: Request) -> bool:
-        address = request.address
-        may_fit = self.method in ("*", request.method) and self.text in _folded(address)
-        return may_fit and bool(self.address.fullmatch(address))
+        return self.fits(request.method, request.address)
+
+    def fits(self, method: str, address: str) -> bool:
+        return self.method in ("*", method) and bool(self.address.fullmatch(address))
 
 
 def is_endpoint(pattern: str) -> bool:
@@ -65,15 +64,14 @@ def endpoint(pattern: str) -> Endpoint:
     address, _, query = url.partition("?")
     pairs = (pair.partition("=") for pair in query.split("&") if pair.strip("*"))
     parameters = tuple((name, _glob(value if sign else "*")) for name, sign, value in pairs)
-    text = max(_plain(address).split("*"), key=len).lower() if address.isascii() else ""
-    return Endpoint(method.upper(), _glob(_plain(address)), parameters, text)
+    return Endpoint(method.upper(), _glob(_plain(address)), parameters)
 
 
 def fixed_part(pattern: str) -> str:
-    """The longest text that every address which fits the pattern must hold, in small letters."""
+    """The longest text that every address which fits the pattern must hold, once it is `folded`."""
     address = pattern.split()[1].partition("?")[0]
     plain = _plain(address) if "@" in address or "{" in address else address.rstrip("/")
-    return max(plain.lower().split("*"), key=len)
+    return max(plain.lower().split("*"), key=len) if address.isascii() else ""
 
 
 def pattern_for(request: Request) -> str:
@@ -90,8 +88,16 @@ def _address_in(url: str) -> str:
     return _plain(re.split("[?#]", url, maxsplit=1)[0])
 
 
-@lru_cache(maxsize=16)
-def _folded(address: str) -> str:
+@lru_cache(maxsize=16)  # likewise
+def _parameters_in(url: str, body: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for text in (url.partition("?")[2], body):
+        for key, value, label, field in _PARAMETER.findall(text):
+            found.setdefault(key or label, []).append(value or field)
+    return found
+
+
+def folded(address: str) -> str:
     """In lower case, with the letters that `re.IGNORECASE` takes for `i` and `s` as those."""
     return address.translate(str.maketrans("\u0130\u0131\u017f", "iis")).lower()
 

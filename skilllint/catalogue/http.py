@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 
-from skilllint.catalogue.endpoints import Request, endpoint, fixed_part
+from skilllint.catalogue.endpoints import Request, endpoint, fixed_part, folded
 from skilllint.catalogue.match import effect_named
 from skilllint.model.data import Table, read_table
 from skilllint.model.facts import EffectKind
@@ -38,25 +38,26 @@ def judge_request(
         return effect_named(name) or (EffectKind.WRITE if _is_mutation(request.body) else None)
     if request.method == "POST":
         return _judge_post(request.url, request.body)
-    return effect_named(
-        next((name for name, methods in _rules()["methods"].items() if request.method in methods), "opaque")
-    )
+    return _usual_effect(request.method)
+
+
+@lru_cache(maxsize=64)
+def _usual_effect(method: str) -> EffectKind | None:
+    return effect_named(next((name for name, methods in _rules()["methods"].items() if method in methods), "opaque"))
 
 
 @lru_cache(maxsize=256)  # a helper's requests are met again at each call
 def _known_as(request: Request) -> str | None:
-    return _listed_as(request, _known_for(request.address))
+    return _listed_as(request, _known_for(request.method, request.address))
 
 
 @lru_cache(maxsize=256)
-def _known_for(address: str) -> Mapping[str, Sequence[str]]:
-    """Our patterns that may fit the address. Each is slow to compile, and nearly all are ruled out by their text."""
-    patterns: Mapping[str, Sequence[str]] = _rules()["requests"]
-    if not (address := HOLE.sub("?", address).lower()).isascii():  # other letters have cases that `lower` doesn't know
-        return patterns
+def _known_for(method: str, address: str) -> Mapping[str, Sequence[str]]:
+    """Our patterns that reach the address. Each is slow to compile, and nearly all are ruled out by their text."""
+    text = folded(address)
     found: dict[str, list[str]] = {}
     for part, name, pattern in _telling_parts():
-        if part in address:
+        if part in text and endpoint(pattern).fits(method, address):
             found.setdefault(name, []).append(pattern)
     return found
 
@@ -68,6 +69,8 @@ def _telling_parts() -> list[tuple[str, str, str]]:
 
 def _listed_as(request: Request, patterns: Mapping[str, Sequence[str]]) -> str | None:
     """The gravest list that covers it. It is opaque if a parameter that we don't know could make it act."""
+    if not patterns:
+        return None
     acting = [(name, endpoint(pattern)) for name in ("destroy", "write") for pattern in patterns.get(name, ())]
     possible = [(name, each) for name, each in acting if each.may_cover(request)]
     if possible:
@@ -81,7 +84,7 @@ def _listed_as(request: Request, patterns: Mapping[str, Sequence[str]]) -> str |
 
 def action_of(request: Request) -> str:
     """What a request changes: its path, and any parameter that we know to choose the action."""
-    patterns = _known_for(request.address)
+    patterns = _known_for(request.method, request.address)
     listed = (endpoint(pattern) for name in ("destroy", "write") for pattern in patterns.get(name, ()))
     names = next((each.parameters for each in listed if each.covers(request)), ())
     query = "&".join(f"{name}={request.values_of(name)[0]}" for name, _ in names)

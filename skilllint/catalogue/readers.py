@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from skilllint.catalogue.awk_sed import awk_reads_input, awk_uses, sed_uses
@@ -36,7 +37,9 @@ _FIND_ONLY_TESTS = regex(
 )
 
 
-def _program(read: Callable[[str], Iterator[Use]]) -> Reader:
+def _program(uses_in: Callable[[str], Iterator[Use]]) -> Reader:
+    read = lru_cache(maxsize=64)(lambda program: tuple(uses_in(program)))  # it comes with each spelling of its files
+
     def reader(match: Match, words: Sequence[str]) -> Match:
         programs = [use for use in match.uses if use.role == "program"]
         if not programs:
@@ -49,11 +52,14 @@ def _program(read: Callable[[str], Iterator[Use]]) -> Reader:
     return reader
 
 
+_awk_program = _program(awk_uses)
+
+
 def _awk(match: Match, words: Sequence[str]) -> Match:
     programs = values_of(match, "program")
     if programs and not values_of(match, "code") and not awk_reads_input("\n".join(programs)):
         match = match._replace(output="words")
-    return _program(awk_uses)(match, words)
+    return _awk_program(match, words)
 
 
 def _find(match: Match, words: Sequence[str]) -> Match:

@@ -57,7 +57,7 @@ def checks_on(value: Value, allowed: Strings | None = None) -> Checks:
         allowed = allowed or numbers()
         return NO_CHECKS if allowed == NONE or says_nothing(allowed) else {value: allowed}
     spellings = [
-        text for each in options(value) if isinstance(each, str | Text) and taint(each) for text in texts(each)
+        text for each in options(value) if isinstance(each, (str, Text)) and taint(each) for text in texts(each)
     ]
     if len(spellings) > 1 and len(ARGUMENT.findall("".join(spellings))) > 2 * limits.GUARDED_PARTS:
         return NO_CHECKS
@@ -107,9 +107,8 @@ def _listed(subject: Value, values: list[Value], *, certain: bool) -> Truth:
 
 
 def equality(left: Value, right: Value) -> Truth:
-    constants = [_constants(left), _constants(right)]
-    if constants[0] is not None and constants[1] is not None:
-        return _decided(constants[0], constants[1], certain=len(constants[1]) == 1)
+    if (ones := _constants(left)) is not None and (others := _constants(right)) is not None:
+        return _decided(ones, others, certain=len(others) == 1)
     for subject, other in ((left, right), (right, left)):
         if (test := _listed(subject, [other], certain=True)).true:
             return test
@@ -150,13 +149,13 @@ def one_of(item: Value, permitted: list[Value]) -> Truth:
 
 def _constants(value: Value) -> set[Value] | None:
     found = options(value)
-    return set(found) if all(map(_is_constant, found)) else None
-
-
-def _is_constant(value: Value) -> bool:
-    return (
-        is_known(value.removeprefix(SKILL_ROOT)) if isinstance(value, str) else value is None or isinstance(value, int)
-    )
+    for each in found:
+        if type(each) is str:
+            if not is_known(each.removeprefix(SKILL_ROOT)):
+                return None
+        elif not (each is None or isinstance(each, int)):
+            return None
+    return set(found)
 
 
 def _decided(subjects: set[Value], others: set[Value], *, certain: bool) -> Truth:

@@ -247,6 +247,7 @@ def own(pattern: str) -> Automaton:
     return regex_strings("(?s)" + pattern, dialect("perl"), start=True, end=True).may
 
 
+@_cached
 def single_symbols(pattern: str, syntax: Dialect | None) -> int:
     """The symbols of a pattern that is one class, repeated or not. None for the syntax means a glob."""
     try:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from skilllint.catalogue.credentials import store_at
 from skilllint.catalogue.match import Match, values_of
@@ -32,6 +33,7 @@ from skilllint.model.regexes import regex
 
 _FIXED = {"number": NUMBER, "name": FILE_NAME, "decoded": DECODED, "remote": REMOTE}
 _SED_DELETION = regex(r"s(\W)(.+)\1([\w.-]?)\1g")
+_JQ_NO_INPUT = regex(r"--null-input|-[a-z]*n[a-z]*")
 _JQ_KEY = regex(r"""(?<![\w\]).$])\.(?:([A-Za-z_]\w*)|\[?"([^"]+)"\]?)""")
 _JQ_DEFAULT = regex(r"""\?|//\s*(?:"[^"]*"|[\w.$]+|\[\]|\{\})|\[\]""")
 _JQ_TEMPLATE = regex(r'\s*@sh\s*"(.*)"\s*', re.S)
@@ -86,7 +88,10 @@ def _some_lines(m: Machine, words: Line, fed: Value) -> Value:
 
 
 def _operand(words: Line) -> str:
-    return next((word for word in words[1:] if not word.startswith("-")), UNKNOWN)
+    for word in words[1:]:
+        if not word.startswith("-"):
+            return word
+    return UNKNOWN
 
 
 def _unchanged(m: Machine, words: Line, fed: Value) -> Value:
@@ -119,11 +124,13 @@ def _from_environment(m: Machine, words: Line, fed: Value) -> Value:
 
 def _translated(m: Machine, words: Line, fed: Value) -> Value:
     """`tr -cd a-z` and `tr -c a-z _` leave only some characters, and `tr -d` all but some."""
+    if not taint(fed):
+        return _any_filter(m, words, fed)
     flags = "".join(word for word in words[1:] if word.startswith("-")).lower().replace("--delete", "-d")
     listed, *others = [word for word in words[1:] if not word.startswith("-")] or [""]
     new = "" if "d" in flags else others[0] if others and len(others[0]) == 1 else None
     old = single_symbols(f"[{'^' * ('c' in flags)}{listed}]", dialect("perl")) if is_known(listed) else 0
-    if not (old and taint(fed)) or new is None or listed.startswith("^"):
+    if not old or new is None or listed.startswith("^"):
         return _any_filter(m, words, fed)
     return with_replaced(m, fed, old, new, " ".join(words))
 
@@ -142,7 +149,8 @@ def _searched(m: Machine, words: Line, fed: Value) -> Value:
 def jq_query(words: Line) -> tuple[str, list[str]]:
     """The filter, with any key that is passed by `--arg` written out, and the values that are passed to it."""
     starts = [index for index, word in enumerate(words[:-2]) if word in ("--arg", "--argjson")]
-    query = _operand(tuple(word for index, word in enumerate(words) if not {index - 1, index - 2} & set(starts)))
+    passed = {index + offset for index in starts for offset in (1, 2)}
+    query = _operand(tuple([word for index, word in enumerate(words) if index not in passed]) if starts else words)
     for index in starts:
         if is_known(words[index + 2]):
             query = query.replace(f"[${words[index + 1]}]", f'["{words[index + 2]}"]')
@@ -151,7 +159,7 @@ def jq_query(words: Line) -> tuple[str, list[str]]:
 
 def _queried(m: Machine, words: Line, fed: Value) -> Value:
     query, given = jq_query(words)
-    if any(word == "--null-input" or re.fullmatch(r"-[a-z]*n[a-z]*", word) for word in words if word not in given):
+    if any(word not in given for word in filter(_JQ_NO_INPUT.fullmatch, words)):
         variable = m.world.provisions.argument_variable
         if not variable or f"env.{variable}" not in query.replace("$ENV", "env"):
             return concatenated((query, m.derived(query, *given)))
@@ -176,10 +184,17 @@ def jq_input(m: Machine, text: str) -> str:
     return data.removesuffix("}") if data.removesuffix("}") in m.arguments else data
 
 
+@lru_cache(maxsize=256)
+def _jq_parts(query: str) -> tuple[str, tuple[str, ...]]:
+    """The filter without its defaults, and the keys that it names."""
+    keys = tuple(plain or quoted for plain, quoted in _JQ_KEY.findall(query))
+    bare = _JQ_DEFAULT.sub("", query).replace("@sh", "").strip(" |\n")
+    return bare, keys or (() if query.strip() == "." else (REST,))
+
+
 def _selected(m: Machine, data: str, query: str, given: list[str]) -> Value:
     """A filter's first key names the argument that it takes. If it does more, it takes a part that is checked apart."""
-    bare = _JQ_DEFAULT.sub("", query).replace("@sh", "").strip(" |\n")
-    keys = [plain or quoted for plain, quoted in _JQ_KEY.findall(query)] or ([] if query.strip() == "." else [REST])
+    bare, keys = _jq_parts(query)
     parts = [part_of(m, data, key) for key in keys] if data in m.arguments else [m.derived(query, data)]
     patterns = JQ_PATTERN.findall(query) if "select(" in query else []
     if _JQ_NUMBER.search(query):

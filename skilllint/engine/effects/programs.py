@@ -156,12 +156,13 @@ def isolated(m: Machine, action: Callable[[], Value], *, capture: bool = False) 
     exits = process.exits = m.landing()
     m.context.catching, frame.jumps = None, {"return": exits}
     traps = len(process.traps)
-    test = truth_of(_status(m.arrive(exits, _status(action()), close=False)))
+    status = _status(action())
+    test = truth_of(_status(m.arrive(exits, status, close=False)) if exits.paths else status)
     while len(process.traps) > traps:
         if spring := process.deferred.pop(process.traps.pop(), None):
             state.stopped = False
             spring()
-    gained = beyond(state.checks, exits.checkpoint.checks)
+    gained = NO_CHECKS if state.checks is exits.checkpoint.checks else beyond(state.checks, exits.checkpoint.checks)
     output = state.settled(out.value, state.checks) if out else None
     replaced = {cell: cell.held for cell in m.replaced_files.cells.values()}  # files outlast the process
     state.undo(exits.checkpoint)
@@ -176,7 +177,7 @@ def isolated(m: Machine, action: Callable[[], Value], *, capture: bool = False) 
 
 
 def _status(value: Value) -> Value:
-    return value if isinstance(value, bool | Truth) else MAYBE
+    return value if isinstance(value, (bool, Truth)) else MAYBE
 
 
 @contextmanager
@@ -292,8 +293,9 @@ def with_script(m: Machine, path: str, runner: str, language: str, run: Callable
     """Find the code that a path names, in a file that the script wrote or one of the skill's, and run it."""
     if not path:  # a variable that is not set
         return False
-    m.files.recalled.update(absolute(m, path))
-    written = [m.files.contents[full] for full in absolute(m, path) if full in m.files.contents]
+    paths = absolute(m, path)
+    m.files.recalled.update(paths)
+    written = [m.files.contents[full] for full in paths if full in m.files.contents]
     if written:
         spellings = m.spell(join(written))
         language = language or language_of(path, spellings[0].encode(errors="replace")) or SHELL

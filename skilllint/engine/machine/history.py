@@ -40,6 +40,16 @@ class Binder(NamedTuple):
     otherwise: Callable[[ir.Parameter], Value]
 
 
+class Shelf(NamedTuple):
+    """Functions that were defined together, each of which is made only when it is looked up."""
+
+    functions: dict[str, ir.Function]
+    scope: Record
+    source: Source
+    in_force: Cell[Value]
+    made: dict[str, Closure]
+
+
 @dataclass(slots=True)
 class Functions:
     defined: dict[FunctionKey, Closure] = field(default_factory=dict)
@@ -47,6 +57,7 @@ class Functions:
     called: dict[FunctionKey, Closure] = field(default_factory=dict)
     methods: dict[str, dict[FunctionKey, Closure]] = field(default_factory=dict)  # of its own classes, by name
     captured: dict[Record, None] = field(default_factory=dict)  # the scopes that they were made in
+    shelves: dict[Record, dict[str, Shelf]] = field(default_factory=dict)  # for a table of functions, by their names
     binders: dict[FunctionKey, Binder] = field(default_factory=dict)
 
 

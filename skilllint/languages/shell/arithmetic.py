@@ -8,6 +8,7 @@ from skilllint.engine.effects.sinks import in_arithmetic
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import find
 from skilllint.languages.shell import nodes
+from skilllint.model.holes import NUMBER
 from skilllint.model.regexes import regex
 
 _OPERAND = regex(
@@ -34,12 +35,14 @@ def operands_in(text: str, at: ir.Position) -> list[ir.Expr]:
 
 
 def evaluated(m: Machine, value: Value, place: str = "as arithmetic") -> None:
-    for text in m.spell(value):
+    for text in () if isinstance(value, str) and (value == NUMBER or value.isascii()) else m.spell(value):
         in_arithmetic(m, text, place)
 
 
 def evaluate_text(m: Machine, value: Value, place: str = "as arithmetic") -> None:
     """Text in which a bare name stands for that variable's value."""
+    if isinstance(value, str) and (value == NUMBER or value.isdecimal()):  # as it mostly is
+        return
     at = m.at
     inner = [m.run(operand) for text in m.spell(value) for operand in operands_in(text, at)]
     m.at = at

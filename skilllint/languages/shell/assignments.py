@@ -9,9 +9,12 @@ from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import bind, enclosing, find, home
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluate_text
+from skilllint.languages.shell.functions import export_function, set_function
 from skilllint.languages.shell.splitting import expand_words
 from skilllint.languages.shell.variables import INTEGER, REFERENCE, assign, elements_of, read_variable, store_element
 from skilllint.model.holes import UNKNOWN, is_known
+
+_SHOWING = frozenset("fFp")  # with these flags, a declaration is about functions or only prints
 
 
 def assigned(m: Machine, node: nodes.Assignment) -> Value:
@@ -63,14 +66,15 @@ def declaration(m: Machine, node: nodes.Declaration) -> Value:
         and set(node.flags) <= set("-px")
     ):
         m.print((whole_environment(m),))
-    elif m.process.out and node.keyword != "unset" and not set("fFp").isdisjoint(node.flags):
+    elif m.process.out and node.keyword != "unset" and not _SHOWING.isdisjoint(node.flags):
         m.print((UNKNOWN,))
-    for each in (*node.assignments, *_computed_assignments(m, node)):
+    for each in (*node.assignments, *_computed_assignments(m, node)) if node.others else node.assignments:
         if node.keyword == "export" or "x" in node.flags:
             m.process.exported.add(each.name)
+            export_function(m, each.name)
         if node.keyword == "unset" and "f" in node.flags:
-            m.state.set(m.process.functions.cell(each.name), None)
-        elif set("fFp").isdisjoint(node.flags):
+            set_function(m, each.name, None)
+        elif _SHOWING.isdisjoint(node.flags):
             _declare(m, node, each, local=local)
     return True
 

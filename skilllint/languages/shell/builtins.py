@@ -21,6 +21,7 @@ from skilllint.engine.machine.scopes import bind, find, home
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluate_text
 from skilllint.languages.shell.expansions import as_prompt
+from skilllint.languages.shell.functions import set_function
 from skilllint.languages.shell.redirects import input_from
 from skilllint.languages.shell.traps import set_trap
 from skilllint.languages.shell.variables import ANY_CASE, LOOKED_UP, OWN_CHILD, assign, lines_of, working_folder
@@ -53,14 +54,14 @@ def _options(words: Line, with_values: str = "") -> tuple[dict[str, str], Line]:
 
 
 def _plain(words: Line) -> Line:
-    return tuple(word.replace(UNKNOWN_WORDS, "") for word in words)
+    return tuple([word.replace(UNKNOWN_WORDS, "") for word in words])
 
 
 def _echo(m: Machine, words: Line) -> Value:
     has_escapes = False
     while words and words[0] in ("-n", "-e", "-E", "-ne", "-en"):
         has_escapes, words = has_escapes or "e" in words[0], words[1:]
-    text = " ".join(_plain(words))
+    text = " ".join(words).replace(UNKNOWN_WORDS, "")
     m.print((text.replace(r"\n", "\n").replace(r"\t", "\t") if has_escapes else text, "\n"))
     return True
 
@@ -325,7 +326,7 @@ def _alias(m: Machine, words: Line) -> Value:
     for name, _, line in (word.partition("=") for word in words if "=" in word):
         code = f'{"command " if line.split()[:1] == [name] else ""}{line} "$@"'
         body = partial(nodes.Evaluate, code, m.at)
-        m.state.set(m.process.functions.cell(name), join([m.run(ir.Function(name, [], body, m.at)), None]))
+        set_function(m, name, join([m.run(ir.Function(name, [], body, m.at)), None]))
     return True
 
 

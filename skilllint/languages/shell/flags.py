@@ -13,7 +13,8 @@ _FLAG_VALUES = frozenset({"", "0", "1", "true", "false", "yes", "no"})
 def note_flag(m: Machine, name: str, value: Value) -> None:
     """Keep the checks that have held every time that the variable got this value."""
     if isinstance(value, str) and value in _FLAG_VALUES:
-        m.process.history[f"{name}={value}"] = [Truth(_implied(m, name, [value], m.state.checks), None)]
+        history, key, checks = m.process.history, f"{name}={value}", m.state.checks
+        history[key] = [Truth(_implied(m, name, [value], checks) if checks and key in history else checks, None)]
 
 
 def flag_test(m: Machine, name: str, value: Value, holds: Callable[[str], bool]) -> Truth:

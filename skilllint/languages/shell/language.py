@@ -15,7 +15,16 @@ from skilllint.engine.language import Language, Semantics
 from skilllint.engine.machine.machine import Handler, Machine, Model, handles
 from skilllint.engine.source import Source
 from skilllint.engine.syntax import grammar_of
-from skilllint.languages.shell import assignments, expansions, nodes, redirects, splitting, statements, variables
+from skilllint.languages.shell import (
+    assignments,
+    expansions,
+    functions,
+    nodes,
+    redirects,
+    splitting,
+    statements,
+    variables,
+)
 from skilllint.languages.shell.lower import lower
 from skilllint.languages.shell.predicates import predicate
 from skilllint.languages.shell.repair import parse_shell
@@ -64,6 +73,8 @@ class Shell:
                 return handles(node, assignments.declaration)
             case nodes.Definition():
                 return handles(node, statements.definition)
+            case nodes.Definitions():
+                return handles(node, functions.definitions)
             case nodes.Cut():
                 return handles(node, expansions.edit)
             case nodes.Evaluate():

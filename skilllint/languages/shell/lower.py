@@ -1,11 +1,14 @@
 """The shell's statements, lowered to `ir` and the shell's own nodes."""
 
+from itertools import groupby
+
 from tree_sitter import Node
 
-from skilllint.engine import ir, lowering
+from skilllint.engine import ir, limits, lowering
 from skilllint.engine.lowering import Lowering, parts, switched, text_of
 from skilllint.engine.source import Source
 from skilllint.languages.shell import conditions, nodes, words
+from skilllint.languages.shell.functions import CALLED_BY_BASH
 from skilllint.languages.shell.heredocs import hidden_ends, parse_alone
 from skilllint.model.regexes import regex
 
@@ -47,7 +50,18 @@ def _statements(low: Lowering, children: list[Node]) -> nodes.Script:
             else:
                 statements.append(low(child))
             previous = child
-    return nodes.Script(statements)
+    return nodes.Script(_gathered(statements) if len(statements) >= limits.SHELVED else statements)
+
+
+def _gathered(statements: list[ir.Expr]) -> list[ir.Expr]:
+    """With each long run of definitions made into one statement."""
+    found: list[ir.Expr] = []
+    for _, alike in groupby(statements, type):
+        run = list(alike)
+        defined = {each.name: each.function for each in run if type(each) is nodes.Definition}
+        is_library = len(defined) == len(run) >= limits.SHELVED and CALLED_BY_BASH not in defined
+        found += [nodes.Definitions(defined)] if is_library else run
+    return found
 
 
 def _headed(low: Lowering, head: Node, body: Node) -> ir.Expr | None:

@@ -4,6 +4,8 @@ from skilllint.engine import ir
 from skilllint.engine.ir import Const, Expr, Format, Position
 from skilllint.model.records import NamedTuple, record
 
+_EMPTY = Const("")
+
 
 @record
 class Variable(ir.Extension):
@@ -138,13 +140,20 @@ class Predicate(ir.Extension):
 
     def found_empty(self) -> str:
         variable = sole_variable(self.operands[0]) if self.operator in ("=", "glob") else None
-        return variable.name if variable and not variable.subscript and self.operands[1:] == [Const("")] else ""
+        return variable.name if variable and not variable.subscript and self.operands[1:] == [_EMPTY] else ""
 
 
 @record
 class Definition(ir.Extension):
     name: str
-    function: Expr
+    function: ir.Function
+
+
+@record
+class Definitions(ir.Extension):
+    """Many in a row, each with a name of its own."""
+
+    functions: dict[str, ir.Function]
 
 
 @record
@@ -161,6 +170,7 @@ ShellNode = (
     | Capture
     | Declaration
     | Definition
+    | Definitions
     | Cut
     | Evaluate
     | Fallback
@@ -181,18 +191,18 @@ Expansion = Variable | Fallback | Cut
 
 def sole_variable(word: Expr) -> Variable | None:
     """The variable that a word consists of, whatever its quotes and whether or not it defaults to nothing."""
-    if isinstance(word, Format | Word):
+    if type(word) is Format or type(word) is Word:
         return sole_variable(word.parts[0]) if len(word.parts) == 1 else None
-    if isinstance(word, Unquoted):
+    if type(word) is Unquoted:
         return sole_variable(word.value)
-    if isinstance(word, Fallback) and word.operator == "-" and word.operand == Const(""):
+    if type(word) is Fallback and word.operator == "-" and word.operand == _EMPTY:
         return word.variable
-    return word if isinstance(word, Variable) else None
+    return word if type(word) is Variable else None
 
 
 def marked_variable(word: Expr) -> Variable | None:
     """The variable of `${x+set}`, which is empty unless that is set."""
-    if isinstance(word, Format | Word):
+    if type(word) is Format or type(word) is Word:
         return marked_variable(word.parts[0]) if len(word.parts) == 1 else None
     if isinstance(word, Unquoted):
         return marked_variable(word.value)

@@ -1,6 +1,7 @@
 """What a test or a `case` pattern says about the arguments in it."""
 
 import re
+from functools import lru_cache
 
 from skilllint.engine import ir
 from skilllint.engine.domain.checks import both
@@ -45,13 +46,14 @@ def predicate(m: Machine, node: nodes.Predicate) -> Value:
     test = _test(m, node, subject, others)
     if (test.true is None or test.false is None) and node.operator != "status" and _is_unsettled(m, subject, others):
         test = Truth(test.true or NO_CHECKS, test.false or NO_CHECKS)
+    if node.operator not in ("=", "-eq", "glob"):
+        return test
     first = node.operands[0]
     variable = nodes.sole_variable(first)
     entry = variable or nodes.marked_variable(first)
     if entry and entry.subscript and node.operator == "=" and others == [""]:
         return Truth(test.true, both(test.false or NO_CHECKS, _has_key(m, entry).true or NO_CHECKS))
-    is_comparison = node.operator in ("=", "-eq", "glob") and all(isinstance(other, str) for other in others)
-    if variable and is_comparison and isinstance(subject, Choice):
+    if variable and type(subject) is Choice and all(isinstance(other, str) for other in others):
         unset = "0" if node.operator == "-eq" else ""
         flag = flag_test(m, variable.name, subject, lambda text: (text or unset) in others)
         if (flag.true or flag.false) and not _WILD.search("".join(map(str, others))):
@@ -116,17 +118,24 @@ def _has_key(m: Machine, variable: nodes.Variable) -> Truth:
     return membership(m.run(variable.subscript), table) if variable.subscript and isinstance(table, Record) else MAYBE
 
 
+@lru_cache(maxsize=1024)
+def _as_plain(*globs: str) -> tuple[str, ...] | None:
+    """The one text that each pattern fits, unless some has a wildcard."""
+    if any(_WILD.search(_LITERAL.sub("", glob)) for glob in globs):
+        return None
+    return tuple(_LITERAL.sub(lambda char: char[1] or char[2], glob) for glob in globs)
+
+
 def _glob_test(m: Machine, subject: Value, globs: list[str], *, at_once: bool) -> Truth:
-    bare = [_LITERAL.sub("", glob) for glob in globs]
-    if not any(map(_WILD.search, bare)):
-        plain: list[Value] = [_LITERAL.sub(lambda char: char[1] or char[2], glob) for glob in globs]
-        return same_text(m, subject, plain[0]) if len(plain) == 1 else one_of(subject, plain)
+    if (plain := _as_plain(*globs)) is not None:
+        return same_text(m, subject, plain[0]) if len(plain) == 1 else one_of(subject, list(plain))
     spellings = texts(subject)
     if all(map(is_known, (*spellings, *globs))) and not any(map(_BEYOND_FNMATCH.search, globs)):
         hits = [any(fnmatchcase(text, glob.replace("[^", "[!")) for glob in globs) for text in spellings]
         return Truth(NO_CHECKS if any(hits) else None, None if all(hits) else NO_CHECKS)
     if not ARGUMENT.search(taint(subject)) or ARGUMENT.search(taint(*globs)):
         return MAYBE
+    bare = [_LITERAL.sub("", glob) for glob in globs]
     if all(glob.endswith("*") and not _WILD.search(glob[:-1]) for glob in bare) and (inside := confined(m, subject)):
         return Truth(inside, NO_CHECKS)
     return one_of_sets(subject, [glob_strings(glob) for glob in globs], at_once=at_once)

@@ -16,7 +16,7 @@ _INPUT, _SOCKET = "<& ", ">& "  # before a descriptor, the names under which a p
 _BARE_EXEC = [ir.Const("exec")]
 
 
-@dataclass
+@dataclass(slots=True)
 class _Streams:
     stdin: Value
     out: Cell[Value] | None

@@ -61,7 +61,12 @@ def _with_breaks(m: Machine, node: nodes.Word) -> Value:
 def expand_words(m: Machine, expressions: list[ir.Expr]) -> Items:
     items: list[Item] = []
     for word in expressions:
-        items += _expanded(m, word) if isinstance(word, nodes.Word) else (m.run(word),)
+        if type(word) is ir.Const:
+            items.append(word.value)
+        elif type(word) is nodes.Word:
+            items += _expanded(m, word)
+        else:
+            items.append(m.run(word))
     return tuple(items)
 
 
@@ -87,4 +92,4 @@ def _whole_list(node: ir.Expr) -> nodes.Expansion | None:
 
 
 def _split(text: str) -> Items:
-    return tuple(word for word in text.split(_BREAK) if word)
+    return tuple(filter(None, text.split(_BREAK)))

@@ -1,10 +1,9 @@
 """Runs the shell's own statements."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import Line, reworded, texts
-from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import MAYBE, Arguments, Closure, Items, Truth, Value, elements, options
 from skilllint.engine.effects.commands import as_items, note_command, run_line, spelt_lines
 from skilllint.engine.effects.files import remember
@@ -12,11 +11,13 @@ from skilllint.engine.effects.programs import isolated, run_here
 from skilllint.engine.interpreter.functions import call_closure, closures_in
 from skilllint.engine.interpreter.listeners import catch_up
 from skilllint.engine.machine.machine import Machine
+from skilllint.engine.source import Source
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import evaluated
 from skilllint.languages.shell.assignments import assigned
 from skilllint.languages.shell.builtins import BUILTINS, LAST_PIPE
 from skilllint.languages.shell.flags import flag_test
+from skilllint.languages.shell.functions import CALLED_BY_BASH, function_named, function_names, set_function
 from skilllint.languages.shell.splitting import expand_words
 from skilllint.languages.shell.variables import assign, read_variable
 from skilllint.model.globs import fnmatchcase
@@ -25,21 +26,25 @@ from skilllint.model.languages import interpreter_of
 
 _PRINTING = ("echo", "printf")
 _PREFIXES = ("time", "coproc")
-_CALLED_BY_BASH = "command_not_found_handle"
+_TESTED = frozenset({ir.And, ir.Not, ir.If})  # whose failure doesn't stop a script
 
 
 def script(m: Machine, node: nodes.Script) -> Value:
     m.budget.spend(len(node.statements))
     status: Value = True
+    state, process = m.state, m.process
     for statement in node.statements:
         status = m.run(statement)
-        if m.state.stopped:
+        if state.stopped:
             break
-        if m.state.stirred:
+        if state.stirred:
             catch_up(m)
-        m.process.last_status = status if isinstance(status, bool | Truth) else MAYBE
-        if m.process.stops_on_error and not m.context.testing and not isinstance(statement, ir.And | ir.Not | ir.If):
-            m.state.assume(truth_of(m.process.last_status).true)
+        if type(status) is not Truth:
+            process.last_status = status if type(status) is bool else MAYBE
+            continue
+        process.last_status = status
+        if status.true and process.stops_on_error and not m.context.testing and type(statement) not in _TESTED:
+            state.assume(status.true)
     return status
 
 
@@ -49,7 +54,7 @@ def simple(m: Machine, node: nodes.Simple) -> Value:
         return _run_words(m, node, words)
     variables = {each.name: assigned(m, each) for each in node.assignments}
     frame, outer = m.frame, m.frame.scope
-    if any(m.process.functions.get(name) for head in elements(words[:1]) for name in texts(head)):
+    if any(function_named(m, name) for head in elements(words[:1]) for name in texts(head)):
         frame.scope = m.state.record(variables, "block")  # a function sees them in place of the shell's own
         frame.scope.parents = (outer,)
     with m.environment(variables):
@@ -63,12 +68,17 @@ def _run_words(m: Machine, node: nodes.Simple, words: Items) -> Value:
         return True
     m.at = node.at
     head = words[0]
-    if isinstance(head, str) and (function := m.process.functions.get(head)) is not None:
+    if isinstance(head, str) and (function := function_named(m, head)) is not None:
         return _call(m, function, head, words[1:])
     if head in _PRINTING and not m.process.out and "-v" not in words[1:2] and _is_unremarkable(m):
-        m.show(elements(words))
+        if m.origins.has_secrets:
+            m.show(elements(words))
         return True
-    status = m.each(spelt_lines(m, words), lambda line: _run_line(m, line))
+    lines = spelt_lines(m, words)
+    if len(lines) == 1 and lines[0][0] is head:
+        status = _run_command(m, lines[0])
+    else:
+        status = m.each(lines, partial(_run_line, m))
     if len(node.words) == 1 and (variable := nodes.sole_variable(node.words[0])):  # `$ok || exit`
         flag = flag_test(m, variable.name, read_variable(m, variable), lambda text: text != "false")
         return flag if flag.true or flag.false else status
@@ -82,6 +92,8 @@ def _is_unremarkable(m: Machine) -> bool:
 
 def _call(m: Machine, function: Value, name: str, arguments: Items) -> Value:
     m.found.acted |= not (m.process.out or m.frame.closure)
+    if type(function) is Closure:
+        return call_closure(m, function, Arguments(arguments))
     callees: list[Closure | None] = list(closures_in(function, 0))
     if None in options(function) and m.world.catalogue.command(name):
         callees.append(None)  # it is defined only where the real command is missing
@@ -95,9 +107,14 @@ def _call(m: Machine, function: Value, name: str, arguments: Items) -> Value:
 
 
 def _run_line(m: Machine, line: Line) -> Value:
-    head, functions = line[0], m.process.functions
-    if (function := functions.get(head)) is not None:
-        return _call(m, function, head, as_items(m, line[1:]))
+    if (function := function_named(m, line[0])) is not None:
+        return _call(m, function, line[0], as_items(m, line[1:]))
+    return _run_command(m, line)
+
+
+def _run_command(m: Machine, line: Line) -> Value:
+    """The line's first word is not the name of a function."""
+    head = line[0]
     if head in _PREFIXES and line[1:]:
         return _run_line(m, line[1 + (line[1] == "-p") :] or ("true",))
     if builtin := BUILTINS.get(head):
@@ -108,11 +125,11 @@ def _run_line(m: Machine, line: Line) -> Value:
         return False
     if not is_known(head) and not VARIABLE.fullmatch(head) and "/" not in head:
         glob = HOLE.sub("*", head)
-        reachable = [name for name in functions.cells if fnmatchcase(name, glob)]
+        reachable = [name for name in function_names(m) if fnmatchcase(name, glob)]
         if reachable and glob.strip("*"):  # `cmd_$1`
-            return m.each(reachable, lambda name: _call(m, functions.get(name), name, as_items(m, line[1:])))
+            return m.each(reachable, lambda name: _call(m, function_named(m, name), name, as_items(m, line[1:])))
         for name in reachable:
-            _may_call(m, functions.get(name), as_items(m, line[1:]))
+            _may_call(m, function_named(m, name), as_items(m, line[1:]))
     return run_line(m, line, m.process.stdin)
 
 
@@ -141,9 +158,12 @@ def pipeline(m: Machine, node: nodes.Pipeline) -> Value:
 
 def _may_end_pipes_itself(m: Machine) -> bool:
     """Whether the last command of a pipeline may run in this shell, so that what it assigns stays."""
-    source = m.frame.source
-    shell = interpreter_of(source.first_line) or source.path.rpartition(".")[2]
-    return shell in ("zsh", "ksh") or LAST_PIPE in m.process.scope.cells
+    return _is_for_other_shell(m.frame.source) or m.process.scope.find(LAST_PIPE) is not None
+
+
+@lru_cache(maxsize=8)
+def _is_for_other_shell(source: Source) -> bool:
+    return (interpreter_of(source.first_line) or source.path.rpartition(".")[2]) in ("zsh", "ksh")
 
 
 def capture(m: Machine, node: nodes.Capture) -> Value:
@@ -151,10 +171,10 @@ def capture(m: Machine, node: nodes.Capture) -> Value:
         m.context.testing,
         m.context.testing + (not node.as_file),
     )  # `set -e` is off in a substitution
-    m.process.substitution_status, output = isolated(m, lambda: m.run(node.body), capture=True)
+    m.process.substitution_status, output = isolated(m, partial(m.run, node.body), capture=True)
     m.context.testing = testing
     if not node.as_file:
-        return reworded(output, lambda text: text.rstrip("\n"))
+        return output.rstrip("\n") if type(output) is str else reworded(output, lambda text: text.rstrip("\n"))
     path = f"{SCRATCH}/fd{m.serial(node.at)}"
     remember(m, path, output)
     return path
@@ -175,9 +195,9 @@ def listed_words(m: Machine, node: nodes.Words) -> Value:
 
 
 def definition(m: Machine, node: nodes.Definition) -> Value:
-    m.state.set(m.process.functions.cell(node.name), m.run(node.function))
-    if node.name == _CALLED_BY_BASH:
-        _may_call(m, m.process.functions.get(node.name), (UNKNOWN,))
+    set_function(m, node.name, m.run(node.function))
+    if node.name == CALLED_BY_BASH:
+        _may_call(m, function_named(m, node.name), (UNKNOWN,))
     return True
 
 

@@ -10,6 +10,7 @@ from skilllint.engine.domain.values import (
     List,
     Record,
     Stretch,
+    Text,
     Value,
     elements,
     join,
@@ -32,6 +33,7 @@ INTEGER, REFERENCE = "-i ", "-n "  # before a name, these make the name under wh
 ANY_CASE = "-s nocasematch"  # the name under which a process notes that this option may be set
 LOOKED_UP = "which "  # before a path or name, notes that it came from a search, which may have found nothing
 
+_TEXTS = frozenset({str, Text})
 _UNSET = Choice(("", ENVIRONMENT))
 _NUMBERS = ("#", "?", "$", "RANDOM", "SECONDS", "LINENO", "PPID", "UID", "EUID", "BASHPID", "OPTIND", "EPOCHSECONDS")
 
@@ -87,7 +89,7 @@ def elements_of(m: Machine, value: Value) -> Items:
 
 def read_variable(m: Machine, node: nodes.Variable) -> Value:
     value = stored(m, node)
-    if isinstance(value, str) and not node.subscript:
+    if not node.subscript and (type(value) is str or _is_text(value)):
         return value
     key = m.run(node.subscript) if node.subscript else "*" if node.name in ("@", "*") else "0"
     if key in ("@", "*"):
@@ -108,15 +110,23 @@ def read_variable(m: Machine, node: nodes.Variable) -> Value:
     return join([element(option) for option in options(value)])
 
 
+def _is_text(value: Value) -> bool:
+    return type(value) is Text or (type(value) is Choice and _TEXTS.issuperset(map(type, value.options)))
+
+
 def assign(m: Machine, name: str, value: Value, *, local: bool = False) -> None:
     scope = home(m, name, ir.Binding.LOCAL if local else ir.Binding.NEAREST)
-    if INTEGER + name in scope.slots:
+    slots, state = scope.slots, m.state
+    if INTEGER + name in slots:
         evaluate_text(m, value)
-    value = NUMBER if INTEGER + name in scope.slots else named(m, value, "$" + name)
+        value = NUMBER
+    elif m.frame.looping:
+        value = named(m, value, "$" + name)
     note_flag(m, name, value)
-    bind(m, scope.cell(name, "" if local else m.process.env.get(name, _unset(m, name))), value)
-    m.process.history.setdefault(name, []).append(m.state.settled(value, m.state.checks))
-    targets = texts(scope.get(REFERENCE + name)) if REFERENCE + name in scope.slots else []
+    bind(m, slots.get(name) or scope.cell(name, "" if local else m.process.env.get(name, _unset(m, name))), value)
+    is_plain = type(value) is str and value.isascii()
+    m.process.history.setdefault(name, []).append(value if is_plain else state.settled(value, state.checks))
+    targets = texts(scope.get(REFERENCE + name)) if REFERENCE + name in slots else ()
     for target in targets:
         cell = home(m, target, ir.Binding.NEAREST).cell(target, _UNSET)
         bind(m, cell, value if len(targets) == 1 else join([cell.value, value]))
