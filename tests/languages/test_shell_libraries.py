@@ -27,7 +27,9 @@ STEPS += ["f() { rm /own; }", "unset -f f", "unset -f touch", "export -f f", "al
 AROUND = ["{}", "if [ -e x ]; then {}; fi", "( {} )", "while [ -e x ]; do {}; done", "w() {{ {}; }}; w"]
 STATEMENTS = st.recursive(
     st.sampled_from(STEPS),
-    lambda inner: st.builds(str.format, st.sampled_from(AROUND), st.lists(inner, min_size=1, max_size=3).map("; ".join)),
+    lambda inner: st.builds(
+        str.format, st.sampled_from(AROUND), st.lists(inner, min_size=1, max_size=3).map("; ".join)
+    ),
     max_leaves=4,
 )
 
@@ -41,6 +43,7 @@ def follow(files):
 @settings(max_examples=150, deadline=None)
 @given(st.lists(STATEMENTS, min_size=1, max_size=6))
 @example([". ./a.sh", ". ./b.sh", ". ./a.sh", "f"])
+@example(["if [ -e x ]; then . ./b.sh; . ./a.sh; fi", "f"])
 @example(["( . ./a.sh )", "g"])
 @example([". ./a.sh", "( unset -f f )", "f"])
 @example([". ./a.sh", "if [ -e x ]; then unset -f touch; fi", "touch /t"])

@@ -4,6 +4,9 @@ Many scripts may source one large library, and each calls little of it. So a run
 *shelved*: one cell says whether the run is in force on the path in hand, and a function is made when its name is first
 looked up. Whatever is done to that name later gives it a cell of its own, which holds `_SHELVED` on the paths where it
 was not done. A name that is already known is defined at once, so that the later definition wins.
+
+The two cells are merged apart. So if a path goes round both a run and the replacing of one of its functions, the
+replaced one still counts as possible afterwards. To keep that rare, nothing is shelved inside an `if` or the like.
 """
 
 import posixpath
@@ -60,7 +63,7 @@ def _own_cell(m: Machine, name: str) -> Cell[Value]:
 def definitions(m: Machine, node: nodes.Definitions) -> Value:
     process, source = m.process, m.frame.source
     # A loop or a listener must learn of each name that it has looked for in vain.
-    if source.path == process.path or source.origin or m.state.since or process.listeners:
+    if source.path == process.path or source.origin or m.context.branching or m.state.since or process.listeners:
         m.budget.spend(len(node.functions))
         _define(m, node, node.functions)
         return True
