@@ -247,7 +247,6 @@ LOST = Api("an object that can't be traced")  # unlike unknown text, it may have
 
 
 PLAIN = frozenset({str, int, bool, Text, Truth, Pattern, type(None)})  # these hold no cell and no function
-_SHORT = 200  # characters in a text that is likely to be met again
 
 
 def options(value: Value) -> tuple[Value, ...]:
@@ -320,7 +319,7 @@ def objects_in(*values: Item) -> list[Value]:
 
 def taint(*values: Item) -> str:
     """The holes worth following in these values and all that they contain: arguments, and downloaded text."""
-    if len(values) == 1 and type(only := values[0]) is str and len(only) <= _SHORT:
+    if len(values) == 1 and type(only := values[0]) is str and len(only) < limits.PARTS_PER_STEP:
         return "" if only.isascii() else _taint_of(only)
     text = ""
     waiting = list(values)
