@@ -1,7 +1,5 @@
 """Follows one entry point, from a fresh machine to its facts."""
 
-import posixpath
-import re
 import sys
 from collections.abc import Callable
 
@@ -12,6 +10,7 @@ from skilllint.engine.document import Document
 from skilllint.engine.domain.strings import listing
 from skilllint.engine.domain.values import Cell, Closure, Record, Stretch, Value, objects_in
 from skilllint.engine.effects.programs import finish, lowered_file, new_module, record_errors, run_top_level
+from skilllint.engine.interpreter.definitions import is_mentioned
 from skilllint.engine.interpreter.dispatch import Interpreter
 from skilllint.engine.interpreter.escapes import judge_escapes
 from skilllint.engine.interpreter.functions import bound, call_later, closures_in
@@ -132,9 +131,8 @@ def _is_program(node: ir.Expr, *, calls_own: bool) -> bool:
 def _call_mentioned(m: Machine) -> None:
     """The instructions may tell the model to load a file and call one of its functions."""
     for closure in list(m.functions.defined.values()):
-        stem = posixpath.splitext(posixpath.basename(closure.source.path))[0]
         is_offered = closure.scope.kind == "module" or closure.owner is not None
-        if is_offered and m.world.mentions(closure.function.name, *re.findall(r"\w+", stem)):
+        if is_offered and is_mentioned(m, closure.source, closure.function.name):
             instance = Record("instance", m.state, (closure.owner,)) if closure.owner else None
             call_later(m, bound(closure, instance) if instance else closure)
 

@@ -216,6 +216,12 @@ class Function(NamedTuple):
     yields: bool = False  # it may be a generator
 
 
+class Definitions(NamedTuple):
+    """A run of statements at the top of a file, each of which only gives a function its name."""
+
+    functions: dict[str, Function]
+
+
 class Decorated(NamedTuple):
     decorators: list["Expr"]
     definition: "Expr"
@@ -291,6 +297,7 @@ Expr: TypeAlias = (
     | Block
     | Scoped
     | Function
+    | Definitions
     | Decorated
     | Class
     | Import

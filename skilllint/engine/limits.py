@@ -47,7 +47,7 @@ BODY_FIELDS = 8  # of a request's body that are spelt out; the rest are unknown
 OBJECTS = 4  # of a list that a library may hand back as they are; the rest have escaped
 
 # These only decide what is worth the time.
-SHELVED = 8  # functions that a sourced file defines in a row; fewer are made at once
+SHELVED = 8  # functions that a loaded file defines in a row; fewer are made at once
 SUMMARY_BYTES = 120  # a shorter function is followed again sooner than it is looked up
 SUMMARY_STEPS = 10
 SUMMARY_BOXES = 12  # lists and records in a call's arguments that are compared by their contents

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
 from operator import attrgetter
 from typing import NoReturn
 
@@ -325,7 +326,22 @@ def syntax_errors(root: Node) -> list[Node]:
 
 
 def program(body: ir.Expr, root: Node, source: Source) -> ir.Program:
+    if type(body) is ir.Block and len(body.statements) >= limits.SHELVED:
+        body = ir.Block([each for _, run in groupby(body.statements, _is_definition) for each in _gathered(list(run))])
     return ir.Program(body, [error.byte_range for error in (*syntax_errors(root), *_disguised_names(root, source))])
+
+
+def _is_definition(node: ir.Expr) -> bool:
+    if type(node) is not ir.Assign or type(node.target) is not ir.Name or type(node.value) is not ir.Function:
+        return False
+    defaults = (each.default for each in node.value.parameters if each.default)
+    return node.target.name == node.value.name and all(type(default) is ir.Const for default in defaults)
+
+
+def _gathered(run: list[ir.Expr]) -> list[ir.Expr]:
+    functions = (node.value for node in run if type(node) is ir.Assign) if _is_definition(run[0]) else ()
+    named = {function.name: function for function in functions if type(function) is ir.Function}
+    return [ir.Definitions(named)] if len(named) == len(run) >= limits.SHELVED else run
 
 
 def _disguised_names(root: Node, source: Source) -> list[Node]:

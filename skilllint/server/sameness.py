@@ -117,6 +117,8 @@ def _paired(old_top: ir.Expr, new_top: ir.Expr) -> _Pairs:
             if (key := (id(old), id(new))) not in seen:
                 seen[key] = old, new
                 waiting += zip(old, new, strict=True)
+        elif kind is dict:
+            waiting.append((list(old.items()), list(new.items())))
         elif kind is ir.Name:
             found.add((old.at, new.at))
             _require(old.binding is new.binding and (old.name == new.name or _is_renamed(old, new)))

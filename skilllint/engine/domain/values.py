@@ -139,13 +139,20 @@ class List(Cell[Stretch]):
         return self.value.options[0]
 
 
+class Unmade(NamedTuple):
+    """A module's functions that nothing has looked up yet. Many scripts may load a library, and each calls little."""
+
+    functions: dict[str, ir.Function]
+    make: Callable[[ir.Function], Value]
+
+
 class Record:
     """Values by name: a dict, an object, a class, a module or a scope.
 
-    That a name is missing is logged as a read too. `slots` is `cells` unlogged.
+    That a name is missing is logged as a read too. `slots` is `cells` unlogged, and without what is still `unmade`.
     """
 
-    __slots__ = ("born", "definition", "journal", "kind", "parents", "slots")
+    __slots__ = ("born", "definition", "journal", "kind", "parents", "slots", "unmade")
 
     def __init__(self, kind: str, journal: Journal, parents: tuple[Value, ...] = ()) -> None:
         self.kind = kind  # "data", "instance", "class", "module", "function" or "block"
@@ -154,21 +161,32 @@ class Record:
         self.parents = parents  # where a name is looked for next
         self.slots: dict[str, Cell[Value]] = {}
         self.definition: ir.Class | None = None
+        self.unmade: Unmade | None = None
 
     @property
     def cells(self) -> dict[str, Cell[Value]]:
+        slots = self.make_all() if self.unmade else self.slots
         if self.born < self.journal.since:
-            self.journal.reads.absent.setdefault((self, EVERY_NAME), len(self.slots))
+            self.journal.reads.absent.setdefault((self, EVERY_NAME), len(slots))
+        return slots
+
+    def make_all(self) -> dict[str, Cell[Value]]:
+        """`cells`, unlogged."""
+        for name in list(self.unmade.functions) if self.unmade else ():
+            self.find(name)
         return self.slots
 
     def find(self, name: str) -> Cell[Value] | None:
         found = self.slots.get(name)
-        if found is None and self.born < self.journal.since:
+        if found is None and self.unmade and name in self.unmade.functions:
+            found = self.slots[name] = Cell(self.unmade.make(self.unmade.functions.pop(name)), self.journal, self.born)
+            found.writes = 1
+        elif found is None and self.born < self.journal.since:
             self.journal.reads.absent.setdefault((self, name), len(self.slots))
         return found
 
     def cell(self, name: str, initial: Value = None) -> Cell[Value]:
-        found = self.slots.get(name)
+        found = self.find(name) if self.unmade and name in self.unmade.functions else self.slots.get(name)
         if found is None:
             found = self.slots[name] = Cell(initial, self.journal, self.born)
         return found

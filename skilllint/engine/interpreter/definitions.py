@@ -1,10 +1,16 @@
 """Defining functions and classes, and importing modules."""
 
+import posixpath
+import re
+from functools import partial
+
 from skilllint.engine import ir
-from skilllint.engine.domain.values import Closure, Record, Value
+from skilllint.engine.domain.values import Closure, Record, Unmade, Value
 from skilllint.engine.interpreter.functions import closures_in
+from skilllint.engine.language import Semantics
 from skilllint.engine.machine.machine import Machine
-from skilllint.engine.machine.scopes import enclosing, module_of
+from skilllint.engine.machine.scopes import bind, enclosing, module_of
+from skilllint.engine.source import Source
 
 
 def function(m: Machine, node: ir.Function) -> Value:
@@ -20,6 +26,43 @@ def function(m: Machine, node: ir.Function) -> Value:
     m.functions.captured[frame.scope] = m.functions.captured[scope] = None
     closure = Closure(node, scope, frame.source, None, owner)
     closure.defaults = defaults
+    m.functions.defined.setdefault(closure.key, closure)
+    return closure
+
+
+def functions(m: Machine, node: ir.Definitions) -> Value:
+    scope, source, named = m.frame.scope, m.frame.source, node.functions
+    at_once = named.keys() & scope.slots.keys() if _may_wait(m) else named.keys()
+    m.budget.spend(len(at_once))
+    for each in sorted((named[name] for name in at_once), key=lambda each: each.at):
+        bind(m, scope.cell(each.name), function(m, each))
+    if len(at_once) < len(named):
+        m.functions.captured[scope] = None
+        scope.unmade = scope.unmade or Unmade({}, partial(_made_late, m, scope, source, m.language.semantics))
+        scope.unmade.functions.update(named)
+        for name in at_once:
+            del scope.unmade.functions[name]
+    return None
+
+
+def _may_wait(m: Machine) -> bool:
+    """Only in an imported file, and where no loop or listener has to learn of a name that it has looked for in vain."""
+    source, process = m.frame.source, m.process
+    if process.modules.get(source.path) is not m.frame.scope or source.origin or m.state.since or process.listeners:
+        return False
+    return not is_mentioned(m, source)
+
+
+def is_mentioned(m: Machine, source: Source, *names: str) -> bool:
+    """Whether the instructions name this file, so that the model may load it and call its functions."""
+    stem = posixpath.splitext(posixpath.basename(source.path))[0]
+    return m.world.mentions(*names, *re.findall(r"\w+", stem))
+
+
+def _made_late(m: Machine, scope: Record, source: Source, semantics: Semantics, node: ir.Function) -> Value:
+    closure = Closure(node, scope, source)
+    early = node.parameters if semantics.early_defaults else ()
+    closure.defaults = {each.name: each.default.value for each in early if isinstance(each.default, ir.Const)}
     m.functions.defined.setdefault(closure.key, closure)
     return closure
 

@@ -111,6 +111,8 @@ def _handler(m: Machine, node: ir.Expr) -> Handler:
             return handles(node, loops.for_each)
         case ir.Function():
             return handles(node, definitions.function)
+        case ir.Definitions():
+            return handles(node, definitions.functions)
         case ir.Decorated():
             return handles(node, calls.decorate)
         case ir.Class():

@@ -68,7 +68,7 @@ def _hand_over_methods(m: Machine, held: Record) -> None:
 
 def _methods(instance: Record, name: str = "") -> list[Closure]:
     owners = [each for each in lineage(instance) if isinstance(each, Record)]
-    held = [cell.held for owner in owners for key, cell in owner.slots.items() if key == name or not name]
+    held = [cell.held for owner in owners for key, cell in owner.make_all().items() if key == name or not name]
     return [bound(closure, instance) for value in held for closure in closures_in(value, 0)]
 
 
@@ -95,6 +95,8 @@ def _doubts(m: Machine) -> Iterator[tuple[object, Callable[[], None]]]:
     for key, (closure, reason) in escapes.suspects.items():
         if key == closure.key or closure.key not in functions.called:
             yield key, partial(_follow_in_doubt, m, closure, reason)
+    for module in functions.captured if escapes.reflection else ():
+        module.make_all()
     for key, closure in functions.defined.items() if escapes.reflection else ():
         if key not in functions.called:
             yield (
@@ -103,7 +105,7 @@ def _doubts(m: Machine) -> Iterator[tuple[object, Callable[[], None]]]:
             )
     for kind, held in escapes.objects.items():
         if isinstance(held, Record):
-            own = {name for owner in lineage(held) if isinstance(owner, Record) for name in owner.slots}
+            own = {name for owner in lineage(held) if isinstance(owner, Record) for name in owner.make_all()}
             for name in filter(own.__contains__, escapes.calls):
                 for method in _methods(held, name):
                     reason = "may be called on an object that can't be traced"

@@ -62,6 +62,7 @@ class Machine(ABC):
         """Functions and their scopes hold each other. Cut apart, they are freed at once, and not by a slow search."""
         for scope in self.functions.captured:
             scope.slots.clear()
+            scope.unmade = None
         vars(self.state).clear()
         self.state.reads = Reads()
         if "process" in vars(self):

@@ -22,8 +22,8 @@ def find(m: Machine, name: str) -> Cell[Value] | None:
     while type(scope) is Record:
         if name in scope.slots:
             return scope.slots[name]
-        if scope.born < m.state.since:
-            scope.find(name)  # which logs that it is missing
+        if (scope.unmade or scope.born < m.state.since) and (cell := scope.find(name)):  # that logs a missing name
+            return cell
         scope = None if scope.kind == "module" else scope.parents[0]
     return None
 
