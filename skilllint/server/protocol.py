@@ -1,5 +1,6 @@
 """The messages that the server answers."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -27,6 +28,7 @@ def serve(overrides: Overrides) -> None:
     workspace = Workspace(server, overrides)
     _follow_changes(server, workspace)
     _answer_requests(server, workspace)
+    gc.freeze()  # or some edit would wait for a search for cycles among all that has been imported
     try:
         # pygls closes the stream that it writes to, and the command still has to flush its own.
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:
