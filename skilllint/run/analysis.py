@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cache
 
@@ -27,6 +28,7 @@ from skilllint.skill.plugin import plugin_parts
 
 # A skill may be copied to any host, so it is analysed with what all of them provide.
 _PROVISIONS = Provisions(("SKILL_ROOT", "CLAUDE_SKILL_DIR"), "LUCIA_SKILL_ARGS")
+_SEARCHED_BYTES = 500_000_000  # to order the scripts, which only saves time
 _NOT_SHIPPED = frozenset({"test", "tests", "__tests__", "examples", "fixtures", "node_modules", "__pycache__"})
 
 
@@ -138,12 +140,14 @@ def _entry_points(skill: Skill, world: World, follower: Follower) -> list[Script
     points = _EntryPoints(world, follower, named)
     found = points.found
     loaded: set[str] = set()
-    for path in sorted(candidates, key=lambda path: (_lateness(path, skill, candidates, named), path)):
+    mentioned = _mentioned_by_others(skill, candidates)
+    for path in sorted(candidates, key=lambda path: (_lateness(path, named) if path in mentioned else 0, path)):
         if (path in named or path not in loaded) and (facts := points.follow(path)):
             loaded |= _loads(facts)
+    loaders = Counter(path for facts in found.values() for path in _loads(facts))
     for path in list(found):
-        if path not in named and any(path in _loads(other) for other in found.values()):
-            del found[path]
+        if path not in named and loaders[path]:
+            loaders.subtract(_loads(found.pop(path)))
     return [found[path] for path in sorted(found)]
 
 
@@ -169,16 +173,22 @@ def _loads(facts: ScriptFacts) -> set[str]:
     return set() if _is_test(facts.path) else {load.path for load in facts.loads if not load.has_main} - {facts.path}
 
 
-def _lateness(path: str, skill: Skill, candidates: list[str], named: Set[str]) -> int:
+def _lateness(path: str, named: Set[str]) -> int:
     """The likelier a script is a library, the later it comes. If it is loaded by then, it isn't followed alone."""
-    if not _is_mentioned(path, skill, candidates):
-        return 0
     return 1 if path in named else 2 + path.count("/")
 
 
-def _is_mentioned(path: str, skill: Skill, candidates: list[str]) -> bool:
-    stem = posixpath.splitext(path.removesuffix("/__init__.py"))[0].rpartition("/")[2].encode(errors="replace")
-    return len(candidates) < 100 and any(stem in skill.files[other].data for other in candidates if other != path)
+def _mentioned_by_others(skill: Skill, paths: list[str]) -> set[str]:
+    texts = [skill.files[path].data for path in paths]
+    if len(texts) * sum(map(len, texts)) > _SEARCHED_BYTES:
+        return set()
+    everything = b"\0".join(texts)
+
+    def is_mentioned(path: str, own: bytes) -> bool:
+        stem = posixpath.splitext(path.removesuffix("/__init__.py"))[0].rpartition("/")[2].encode(errors="replace")
+        return everything.count(stem) > own.count(stem)
+
+    return {path for path, own in zip(paths, texts, strict=True) if is_mentioned(path, own)}
 
 
 def _with_placeholders(facts: ScriptFacts, snippet: Snippet, lines: list[str]) -> ScriptFacts:
