@@ -209,6 +209,9 @@ def _lines() -> Samples:
         'for f in a /srv/*; do du -sh "$f" $(docker ps -q); done',
         'source /etc/app.env && curl -u "me:$APP_PASS" ${APP_URL}/a # why',
         "ssh nas 'docker logs --tail 20 web' || cat <<EOF\na\nEOF",
+        'd=lib; if [ -d "$d" ]; then cat $d/demo/scripts/a.sh | sort > f; fi; echo "$(ls ~)"',
+        "git commit -m \"$(cat <<'EOF'\nsh lib/demo/scripts/a.sh\nEOF\n)\"",
+        "cat > f <<'EOF'\nsh lib/demo/scripts/a.sh\nEOF\nls lib/demo/scripts/a.sh | while read -r f; do wc $f; done",
     )
     for line in (*lines, *(lines[0] for lines in list(_command_lines())[::8])):
         yield from ((reader, "line", line.encode()) for reader in ("gate-line", "declined"))

@@ -1,58 +1,52 @@
-"""A proof that a call runs no skill, which needs neither a parser, the engine nor the catalogue.
+"""A proof that a call runs no skill, which needs neither a parser nor the engine.
 
-The proof has two halves. The first is that the line makes no new text. Its words are literal. Those of an *inert*
-program are never run. All others are *tame*: read again as code, by `sh -c` or whatever else, they fall apart into
-pieces but can't be joined, decoded or expanded. Only an inert program reads a pipe. So each name in a path that the
-full analysis could come to is spelt somewhere in the line.
+`plain` reads the line into simple commands, and `conduct` says what each may do with its words. The proof is that the
+line makes no new text in any place where text could be run or could name a script:
 
-The second half is that no such path leads into a skill or a plugin. From the working folder, and from each other place
-where a path can start, we follow every entry whose name occurs anywhere in the line. That covers `cd`, `-C DIR`,
-`--file=NAME` and `-m a.b` without knowing any of them, and it follows far more than a command would.
+- A computed word, such as the output of a substitution, is given only to a program that names no file to run.
+- Words that may be read as code are *tame*. Read again, by `sh -c` or whatever else, they fall apart into pieces but
+  can't be joined, decoded or expanded. No such command reads a pipe.
+- Nothing is run from a file once the line may have written one.
 
-False means only that there is no proof, and the full analysis then decides. So when in doubt, answer False.
+So each name in a path that the full analysis could come to is spelt in a word of a command that names files, and
+`reach` shows that no such path leads into a skill. Where code is run that it can't see, the full analysis suspects all
+that the line mentions. So if any text is run, every word counts, and none may be computed.
+
+The proof is tried with short lists of programs, and then with the catalogue, which takes longer to load. False means
+only that there is no proof, and the full analysis then decides. So when in doubt, answer False.
 """
 
 import os
-import re
 import shlex
 import tomllib
-from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from skilllint.gate.plain import PlainCommand, plain_commands
+from skilllint.gate.conduct import BUILTINS, WORD_MAKERS, Conduct, by_lists, is_redefined
+from skilllint.gate.plain import COMPUTED, NoProofError, PlainCommand, PlainLine, read_line
+from skilllint.gate.reach import NAME, may_reach_skill
 from skilllint.hooks.hook import ToolCall
-from skilllint.model.data import read_table
-from skilllint.model.file_names import CONFIG_NAMES, MANIFEST, PLUGIN_MANIFEST
+from skilllint.model.file_names import CONFIG_NAMES
+from skilllint.model.regexes import regex
 
-_PROGRAMS = read_table("gate.toml")
-INERT = frozenset(_PROGRAMS["inert"].split())
-WORD_MAKERS = frozenset(_PROGRAMS["word_makers"].split())
-
-_TAME = re.compile(r"(?:[\w @%=:,./^~-]|\+(?!=))*", re.ASCII)
-_LEADS_ANYWHERE = re.compile(r"~(?!\d)|[*?\[][^\0]*/")  # a home folder, or a pattern in the middle of a path
-_NAME = re.compile(r"[\w.-]+")
-_MOST_FOLDERS = 100
-_MOST_ENTRIES = 20_000
-
-
-class _NoProofError(Exception):
-    pass
+_TAME = regex(r"(?:[A-Za-z0-9_ @%=:,./^~*?-]|\+(?!=))*")
 
 
 def runs_no_skill(call: ToolCall, config_file: Path | None = None) -> bool:
     if call.loads or call.language != "shell" or "run" in call.argv or os.name != "posix":
         return False
+    if not (texts := [*_lines(call)]):
+        return True
     try:
-        commands = [command for line in _lines(call) for command in _commands(line)]
-        text = "\0".join(word for command in commands for word in command.words).lower()
-        if not text:
+        lines = [read_line(text, os.environ, BUILTINS) for text in texts]
+        line = PlainLine([each for line in lines for each in line.commands], any(line.has_loop for line in lines))
+        redefined = [*_redefined(call.cwd, config_file)]
+        if _is_proved([*map(by_lists, line.commands)], line, texts, call.cwd, redefined):
             return True
-        names = set(_NAME.findall(text))
-        if _LEADS_ANYWHERE.search(text) or _makes_words(names) or _is_redefined(names, call.cwd, config_file):
-            return False
-        return not _any_in_skill(_within_reach(str(call.cwd), text, names))
-    except (_NoProofError, OSError, ValueError, RecursionError):
+        from skilllint.gate.catalogued import by_catalogue
+
+        return _is_proved(by_catalogue(line.commands, redefined), line, texts, call.cwd, redefined)
+    except (NoProofError, OSError, ValueError, RecursionError):
         return False
 
 
@@ -64,34 +58,46 @@ def _lines(call: ToolCall) -> Iterator[str]:
         yield shlex.join(["sh", call.tool, *call.argv])
 
 
-def _commands(line: str) -> list[PlainCommand]:
-    commands = plain_commands(line)
-    if commands is None:
-        raise _NoProofError
-    for words, is_piped in commands:
-        if words[0] not in INERT and (is_piped or not all(map(_TAME.fullmatch, words))):
-            raise _NoProofError
-    return commands
+def _is_proved(
+    conducts: Sequence[Conduct], line: PlainLine, texts: Sequence[str], cwd: Path, redefined: Sequence[str]
+) -> bool:
+    if any(each.runs_text for each in conducts):
+        code = [each.command for each in conducts if each.runs_text or each.command.variable]
+        if any(command.is_fed and not command.variable for command in code) or not _are_tame(code):
+            return False
+        words = [*(word for each in conducts for word in each.command.words), *" ".join(texts).split()]
+    else:
+        words = [word for each in conducts if each.names_files for word in each.command.words]
+        values = (each.command.words[1] for each in conducts if each.command.variable)
+        words += (value for value in values if words and COMPUTED not in value)  # such as PYTHONPATH
+    programs = {each.command.words[0] for each in conducts}
+    if any(COMPUTED in word for word in words) or _runs_what_it_wrote(conducts, line.has_loop):
+        return False
+    if redefined and any(is_redefined(name, redefined) for name in {*programs, *NAME.findall(" ".join(words))}):
+        return False
+    return not may_reach_skill(str(cwd), programs, words)
 
 
-def _makes_words(names: set[str]) -> bool:
-    """A program's name may also be attached to an option, as in `-cxargs`, or end in `.exe`."""
-    stems = {name.removesuffix(".exe").removesuffix(".cmd") for name in names}
-    makers = tuple(WORD_MAKERS)
-    return any(stem in WORD_MAKERS or (stem.startswith("-") and stem.endswith(makers)) for stem in stems)
+def _are_tame(commands: Iterable[PlainCommand]) -> bool:
+    """A word maker's name may also be attached to an option, as in `-cxargs`, or end in `.exe`."""
+    text = " ".join(word for command in commands for word in command.words)
+    stems = {name.removesuffix(".exe").removesuffix(".cmd") for name in NAME.findall(text.lower())}
+    makes_words = any(stem in WORD_MAKERS or (stem[:1] == "-" and stem.endswith((*WORD_MAKERS,))) for stem in stems)
+    return bool(_TAME.fullmatch(text)) and not makes_words
 
 
-def _is_redefined(names: set[str], cwd: Path, explicit: Path | None) -> bool:
-    """Whether a configuration has an entry of its own for a word of the line, which our lists know nothing of."""
+def _runs_what_it_wrote(conducts: Sequence[Conduct], has_loop: bool) -> bool:
+    first = next((index for index, each in enumerate(conducts) if each.command.writes), None)
+    return first is not None and any(each.runs_file for each in conducts[0 if has_loop else first + 1 :])
+
+
+def _redefined(cwd: Path, explicit: Path | None) -> Iterator[str]:
+    """The programs for which a configuration has entries of its own, as patterns. We know nothing of those."""
     nearby = (folder / name for folder in (cwd, *cwd.parents) for name in CONFIG_NAMES)
     for file in filter(os.path.isfile, [explicit] if explicit else nearby):
         data = file.read_bytes()
         if file.name != "pyproject.toml" or b"skilllint" in data:
-            document = tomllib.loads(data.decode("utf-8-sig"))
-            patterns = " ".join(_own_commands(document)).lower().split()
-            if any("/" in pattern or fnmatchcase(name, pattern) for pattern in patterns for name in names):
-                return True
-    return False
+            yield from " ".join(_own_commands(tomllib.loads(data.decode("utf-8-sig")))).lower().split()
 
 
 def _own_commands(document: dict[str, object]) -> Iterator[str]:
@@ -101,61 +107,3 @@ def _own_commands(document: dict[str, object]) -> Iterator[str]:
     match document:
         case {"commands": dict(commands)}:
             yield from commands
-
-
-def _within_reach(cwd: str, text: str, names: set[str]) -> Iterator[str]:
-    """Each folder and link that pieces of the text may name. A plain file lies in a skill only if its folder does."""
-    for folder in os.get_exec_path():
-        yield from _programs(os.path.abspath(folder), text)
-    waiting = [cwd, *(["/"] if "/" in text else []), *([os.path.expanduser("~")] if names & {"cd", "pushd"} else [])]
-    has_pattern, seen = any(mark in text for mark in "*?["), set()
-    while waiting:
-        if (path := waiting.pop()) in seen:
-            continue
-        seen.add(path)
-        if len(seen) > _MOST_FOLDERS:
-            raise _NoProofError
-        yield path
-        if ".." in text:
-            waiting += (os.path.dirname(path), os.path.dirname(os.path.realpath(path)))
-        for entry in _entries(path):
-            if entry.is_symlink() or entry.is_dir():
-                if _is_spelt(entry.name, text):
-                    waiting.append(entry.path)
-                elif has_pattern:
-                    yield entry.path
-        # Some folders are in no listing, such as `.zfs`, or one that is mounted when it is asked for.
-        waiting += filter(os.path.isdir, (os.path.join(path, name) for name in names if name.strip(".")))
-
-
-def _programs(folder: str, text: str) -> Iterator[str]:
-    return (entry.path for entry in _entries(folder) if entry.name.casefold() in text)
-
-
-def _is_spelt(name: str, text: str) -> bool:
-    """Some file systems ignore case, and a module is named without its file's ending."""
-    stem = name.casefold().removesuffix(".py")
-    return stem in text or stem == "__main__"
-
-
-def _entries(folder: str) -> Iterable[os.DirEntry[str]]:
-    if not (os.path.isdir(folder) and os.access(folder, os.X_OK)):
-        return
-    with os.scandir(folder) as entries:
-        for count, entry in enumerate(entries):
-            if count > _MOST_ENTRIES:
-                raise _NoProofError
-            yield entry
-
-
-def _any_in_skill(paths: Iterable[str]) -> bool:
-    """Whether one lies in a skill or a plugin, by the way that it is written or by where its links lead."""
-    cleared: set[str] = set()
-    for path in paths:
-        for folder in (path, os.path.realpath(path)):
-            while folder not in cleared:
-                if any(os.path.lexists(os.path.join(folder, name)) for name in (MANIFEST, PLUGIN_MANIFEST)):
-                    return True
-                cleared.add(folder)
-                folder = os.path.dirname(folder)
-    return False
