@@ -96,8 +96,9 @@ def mention_at(text: str, start: int, end: int, path: str, fence: Fence | None) 
 
 def is_made_by_name(text: str, path: str) -> bool:
     """Whether the text has a file of this name written, without saying where."""
-    names = re.finditer(rf"(?<![\w./-]){re.escape(path.rpartition('/')[2])}(?![\w/-])", text)
-    return any(_follows_making(mention_at(text, *name.span(), path, None)) for name in islice(names, MOST_MENTIONS))
+    name = re.escape(path.rpartition("/")[2])
+    names = re.finditer(rf"{name}(?<![\w./-]{name})(?![\w/-])", text)  # a search is quick if it starts with text
+    return any(_follows_making(mention_at(text, *each.span(), path, None)) for each in islice(names, MOST_MENTIONS))
 
 
 def _follows_making(mention: Mention) -> bool:

@@ -16,6 +16,7 @@ from skilllint.skill.metadata import allowed_domains, any_network, declared_tier
 from skilllint.skill.model import MANIFEST
 
 _LOOPBACK = regex(r"(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?")
+_BUILT_IN = Catalogue()  # one for all, as it keeps the entries that it has prepared
 
 
 def _is_listed(host: str | None, names: Iterable[str]) -> bool:
@@ -111,7 +112,7 @@ def _asks_own_service(subject: Subject, effect: Effect) -> bool:
     if effect.host:
         return False
     commands = (command for script in subject.facts.scripts for command in script.commands)
-    matches = [match_command(each.texts, Catalogue()) for each in commands if each.span == effect.span]
+    matches = [match_command(each.texts, _BUILT_IN) for each in commands if each.span == effect.span]
     calling = [match for match in matches if match and match.name == effect.subject]
     return bool(calling) and not any(use.role in ("url", "host") for match in calling for use in match.uses)
 

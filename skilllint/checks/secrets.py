@@ -7,7 +7,6 @@ from skilllint.model.findings import Finding, Severity
 from skilllint.model.regexes import regex
 from skilllint.skill.model import SkillFile
 from skilllint.skill.paths import is_env_file
-from skilllint.skill.positions import Positions
 from skilllint.skill.tokens import PRIVATE_KEY, TOKEN, is_placeholder, token_name
 
 # TOKEN is too slow for whole files. Every token has a run of 20 plain characters, which `find` is quick to spot once
@@ -23,11 +22,9 @@ def secret(subject: Subject) -> Iterator[Finding]:
         if file.ignored or not file.is_text:  # what git ignores is neither committed nor packed
             continue
         severity = Severity.WARNING if is_env_file(file.path) else Severity.ERROR  # never packed
-        positions = None
         for what, start, end in (*_private_keys(file), *_tokens(file)):
-            positions = positions or Positions(file.path, file.text)
             help = "revoke it, and have the script read it from the environment"
-            yield Finding("secret", severity, positions.span(start, end), f"this is {what}", help)
+            yield Finding("secret", severity, file.positions.span(start, end), f"this is {what}", help)
 
 
 def _private_keys(file: SkillFile) -> Iterator[tuple[str, int, int]]:

@@ -46,8 +46,9 @@ def run_directly(line: Sequence[str]) -> None:
 
 
 def _check(line: Sequence[str]) -> None:
-    words = read_words(line, ["--isolated", "--no-cache", "--pre-commit"], ["--format", "--target", "--config"])
-    if words is None:
+    options = ["--format", "--target", "--config", "--jobs"]
+    words = read_words(line, ["--isolated", "--no-cache", "--pre-commit"], options)
+    if words is None or not all(jobs.isdecimal() and jobs[0] in "123456789" for jobs in words.values["--jobs"]):
         return
     from skilllint.cli.checking import run_check
     from skilllint.cli.output import CheckFormat
@@ -63,6 +64,7 @@ def _check(line: Sequence[str]) -> None:
             output=CheckFormat(formats[-1]) if formats else CheckFormat.TEXT,
             config=_config(words),
             isolated="--isolated" in words.flags,
+            jobs=int(words.values["--jobs"][-1]) if words.values["--jobs"] else None,
             no_cache="--no-cache" in words.flags,
             pre_commit="--pre-commit" in words.flags,
         )

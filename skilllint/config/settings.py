@@ -49,13 +49,14 @@ class Config:
     def apply(self, findings: Iterable[Finding], root: str) -> Iterator[Finding]:
         """The findings that the user wants of the skill at `root`, at the severity that they chose."""
         # A skill that is excluded whole gets here only if the user named it, and then all of it counts.
-        named = self.excludes(Path(root, MANIFEST))
+        named = self.excludes(os.path.join(root, MANIFEST))
         for finding in findings:
-            path = Path(root, finding.span.path)
+            path = os.path.join(root, finding.span.path)
             if self._reports(finding.rule, path) and (named or not self.excludes(path)):
-                yield replace(finding, severity=self.severity.get(finding.rule, finding.severity))
+                severity = self.severity.get(finding.rule)
+                yield replace(finding, severity=severity) if severity else finding
 
-    def _reports(self, rule: str, path: Path) -> bool:
+    def _reports(self, rule: str, path: str) -> bool:
         """The more exact of `select` and `ignore` decides, and `ignore` wins a tie."""
         return _exactness(self.select, rule) > _exactness(self.ignore, rule) and not any(
             _exactness(selectors, rule) and patterns.match(path) for patterns, selectors in self.per_file_ignores

@@ -8,7 +8,6 @@ from itertools import accumulate
 from skilllint.model.edits import Edit, Patch
 from skilllint.model.records import replace
 from skilllint.skill.model import Skill, SkillFile
-from skilllint.skill.positions import Positions
 
 
 def with_patch(skill: Skill, patch: Patch) -> Skill:
@@ -21,7 +20,7 @@ def with_patch(skill: Skill, patch: Patch) -> Skill:
 
 def _edited(file: SkillFile, edits: Iterable[Edit]) -> bytes:
     """The file's bytes after edits that don't overlap. A new line ends as the file's first one does."""
-    positions = Positions(file.path, file.text)
+    positions = file.positions
     body = file.data.removeprefix(BOM_UTF8)
     lines = body.split(b"\n")
     line_starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
@@ -30,6 +29,8 @@ def _edited(file: SkillFile, edits: Iterable[Edit]) -> bytes:
     def byte_offset(offset: int) -> int:
         place = positions.span(offset, offset)
         line = lines[place.line - 1]
+        if line.isascii():
+            return line_starts[place.line - 1] + min(place.column - 1, len(line))
         # Bytes that aren't UTF-8 have no fixed width in the text, so find the longest prefix of the right length.
         ends = range(1, len(line) + 1)
         width = bisect_right(ends, place.column - 1, key=lambda end: len(line[:end].decode(errors="replace")))

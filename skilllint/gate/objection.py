@@ -2,11 +2,14 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from skilllint.config.settings import Config, load_config
 from skilllint.gate.places import skills_around
 from skilllint.model.records import NamedTuple, dataclass, field
 from skilllint.skill.model import PLUGIN_MANIFEST
+
+if TYPE_CHECKING:
+    from skilllint.config.settings import Config
 
 
 class Objection(NamedTuple):
@@ -38,7 +41,9 @@ def strangers_around(path: Path) -> list[Path]:
     ]
 
 
-def own_config(folder: Path, explicit: Path | None) -> Config:
+def own_config(folder: Path, explicit: Path | None) -> "Config":
     """The nearest configuration that came with no skill."""
+    from skilllint.config.settings import load_config  # which loads every host
+
     around = strangers_around(folder)
     return load_config(around[-1].parent if around else folder, explicit)

@@ -22,6 +22,7 @@ _MAX_LENGTH = 20_000
 _MAX_COMMANDS = 200
 _MAX_TURNS = 12
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+_CUT = r"(?::?[-+]|[#%/])[\w#%/.*?-]*"  # or a default. An offset is arithmetic, which can run a command.
 _BREAKS = " \t\n;&|()<>"
 _OPENERS = ("(", "{", "if", "for", "while", "until")
 _CLOSERS = ("then", "elif", "else", "fi", "do", "done", "}", ")", "")
@@ -32,7 +33,7 @@ _BARE = regex(r"[\w@%+=:,./^~*?-]+|\[[\w-]+\]|\{\}|\\[!-/:-@\[-`{-~]|(?<=\w)\\ "
 _BRACES = regex(r"\{[\w.,/*-]+\}", re.ASCII)
 _IN_QUOTES = regex(r'(?:[^"$`\\]|\\[^\n]|\$(?="))+')
 _ESCAPE = regex(r'\\(["$`\\])')
-_VARIABLE = regex(rf"\$(?:({_NAME})|\{{({_NAME})\}}|[0-9?#@*$!]|\{{#?{_NAME}(?:(?::?[-+]|[#%/])[\w#%/.*?-]*)?\}})")
+_VARIABLE = regex(rf"\$(?:({_NAME})|\{{({_NAME})\}}|[0-9?#@*$!]|\{{(?:#{_NAME}|{_NAME}{_CUT})\}})")
 _ASSIGNMENT = regex(rf"({_NAME})(\+?=|\[)")
 _REDIRECTION = regex(r"""[12]?>&[12](?![^\s;&|)])|<< ?(['"]?)(\w+)\1(?![^\s;&|)])|([12&]?>>?|<<<|<) *""", re.ASCII)
 _QUOTED_TEXT = regex(r"\$\(cat << ?'(\w+)'\n((?:(?!\1).*\n)*)\1\n[ \t]*\)")  # how a long message is given

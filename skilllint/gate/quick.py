@@ -91,13 +91,17 @@ def _runs_what_it_wrote(conducts: Sequence[Conduct], has_loop: bool) -> bool:
     return first is not None and any(each.runs_file for each in conducts[0 if has_loop else first + 1 :])
 
 
+def config_files(cwd: Path, explicit: Path | None) -> list[bytes]:
+    """The content of each file that may hold a configuration for a call in `cwd`."""
+    nearby = (folder / name for folder in (cwd, *cwd.parents) for name in CONFIG_NAMES)
+    files = ((file.name, file.read_bytes()) for file in filter(os.path.isfile, [explicit] if explicit else nearby))
+    return [data for name, data in files if name != "pyproject.toml" or b"skilllint" in data]
+
+
 def _redefined(cwd: Path, explicit: Path | None) -> Iterator[str]:
     """The programs for which a configuration has entries of its own, as patterns. We know nothing of those."""
-    nearby = (folder / name for folder in (cwd, *cwd.parents) for name in CONFIG_NAMES)
-    for file in filter(os.path.isfile, [explicit] if explicit else nearby):
-        data = file.read_bytes()
-        if file.name != "pyproject.toml" or b"skilllint" in data:
-            yield from " ".join(_own_commands(tomllib.loads(data.decode("utf-8-sig")))).lower().split()
+    for data in config_files(cwd, explicit):
+        yield from " ".join(_own_commands(tomllib.loads(data.decode("utf-8-sig")))).lower().split()
 
 
 def _own_commands(document: dict[str, object]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from skilllint.catalogue.data import Catalogue
 from skilllint.gate.objection import Objection, Unit, own_config
 from skilllint.gate.places import Places, skills_around
+from skilllint.gate.quick import config_files
 from skilllint.gate.scripts import ScriptRun, find_runs
 from skilllint.hooks.hook import ToolCall
 from skilllint.model.errors import SkillError
@@ -79,6 +80,6 @@ def _unit(units: Units, path: Path) -> Unit:
 
 def _catalogue(cwd: Path, explicit: Path | None) -> Catalogue:
     try:
-        return own_config(cwd, explicit).catalogue
-    except SkillError:  # it blocks a skill's script later, and must not block the call that would mend it
+        return own_config(cwd, explicit).catalogue if config_files(cwd, explicit) else Catalogue()
+    except (SkillError, OSError):  # it blocks a skill's script later, and must not block the call that would mend it
         return Catalogue()

@@ -42,7 +42,7 @@ def snippets(skill: Skill) -> tuple[Snippet, ...]:
 
 
 def manifest_positions(skill: Skill) -> Positions:
-    return Positions(skill.manifest, skill.files[skill.manifest].text)
+    return skill.files[skill.manifest].positions
 
 
 def _templates(skill: Skill, positions: Positions) -> Iterator[Snippet]:
@@ -94,17 +94,22 @@ def _instructions(positions: Positions, start: int) -> Iterator[Snippet]:
     fetchers = [word for word in _FETCHERS if word in text]
     if not fetchers:
         return
-    fetcher = re.compile("|".join(map(re.escape, fetchers)))
+
+    def may_run_download(code: str) -> bool:
+        return any(word in code for word in fetchers) and bool(_RUNNER.search(code))
+
     blocks = fences(text, start)
     for fence in blocks:
         code = text[fence.start : fence.end]
-        if fence.info in (*SHELL_FENCES, "", "text") and fetcher.search(code) and _RUNNER.search(code):
+        if fence.info in (*SHELL_FENCES, "", "text") and may_run_download(code):
             code = _PROMPT_OR_QUOTE.sub(lambda mark: re.sub("[>$]", " ", mark[0]), code)
             yield Snippet(code, positions.span(fence.start, fence.end), runs=False)
     for inline in _INLINE_CODE.finditer(text, start):
-        if _NO_ADDRESS.fullmatch(inline[1]):
-            continue
-        if fetcher.search(inline[1]) and _RUNNER.search(inline[1]) and not fence_at(blocks, inline.start()):
+        if (
+            may_run_download(inline[1])
+            and not _NO_ADDRESS.fullmatch(inline[1])
+            and not fence_at(blocks, inline.start())
+        ):
             code = inline[1].replace("\\|", " |")  # as it is written in a table
             yield Snippet(code, positions.span(*inline.span(1)), runs=False)
 

@@ -62,14 +62,21 @@ def find_skills(
     return sorted(found.values())
 
 
+def upwards(path: Path) -> Iterator[str]:
+    """The full path, and then each folder above it."""
+    yield (full := os.path.abspath(path))
+    while full != (full := os.path.dirname(full)):
+        yield full
+
+
 def enclosing_skill(path: Path) -> Path | None:
     """The folder of the nearest SKILL.md above `path`, within its repository. The path need not exist."""
-    full = Path(os.path.abspath(path))
-    for inner, folder in pairwise((full, *full.parents)):
-        if os.path.lexists(inner / ".git"):
+    for inner, folder in pairwise(upwards(path)):
+        if os.path.lexists(os.path.join(inner, ".git")):
             break
-        if os.path.isfile(folder / MANIFEST) or os.path.islink(folder / MANIFEST):
-            return folder if path.is_absolute() else Path(os.path.relpath(folder))
+        manifest = os.path.join(folder, MANIFEST)
+        if os.path.lexists(manifest) and (os.path.isfile(manifest) or os.path.islink(manifest)):
+            return Path(folder if path.is_absolute() else os.path.relpath(folder))
     return None
 
 

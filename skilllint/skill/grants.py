@@ -7,7 +7,6 @@ from skilllint.model.findings import Span
 from skilllint.model.grants import Grant
 from skilllint.model.regexes import regex
 from skilllint.skill.model import Skill
-from skilllint.skill.positions import Positions
 
 GRANTS_KEY = "allowed-tools"
 
@@ -16,7 +15,7 @@ _RULE = regex(r"(?:[^\s,(]|\([^)]*\)?)+")
 
 
 def grants(skill: Skill) -> tuple[Grant, ...]:
-    if skill.is_aetheris:
+    if skill.is_aetheris or GRANTS_KEY not in skill.header.fields:
         return ()
     return tuple(grants_in(skill.header.fields.get(GRANTS_KEY), skill, skill.value_span(GRANTS_KEY)))
 
@@ -25,7 +24,7 @@ def grants_in(value: object, skill: Skill, where: Span) -> Iterator[Grant]:
     """Each rule once, from a string or a list of them that is written at `where`."""
     items = value if isinstance(value, list) else [value]
     rules = dict.fromkeys(rule for item in items if isinstance(item, str) for rule in _RULE.findall(item))
-    positions = Positions(where.path, skill.files[where.path].text)
+    positions = skill.files[where.path].positions
     start, written = positions.offset(where.line, where.column), positions.written(where)
     for rule in rules:
         if rule.count("(") <= rule.count(")") or rule.endswith(")"):

@@ -1,6 +1,7 @@
 """The code in a Markdown text. A full parser takes longer over a large repository than all our checks together."""
 
 from bisect import bisect_right
+from functools import lru_cache
 
 from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
@@ -18,6 +19,7 @@ class Fence(NamedTuple):
     end: int
 
 
+@lru_cache(maxsize=4)  # several readers ask about the same manifest, and none changes the list
 def fences(text: str, start: int = 0) -> list[Fence]:
     """The fenced blocks after `start`, at any depth of lists and quotes."""
     found = []

@@ -16,6 +16,7 @@ from skilllint.model.findings import Span
 from skilllint.model.languages import ANALYSED, REGISTRY, language_of
 from skilllint.model.records import NamedTuple, dataclass
 from skilllint.skill.header import Header
+from skilllint.skill.positions import Positions
 
 if TYPE_CHECKING:
     from skilllint.engine.document import Document
@@ -33,6 +34,10 @@ class SkillFile:
     def text(self) -> str:
         """The content with no BOM and LF line ends."""
         return self.data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+
+    @cached_property
+    def positions(self) -> Positions:
+        return Positions(self.path, self.text)
 
     @cached_property
     def is_text(self) -> bool:

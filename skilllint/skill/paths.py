@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from skilllint.model.errors import Refusal, SkillError
 from skilllint.model.regexes import regex
@@ -24,6 +25,7 @@ _ANY_UNSAFE = regex("|".join(pattern for pattern, _ in _UNSAFE))
 _ENV_FILE = regex(r"\.env(?!.*\.(?:example|sample|template|dist)$)(?:\..+)?")
 
 
+@lru_cache(maxsize=1024)  # each check of a bundle asks again
 def path_fault(path: str) -> str | None:
     """Why a path can't be unpacked safely. Completes "`path` ..."."""
     if len(path) > MAX_PATH:

@@ -45,7 +45,7 @@ def _line_around(text: str, start: int, end: int, file: SkillFile, blocks: Calla
     before = text[max(0, start - _REACH) : start].replace("\\\n", " ").rpartition("\n")[2]
     after = text[end : end + _REACH].replace("\\\n", " ").partition("\n")[0]
     is_program = not file.language and (file.executable or (file.path.startswith("scripts/") and "." not in file.path))
-    if not (is_program or any(_is_foreign(found[0], file) for found in _RUNNER.finditer(f"{before} {after}".lower()))):
+    if not (is_program or any(_is_foreign(runner, file) for runner in _RUNNER.findall(f"{before} {after}".lower()))):
         return
     if before.count("`") % 2:
         before = before.rpartition("`")[2]

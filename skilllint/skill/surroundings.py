@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from skilllint.model.regexes import regex
-from skilllint.skill.discovery import enclosing_skill
+from skilllint.skill.discovery import enclosing_skill, upwards
 from skilllint.skill.limits import MAX_MANIFEST_BYTES
 from skilllint.skill.model import MANIFEST, Skill
 
@@ -16,25 +16,28 @@ _RESOURCES = frozenset({"references", "reference", "assets", "resources", "docs"
 _BLANK = regex(rb"(?m)^name:[ \t]*[\"']?(?:\{\{.*\}\}|<.*>|\$\{.*\}|\[.*\]|\{.*\})")
 
 
-def folders_above(skill: Path) -> list[Path]:
+def folders_above(skill: Path) -> list[str]:
     """From a skill's parent up to the top of its repository or, if it is in none, to the working directory."""
-    full = Path(os.path.abspath(skill))
-    chain = [full, *full.parents]
-    top = next((folder for folder in chain if os.path.lexists(folder / ".git")), Path.cwd())
+    chain = [*upwards(skill)]
+    top = next((folder for folder in chain if os.path.lexists(os.path.join(folder, ".git"))), None) or os.getcwd()
     return chain[1 : chain.index(top) + 1] if top in chain else []
 
 
 def lies_around(skill: Path, path: str, line: str) -> bool:
     """Whether a path starts from a folder above the skill, or from a skill beside it that the text names."""
     above = folders_above(skill)
-    named = set(re.findall(r"[a-z0-9][\w-]*", line))
-    # Elsewhere in the text, only a name of several words is surely a skill's.
-    named.update(re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)+", _manifest_of(skill).decode(errors="replace")))
-    beside = []
+    if any(os.path.exists(os.path.join(folder, path)) for folder in above):
+        return True
+    text, beside = _manifest_of(skill).decode(errors="replace"), []
     for parent in above[:1]:
         with suppress(OSError):
-            beside = [parent / name for name in named.intersection(os.listdir(parent))]
-    return any(os.path.exists(folder / path) for folder in (*above, *beside))
+            spelt = (name for name in os.listdir(parent) if name in line or name in text)
+            beside = [name for name in spelt if os.path.exists(os.path.join(parent, name, path))]
+    return any(
+        # Elsewhere in the text, only a name of several words is surely a skill's.
+        name in re.findall(r"[a-z0-9][\w-]*", line) or name in re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)+", text)
+        for name in beside
+    )
 
 
 def is_sample(path: Path, skill: Skill) -> bool:
@@ -45,7 +48,7 @@ def is_sample(path: Path, skill: Skill) -> bool:
     if _SAMPLE.fullmatch(skill.folder_name or "") or _BLANK.search(text.partition(b"\n---")[0]):
         return True
     # The top is left out, since a repository may have any name.
-    return any(_SAMPLES.fullmatch(folder.name) for folder in folders_above(path)[:-1])
+    return any(_SAMPLES.fullmatch(os.path.basename(folder)) for folder in folders_above(path)[:-1])
 
 
 def is_parents_page(path: Path, skill: Skill) -> bool:

@@ -18,6 +18,7 @@ READ_DIRECTLY = [
     "check --isolated --format json --format=concise a",
     "check --target lucia --target=zeno,luna --config one.toml --config two.toml",
     "check --pre-commit a=b c",
+    "check --jobs 3 --jobs=12",
     "gate --host codex",
     "gate --no-ask --host=lectic --skills a --skills b --config c.toml",
 ]
@@ -25,6 +26,8 @@ LEFT_TO_TYPER = [
     "",
     "check --help",
     "check --fix",
+    "check --jobs 0",
+    "check --jobs all",
     "check --format xml",
     "check --format",
     "check --no-cache=1",

@@ -166,7 +166,7 @@ def test_other_calls_get_no_answer_at_all(project):
 
 
 def test_a_call_that_runs_no_skill_loads_no_checks(project):
-    event = json.dumps({"cwd": str(project), "tool_name": "Bash", "tool_input": {"command": "ls $HOME"}})
+    event = json.dumps({"cwd": str(project), "tool_name": "Bash", "tool_input": {"command": "ls `pwd`"}})
     imports = run(
         sys.executable, "-Ximporttime", "-m", "skilllint", "gate", "--host", "claude-code", stdin=event
     ).stderr

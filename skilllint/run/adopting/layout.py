@@ -35,7 +35,7 @@ def _signs(path: Path, skill: Skill) -> Iterator[tuple[str, str]]:
         return
     if default_target(skill).name == "lucia":
         yield "lucia", f"the `lucia.` settings of {path.as_posix()}"
-    above = folders_above(path)
+    above = [*map(Path, folders_above(path))]
     yield from ((_HOMES[folder.name], f"{folder.name}/") for folder in above if folder.name in _HOMES)
     for folder in (path, *above):
         for name, target in _BESIDE.items():
