@@ -9,6 +9,7 @@ EMBEDDING = 8  # code inside code inside code
 STEPS = 36_000  # for any entry point, which is under a second's work, or if that is more...
 STEPS_PER_NODE = 1.5  # ...so many for each node of the syntax trees that it loads
 PARTS_PER_STEP = 32  # of large values that it goes through
+LISTENER_STEPS = 3  # for taking on a callback, before its code is followed
 PATTERN_STATES = 2_000  # of a guard's pattern as it is written out; a larger one checks nothing
 AUTOMATON_STATES = 600  # of a set of strings; a larger one is widened to any text
 COUNTED_REPEATS = 12  # in a pattern; `{1,63}` is widened to `+`

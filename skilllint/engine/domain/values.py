@@ -285,6 +285,8 @@ def join(values: Iterable[Value]) -> Value:
             found[value] = None
     if len(found) <= 1 or (type(value) is Choice and len(value.options) == len(found)):
         return value
+    if len(found) >= limits.PARTS_PER_STEP:
+        charge(len(found))
     return Choice(tuple(found) if len(found) <= limits.OPTIONS else _fewer(list(found)))
 
 
@@ -407,20 +409,21 @@ def many(value: Value) -> Stretch:
 def elements(items: Items) -> list[Value]:
     """Every value that a list may hold."""
     found: list[Value] = []
-    _gather(items, found)
-    if len(found) > limits.PARTS_PER_STEP:
-        charge(len(found) // 2)
+    if (work := _gather(items, found) + len(found) // 2) >= limits.PARTS_PER_STEP:
+        charge(work)
     return found
 
 
-def _gather(items: Items, found: list[Value]) -> None:
+def _gather(items: Items, found: list[Value]) -> int:
+    """Returns how many sequences it went into."""
+    count = 0
     for item in items:
         if isinstance(item, Stretch):
             for option in item.options:
-                if option:
-                    _gather(option, found)
+                count += 1 + _gather(option, found) if option else 0
         else:
             found.append(item)
+    return count
 
 
 def item_at(items: Items, position: int) -> Value:

@@ -103,7 +103,7 @@ def disjunction(m: Machine, node: ir.Or, *, as_test: bool = False) -> Value:
     kept = True if isinstance(left, Truth) else join([option for option in options(left) if option] or [True])
     value = _fork(m, test, blanks, lambda: kept, lambda: m.run(node.right))
     # In `name or "default"` a guard on the result is one on the name, which is otherwise empty.
-    is_default = all(each in options(kept) or each not in m.arguments for each in options(value))
+    is_default = {each for each in options(value) if each in m.arguments}.issubset(options(kept))
     return value if is_default else m.arguments.mixed(value, id(node))
 
 

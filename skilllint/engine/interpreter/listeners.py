@@ -13,6 +13,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
+from skilllint.engine import limits
 from skilllint.engine.budget import charge
 from skilllint.engine.domain.checks import beyond
 from skilllint.engine.domain.order import Ascent
@@ -29,6 +30,7 @@ def meanwhile(m: Machine, site: object, scope: object, action: Callable[[], Valu
     """Follow the action, and return its value. `once` says that it can't run a second time."""
     if m.state.stopped:
         return None
+    m.budget.spend(limits.LISTENER_STEPS)
     listener = Listener(action, m.state.checks, (site, scope), m.process, once)
     value, reads, changed = _follow(m, listener)
     listener.results = _lists_in(value) if once else []

@@ -197,7 +197,7 @@ class _Copier:
             charge(2 * len(value.options))
             return Choice(tuple(map(copy, value.options)))
         if kind is Stretch:
-            charge(4 * sum(map(len, value.options)))
+            charge(6 * sum(map(len, value.options)))
             return Stretch(tuple([tuple(map(copy, option)) for option in value.options]), *value[1:])
         if kind is Api:
             return value._replace(made=copy(value.made)) if value.made else value
