@@ -39,6 +39,7 @@ TEXT_DEPTH = 24  # branches that have added to one text; after that, it is unkno
 LINE = 400  # characters in a text with many spellings; a longer one is a report, and may be unknown
 TEXT = 200_000  # characters; the end of a longer text is unknown
 RERUN_STEPS = 700  # spent on a script that is started again and again; then its arguments are unknown
+RERUN_SETTINGS = 2  # runs of such a script; after that, so are the variables that differ between its starts
 RERUN_CHARACTERS = 4000  # a longer entry point that another starts brings its facts for any arguments
 PATH = 1000  # characters; a longer text names no file
 CHAIN = 6  # steps in a chain of calls; a longer one keeps its start and its end

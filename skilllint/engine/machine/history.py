@@ -95,8 +95,17 @@ class Escapes:
                 self.objects.setdefault(held[:2] if isinstance(held, Api) else held, held)
 
 
+class Started(NamedTuple):
+    """What came of starting a script."""
+
+    result: tuple[Value, Value]  # its status and output
+    variables: dict[str, frozenset[str]]  # of its environment
+    read: dict[str, frozenset[str]]  # what each file that it asked for held before
+    written: dict[str, Value]
+
+
 @dataclass(slots=True)
 class Summaries:
     calls: dict[FunctionKey, dict[object, list[Summary]]] = field(default_factory=dict)  # then by arguments
-    scripts: dict[str, dict[object, tuple[Value, Value]]] = field(default_factory=dict)  # status and output, by text
+    scripts: dict[str, dict[object, Started]] = field(default_factory=dict)  # by their text
     spent: dict[str, int] = field(default_factory=dict)  # the steps that each of those has cost
