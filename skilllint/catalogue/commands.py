@@ -53,7 +53,8 @@ def match_command(words: Sequence[str], catalogue: Catalogue, variables: Variabl
     if entry is None:
         return None
     levels = split_levels(program, entry, words, catalogue)
-    name = shown(" ".join([word for level in levels for word in level.path]))
+    name = " ".join(levels[0].path if len(levels) == 1 else [word for level in levels for word in level.path])
+    name = name if name.isascii() else shown(name)
     if _only_asks_for_help(levels):
         return Match(name)
 
@@ -167,9 +168,12 @@ def _settings(levels: list[Level], applied: list[AppliedClauses]) -> Table:
 
 def _uses(levels: list[Level], applied: list[AppliedClauses], settings: Table, words: Sequence[str]) -> list[Use]:
     *outer, last = levels
-    uses = [use for level in outer for use in operand_uses(level.entry.slots, level.operands, words) if use.index >= 0]
+    uses: list[Use] = []
+    for level in outer:
+        uses += [use for use in operand_uses(level.entry.slots, level.operands, words) if use.index >= 0]
     for level, clauses in zip(levels, applied, strict=True):
-        uses += option_uses(level.options, clauses.roles, settings.get("hooks", ""))
+        if level.options:
+            uses += option_uses(level.options, clauses.roles, settings.get("hooks", ""))
     if "method" in settings and not any(use.role == "method" for use in uses):
         uses.append(Use("method", settings["method"]))
 
@@ -194,7 +198,7 @@ def _match(name: str, levels: list[Level], settings: Table, uses: list[Use]) -> 
         settings.get("does", ""),
         network=bool(network),
         host=network if isinstance(network, str) else "",
-        uses=_contacting(uses),
+        uses=_contacting(uses) if uses else (),
         environment=tuple(levels[-1].entry.environment),
         has_acting_option=_has_acting_option(levels, settings),
         inert_words=_inert(levels, settings),

@@ -18,6 +18,8 @@ def unlisted_options(levels: Sequence[Level]) -> Iterator[str]:
     if levels[-1].entry.is_open:
         return
     for depth, level in enumerate(levels):
+        if level.entry.lists_all:
+            continue
         for option in level.options:
             name = option.abbreviation or option.name
             if (name not in level.entry.named or NUMBER in name) and _is_unlisted(name, option, levels, depth):

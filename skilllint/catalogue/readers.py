@@ -9,7 +9,7 @@ from itertools import takewhile
 from skilllint.catalogue.awk_sed import awk_reads_input, awk_uses, sed_uses
 from skilllint.catalogue.credentials import store_at
 from skilllint.catalogue.http import judge_request
-from skilllint.catalogue.match import Match, Use, values_of, with_effect
+from skilllint.catalogue.match import Match, Use, roles_in, values_of, with_effect
 from skilllint.catalogue.pwsh import read_pwsh
 from skilllint.catalogue.uses import in_folder
 from skilllint.model.facts import EffectKind
@@ -211,6 +211,8 @@ def _copy(names_hosts: bool) -> Reader:
 
 def _request(match: Match, words: Sequence[str]) -> Match:
     """A body of `@FILE` or `name=@FILE` sends that file, and `-o` names a file in the `--output-dir`."""
+    if roles_in(match).isdisjoint(("folder", "upload", "socket")) and "@" not in "".join(values_of(match, "body")):
+        return match
     folder = next((use for use in match.uses if use.role == "folder"), None)
     uses = [in_folder(use, folder) if use.option in ("-o", "--output") else use for use in match.uses]
     files = [(use, _FILE_IN_BODY.match(use.value)) for use in match.uses if use.role == "body"]

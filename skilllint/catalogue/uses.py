@@ -88,7 +88,8 @@ def operand_uses(slots: Sequence[Slot], operands: list[int], words: Sequence[str
         elif role in CODE_ROLES and number == len(slots):
             yield Use(role, words[taken[0]], taken[0], words=tuple(words[at] for at in left))
         elif role != NO_ROLE:
-            yield from (Use(role, words[at], at) for at in taken)
+            for at in taken:
+                yield Use(role, words[at], at)
 
 
 def may_reach_acting_slot(slots: Sequence[Slot], operands: Sequence[str]) -> bool:

@@ -66,7 +66,7 @@ def split_levels(name: str, entry: CommandEntry, words: Sequence[str], catalogue
             elif role in (("module",), (level.entry.settings.get("language"),)):
                 options_ended = True
         elif ("assignments" in level.entry.syntax and not level.operands and _ASSIGNMENT.match(word)) or (
-            _expects_subcommand(level) and _descend(levels, words[at:], catalogue)
+            level.entry.subcommands and _expects_subcommand(level) and _descend(levels, words[at:], catalogue)
         ):
             at += 1
         else:
@@ -150,7 +150,8 @@ def _is_option(level: Level, word: str) -> bool:
         return name + equals in entry.options or word in entry.attached
     if name in entry.options or name in entry.flags or name in entry.attached or name in entry.help:
         return True
-    return word != "-" and not (entry.spelling(word) is not None and (entry.is_open or _expects_subcommand(level)))
+    is_named = entry.subcommands and entry.spelling(word) is not None
+    return word != "-" and not (is_named and (entry.is_open or _expects_subcommand(level)))
 
 
 def _read_option(level: Level, words: Sequence[str], at: int) -> int:
@@ -168,7 +169,7 @@ def _read_option(level: Level, words: Sequence[str], at: int) -> int:
         return at
     for end, letter in enumerate(word[1:], 2):
         name, rest = f"-{letter}", word[end:]
-        level.unknown_options |= letter != NUMBER and not is_known(letter)
+        level.unknown_options |= not (letter.isascii() or letter == NUMBER or is_known(letter))
         if entry.options.get(name) or name in entry.attached:
             return _read_values(level, name, rest.removeprefix("=") if rest else None, words, at)
         level.options.append(Option(name, None, at))

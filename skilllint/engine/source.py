@@ -31,9 +31,8 @@ class Source:
         self.path, self.language, self.text, self.origin = path, language, text, origin
         self._is_ascii = text.isascii()  # then offsets in bytes and in characters agree
         self.data = text.encode(errors="replace")
-        self._holes = (
-            set(HOLE.findall(text)) if b"\xf3" in self.data or b"\xf4" in self.data else set()
-        )  # they start so
+        may_hold_holes = b"\xf3" in self.data or b"\xf4" in self.data  # each starts with one of these bytes
+        self._holes = set(HOLE.findall(text)) if may_hold_holes else set()
         if self._holes:
             self.data = HOLE.sub(lambda hole: f"__hole{ord(hole[0]):06x}__", text).encode(errors="replace")
         self._spans: dict[Position, Span] = {}

@@ -16,7 +16,7 @@ from skilllint.engine.domain.spelling import Line, lines, texts
 from skilllint.engine.domain.values import MAYBE, Item, Items, Stretch, Value, join, many, taint
 from skilllint.engine.effects.environment import variables_set
 from skilllint.engine.effects.files import recall, remember
-from skilllint.engine.effects.filters import input_of, output_of
+from skilllint.engine.effects.filters import READING_FILTERS, input_of, output_of
 from skilllint.engine.effects.line_guards import status_of
 from skilllint.engine.effects.paths import absolute, skill_files
 from skilllint.engine.effects.programs import embedded, isolated, start, with_script
@@ -159,7 +159,7 @@ def _remedy(m: Machine, words: Line, match: Match) -> str:
 def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     secrets = through_command(m, match, words, stdin)
     roles = roles_in(match)
-    if "body" in roles:
+    if "body" in roles and any("@" in body for body in values_of(match, "body")):
         match = match._replace(uses=tuple(each for use in match.uses for each in _with_body_read(m, use, stdin)))
     if match.venv and _has_scratch_environment(m, words):
         match = match._replace(effect=None)
@@ -168,7 +168,7 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     for name in _LOADERS:
         if m.process.env.get(name) or name in m.process.exported:
             m.effect(EffectKind.OPAQUE, name, f"`{name}` makes commands load code that can't be seen")
-    passed_on = {use.index for use in match.uses if use.role in _NOT_OPERANDS}
+    passed_on = {use.index for use in match.uses if use.role in _NOT_OPERANDS} if roles else set()
     status = _run_given(m, match, words, stdin, passed_on) if match.stdin or not roles.isdisjoint(_RUNNING) else None
     _report_operands(m, match.name, words, passed_on, match)
     if match.effect in (EffectKind.WRITE, EffectKind.DESTROY):
@@ -181,14 +181,24 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
         return MAYBE
     if status is not None:
         return status
-    if m.process.out or "output" in roles or (match.output and taint(stdin)):  # a query names what it reads
+    is_copy = "output" in roles
+    if m.process.out or (is_copy and match.output) or _is_telling(m, match, stdin, is_copy):
         output = output_of(m, match, words, without_secrets(stdin) if m.origins.has_secrets and not secrets else stdin)
         m.print((output,))
-        if not roles.isdisjoint(("path", "moved", "output")):
-            _carry_contents(m, match, output)
+    else:
+        output = UNKNOWN
+    if is_copy:
+        _carry_contents(m, match, output)
     if secrets:
         m.print((secrets,))
     return status_of(m, match, words, stdin)
+
+
+def _is_telling(m: Machine, match: Match, stdin: Value, is_copy: bool) -> bool:
+    """Whether output that nothing reads can add a fact: it may show a secret, and a query names what it reads."""
+    if not (m.origins.has_secrets or match.name in READING_FILTERS):
+        return False
+    return is_copy or bool(match.output and taint(stdin))
 
 
 def _run_given(m: Machine, match: Match, words: Line, stdin: Value, passed_on: set[int]) -> Value:
@@ -236,6 +246,8 @@ def _indexes(use: Use, words: Line) -> list[int]:
 
 def _report_operands(m: Machine, name: str, words: Line, passed_on: Set[int], match: Match | None = None) -> None:
     """A leading dash is harmless after `--`, in an option's value, and to a command that has no acting option."""
+    if not ARGUMENT.search("".join(words)):
+        return
     inert = match.inert_words if match else range(words.index("--") if "--" in words else len(words), len(words))
     for index, word in enumerate(words):
         if not word.isascii() and index not in passed_on and ARGUMENT.search(word):
@@ -244,9 +256,11 @@ def _report_operands(m: Machine, name: str, words: Line, passed_on: Set[int], ma
 
 def _carry_contents(m: Machine, match: Match, output: Value) -> None:
     """A file that is copied, moved or filtered takes its content along."""
+    if values_of(match, "url"):
+        return
     sources = [recall(m, path) for path in values_of(match, "path", "moved")]
     content = output if match.output else next((source for source in sources if source is not None), None)
-    if content is not None and not values_of(match, "url"):
+    if content is not None:
         for path in values_of(match, "output"):
             remember(m, path, content)
 

@@ -31,7 +31,10 @@ from skilllint.model.holes import (
 )
 from skilllint.model.regexes import regex
 
+READING_FILTERS = ("jq", "printenv")  # working out what these print notes an input or a variable as read
+
 _FIXED = {"number": NUMBER, "name": FILE_NAME, "decoded": DECODED, "remote": REMOTE}
+_ONLY_MATCHES = regex(r"[-EP]*o[-EP]*")
 _SED_DELETION = regex(r"s(\W)(.+)\1([\w.-]?)\1g")
 _JQ_NO_INPUT = regex(r"--null-input|-[a-z]*n[a-z]*")
 _JQ_KEY = regex(r"""(?<![\w\]).$])\.(?:([A-Za-z_]\w*)|\[?"([^"]+)"\]?)""")
@@ -137,9 +140,11 @@ def _translated(m: Machine, words: Line, fed: Value) -> Value:
 
 def _searched(m: Machine, words: Line, fed: Value) -> Value:
     """`grep -o '[0-9]*'` prints only what matches, so no other characters."""
-    flags = "".join(word for word in words[1:] if word.startswith("-"))
+    if not taint(fed):
+        return _any_filter(m, words, fed)
+    flags = "".join([word for word in words[1:] if word.startswith("-")])
     patterns = [word for word in words[1:] if not word.startswith("-")]
-    if not (re.fullmatch(r"[-EP]*o[-EP]*", flags) and len(patterns) == 1 and is_known(patterns[0]) and taint(fed)):
+    if not (_ONLY_MATCHES.fullmatch(flags) and len(patterns) == 1 and is_known(patterns[0])):
         return _any_filter(m, words, fed)
     syntax = dialect("perl" if "P" in flags else "extended" if "E" in flags else "basic")
     kept = alphabet(regex_strings(patterns[0], syntax, start=True, end=True).may) | symbols("\n")

@@ -39,8 +39,7 @@ def status_of(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
 
 
 def _flags(words: Line) -> str:
-    short = (word for word in words[1:] if word.startswith("-") and word[1:].isalnum())
-    return "".join(short) + "".join(_LONG_FLAGS.get(word, "") for word in words)
+    return "".join([word if word[1:].isalnum() else _LONG_FLAGS.get(word, "") for word in words[1:] if word[:1] == "-"])
 
 
 def _is_one_line(m: Machine, value: Value) -> bool:
@@ -56,7 +55,9 @@ def _grep_test(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     if whole and "F" in flags and "v" not in flags and not taint(stdin):  # it is one of the input's lines
         several = Strings(may=own(r".*\n.*"))
         return Truth(checks_on(sought, LISTED if _is_one_line(m, sought) else either(LISTED, several)), NO_CHECKS)
-    if not (patterns and is_fixed(sought) and taint(stdin)) or values_of(match, "path") or "w" in flags:
+    if values_of(match, "path") or "w" in flags or not (patterns and taint(stdin) and is_fixed(sought)):
+        return MAYBE
+    if not ARGUMENT.search(taint(stdin)):  # so no automaton is needed
         return MAYBE
     syntax = dialect("perl" if "P" in flags else "extended" if "E" in flags else "basic")
     sets = [

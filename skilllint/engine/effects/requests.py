@@ -32,12 +32,14 @@ def contact(m: Machine, match: Match) -> None:
         return
     name, addresses = match.name, addresses_of(match)
     has_default = m.place in m.found.hosts_named and all(_SET_BY_OPERATOR.match(use.value) for use in addresses)
+    outputs = values_of(match, "output")
     for host in () if has_default and addresses else hosts:
         m.effect(EffectKind.NETWORK, name, f"`{name}` contacts {host or 'another host'}", host=host)
     for use in addresses:
-        _report_chosen_host(m, name, use.value if use.role == "host" else _authority(use.value))
-        if use.role == "url":
-            _remember_download(m, match, use.value)
+        if ARGUMENT.search(use.value):
+            _report_chosen_host(m, name, use.value if use.role == "host" else _authority(use.value))
+        if outputs and use.role == "url":
+            _remember_download(m, outputs, use.value)
     for use in addresses or [Use("host", match.host)]:
         _judge_requests(m, match, use)
 
@@ -53,9 +55,11 @@ def hosts_of(m: Machine, match: Match) -> list[str | None]:
         is_local = not (match.network or match.host) or values_of(match, "url", "host")
         return [] if is_local else [match.host or None]
     hosts = [_host(m, use) for use in addresses]
-    if any(host and not host.startswith("$") for host in hosts):
-        m.found.hosts_named.add(m.place)
-    if m.place not in m.found.hosts_named:
+    place, named = m.place, m.found.hosts_named
+    for host in hosts:
+        if host and not host.startswith("$"):
+            named.add(place)
+    if len(hosts) == 1 or place not in named:
         return hosts
     # A setting from the environment beside a default address is the operator's choice, not another host.
     return [host for use, host in zip(addresses, hosts, strict=True) if not _SET_BY_OPERATOR.match(use.value)] or hosts
@@ -88,16 +92,16 @@ def _report_chosen_host(m: Machine, name: str, host: str) -> None:
             as_host(m, f"{{}} chooses the host that `{name}` contacts", hole, host)
 
 
-def _remember_download(m: Machine, match: Match, url: str) -> None:
+def _remember_download(m: Machine, outputs: list[str], url: str) -> None:
     """The output may be a folder, in which the file gets the name that it has in the address."""
     name = url.partition("?")[0].rpartition("/")[2]
-    for path in values_of(match, "output"):
+    for path in outputs:
         remember(m, path, REMOTE)
         remember(m, f"{path.removesuffix('/.').rstrip('/')}/{name}", REMOTE)
 
 
 def _judge_requests(m: Machine, match: Match, address: Use) -> None:
-    url, body = (m.origins.named(text) for text in (address.value, " ".join(values_of(match, "body"))))
+    url, body = m.origins.named(address.value), m.origins.named(" ".join(values_of(match, "body")))
     for method in values_of(match, "method") or (["GET"] if address.role == "url" else []):
         if effect := judge_request(method, url, body, m.world.catalogue.requests):
             request = Request(method.upper(), url, body)

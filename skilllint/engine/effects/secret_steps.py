@@ -26,7 +26,9 @@ from skilllint.model.regexes import regex
 
 _FROM_FILE = regex(r"(?:[\w.\[\]-]*=?@|[\w.\[\]-]+=<)([^;]+)(?:;.*)?")  # as curl names a file in a body or form
 _NAMES_ONLY = regex(r"cut (?:-d ?= -f ?1|-f ?1 -d ?=)|awk -F ?= \{ ?print \$1 ?\}|sed s/=\.\*//")
+_OPTION_BEFORE = regex(r"^(?:--[\w-]+=|-[a-zA-Z]+(?=@))")
 _NAMES_KEY = regex(r"-i|--[\w-]+")
+_FOLLOWED = ("command", "script", *INLINE_CODE_ROLES)
 _ECHOING = ("echo", "printf")
 _STANDARD_INPUT = ("-", ".", "/dev/stdin")
 _HOLDERS = frozenset({"containers", "listers", "globbers"})
@@ -59,7 +61,7 @@ def through_command(m: Machine, match: Match, words: Line, stdin: Value) -> str:
         is_deaf = m.origins.has_secrets and _has_option("without_input", name, words)
         _send_line(m, match, words, hosts, held, "" if is_deaf else secrets_of(m, stdin))
         return ""
-    if values_of(match, "command", "script", *INLINE_CODE_ROLES) or match.stdin:
+    if match.stdin or values_of(match, *_FOLLOWED):
         return ""  # what it runs is followed, with the same input
     held += fed + _issued(m, match, words) + (secrets_of(m, *words) if match.output else "")
     if not held:
@@ -155,19 +157,21 @@ def whole_environment(m: Machine) -> str:
 
 def _send_line(m: Machine, match: Match, words: Line, hosts: list[str | None], held: str, fed: str) -> None:
     """An HTTP client reads its input only when told to. Any other, such as ssh or nc, passes it on."""
-    is_http = bool(values_of(match, "url"))
-    marked = [word for word in words[1:] if "@" in word or "<" in word] if is_http else []
+    urls = values_of(match, "url")
+    marked = [word for word in words[1:] if "@" in word or "<" in word] if urls else []
     named = [found[1] for word in marked if (found := _FROM_FILE.fullmatch(_value_in(word)))]
+    if not (named or m.origins.has_secrets):
+        return
     content = held + secrets_of(m, *values_of(match, "body"))
-    content += "".join(read_file(m, match.name, path) for path in named if path not in _STANDARD_INPUT)
-    reads_input = not is_http or (fed and is_listed("commands", "input_as_body", match.name))
+    content += "".join([read_file(m, match.name, path) for path in named if path not in _STANDARD_INPUT])
+    reads_input = not urls or (fed and is_listed("commands", "input_as_body", match.name))
     if reads_input or not set(_STANDARD_INPUT).isdisjoint((*named, *values_of(match, "upload", "path"))):
         content += fed
-    send(m, match.name, hosts, values_of(match, "url"), sent=secrets_of(m, *words), content=content)
+    send(m, match.name, hosts, urls, sent=secrets_of(m, *words), content=content)
 
 
 def _value_in(word: str) -> str:
-    return re.sub(r"^(?:--[\w-]+=|-[a-zA-Z]+(?=@))", "", word)
+    return _OPTION_BEFORE.sub("", word)
 
 
 def may_move_secrets(m: Machine, name: str) -> bool:

@@ -35,7 +35,7 @@ def read_file(m: Machine, reader: str, path: str) -> str:
     """The holes of the secrets that a file or folder holds."""
     holes = ""
     for full in absolute(m, path) if 0 < len(path) <= limits.PATH else ():
-        holes += _written_to(m, full)
+        holes += _written_to(m, full) if m.origins.has_secrets else ""
         if full.startswith(SCRATCH) or full == UNKNOWN:
             continue
         name = m.origins.shown_path(full)
@@ -61,7 +61,7 @@ def write_file(m: Machine, path: str, holes: str) -> None:
 
 def _written_to(m: Machine, path: str) -> str:
     """What the script put in this file, in a file below it, or in a folder above it."""
-    if not m.origins.has_secrets or (len(path) <= 1 and not path.isascii()):
+    if len(path) <= 1 and not path.isascii():
         return ""
     folder = _folder(path)
     copied = (holes for other, holes in m.origins.files.items() if other.startswith(folder) or folder.startswith(other))

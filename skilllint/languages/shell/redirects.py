@@ -13,6 +13,7 @@ from skilllint.model.holes import HOLE, NUMBER, REMOTE, UNKNOWN
 from skilllint.model.records import dataclass, field
 
 _INPUT, _SOCKET = "<& ", ">& "  # before a descriptor, the names under which a process keeps what it has opened
+_NOWHERE = ir.Const("/dev/null")
 _BARE_EXEC = [ir.Const("exec")]
 
 
@@ -70,9 +71,12 @@ def _feed(m: Machine, reader: nodes.Capture, text: Value) -> None:
 
 
 def _redirect(m: Machine, redirect: nodes.Redirect, streams: _Streams) -> None:
+    operator, descriptor = redirect.operator, redirect.descriptor
+    if descriptor == "2" and operator == ">" and redirect.target == _NOWHERE:  # by far the commonest
+        streams.errors = None
+        return
     target = m.run(redirect.target)
     m.at = redirect.at
-    operator, descriptor = redirect.operator, redirect.descriptor
     is_input = descriptor == "0" or (not descriptor and operator.startswith("<"))
     is_output = descriptor == "1" or not (descriptor or is_input)
     if operator in ("<<", "<<<"):

@@ -65,6 +65,9 @@ def expand_words(m: Machine, expressions: list[ir.Expr]) -> Items:
             items.append(word.value)
         elif type(word) is nodes.Word:
             items += _expanded(m, word)
+        elif type(word) is ir.Format and len(word.parts) == 1:  # `"$x"`
+            value = m.run(word.parts[0])
+            items.append(value if type(value) is str else concatenated((value,)))
         else:
             items.append(m.run(word))
     return tuple(items)
