@@ -1,10 +1,11 @@
 """Time the two runs that are mostly starting up: the gate on a call that runs no skill, and a check of one small skill.
 
-    python benchmarks/startup.py RELEASE [--rounds N]
+    python benchmarks/startup.py RELEASE [SKILL...] [--rounds N]
 
 RELEASE is the `skilllint` program of the release to compare the gate with. `shellcheck` and `bandit` must be on PATH.
-Run it from a plain install, since an editable one adds to every start. Each figure is processor time, and the best of
-the rounds. In a round every command runs once, so that a busy spell hits all alike.
+Each SKILL is timed besides the benchmark's own. Run it from a plain install, since an editable one adds to every start.
+Each figure is processor time, and the best of the rounds. In a round every command runs once, so that a busy spell hits
+all alike.
 """
 
 import argparse
@@ -17,9 +18,16 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from speed import SKILLLINT, write_skill
+from speed import SKILLLINT, scripts, write_skill
 
-LINES = ("echo hi", "git status", "cd src && python3 -m pytest -q 2>&1 | tail -n 20", 'ls "$HOME"')
+LINES = (
+    "echo hi",
+    "cd src && python3 -m pytest -q 2>&1 | tail -n 20",
+    'ls "$HOME"',
+    'for f in src/*.py; do echo "$f: $(wc -l < "$f")"; done',
+    "git commit -m 'fix(cli): exit 2'",  # this is proved by the catalogue
+    "python3 -c 'print(1)'",  # and this by nothing but the full analysis
+)
 SCHEMA = {"type": "object", "properties": {"unit": {"type": "string", "enum": ["nginx", "sshd"]}}, "required": ["unit"]}
 
 
@@ -59,7 +67,8 @@ def gate(line: str, release: str, project: Path) -> Comparison:
 
 
 def check(what: str, skill: Path) -> Comparison:
-    peer = Run(("shellcheck", skill / "scripts/pools.sh")), Run(("bandit", "-q", skill / "scripts/logs.py"))
+    tools = {".sh": ("shellcheck",), ".py": ("bandit", "-q")}
+    peer = tuple(Run((*tool, *files)) for suffix, tool in tools.items() if (files := scripts([skill], suffix)))
     ours = Run((SKILLLINT, "check", "--isolated", "--no-cache", skill))
     return Comparison(f"{what}, cold: times faster than the peer", 1.3, ours, peer)
 
@@ -71,12 +80,13 @@ def with_schema(skill: Path) -> Path:
     return skill
 
 
-def report(release: str, project: Path, rounds: int) -> None:
+def report(release: str, project: Path, skills: list[Path], rounds: int) -> None:
     (project / "src").mkdir()
     comparisons = [
         *(gate(line, release, project) for line in LINES),
         check("One small skill", write_skill(project / ".claude/skills/small", 1)),
         check("The same with a `parameters_schema`", with_schema(write_skill(project / ".claude/skills/schema", 1))),
+        *(check(f"`{skill.name}`", skill.resolve()) for skill in skills),
     ]
     times: dict[Run, list[float]] = {run: [] for each in comparisons for run in (each.ours, *each.theirs)}
     for _ in range(rounds + 1):  # the first writes any bytecode that is missing
@@ -85,19 +95,21 @@ def report(release: str, project: Path, rounds: int) -> None:
     print("| Measure | Ratio | Target | skilllint, the other |\n|---|---|---|---|")
     for each in comparisons:
         ours, theirs = min(times[each.ours][1:]), sum(min(times[run][1:]) for run in each.theirs)
-        print(f"| {each.what} | {theirs / ours:.1f} | at least {each.target} | {ours:.3f} s, {theirs:.3f} s |")
+        print(f"| {each.what} | {theirs / ours:.2f} | at least {each.target} | {ours:.3f} s, {theirs:.3f} s |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("release")
+    parser.add_argument("skills", nargs="*", type=Path)
     parser.add_argument("--rounds", type=int, default=10)
     arguments = parser.parse_args()
     if missing := [tool for tool in ("shellcheck", "bandit", arguments.release) if not shutil.which(tool)]:
         parser.error(f"not found: {', '.join(missing)}")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as scratch:
-        report(os.path.abspath(shutil.which(arguments.release) or ""), Path(scratch), arguments.rounds)
+        release = os.path.abspath(shutil.which(arguments.release) or "")
+        report(release, Path(scratch), arguments.skills, arguments.rounds)
 
 
 if __name__ == "__main__":
