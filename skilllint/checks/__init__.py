@@ -12,7 +12,6 @@ from skilllint.checks import (
     lucia_runners,
     missing_files,
     network,
-    plugins,
     schema,
     secrets,
     settings,
@@ -26,12 +25,14 @@ _FAMILIES = (
     *(arguments, credentials, tiers, network, inputs, grants),
 )
 CHECKS: tuple[Check, ...] = tuple(check for family in _FAMILIES for check in family.CHECKS)
-_PLUGIN_FAMILIES = (plugins, arguments, credentials, tiers, network, grants)
 
 
 def checks_for(skill: Skill) -> tuple[Check, ...]:
     if not (skill.is_plugin or skill.is_command):
         return CHECKS
+    from skilllint.checks import plugins  # few runs meet one
+
     # The files that a lone command names are the project's.
-    families = _PLUGIN_FAMILIES if skill.is_plugin else (each for each in _FAMILIES if each is not missing_files)
+    for_command = (each for each in _FAMILIES if each is not missing_files)
+    families = (plugins, arguments, credentials, tiers, network, grants) if skill.is_plugin else for_command
     return tuple(check for family in families for check in family.CHECKS)

@@ -24,7 +24,6 @@ from skilllint.skill.grants import grants
 from skilllint.skill.markdown import fences
 from skilllint.skill.metadata import declared_tier, execution
 from skilllint.skill.model import Skill, SkillFile
-from skilllint.skill.plugin import plugin_parts
 
 # A skill may be copied to any host, so it is analysed with what all of them provide.
 _PROVISIONS = Provisions(("SKILL_ROOT", "CLAUDE_SKILL_DIR"), "LUCIA_SKILL_ARGS")
@@ -43,6 +42,8 @@ def analyse(skill: Skill, catalogue: Catalogue, follower: Follower = AFRESH) -> 
 
 def _analyse_plugin(plugin: Skill, catalogue: Catalogue, follower: Follower) -> Facts:
     """Besides what the host starts, the model can run what a command names, and what lies in bin/ and scripts/."""
+    from skilllint.skill.plugin import plugin_parts
+
     parts = plugin_parts(plugin)
     world = World(plugin.files, catalogue, load_language, Provisions((plugin.root_variable,)))
     facts = _with_manifest(plugin, world, [], parts.snippets, parts.grants, follower)

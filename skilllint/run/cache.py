@@ -63,20 +63,30 @@ class Cache(NamedTuple):
 
 
 def open_cache() -> Cache:
-    folder = os.environ.get("SKILLLINT_CACHE_DIR")
-    if not folder:
-        from platformdirs import user_cache_dir
-
-        folder = user_cache_dir("skilllint", appauthor=False)
+    folder = os.environ.get("SKILLLINT_CACHE_DIR") or _usual_folder()
     stamps = [(file, (status := os.stat(file)).st_mtime_ns, status.st_size) for file in sorted(_code_files())]
     return Cache(Path(folder, _FORMAT), sha256(ascii((__version__, sys.version, stamps)).encode()))
 
 
+def _usual_folder() -> str:
+    """Linux's answer is short, and importing platformdirs takes longer than a small skill's checks."""
+    base = os.environ.get("XDG_CACHE_HOME") or os.path.join(os.environ.get("HOME", ""), ".cache")
+    if sys.platform == "linux" and os.path.isabs(base):
+        return os.path.join(base, "skilllint")
+    from platformdirs import user_cache_dir
+
+    return user_cache_dir("skilllint", appauthor=False)
+
+
 def _code_files() -> Iterator[str]:
-    for package in (os.path.dirname(os.path.dirname(__file__)), RULES):
-        for folder, subfolders, names in os.walk(package):
-            subfolders[:] = set(subfolders) - {"__pycache__"}
-            yield from (os.path.join(folder, name) for name in names if name.endswith((".py", ".toml")))
+    waiting = [os.path.dirname(os.path.dirname(__file__)), str(RULES)]  # once installed, the second lies in the first
+    for folder in waiting:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.name.endswith((".py", ".toml")):
+                    yield entry.path
+                elif entry.is_dir(follow_symlinks=False) and entry.name != "__pycache__" and entry.path not in waiting:
+                    waiting.append(entry.path)
     yield from (spec.origin for spec in map(find_spec, _PARSERS) if spec and spec.origin)
 
 

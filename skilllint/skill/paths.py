@@ -21,7 +21,7 @@ _UNSAFE = (
     (r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "has a control character in its name"),
     (r"[\\:]", "has a backslash or a colon in its name"),
 )
-_ANY_UNSAFE = regex("|".join(pattern for pattern, _ in _UNSAFE))
+_PLAIN = regex(r"\w[\w .-]*(?:/\w[\w .-]*)*")
 _ENV_FILE = regex(r"\.env(?!.*\.(?:example|sample|template|dist)$)(?:\..+)?")
 
 
@@ -30,7 +30,9 @@ def path_fault(path: str) -> str | None:
     """Why a path can't be unpacked safely. Completes "`path` ..."."""
     if len(path) > MAX_PATH:
         return f"has a path of over {MAX_PATH} characters"
-    return next(fault for pattern, fault in _UNSAFE if re.search(pattern, path)) if _ANY_UNSAFE.search(path) else None
+    if _PLAIN.fullmatch(path):
+        return None
+    return next((fault for pattern, fault in _UNSAFE if re.search(pattern, path)), None)
 
 
 def is_misnamed(path: str) -> bool:
@@ -47,7 +49,7 @@ def no_manifest(source: str, paths: Iterable[str]) -> SkillError:
 
 def is_staging(name: str) -> bool:
     """Whether this is what an atomic write of ours leaves behind when it is killed."""
-    return bool(_STAGING.fullmatch(name))
+    return name.endswith(".tmp") and bool(_STAGING.fullmatch(name))
 
 
 def is_env_file(path: str) -> bool:

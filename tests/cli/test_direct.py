@@ -71,7 +71,7 @@ def test_any_other_line_is_left_to_typer(line):
 def test_a_small_skill_loads_only_what_it_needs(tmp_path):
     schema = json.dumps({"type": "object", "properties": {"pool": {"type": "string", "pattern": "^[a-z]+$"}}})
     skill = write_skill(tmp_path, files={"scripts/a.sh": "uptime\n"}, metadata={"parameters_schema": f"'{schema}'"})
-    done = run(sys.executable, "-v", "-m", "skilllint", "check", "--no-cache", skill)
+    done = run(sys.executable, "-v", "-m", "skilllint", "check", skill)
     imported = {line.split("'")[1] for line in done.stderr.splitlines() if line.startswith("import '")}
     assert "skilllint.checks.plain_schema" in imported
     assert imported.isdisjoint({"typer", "jsonschema", "libcst", "rich", "skilllint.languages.python"})
