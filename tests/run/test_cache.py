@@ -4,9 +4,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from platformdirs import user_cache_dir
 from support import run, write_files, write_skill
 
 from skilllint.run import cache
+from skilllint.run.cache import open_cache
 
 READ = {"lucia.tier": "read"}
 FILES = {"scripts/a.sh": 'pool=$1\neval "zpool status $pool"\n', "scripts/b.py": "import os\nos.remove('/etc/motd')\n"}
@@ -92,3 +94,12 @@ def test_it_is_bounded_and_keeps_what_was_used_last(tmp_path):
     assert (store.get("aa0"), store.get("aa1"), store.get("aanew")) == (0, None, "new")
     store.put("bb0", "x" * cache.SHARD_BYTES)
     assert store.get("bb0") is None
+
+
+@pytest.mark.parametrize("chosen", [None, "", "relative", "/var/cache/me"])
+def test_the_usual_folder_is_the_platforms(chosen, monkeypatch):
+    monkeypatch.delenv("SKILLLINT_CACHE_DIR")
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    if chosen is not None:
+        monkeypatch.setenv("XDG_CACHE_HOME", chosen)
+    assert open_cache().folder.parent == Path(user_cache_dir("skilllint", appauthor=False))
