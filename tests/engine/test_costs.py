@@ -84,6 +84,18 @@ def test_a_script_is_followed_again_once_a_file_holds_a_secret(follow, copied, l
     assert any(use.exposure is Exposure.LEAKED for use in follow(files)[1].secrets) is leaks
 
 
+def test_a_file_that_is_edited_again_and_again_keeps_few_holes(follow):
+    start = (
+        '[ -n "$1" ] || exit\ncase $1 in -*) exit;; esac\nw=a; [ -e x ] && w=b; [ -e y ] && w=c\necho "$1" >/srv/f\n'
+    )
+    edits = "".join(f'[ -e z ] && sed "s/{n}/$w/" </srv/f >/srv/f\n' for n in range(12))
+
+    steps, facts = follow({"a.sh": start + edits + 'eval "$(cat /srv/f)"\n'})
+
+    assert steps < 10_000
+    assert "$1" in {flow.argument for flow in facts.flows if flow.span.line == 17}
+
+
 def test_a_costly_script_is_followed_again_in_another_folder(follow):
     start = 'sh "$SKILL_ROOT/b.sh" {}\n'.format
     in_scratch = 'cd "$(mktemp -d)"\n' + start("a") + start("b")

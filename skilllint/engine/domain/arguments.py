@@ -239,7 +239,15 @@ class ArgumentTable:
                 and self.allowed(shared[-1], checks) is None
             ):
                 carried = carried.translate(dict.fromkeys(map(ord, holes))) + shared[-1]
+        if len(carried) > limits.OPTIONS:  # or each step that is spelt in several ways would multiply them
+            carried = "".join(dict.fromkeys(ARGUMENT.sub(lambda hole: self._unchecked(hole[0], checks), carried)))
         return carried
+
+    def _unchecked(self, hole: str, checks: Checks) -> str:
+        """The first hole of the same name that it comes from and that may be anything, if there is one."""
+        argument = self._arguments[hole]
+        named = (each for each in argument.lineage if self[each].label == argument.label and not argument.quoted)
+        return next((each for each in named if not self[each].quoted and self.allowed(each, checks) is None), hole)
 
     def _checked(self, hole: str, checks: Checks) -> Strings | None:
         found = checks.get(hole)
