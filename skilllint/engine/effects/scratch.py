@@ -56,9 +56,14 @@ def _climbs_out(path: str) -> bool:
 
 def _is_below(path: str, link: str) -> bool:
     """Either may hold wildcards, and parts that we don't know."""
-    own, theirs = (HOLE.sub("*", re.sub(r"/(?:\.?/)+", "/", each)).split("/") for each in (path, link))
+    own, theirs = _globs_of(path), _globs_of(link)
     pairs = zip(own, theirs, strict=False)
     return len(own) > len(theirs) and all(fnmatchcase(a, b) or fnmatchcase(b, a) for a, b in pairs)
+
+
+@lru_cache(maxsize=1024)  # each path is held against every link
+def _globs_of(path: str) -> list[str]:
+    return HOLE.sub("*", re.sub(r"/(?:\.?/)+", "/", path)).split("/")
 
 
 def leaves_scratch_folder(m: Machine, name: str, words: Line) -> bool:
@@ -86,8 +91,8 @@ def note_links(m: Machine, name: str, sources: list[str], outputs: list[str]) ->
     full = [each for source in sources for each in absolute(m, source)]
     if leads_out and full and all(source.startswith(SCRATCH) and ".." not in source for source in sources):
         leads_out = any(reach_of(m, source) is not Extent.SCRATCH for source in full)
-    is_moving = any(_is_below(source + "/", link) for source in full for link in m.files.links)
-    if leads_out or (is_moving and is_listed(name, scratch_data()["moving"])):
+    moved = full if is_listed(name, scratch_data()["moving"]) else []
+    if leads_out or any(_is_below(source + "/", link) for source in moved for link in m.files.links):
         for path in (each for output in outputs for each in absolute(m, output)):
             is_folder = path.endswith(("/", "/.")) or path.count("/") == 1
             base = path.removesuffix("/.").rstrip("/")
