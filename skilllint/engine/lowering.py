@@ -205,7 +205,10 @@ def yielding(delegates: str) -> Rule:
 
 
 def do_while(low: Lowering, node: Node) -> ir.Expr:
-    return ir.Loop(ir.UNDECIDED, ir.Block([low.field(node, "body"), low.field(node, "condition")]))
+    body, condition = low.field(node, "body"), low.field(node, "condition")
+    # A `continue` skips the end of the body, and goes on at the test.
+    again = [ir.If([(ir.UNDECIDED, condition)], ir.NOTHING)] if "continue" in low.text(node) else []
+    return ir.Loop(after(again, ir.UNDECIDED), ir.Block([body, condition]))
 
 
 def signed(operator: str, operand: ir.Expr) -> ir.Expr:

@@ -339,8 +339,11 @@ def objects_in(*values: Item) -> list[Value]:
 
 def taint(*values: Item) -> str:
     """The holes worth following in these values and all that they contain: arguments, and downloaded text."""
-    if len(values) == 1 and type(only := values[0]) is str and len(only) < limits.PARTS_PER_STEP:
-        return "" if only.isascii() else _taint_of(only)
+    if len(values) == 1 and type(only := values[0]) is str:
+        if only.isascii():
+            return ""
+        if len(only) < limits.PARTS_PER_STEP:
+            return _taint_of(only)
     text = ""
     waiting = list(values)
     seen: set[int] = set()

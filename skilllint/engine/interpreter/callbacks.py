@@ -168,6 +168,13 @@ def _call_unseen(m: Machine, value: Value, passed: Value) -> None:
             _maybe_invoke(m, option, Arguments((many(passed if isinstance(passed, str) else UNKNOWN),)))
 
 
+def run_acting_options(m: Machine, arguments: Arguments) -> None:
+    """A model may pass over an option. If that is a library's function, it is followed here."""
+    for option in (each for value in arguments.keywords.values() for each in options(value)):
+        if isinstance(option, Api) and _is_acting_function(m, option):
+            _maybe_invoke(m, option, Arguments((many(UNKNOWN),)))
+
+
 def _maybe_invoke(m: Machine, function: Value, arguments: Arguments) -> Value:
     return m.each((True, False), lambda called: m.invoke(function, arguments) if called else None)
 

@@ -2,6 +2,7 @@
 
 from skilllint.engine import ir
 from skilllint.engine.domain.values import (
+    PLAIN,
     REST,
     Api,
     Arguments,
@@ -18,7 +19,7 @@ from skilllint.engine.domain.values import (
     join,
     options,
 )
-from skilllint.engine.interpreter.callbacks import run_callbacks
+from skilllint.engine.interpreter.callbacks import run_acting_options, run_callbacks
 from skilllint.engine.interpreter.escapes import hand_over, note_lost_call
 from skilllint.engine.interpreter.functions import bound, call_closure, call_later, closures_in, listen
 from skilllint.engine.interpreter.library import (
@@ -119,6 +120,8 @@ def _follow_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, rece
         )
     if "when" not in entry:
         model = model_named(m, entry.get("model", ""))
+        if model and arguments.keywords:
+            run_acting_options(m, arguments)
         return model(m, arguments) if model else apply_entry(m, api, entry, arguments, receiver)
 
     def follow(variant: Table) -> Value:
@@ -253,7 +256,7 @@ def _construct(m: Machine, kind: Record, arguments: Arguments) -> Value:
     if any(m.vocabulary.says("enumerations", module) for module in libraries):
         instance.cell("value", CHECKED)  # any other value raises an error
         return instance
-    _initialise(m, instance, own, arguments)
+    instead = _initialise(m, instance, own, arguments)
     # The language calls special methods, and a library's base class may call any.
     is_framework = not all(m.vocabulary.says("plain-bases", module) for module in libraries)
     for ancestor in own:
@@ -262,7 +265,7 @@ def _construct(m: Machine, kind: Record, arguments: Arguments) -> Value:
             if name != ir.CONSTRUCTOR and (is_framework or is_implicit):
                 for closure in closures_in(ancestor.get(name), 0):
                     _expect_call(m, bound(closure, instance), is_implicit=is_implicit, name=name)
-    return instance
+    return join([instance, *(each for each in options(instead) if type(each) not in PLAIN)])
 
 
 def _expect_call(m: Machine, method: Closure, *, is_implicit: bool, name: str) -> None:
@@ -274,18 +277,17 @@ def _expect_call(m: Machine, method: Closure, *, is_implicit: bool, name: str) -
         call_later(m, method)
 
 
-def _initialise(m: Machine, instance: Record, classes: list[Record], arguments: Arguments) -> None:
-    """Run the class's constructor, or fill its fields as a generated one does."""
+def _initialise(m: Machine, instance: Record, classes: list[Record], arguments: Arguments) -> Value:
+    """Run the class's constructor, which may return another object, or fill its fields as a generated one does."""
     shares_fields = m.language.semantics.bare_members
     if shares_fields:
         instance.slots = classes[0].slots
     for closure in (closure for each in reversed(classes) for closure in closures_in(each.get(ir.FIELDS), 0)):
         call_closure(m, bound(closure, instance), Arguments())
     constructors = [bound(closure, instance) for closure in closures_in(own_member(m, instance, ir.CONSTRUCTOR), 0)]
-    if constructors:
-        call(m, join(constructors), arguments)
+    returned = call(m, join(constructors), arguments) if constructors else None
     if constructors and not shares_fields:
-        return
+        return returned
     names = [name for each in reversed(classes) if each.definition for name in each.definition.fields]
     given = {name: arguments.at(index) for index, name in enumerate(names)}
     keywords = dict(arguments.keywords)
@@ -303,6 +305,7 @@ def _initialise(m: Machine, instance: Record, classes: list[Record], arguments: 
             put(m, instance, name, value, surely=not shares_fields)
     if own_member(m, instance, "__post_init__") is not None:
         call_method(m, instance, "__post_init__", Arguments())
+    return None
 
 
 def decorate(m: Machine, node: ir.Decorated) -> Value:

@@ -11,12 +11,14 @@ from skilllint.engine import limits
 from skilllint.engine.budget import charge
 from skilllint.engine.domain.state import GONE
 from skilllint.engine.domain.values import (
+    MAYBE,
     PLAIN,
     Arguments,
     Choice,
     Closure,
     List,
     Record,
+    Truth,
     Value,
     elements,
     join,
@@ -40,9 +42,10 @@ def call_closure(m: Machine, closure: Closure, arguments: Arguments, missing: Va
     awaited, m.context.awaited = m.context.awaited, False
     if closure.function.suspends and not awaited:
         # Its body runs later or never, and what it throws reaches only whoever waits for it.
-        return meanwhile(
-            m, (closure.key, m.place), closure.scope, partial(_call, m, closure, arguments, missing), once=True
-        )
+        call = partial(_call, m, closure, arguments, missing)
+        value = meanwhile(m, (closure.key, m.place), closure.scope, call, once=True)
+        # A promise is held as the value that it gives, but a test of it passes whatever that is.
+        return join([MAYBE if isinstance(each, (bool, Truth)) else each for each in options(value)])
     if closure.function.yields:
         return in_turns(m, (closure.key, m.place), partial(_call, m, closure, arguments, missing))
     return _call(m, closure, arguments, missing)

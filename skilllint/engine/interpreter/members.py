@@ -31,13 +31,13 @@ from skilllint.engine.interpreter.models.functions import VALUES, partly_applied
 from skilllint.engine.interpreter.models.matches import group, member_of_match
 from skilllint.engine.machine.contents import (
     disorder,
-    each_of,
     element_at,
     in_any_order,
     is_exact,
     is_whole_input,
     items_of,
     keys_of,
+    one_of_them,
     part_of,
     present,
     put,
@@ -216,7 +216,9 @@ def index(m: Machine, owner: Value, key: Value, step: str = EACH) -> Value:
 def _index(m: Machine, owner: Value, key: Value, step: str) -> Value:
     if isinstance(owner, List):
         items = items_of(m, owner)
-        found = [element_at(m, items, at) if isinstance(at, int) else each_of(m, owner, step) for at in options(key)]
+        found = [
+            element_at(m, items, at) if isinstance(at, int) else one_of_them(m, owner, step) for at in options(key)
+        ]
         return join(found)
     if isinstance(owner, Record):
         if owner.kind == "data" and m.language.semantics.missing_key_throws and REST not in owner.cells:

@@ -104,12 +104,23 @@ def _opposite(test: Truth) -> Truth:
     return Truth(test.false or NO_CHECKS, test.true or NO_CHECKS)
 
 
+def _are_held_as_one(m: Machine, left: Value, right: Value) -> bool:
+    """`null` and `undefined`, or `1` and `true`, which a strict test tells apart."""
+    if left is None and right is None:
+        return not m.language.semantics.nothing_is_a_value
+    return isinstance(left, int) and type(left) is not type(right) and left == right
+
+
 def compare(m: Machine, node: ir.Compare) -> Value:
     left = m.run(node.left)
     if node.operator == "==":
         right = m.run(node.right)
         if isinstance(left, Truth) and left.text == NUMBER:
             return _ordered(m, "<", [left, 0]) if right == -1 else MAYBE
+        if isinstance(left, Truth) and right is None and m.vocabulary.groups.get("matched"):
+            return MAYBE  # a match that has a member for its success is there either way
+        if _are_held_as_one(m, left, right):
+            return MAYBE
         if isinstance(left, Truth) and (right is None or right is False):
             return _opposite(left)  # `re.match(...) is None`
         return left if isinstance(left, Truth) and right is True else same_text(m, left, right)

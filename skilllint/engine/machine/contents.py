@@ -79,6 +79,11 @@ def each_of(m: Machine, value: Value, step: str = EACH) -> Value:
     return join([_any_argument(m, each, step) if type(each) is str else each for each in found] or [UNKNOWN])
 
 
+def one_of_them(m: Machine, value: Value, step: str = EACH) -> Value:
+    """One element that is picked out, so that a guard on it says nothing of the others."""
+    return m.arguments.mixed(each_of(m, value, step), step if step != EACH else m.place)
+
+
 def _any_argument(m: Machine, value: Value, step: str) -> Value:
     if isinstance(value, str) and is_whole_input(m, value) and m.arguments[value].channel is Channel.ARGV:
         m.input(Channel.ARGV)

@@ -7,6 +7,7 @@ from skilllint.engine.effects.files import recall, remember
 from skilllint.engine.effects.requests import open_socket, socket_host
 from skilllint.engine.effects.roles import change_file
 from skilllint.engine.effects.secrets import read_file, secrets_of, send
+from skilllint.engine.effects.sinks import under_folder
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.model.holes import HOLE, NUMBER, REMOTE, UNKNOWN
@@ -97,6 +98,9 @@ def _redirect(m: Machine, redirect: nodes.Redirect, streams: _Streams) -> None:
     if ">" in operator:
         for path in paths:
             change_file(m, operator, path, "output")
+    else:
+        for path in paths:
+            under_folder(m, operator, path)
     if descriptor == "2":
         streams.errors = streams.out if target == "1" else None
     elif is_input and operator == "<&" and not streams.sockets:

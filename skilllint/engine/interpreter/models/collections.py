@@ -13,6 +13,7 @@ from skilllint.engine.domain.values import (
     REST,
     Api,
     Arguments,
+    Closure,
     Item,
     List,
     Record,
@@ -40,6 +41,7 @@ from skilllint.engine.machine.contents import (
     items_of,
     keys_of,
     list_of,
+    one_of_them,
     optional,
     part_of,
     present,
@@ -53,11 +55,17 @@ from skilllint.model.holes import ARGUMENT, NUMBER, UNKNOWN, is_known
 
 def visit(m: Machine, source: Value, arguments: Arguments) -> Value:
     """What the function that is passed gives for any one element."""
-    return apply(m, arguments.at(0), each_of(m, source), NUMBER)
+    return _shown(m, arguments.at(0), each_of(m, source), source)
+
+
+def _shown(m: Machine, function: Value, element: Value, source: Value) -> Value:
+    """A function that has room for them also gets the element's position, and the list itself."""
+    wants_list = any(isinstance(each, Closure) and each.function.parameters[2:] for each in options(function))
+    return apply(m, function, element, NUMBER, *[source] * wants_list)
 
 
 def map_each(m: Machine, source: Value, arguments: Arguments) -> Value:
-    return mapped(m, source, lambda element: apply(m, arguments.at(0), element, NUMBER))
+    return mapped(m, source, lambda element: _shown(m, arguments.at(0), element, source))
 
 
 def map_flat(m: Machine, source: Value, arguments: Arguments) -> Value:
@@ -67,7 +75,7 @@ def map_flat(m: Machine, source: Value, arguments: Arguments) -> Value:
 
 def filter_each(m: Machine, source: Value, arguments: Arguments) -> Value:
     def keep(element: Value) -> Value:
-        passed = truth_of(apply(m, arguments.at(0), element, NUMBER)).true or NO_CHECKS
+        passed = truth_of(_shown(m, arguments.at(0), element, source)).true or NO_CHECKS
         return m.state.settled(element, passed)
 
     kept = mapped(m, source, keep)
@@ -153,7 +161,7 @@ def take(m: Machine, array: List, position: Value) -> Value:
     items = items_of(m, array)
     if not isinstance(position, int):
         disorder(m, array)
-        return each_of(m, array)
+        return one_of_them(m, array)
     if position == 0:
         replace_items(m, array, dropping(items, 1))
     elif position == -1 and is_exact(items) and not m.frame.looping:
@@ -317,7 +325,7 @@ def _is_surely_function(value: Value) -> bool:
 
 def one_element(m: Machine, arguments: Arguments) -> Value:
     """One element of a list, or one of several values: `next`, `max`, `random.choice`."""
-    element = each_of(m, collected(m, Arguments(arguments.positional[:1], arguments.keywords)))
+    element = one_of_them(m, collected(m, Arguments(arguments.positional[:1], arguments.keywords)))
     if isinstance(first := arguments.at(0), str) and is_known(first) and len(arguments.positional) > 1:
         element = first
     return join([element, *elements(arguments.positional[1:]), arguments.keywords.get("default", element)])

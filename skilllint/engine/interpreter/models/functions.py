@@ -110,6 +110,9 @@ def _matching(*, start: bool, end: bool, subject_first: bool = False) -> Model:
 def _with_flags(pattern: Value, arguments: Arguments, *, in_text: bool = False) -> Value:
     """Flags change what a pattern lets through: in multi-line mode, the anchors hold for any one line."""
     flags = options(join([*elements(arguments.positional), *arguments.keywords.values()]))
+    given = options(join([*elements(arguments.positional[1 if in_text else 2 :]), arguments.keywords.get("flags")]))
+    if any(flag == NUMBER or (type(flag) is int and flag) for flag in given):  # we can't tell which these are
+        return UNKNOWN
     names = [flag.path.upper() for flag in flags if isinstance(flag, Api)]
     written = arguments.at(1) if len(arguments.positional) == 2 and in_text else ""
     letters = "".join(_FLAGS.get(name, "") for name in names) + "".join(set(texts(written)[0]) & set("ims"))

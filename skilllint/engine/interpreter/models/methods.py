@@ -52,6 +52,7 @@ from skilllint.engine.machine.contents import (
     items_of,
     keys_of,
     list_of,
+    one_of_them,
     part_of,
     slice_of,
 )
@@ -311,7 +312,7 @@ LIST: dict[str, Method] = {
     "splice": collections.cut,
     "take-last": lambda m, array, a: collections.take(m, array, a.at(0) if a.positional else -1),
     "take-first": lambda m, array, _: collections.take(m, array, 0),
-    "element": lambda m, array, _: each_of(m, array),
+    "element": lambda m, array, _: one_of_them(m, array),
     "step": lambda m, array, _: m.state.record({"value": each_of(m, array), "done": MAYBE}),
     "find": collections.find,
     "position": collections.position_of,
