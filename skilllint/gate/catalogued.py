@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence, Set
 
 from skilllint.catalogue.commands import match_command, program_name
 from skilllint.catalogue.data import Catalogue
+from skilllint.catalogue.match import values_of
 from skilllint.catalogue.roles import CHANGING_ROLES, RUNNING_ROLES
-from skilllint.gate.conduct import BUILTINS, INDIRECT, INERT, Conduct, by_lists, is_redefined
+from skilllint.gate.conduct import BUILTINS, INDIRECT, INERT, Conduct, by_lists, has_pattern, is_redefined
 from skilllint.gate.plain import COMPUTED, NoProofError, PlainCommand
 from skilllint.model.data import Table
 from skilllint.model.facts import EffectKind
@@ -35,7 +36,7 @@ def by_catalogue(commands: Sequence[PlainCommand], redefined: Sequence[str]) -> 
 def _conducts(command: PlainCommand, variables: Set[str], catalogue: Catalogue) -> Iterator[Conduct]:
     """`variables` are those that may have been set for it."""
     program, listed = command.words[0], by_lists(command)
-    is_listed = not listed.runs_text or program in INERT | BUILTINS or program_name(program) in INDIRECT
+    is_listed = program in INERT | BUILTINS | {"cd", "pushd"} or program_name(program) in INDIRECT
     if is_listed or any(COMPUTED in word for word in command.words):
         yield listed
         return
@@ -43,6 +44,11 @@ def _conducts(command: PlainCommand, variables: Set[str], catalogue: Catalogue) 
         yield Conduct(command, runs_file="/" in program, runs_text=False)
         return
     roles = {use.role for use in match.uses}
+    last = max((use.index for use in match.uses if use.role in RUNNING_ROLES), default=0)
+    if roles & RUNNING_ROLES and has_pattern(
+        [*command.words[1 : max(last, 0)], *values_of(match, "folder")]
+    ):  # `env -C t* sh a.sh`
+        raise NoProofError
     is_hooked = any(fnmatchcase(name, glob) for name in variables for glob in match.environment)
     runs_text = is_hooked or bool(match.stdin or roles & RUNNING_ROLES - {"script", "module", "command"})
     runs_file = runs_text or "/" in program or bool(roles & {"script", "module"})

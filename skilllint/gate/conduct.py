@@ -28,7 +28,13 @@ def by_lists(command: PlainCommand) -> Conduct:
     names_variable = program in ("printf", "test", "[") and any(word.startswith("-v") for word in words)
     if program in INERT and not names_variable and not (program == "printf" and COMPUTED in "".join(words[:1])):
         return Conduct(command, names_files=False, runs_file=False, runs_text=False)
-    return Conduct(command, runs_file=False, runs_text=False) if program in ("cd", "pushd") else Conduct(command)
+    enters_folder = program in ("cd", "pushd") and not has_pattern(words)
+    return Conduct(command, runs_file=False, runs_text=False) if enters_folder else Conduct(command)
+
+
+def has_pattern(words: Iterable[str]) -> bool:
+    """`reach` doesn't go on into a folder that only a pattern names, so no such word may be one that is entered."""
+    return any(mark in word for word in words for mark in "*?[")
 
 
 def is_redefined(program: str, patterns: Iterable[str]) -> bool:

@@ -36,7 +36,7 @@ _ESCAPE = regex(r'\\(["$`\\])')
 _VARIABLE = regex(rf"\$(?:({_NAME})|\{{({_NAME})\}}|[0-9?#@*$!]|\{{(?:#{_NAME}|{_NAME}{_CUT})\}})")
 _ASSIGNMENT = regex(rf"({_NAME})(\+?=|\[)")
 _REDIRECTION = regex(r"""[12]?>&[12](?![^\s;&|)])|<< ?(['"]?)(\w+)\1(?![^\s;&|)])|([12&]?>>?|<<<|<) *""", re.ASCII)
-_QUOTED_TEXT = regex(r"\$\(cat << ?'(\w+)'\n((?:(?!\1).*\n)*)\1\n[ \t]*\)")  # how a long message is given
+_QUOTED_TEXT = regex(r"\$\(cat << ?'(\w+)'\n(?!\s*\\)((?:(?!\1).*\n)*)\1\n[ \t]*\)")  # how a long message is given
 # The shell itself sets these, or acts on what they are set to.
 _SHELLS_OWN = regex(r"_|BASH\w*|PS\d|(?:OLD)?PWD|S?RANDOM|\w*SECONDS|OPT...|HIST\w+|LINENO|REPLY|PIPESTATUS|IFS|ENV")
 _SEARCHED = ("PATH", "CDPATH", "HOME")
@@ -120,6 +120,7 @@ class _Reader:
         end = self.text.find(f"\n{opening[2]}", self.at - 1)
         text = self.text[self.at : end]
         _require(end >= self.at and f" {opening[2]}" not in text and f"\t{opening[2]}" not in text)
+        _require(not text.lstrip().startswith("\\"))
         self.at, self.heredoc = end + 1 + len(opening[2]), None
         _require(self.text[self.at : self.at + 1] in "\n")
         if not opening[1]:

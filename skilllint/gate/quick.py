@@ -29,7 +29,7 @@ from skilllint.hooks.hook import ToolCall
 from skilllint.model.file_names import CONFIG_NAMES
 from skilllint.model.regexes import regex
 
-_TAME = regex(r"(?:[A-Za-z0-9_ @%=:,./^~*?-]|\+(?!=))*")
+_TAME = regex(r"(?:[A-Za-z0-9_ @%=:,./^~-]|\+(?!=))*")
 
 
 def runs_no_skill(call: ToolCall, config_file: Path | None = None) -> bool:

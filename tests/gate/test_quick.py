@@ -53,6 +53,11 @@ INDIRECT = [
     "python3 -m package",
     "sh tools/link.sh",
     "sh tools/l*",
+    "cd t*; sh link.sh",
+    "env -C t* sh link.sh",
+    "env -Ct* sh link.sh",
+    "sh -c 'cd t*; sh link.sh'",
+    "eval cd t*; unknown l*",
     "sh l?b/b?d/scripts/a.sh",
     "sh 'li'b/\"ba\"d/scripts/a.sh",
     "sh -c 'sh li\"\"b/bad/scripts/a.sh'",
@@ -182,7 +187,7 @@ STARTS = """
 """
 WORDS = r"""
     lib|bad|lib/bad|scripts|scripts/a.sh|bad/scripts/a.sh|lib/bad/scripts/a.sh|a.sh|./a.sh|X/scripts/a.sh|src|..|../lib|.
-    tools|tools/own.sh|link.sh|linked|package|src.app|scripts.b|onpath|sh|out|-x|--file=link.sh|-flink.sh|*|*.sh|l*
+    tools|tools/own.sh|link.sh|linked|package|src.app|scripts.b|onpath|sh|out|-x|--file=link.sh|-flink.sh|*|*.sh|l*|t*
     -|--|+|*/*/*/a.sh|'sh a.sh'|"lib"/bad|~/project|~|$A|"$A"|"$A/scripts/a.sh"|${A}b/bad/scripts/a.sh
     li$A/bad/scripts/a.sh|$?|'sh li""b/bad/scripts/a.sh'|"$HOME/project/lib/bad/scripts/a.sh"
     ${A:-lib}|l{i,a}b|"a $B"|'(x)'|\;|{}|hi|hi|src|src|2>&1|>out|>> out|>/dev/null|< out
