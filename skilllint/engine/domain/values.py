@@ -340,7 +340,7 @@ def objects_in(*values: Item) -> list[Value]:
 def taint(*values: Item) -> str:
     """The holes worth following in these values and all that they contain: arguments, and downloaded text."""
     if len(values) == 1 and type(only := values[0]) is str:
-        if only.isascii():
+        if only == UNKNOWN or only.isascii():
             return ""
         if len(only) < limits.PARTS_PER_STEP:
             return _taint_of(only)

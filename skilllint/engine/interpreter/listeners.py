@@ -106,9 +106,10 @@ def _share(m: Machine, listener: Listener, reads: Reads, changed: Collection[Cel
 def _follow_again(m: Machine, listener: Listener) -> None:
     state = m.state
     checks, state.checks = state.checks, listener.checks
-    listener.is_idle, listener.has_overlapped = False, True
+    listener.is_idle = False
     for cell in listener.seen:
         state.admit(cell, *(cell.shared.past if cell.shared else ()))
+        listener.given[cell] = cell.held
     m.budget.again += 1
     state.overlapping += 1
     value, reads, changed = _follow(m, listener)
@@ -168,7 +169,10 @@ def _has_missed(m: Machine, ascent: Ascent, listener: Listener) -> bool:
     for cell, count in listener.seen.items():
         if cell.shared and len(cell.shared.past) > count:
             past = cell.shared.past
-            rose, value = ascent.step((listener.follow, cell), past[count - 1], join_held(*past[count - 1 :]))
+            # What it leaves in a cell, it has not read there. One that runs once doesn't, unless another puts it back.
+            is_own = cell in listener.left
+            old = listener.given[cell] if is_own and listener.once and cell in listener.given else past[count - 1]
+            rose, value = ascent.step((listener.follow, cell), old, join_held(old, *past[count:]))
             past[-1], listener.seen[cell] = value, len(past)
-            missed |= rose or (cell in listener.left and not listener.has_overlapped)
+            missed |= rose or (is_own and cell not in listener.given)
     return missed

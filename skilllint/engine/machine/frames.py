@@ -41,7 +41,7 @@ class Listener:
     seen: dict[Cell[Any], int] = field(default_factory=dict)  # how much of each cell's past it has been followed with
     left: dict[Cell[Any], Item] = field(default_factory=dict)  # in the cells that it changes
     results: list[List] = field(default_factory=list)  # of what it yields
-    has_overlapped: bool = False  # until it is followed again, it has not read back even what it leaves itself
+    given: dict[Cell[Any], Item] = field(default_factory=dict)  # what those held when it was last followed again
     is_idle: bool = True  # it is neither being followed nor over
 
 
