@@ -44,11 +44,10 @@ def _conducts(command: PlainCommand, variables: Set[str], catalogue: Catalogue) 
         yield Conduct(command, runs_file="/" in program, runs_text=False)
         return
     roles = {use.role for use in match.uses}
-    last = max((use.index for use in match.uses if use.role in RUNNING_ROLES), default=0)
-    if roles & RUNNING_ROLES and has_pattern(
-        [*command.words[1 : max(last, 0)], *values_of(match, "folder")]
-    ):  # `env -C t* sh a.sh`
-        raise NoProofError
+    if running := [use.index for use in match.uses if use.role in RUNNING_ROLES]:
+        folders = [*command.words[1 : max(0, *running)], *values_of(match, "folder")]  # as in `env -C DIR sh a.sh`
+        if has_pattern(folders):
+            raise NoProofError
     is_hooked = any(fnmatchcase(name, glob) for name in variables for glob in match.environment)
     runs_text = is_hooked or bool(match.stdin or roles & RUNNING_ROLES - {"script", "module", "command"})
     runs_file = runs_text or "/" in program or bool(roles & {"script", "module"})

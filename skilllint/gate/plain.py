@@ -202,7 +202,7 @@ class _Reader:
         self.loops -= 1
 
     def turns(self) -> None:
-        name, values = self.peek(), []
+        name, values = self.peek(), list[str]()
         self.at += len(name)
         _require(self.peek() == "in" and self.skip("in"))
         while self.peek() not in _BREAKS:

@@ -1,7 +1,7 @@
 """A proof that a call runs no skill, which needs neither a parser nor the engine.
 
-`plain` reads the line into simple commands, and `conduct` says what each may do with its words. The proof is that the
-line makes no new text in any place where text could be run or could name a script:
+`plain` reads the line into simple commands, and `conduct` and `catalogued` say what each may do with its words. The
+proof is that the line makes no new text in any place where text could be run or could name a script:
 
 - A computed word, such as the output of a substitution, is given only to a program that names no file to run.
 - Words that may be read as code are *tame*. Read again, by `sh -c` or whatever else, they fall apart into pieces but
