@@ -7,8 +7,9 @@ from skilllint.catalogue.roles import SHELL
 from skilllint.engine import ir, limits
 from skilllint.engine.budget import charging
 from skilllint.engine.document import Document
+from skilllint.engine.domain.cells import Cell
 from skilllint.engine.domain.strings import listing
-from skilllint.engine.domain.values import Cell, Closure, Record, Stretch, Value, objects_in
+from skilllint.engine.domain.values import Closure, Record, Stretch, Value, objects_in
 from skilllint.engine.effects.programs import finish, lowered_file, new_module, record_errors, run_top_level
 from skilllint.engine.interpreter.definitions import is_mentioned
 from skilllint.engine.interpreter.dispatch import Interpreter

@@ -181,8 +181,9 @@ def record(plain: type[_Class]) -> type[_Class]:
 
 # Named tuples
 
-_WIDEST: Any = namedtuple("_WIDEST", [f"at{number}" for number in range(32)])  # type: ignore[misc]
-_GETTERS = [getattr(_WIDEST, name) for name in _WIDEST._fields]  # these read any tuple, faster than a property could
+_PLACES = [f"at{number}" for number in range(32)]
+_WIDEST: Any = namedtuple("_WIDEST", _PLACES)  # type: ignore[misc]
+_GETTERS = [getattr(_WIDEST, name) for name in _PLACES]  # these read any tuple, faster than a property could
 
 
 class _Tuple(tuple[Any, ...]):
@@ -216,7 +217,9 @@ class _TupleMaker(type):
 
     def __new__(cls, name: str, _: tuple[type, ...], namespace: dict[str, Any]) -> Any:
         made: Any = type(name, (_Tuple,), namespace | {"__slots__": ()})
-        made._fields = made.__match_args__ = names = tuple(made.__annotations__)
+        names = tuple(made.__annotations__)
+        for attribute in ("_fields", "__match_args__"):
+            setattr(made, attribute, names)
         made._field_defaults = {each: namespace[each] for each in names if each in namespace}
         for number, each in enumerate(names):
             setattr(made, each, _GETTERS[number])

@@ -90,7 +90,8 @@ class _NotingFiles(Mapping[str, ScriptFile]):
         return self._given[path]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._answers.ask(self._world, _listing))
+        paths: list[str] = self._answers.ask(self._world, _listing)
+        return iter(paths)
 
     def __len__(self) -> int:
         return len(self._answers.ask(self._world, _listing))

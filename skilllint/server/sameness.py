@@ -108,7 +108,8 @@ def _paired(old_top: ir.Expr, new_top: ir.Expr) -> _Pairs:
     waiting: list[tuple[Any, Any]] = [(old_top, new_top)]
     while waiting:
         old, new = waiting.pop()
-        if (kind := type(old)) is not type(new):
+        kind: type = type(old)
+        if kind is not type(new):
             raise Changed
         if kind in _PLAIN:
             _require(old == new)

@@ -4,13 +4,14 @@ import pytest
 
 from skilllint.engine import limits
 from skilllint.engine.domain.arguments import EACH, ArgumentTable
+from skilllint.engine.domain.cells import Cell
 from skilllint.engine.domain.order import Ascent, Order
 from skilllint.engine.domain.patterns import own
 from skilllint.engine.domain.reshaping import trimmed
 from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.state import State, truth_of
 from skilllint.engine.domain.strings import ANY, LISTED, language, listing
-from skilllint.engine.domain.values import MAYBE, Api, Cell, Record, Truth, join, objects_in, options, pick, taint
+from skilllint.engine.domain.values import MAYBE, Api, Record, Truth, join, objects_in, options, pick, taint
 from skilllint.model.facts import Channel
 from skilllint.model.holes import CHECKED, FILE_NAME, REMOTE, SCRATCH, UNKNOWN
 

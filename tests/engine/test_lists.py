@@ -3,20 +3,10 @@
 import pytest
 
 from skilllint.engine import limits
+from skilllint.engine.domain.lists import bounded, join_items, unordered, weight
 from skilllint.engine.domain.order import widen
 from skilllint.engine.domain.state import join_held
-from skilllint.engine.domain.values import (
-    Stretch,
-    bounded,
-    elements,
-    item_at,
-    join,
-    join_items,
-    many,
-    options,
-    unordered,
-    weight,
-)
+from skilllint.engine.domain.values import Stretch, elements, item_at, join, many, options
 from skilllint.engine.machine.contents import dropping, optional
 from skilllint.model.holes import FIRST_ARGUMENT, UNKNOWN
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from skilllint.engine.domain import automata
+from skilllint.engine.domain import automata, images
 from skilllint.engine.domain.automata import EVERY, symbols
 from skilllint.engine.domain.checks import beyond, both, common, narrows
 from skilllint.engine.domain.guards import checks_on, membership, search
@@ -191,8 +191,8 @@ def test_automata_for_lines_and_runs():
     def accepted(automaton, *texts):
         return [text for text in texts if automaton.accepts(text)]
 
-    assert accepted(automata.with_line(own("a")), "a", "x\na", "a\nx", "xa\nax", "") == ["a", "x\na", "a\nx"]
-    assert accepted(automata.repeated(own("ab")), "", "ab", "abab", "aba") == ["ab", "abab"]
+    assert accepted(images.with_line(own("a")), "a", "x\na", "a\nx", "xa\nax", "") == ["a", "x\na", "a\nx"]
+    assert accepted(images.repeated(own("ab")), "", "ab", "abab", "aba") == ["ab", "abab"]
     assert automata.alphabet(own("a|bc")) == symbols("abc")
     assert [automata.shortest(own(each)) for each in ("aaa|.b", "[^\0-\x7f]", "(?!a)a")] == ["ab", "é", None]
 

@@ -10,8 +10,9 @@ argument's hole gives way to the texts that it can be, and to a *narrowed* hole,
 
 from skilllint.engine import limits
 from skilllint.engine.budget import charge
-from skilllint.engine.domain.automata import EVERY, alphabet, repeated
+from skilllint.engine.domain.automata import EVERY, alphabet
 from skilllint.engine.domain.hazards import is_open
+from skilllint.engine.domain.images import repeated
 from skilllint.engine.domain.reshaping import ONE_WAY, SAME, Reshape, reshape_of
 from skilllint.engine.domain.scratch import gives_name, path_after
 from skilllint.engine.domain.spelling import concatenated, texts

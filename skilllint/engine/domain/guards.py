@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 
 from skilllint.engine import limits
-from skilllint.engine.domain import automata
+from skilllint.engine.domain import automata, images
 from skilllint.engine.domain.checks import both, common
 from skilllint.engine.domain.patterns import literal_strings, own
 from skilllint.engine.domain.spelling import texts
@@ -82,7 +82,7 @@ def _between(allowed: Strings, before: str, after: str) -> Strings:
         return LISTED if allowed.texts else allowed
     near, far = HOLE.split(before)[-1], HOLE.split(after)[0]
     is_open = (near != before, far != after)
-    return changed(spelt_out(allowed), lambda each: automata.between(each, near, far, *is_open), exact=not any(is_open))
+    return changed(spelt_out(allowed), lambda each: images.between(each, near, far, *is_open), exact=not any(is_open))
 
 
 def among(subject: Value, allowed: Strings) -> Truth:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from skilllint.engine.domain import automata
+from skilllint.engine.domain import automata, images
 from skilllint.engine.domain.automata import EVERY, Automaton, made_of, symbols
 from skilllint.engine.domain.patterns import guard_data, own
 from skilllint.engine.domain.strings import Strings, example, overlaps
@@ -30,7 +30,7 @@ class Breach(NamedTuple):
 def hazard(name: str, before: str = "", after: str = "") -> Hazard:
     """The values that are hazardous where they stand between these texts."""
     table = guard_data()["hazards"][name]
-    strings = automata.between(own(table["pattern"]), HOLE.sub("x", before), HOLE.sub("x", after), False, False)
+    strings = images.between(own(table["pattern"]), HOLE.sub("x", before), HOLE.sub("x", after), False, False)
     return Hazard(strings, table["name"], tuple(table.get("examples", ())), table.get("guard", "name"))
 
 

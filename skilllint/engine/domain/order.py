@@ -14,6 +14,7 @@ from itertools import repeat
 
 from skilllint.engine import limits
 from skilllint.engine.budget import charge
+from skilllint.engine.domain.lists import bounded, weight
 from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.state import State
 from skilllint.engine.domain.values import (
@@ -29,13 +30,11 @@ from skilllint.engine.domain.values import (
     Text,
     Truth,
     Value,
-    bounded,
     elements,
     join,
     many,
     options,
     taint,
-    weight,
 )
 from skilllint.model.holes import ARGUMENT, HOLE, TAINT, UNKNOWN
 from skilllint.model.regexes import regex

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from skilllint.engine.domain import automata
+from skilllint.engine.domain import automata, images
 from skilllint.engine.domain.automata import EVERY, Automaton, made_of, symbols
 from skilllint.engine.domain.patterns import guard_data, own
 from skilllint.engine.domain.strings import ANY, LISTED, Strings, changed, language, meet, spelt_out
@@ -59,7 +59,7 @@ def cut(after: int, before: int, *, without: int = 0, cleans: bool = False) -> R
     """A part that starts at the start or `after` one of some symbols, and ends at the end or `before` one."""
 
     def change(given: Automaton) -> Automaton:
-        return automata.intersection(automata.pieces(given, after, before), made_of(EVERY & ~without))
+        return automata.intersection(images.pieces(given, after, before), made_of(EVERY & ~without))
 
     return Reshape(_through(change), cleans=cleans)
 
@@ -80,7 +80,7 @@ def trimmed(padding: int = _SPACE, *, start: bool = True) -> Reshape:
         return meet(rest, language(own("([^-].*)?"))) if is_dash_gone else rest
 
     def backward(given: Strings) -> Strings:
-        return changed(spelt_out(given), lambda each: automata.padded(each, padding), exact=start and padding == _SPACE)
+        return changed(spelt_out(given), lambda each: images.padded(each, padding), exact=start and padding == _SPACE)
 
     return Reshape(_cached(forward), _cached(backward))
 
@@ -91,7 +91,7 @@ def replaced(old: int, new: str) -> Reshape:
 
     def forward(given: Strings) -> Strings:
         if len(new) <= 1:
-            may = changed(given, lambda each: automata.translated(each, old, new), exact=False).may
+            may = changed(given, lambda each: images.translated(each, old, new), exact=False).may
         else:
             may = made_of(automata.alphabet(given.may) & ~old | symbols(new)) if given.may else given.may
         return Strings(_vouched(given), may, _without(given, old).sure)
@@ -99,7 +99,7 @@ def replaced(old: int, new: str) -> Reshape:
     def backward(given: Strings) -> Strings:
         if CHECKED in given.texts:
             return ANY
-        return changed(spelt_out(given), lambda each: automata.untranslated(each, old, new), exact=True)
+        return changed(spelt_out(given), lambda each: images.untranslated(each, old, new), exact=True)
 
     return Reshape(_cached(forward), _cached(backward), cleans=True)
 
@@ -120,7 +120,7 @@ def rewritten(new: str) -> Reshape:
 @_cached
 def _by_first(given: Strings) -> Strings:
     """What takes the first character of a text takes the first element of a list, and that says nothing."""
-    found = changed(spelt_out(given), automata.starting_with, exact=True)
+    found = changed(spelt_out(given), images.starting_with, exact=True)
     return found if found.may and CHECKED not in given.texts else ANY
 
 

@@ -12,29 +12,23 @@ from typing import Any, TypeVar
 from skilllint.engine import limits
 from skilllint.engine.budget import charge
 from skilllint.engine.domain.arguments import ArgumentTable
+from skilllint.engine.domain.cells import Cell, Held, Journal, Reads, Shared
 from skilllint.engine.domain.checks import beyond, both, common, narrows
+from skilllint.engine.domain.lists import join_items, unordered, weight
 from skilllint.engine.domain.values import (
     NO_CHECKS,
-    Cell,
     Checks,
     Choice,
-    Held,
     Item,
     Items,
-    Journal,
     List,
-    Reads,
     Record,
-    Shared,
     Stretch,
     Text,
     Truth,
     Value,
     join,
-    join_items,
     options,
-    unordered,
-    weight,
 )
 from skilllint.model.holes import UNKNOWN
 from skilllint.model.records import dataclass, record

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import TypeAlias
 
 from skilllint.engine import ir, limits
 from skilllint.engine.budget import charge
+from skilllint.engine.domain.cells import EVERY_NAME, Cell, Journal
 from skilllint.engine.domain.strings import Strings
 from skilllint.engine.source import Source
 from skilllint.model.holes import TAINT, UNKNOWN
@@ -15,76 +16,10 @@ Value: TypeAlias = "str | int | Choice | Text | Truth | List | Record | Closure 
 Item: TypeAlias = "Value | Stretch"
 Items: TypeAlias = tuple[Item, ...]
 Checks: TypeAlias = Mapping[str, Strings]  # an argument's hole -> what it can still be
-Held = TypeVar("Held")
 
 NO_CHECKS: Checks = {}
 _NO_DEFAULTS: Mapping[str, Value] = {}
-EVERY_NAME = "\0every"  # what is looked for when a record's names are listed
 REST = "\0rest"  # in a record, stands for every key that isn't known
-
-
-class Reads:
-    """What a piece of code has looked at, of all that was there before it began."""
-
-    __slots__ = ("absent", "cells")
-
-    def __init__(self) -> None:
-        self.cells: dict[Cell[Any], int] = {}  # each with its stamp
-        self.absent: dict[tuple[Record, str], int] = {}  # names that a record lacked, and how many it had
-
-    def appeared(self) -> list[tuple["Record", str]]:
-        """The names that were looked for in vain, and are there now."""
-        return [
-            (record, name)
-            for (record, name), size in self.absent.items()
-            if len(record.slots) > size and (name == EVERY_NAME or name in record.slots)
-        ]
-
-
-class Journal:
-    """The clock that dates cells, and the log of what is read while someone watches."""
-
-    __slots__ = ("clock", "reads", "since")
-
-    def __init__(self) -> None:
-        self.clock = 0
-        self.since = 0  # a read is logged if its value is older than this
-        self.reads = Reads()
-
-
-class Shared:
-    """A cell that a callback uses. The callback may run at any moment, so no value of the cell is ever surely gone."""
-
-    __slots__ = ("past", "stirs", "written")
-
-    def __init__(self) -> None:
-        self.past: list[Any] = []  # all that it has held since
-        self.written: list[Any] = []  # all that callbacks put in it
-        self.stirs: dict[object, Any] = {}  # those that can't wait to hear of a change
-
-
-class Cell(Generic[Held]):
-    """A place that holds a value. Only `State.set` may change it, so that a branch can be undone.
-
-    Reading `value` logs the read, so a loop or a summary learns what it depends on without anyone's help. `held` is the
-    same value unlogged, for the state's own book-keeping.
-    """
-
-    __slots__ = ("born", "held", "journal", "shared", "stamp", "writes")
-
-    def __init__(self, value: Held, journal: Journal, born: int | None = None) -> None:
-        self.held = value
-        self.journal = journal
-        self.born = journal.clock if born is None else born
-        self.stamp = self.born  # no part of its value was put there before this time
-        self.writes = 0
-        self.shared: Shared | None = None
-
-    @property
-    def value(self) -> Held:
-        if self.stamp < self.journal.since:
-            self.journal.reads.cells[self] = self.stamp
-        return self.held
 
 
 class Choice:
@@ -242,7 +177,7 @@ class Arguments(NamedTuple):
     keywords: Mapping[str, Value] = {}
 
     def at(self, position: int) -> Value:
-        if position == 0 and self.positional and type(first := self.positional[0]) is not Stretch:
+        if position == 0 and self.positional and not isinstance(first := self.positional[0], Stretch):
             return first
         return item_at(self.positional, position)
 
@@ -274,7 +209,8 @@ def options(value: Value) -> tuple[Value, ...]:
 def join(values: Iterable[Value]) -> Value:
     """The value that may be any of these."""
     if type(values) is list and len(values) == 1:
-        return values[0]
+        only: Value = values[0]
+        return only
     found: dict[Value, None] = {}
     value = None
     for value in values:
@@ -329,7 +265,7 @@ def objects_in(*values: Item) -> list[Value]:
         seen.add(id(value))
         if type(value) is Choice:
             waiting += value.options
-        elif type(value) is List or type(value) is Stretch or (type(value) is Record and value.kind == "data"):
+        elif isinstance(value, Stretch) or type(value) is List or (type(value) is Record and value.kind == "data"):
             waiting += _contents(value)
         else:
             found.append(value)
@@ -442,46 +378,3 @@ def item_at(items: Items, position: int) -> Value:
         if index == wanted:
             return item
     return None
-
-
-def join_items(sequences: list[Items]) -> Items:
-    """One list for several, which shares their common start: a command line grows by optional parts."""
-    first = min(sequences, key=len)
-    shared = len(first)
-    for other in sequences:
-        if other[:shared] != first[:shared]:
-            shared = next(index for index in range(shared) if first[index] != other[index])
-    tails = tuple(dict.fromkeys([sequence[shared:] for sequence in sequences]))
-    if len(tails) == 1:
-        return first
-    return bounded((*first[:shared], Stretch(tails, weight=sum(map(weight, tails)))))
-
-
-def unordered(sequences: list[Items]) -> Items:
-    """One list for several, which keeps only their common start in order."""
-    first = min(sequences, key=len)
-    shared = next(
-        (index for index, item in enumerate(first) if any(other[index] != item for other in sequences)), len(first)
-    )
-    rest = {id(item): item for sequence in sequences for item in sequence[shared:]}
-    return (*first[:shared], many(join(elements(tuple(rest.values()))))) if rest else first
-
-
-def bounded(items: Items) -> Items:
-    """A list that was built up past any command line's length keeps its start and forgets the order of the rest."""
-    if weight(items) <= 2 * limits.OPTIONS:
-        return items
-    kept = next(
-        count
-        for count in range(min(len(items), limits.OPTIONS // 2), -1, -1)
-        if weight(items[:count]) <= limits.OPTIONS // 2
-    )
-    return (*items[:kept], many(join(elements(items[kept:]))))
-
-
-def weight(items: Items) -> int:
-    total = len(items)
-    for item in items:
-        if type(item) is Stretch:
-            total += item.weight
-    return total

@@ -4,7 +4,7 @@ from functools import reduce
 from itertools import product
 
 from skilllint.catalogue.match import Match, values_of
-from skilllint.engine.domain import automata
+from skilllint.engine.domain import images
 from skilllint.engine.domain.checks import both
 from skilllint.engine.domain.guards import among, checks_on
 from skilllint.engine.domain.patterns import dialect, literal_strings, own, regex_strings
@@ -71,7 +71,7 @@ def _grep_test(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     if "z" in flags:
         return among(stdin, line)
     subject = reworded(stdin, lambda text: text.removesuffix("\n"))
-    return among(subject, line if _is_one_line(m, stdin) else changed(line, automata.with_line, exact=True))
+    return among(subject, line if _is_one_line(m, stdin) else changed(line, images.with_line, exact=True))
 
 
 def _expr_test(m: Machine, match: Match, words: Line, stdin: Value) -> Value:

@@ -10,9 +10,10 @@ from skilllint.catalogue.roles import SHELL
 from skilllint.engine import ir, limits
 from skilllint.engine.budget import charge
 from skilllint.engine.document import Document
+from skilllint.engine.domain.cells import Cell
 from skilllint.engine.domain.checks import beyond, both
 from skilllint.engine.domain.state import truth_of
-from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Cell, Items, Record, Truth, Value, join
+from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Items, Record, Truth, Value, join
 from skilllint.engine.effects.files import TEXT_OF
 from skilllint.engine.effects.paths import absolute, expected_in_skill, normal, skill_files
 from skilllint.engine.effects.reruns import started

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from skilllint.engine import ir
-from skilllint.engine.domain.values import Cell, Choice, Value, join, options
+from skilllint.engine.domain.cells import Cell
+from skilllint.engine.domain.values import Choice, Value, join, options
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import find
 from skilllint.model.records import NamedTuple

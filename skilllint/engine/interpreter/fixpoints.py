@@ -15,10 +15,11 @@ from typing import Any
 
 from skilllint.engine import limits
 from skilllint.engine.budget import charge
+from skilllint.engine.domain.cells import EVERY_NAME, Cell, Reads
 from skilllint.engine.domain.checks import narrows
 from skilllint.engine.domain.order import Ascent, widen
 from skilllint.engine.domain.state import Path, join_held
-from skilllint.engine.domain.values import EVERY_NAME, Cell, Checks, Item, List, Reads, Stretch, elements, taint
+from skilllint.engine.domain.values import Checks, Item, List, Stretch, elements, taint
 from skilllint.engine.machine.frames import Landing
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind

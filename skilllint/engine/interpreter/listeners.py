@@ -15,10 +15,11 @@ from typing import Any
 
 from skilllint.engine import limits
 from skilllint.engine.budget import charge
+from skilllint.engine.domain.cells import Cell, Reads, Shared
 from skilllint.engine.domain.checks import beyond
 from skilllint.engine.domain.order import Ascent
 from skilllint.engine.domain.state import join_held
-from skilllint.engine.domain.values import Cell, List, Reads, Shared, Value, elements, join, many, options
+from skilllint.engine.domain.values import List, Value, elements, join, many, options
 from skilllint.engine.interpreter.fixpoints import may_go_again, repeat
 from skilllint.engine.machine.contents import extend
 from skilllint.engine.machine.frames import Landing, Listener

@@ -2,6 +2,7 @@
 
 from skilllint.engine import ir
 from skilllint.engine.domain.guards import one_of
+from skilllint.engine.domain.lists import bounded
 from skilllint.engine.domain.spelling import concatenated
 from skilllint.engine.domain.values import (
     MAYBE,
@@ -14,7 +15,6 @@ from skilllint.engine.domain.values import (
     Text,
     Truth,
     Value,
-    bounded,
     join,
     taint,
 )

@@ -9,11 +9,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from skilllint.engine.domain.cells import Cell
 from skilllint.engine.domain.order import Ascent, widen
 from skilllint.engine.domain.state import join_held
 from skilllint.engine.domain.values import (
     Arguments,
-    Cell,
     Closure,
     Item,
     List,

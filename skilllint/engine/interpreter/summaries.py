@@ -14,26 +14,25 @@ from typing import Any
 
 from skilllint.engine import limits
 from skilllint.engine.budget import charge
+from skilllint.engine.domain.cells import Cell, Reads
 from skilllint.engine.domain.checks import beyond
+from skilllint.engine.domain.lists import weight
 from skilllint.engine.domain.state import Checkpoint
 from skilllint.engine.domain.values import (
     REST,
     Api,
     Arguments,
-    Cell,
     Choice,
     Closure,
     Item,
     List,
     Native,
     Pattern,
-    Reads,
     Record,
     Stretch,
     Text,
     Truth,
     Value,
-    weight,
 )
 from skilllint.engine.machine.contents import extend
 from skilllint.engine.machine.history import Summary

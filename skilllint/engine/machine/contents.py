@@ -5,6 +5,7 @@ from functools import partial
 
 from skilllint.engine import limits
 from skilllint.engine.domain.arguments import AGAIN, EACH
+from skilllint.engine.domain.lists import bounded, weight
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import (
     REST,
@@ -17,14 +18,12 @@ from skilllint.engine.domain.values import (
     Stretch,
     Text,
     Value,
-    bounded,
     elements,
     item_at,
     join,
     many,
     options,
     taint,
-    weight,
 )
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Channel

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from skilllint.engine.domain.cells import Cell, Reads
 from skilllint.engine.domain.order import Ascent
 from skilllint.engine.domain.state import Checkpoint, Path
-from skilllint.engine.domain.values import Arguments, Cell, Checks, Closure, Item, List, Reads, Record, Value
+from skilllint.engine.domain.values import Arguments, Checks, Closure, Item, List, Record, Value
 from skilllint.engine.source import Place, Source
 from skilllint.model.records import NamedTuple, dataclass, field
 

@@ -4,19 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from skilllint.engine import ir
-from skilllint.engine.domain.values import (
-    Api,
-    Cell,
-    Checks,
-    Closure,
-    FunctionKey,
-    Item,
-    List,
-    Reads,
-    Record,
-    Value,
-    objects_in,
-)
+from skilllint.engine.domain.cells import Cell, Reads
+from skilllint.engine.domain.values import Api, Checks, Closure, FunctionKey, Item, List, Record, Value, objects_in
 from skilllint.engine.source import Place, Source
 from skilllint.model.records import NamedTuple, dataclass, field
 

@@ -12,12 +12,13 @@ from typing import Any, TypeVar
 from skilllint.engine import ir, limits
 from skilllint.engine.budget import Budget
 from skilllint.engine.domain.arguments import ArgumentTable
+from skilllint.engine.domain.cells import Reads
 from skilllint.engine.domain.hazards import Hazard, breach, guard_for, hazard
 from skilllint.engine.domain.reshaping import Reshape
 from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.state import State
 from skilllint.engine.domain.strings import Strings
-from skilllint.engine.domain.values import Arguments, Closure, List, Reads, Record, Value, taint
+from skilllint.engine.domain.values import Arguments, Closure, List, Record, Value, taint
 from skilllint.engine.ir import NOWHERE, Position
 from skilllint.engine.language import Language
 from skilllint.engine.machine.frames import Context, Frame, Landing, Process

@@ -2,8 +2,9 @@
 
 from skilllint.catalogue.credentials import is_token_variable
 from skilllint.engine import ir
+from skilllint.engine.domain.cells import Cell
 from skilllint.engine.domain.scratch import scratch_data
-from skilllint.engine.domain.values import Cell, Choice, Record, Value, join, options
+from skilllint.engine.domain.values import Choice, Record, Value, join, options
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Channel, Exposure
 from skilllint.model.holes import ENVIRONMENT, TEMP_FOLDER

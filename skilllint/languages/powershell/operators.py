@@ -2,6 +2,7 @@
 
 import re
 
+from skilllint.engine.domain.lists import bounded
 from skilllint.engine.domain.spelling import concatenated
 from skilllint.engine.domain.values import (
     MAYBE,
@@ -12,7 +13,6 @@ from skilllint.engine.domain.values import (
     Record,
     Truth,
     Value,
-    bounded,
     elements,
     item_at,
     join,

@@ -7,19 +7,10 @@ of is one item, though it may be many; a loop over it is followed until nothing 
 from collections.abc import Callable
 
 from skilllint.engine import ir
+from skilllint.engine.domain.cells import Cell
+from skilllint.engine.domain.lists import join_items
 from skilllint.engine.domain.spelling import as_text
-from skilllint.engine.domain.values import (
-    Cell,
-    Items,
-    List,
-    Record,
-    Stretch,
-    Value,
-    elements,
-    join,
-    join_items,
-    options,
-)
+from skilllint.engine.domain.values import Items, List, Record, Stretch, Value, elements, join, options
 from skilllint.engine.interpreter.models.formatting import with_separator
 from skilllint.engine.machine.contents import extend, items_of
 from skilllint.engine.machine.machine import Machine

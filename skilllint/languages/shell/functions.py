@@ -13,7 +13,8 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from skilllint.engine.domain.values import Cell, Closure, Value, join, options
+from skilllint.engine.domain.cells import Cell
+from skilllint.engine.domain.values import Closure, Value, join, options
 from skilllint.engine.machine.history import Shelf
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes

@@ -1,8 +1,9 @@
 """Runs a command with its input and output redirected."""
 
 from skilllint.engine import ir
+from skilllint.engine.domain.cells import Cell
 from skilllint.engine.domain.spelling import concatenated, texts
-from skilllint.engine.domain.values import Cell, Value, join, taint
+from skilllint.engine.domain.values import Value, join, taint
 from skilllint.engine.effects.files import recall, remember
 from skilllint.engine.effects.requests import open_socket, socket_host
 from skilllint.engine.effects.roles import change_file

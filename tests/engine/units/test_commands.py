@@ -8,10 +8,11 @@ from analysing import CATALOGUE
 from skilllint.catalogue.commands import match_command
 from skilllint.catalogue.match import Match, Use
 from skilllint.engine.domain.automata import symbols
+from skilllint.engine.domain.cells import Cell
 from skilllint.engine.domain.patterns import dialect, own
 from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.strings import LISTED, language, listing
-from skilllint.engine.domain.values import MAYBE, REST, Api, Cell, Stretch, join, many, options
+from skilllint.engine.domain.values import MAYBE, REST, Api, Stretch, join, many, options
 from skilllint.engine.effects import sinks
 from skilllint.engine.effects.commands import as_items, run_line
 from skilllint.engine.effects.filters import jq_query, output_of

@@ -4,8 +4,9 @@ import pytest
 
 from skilllint.engine import limits
 from skilllint.engine.domain.arguments import AGAIN, EACH
+from skilllint.engine.domain.lists import weight
 from skilllint.engine.domain.spelling import concatenated, texts
-from skilllint.engine.domain.values import REST, Api, Stretch, elements, join, many, options, taint, weight
+from skilllint.engine.domain.values import REST, Api, Stretch, elements, join, many, options, taint
 from skilllint.engine.machine import contents
 from skilllint.engine.machine.contents import (
     another,

@@ -7,10 +7,11 @@ from analysing import facts_of
 
 from skilllint.catalogue.credentials import Store
 from skilllint.engine import ir, limits
+from skilllint.engine.domain.cells import Cell
 from skilllint.engine.domain.hazards import guard_for, hazard
 from skilllint.engine.domain.patterns import own
 from skilllint.engine.domain.strings import language, listing
-from skilllint.engine.domain.values import MAYBE, Api, Cell, Record, Truth, join, many, options
+from skilllint.engine.domain.values import MAYBE, Api, Record, Truth, join, many, options
 from skilllint.engine.effects.programs import embedded, finish, isolated, load_module, lowered_file, run_here
 from skilllint.engine.effects.reruns import started
 from skilllint.engine.machine import scopes

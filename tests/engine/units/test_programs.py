@@ -8,9 +8,10 @@ from analysing import facts_of
 
 from skilllint.catalogue.data import Catalogue
 from skilllint.engine import limits
+from skilllint.engine.domain.cells import Cell
 from skilllint.engine.domain.patterns import own
 from skilllint.engine.domain.strings import language
-from skilllint.engine.domain.values import MAYBE, Cell, Stretch, join
+from skilllint.engine.domain.values import MAYBE, Stretch, join
 from skilllint.engine.effects.commands import run_line, spelt_lines
 from skilllint.engine.effects.environment import variables_set
 from skilllint.engine.effects.files import TEXT_OF

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from skilllint.engine import limits
-from skilllint.engine.domain import automata, guards, strings
+from skilllint.engine.domain import automata, guards, images, strings
 from skilllint.engine.domain.automata import ANYTHING, EVERY, NOTHING, symbols
 from skilllint.engine.domain.checks import both, narrows
 from skilllint.engine.domain.guards import checks_on, equality, membership, one_of
@@ -28,22 +28,22 @@ def matching(pattern):
 @pytest.mark.parametrize(
     ("operation", "given", "arguments", "expected"),
     [
-        (automata.padded, "ab?", [symbols(" ")], " *ab? *"),
-        (automata.padded, "a-b", [symbols("-")], "-*a-b-*"),
-        (automata.translated, "a/b/", [symbols("/"), "_"], "a_b_"),
-        (automata.translated, "/a//b/", [symbols("/"), ""], "ab"),
-        (automata.translated, "[a/]b", [symbols("/"), "b"], "[ab]b"),
-        (automata.untranslated, "a__", [symbols("/"), "__"], "a(__|/)"),
-        (automata.untranslated, "a", [symbols("/"), ""], "/*a/*"),
-        (automata.pieces, "ab/c", [symbols("/"), symbols("/")], "ab|c|ab/c"),
-        (automata.pieces, "abc", [0, EVERY], "|a|ab|abc"),
-        (automata.between, "abcde", ["a", "e", False, False], "bcd"),
-        (automata.between, "abcde", ["b", "e", True, False], "cd"),
-        (automata.between, "abcde", ["a", "d", False, True], "bc"),
-        (automata.repeated, "ab|c", [], "(ab|c)+"),
-        (automata.starting_with, "a|bc", [], "a.*"),
-        (automata.starting_with, "a?", [], "(a.*)?"),
-        (automata.with_line, "ab", [], r"(.*\n)?ab(\n.*)?"),
+        (images.padded, "ab?", [symbols(" ")], " *ab? *"),
+        (images.padded, "a-b", [symbols("-")], "-*a-b-*"),
+        (images.translated, "a/b/", [symbols("/"), "_"], "a_b_"),
+        (images.translated, "/a//b/", [symbols("/"), ""], "ab"),
+        (images.translated, "[a/]b", [symbols("/"), "b"], "[ab]b"),
+        (images.untranslated, "a__", [symbols("/"), "__"], "a(__|/)"),
+        (images.untranslated, "a", [symbols("/"), ""], "/*a/*"),
+        (images.pieces, "ab/c", [symbols("/"), symbols("/")], "ab|c|ab/c"),
+        (images.pieces, "abc", [0, EVERY], "|a|ab|abc"),
+        (images.between, "abcde", ["a", "e", False, False], "bcd"),
+        (images.between, "abcde", ["b", "e", True, False], "cd"),
+        (images.between, "abcde", ["a", "d", False, True], "bc"),
+        (images.repeated, "ab|c", [], "(ab|c)+"),
+        (images.starting_with, "a|bc", [], "a.*"),
+        (images.starting_with, "a?", [], "(a.*)?"),
+        (images.with_line, "ab", [], r"(.*\n)?ab(\n.*)?"),
         (automata.intersection, "a.*", [own(".*b")], "a.*b"),
         (automata.union, "a", [own("b+")], "a|b+"),
     ],

@@ -3,10 +3,11 @@
 import pytest
 
 from skilllint.engine import limits
+from skilllint.engine.domain.cells import Cell, Shared
 from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.state import GONE, Path, folded, truth_of
 from skilllint.engine.domain.strings import EMPTY, listing
-from skilllint.engine.domain.values import MAYBE, Cell, Shared, Stretch, Truth, elements, join, options, pick
+from skilllint.engine.domain.values import MAYBE, Stretch, Truth, elements, join, options, pick
 
 A, B = listing("a"), listing("b")
 

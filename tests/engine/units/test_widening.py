@@ -4,13 +4,13 @@ import pytest
 
 from skilllint.engine import limits
 from skilllint.engine.domain.arguments import AGAIN, EACH
+from skilllint.engine.domain.cells import EVERY_NAME
 from skilllint.engine.domain.order import Ascent, Order, widen
 from skilllint.engine.domain.patterns import own
 from skilllint.engine.domain.reshaping import Reshape, trimmed
 from skilllint.engine.domain.spelling import concatenated, lines, texts
 from skilllint.engine.domain.strings import ANY, EMPTY, LISTED, language, listing
 from skilllint.engine.domain.values import (
-    EVERY_NAME,
     LOST,
     REST,
     Api,

@@ -5,6 +5,7 @@ from functools import reduce
 from skilllint.engine import limits
 from skilllint.engine.domain.checks import both
 from skilllint.engine.domain.guards import membership, search
+from skilllint.engine.domain.lists import bounded
 from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import (
@@ -20,7 +21,6 @@ from skilllint.engine.domain.values import (
     Stretch,
     Truth,
     Value,
-    bounded,
     elements,
     join,
     many,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from skilllint.engine import limits
+from skilllint.engine.domain.lists import weight
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import (
     REST,
@@ -16,7 +17,6 @@ from skilllint.engine.domain.values import (
     join,
     options,
     taint,
-    weight,
 )
 from skilllint.engine.machine.contents import dropping, element_at, field_of, is_exact
 from skilllint.engine.machine.machine import Machine
