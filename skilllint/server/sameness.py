@@ -108,8 +108,7 @@ def _paired(old_top: ir.Expr, new_top: ir.Expr) -> _Pairs:
     waiting: list[tuple[Any, Any]] = [(old_top, new_top)]
     while waiting:
         old, new = waiting.pop()
-        kind: type = type(old)
-        if kind is not type(new):
+        if (kind := old.__class__) is not new.__class__:
             raise Changed
         if kind in _PLAIN:
             _require(old == new)
