@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from skilllint.checks.subject import Check, Subject, only_on, skill_md_only
 from skilllint.hosts import lectic, zeno
-from skilllint.languages.outline import occurrences
 from skilllint.model.facts import EffectKind
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.skill.aetheris import entries
@@ -51,6 +50,8 @@ def _own_flags(file: SkillFile) -> dict[str, Span]:
     """The swallowed flags that a script names as options of its own, and doesn't just pass to another program."""
     if not any(flag in file.text for flag in lectic.SWALLOWED_FLAGS):
         return {}
+    from skilllint.languages.outline import occurrences
+
     found = reversed(occurrences(file.document, "own-option"))
     options = {text.strip("'\"").partition(" ")[0]: span for span, text in found}
     return {flag: options[flag] for flag in lectic.SWALLOWED_FLAGS if flag in options}

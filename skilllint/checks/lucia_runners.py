@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from skilllint.checks.subject import Check, Subject, only_on
 from skilllint.hosts import lucia
-from skilllint.languages.outline import occurrences
 from skilllint.model.facts import Command, ScriptFacts
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.model.records import NamedTuple
@@ -84,6 +83,8 @@ def _sandbox_source(file: SkillFile) -> Iterator[Finding]:
         )
         yield Finding("too-large", Severity.ERROR, Span(file.path), message, "move its data into a file")
         return
+    from skilllint.languages.outline import occurrences
+
     for fault in _SANDBOX_FAULTS:
         spans = (span for span, text in occurrences(file.document, fault.construct) if fault.text in ("", text))
         if span := next(spans, None):

@@ -11,6 +11,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from skilllint.model.records import NamedTuple
+from skilllint.model.regexes import import_with_deferred_patterns
 
 
 class Words(NamedTuple):
@@ -38,6 +39,7 @@ def read_words(line: Sequence[str], flags: Collection[str], options: Collection[
 
 def run_directly(line: Sequence[str]) -> None:
     """Exits, unless the line is for typer."""
+    import_with_deferred_patterns("json", "tomllib")
     match line:
         case ["gate", *rest]:
             _gate(rest)

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from skilllint.model.findings import Finding, Severity, Span
 from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 from skilllint.model.rulebook import rules
 from skilllint.model.suggestions import unknown
-from skilllint.skill.comments import Comments, comments_of
 from skilllint.skill.model import Skill, SkillFile
+
+if TYPE_CHECKING:
+    from skilllint.skill.comments import Comments
 
 _DIRECTIVE = regex(
     r"(?:#|//|/\*|<!--|--|;|'|::|\b(?i:REM)\b)[ \t]*skilllint:[ \t]*ignore\b[ \t]*(?:\[(?P<rules>[^\]]{0,1000})\])?"
@@ -50,6 +53,8 @@ def _keys(finding: Finding) -> list[Key]:
 
 def _in_file(file: SkillFile) -> Iterator[Suppression]:
     lines = file.text.split("\n")
+    from skilllint.skill.comments import comments_of  # few skills have a suppression
+
     comments = comments_of(file)
     targets: dict[int, int] = {}
     # From the bottom up, so that each comment in a stack covers what the one below it does.
@@ -68,7 +73,7 @@ def _in_file(file: SkillFile) -> Iterator[Suppression]:
         yield Suppression(span, names, reasoned, tuple(covered))
 
 
-def _directive(line: str, row: int, comments: Comments) -> re.Match[str] | None:
+def _directive(line: str, row: int, comments: "Comments") -> re.Match[str] | None:
     matches = _DIRECTIVE.finditer(line) if "skilllint:" in line else ()
     return next((match for match in matches if comments.hold(row, match.start())), None)
 

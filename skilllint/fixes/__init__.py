@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from skilllint.fixes import header, python, shell
 from skilllint.fixes.patching import with_patch
-from skilllint.languages.outline import syntax_error_count
 from skilllint.model.edits import Edit, Fix, Patch, Safety
 from skilllint.model.findings import Finding
 from skilllint.model.records import NamedTuple
@@ -133,6 +132,8 @@ def _joined(patches: Sequence[Patch]) -> Patch:
 
 
 def _is_sound(old: Skill, new: Skill, path: str) -> bool:
+    from skilllint.languages.outline import syntax_error_count
+
     if path != old.manifest:
         # Errors are counted, because the grammars also stumble over some valid code.
         return syntax_error_count(new.files[path].document) <= syntax_error_count(old.files[path].document)

@@ -4,8 +4,8 @@ The standard library compiles several methods for each class, and `dataclasses` 
 of the time of checking a small skill. So `dataclass`, `field`, `replace` and `NamedTuple` are here again, with the
 options that we use. To a type checker they are the standard ones, and the functions of `dataclasses` take the classes.
 
-A constructor is made when it is first called. It is as quick as the standard one, since it is the same code: that is
-compiled once for each shape of class, with the fields called `_0`, `_1` and so on, and a copy gets their real names.
+A constructor is made when it is first called. Its code is compiled once for each shape of class, with the fields called
+`_0`, `_1` and so on, and a copy gets their real names.
 """
 
 from collections import namedtuple
@@ -44,6 +44,13 @@ def _defer(owner: type, name: str, make: Callable[[], object]) -> None:
     setattr(owner, name, _OnFirstUse(owner, name, make))
 
 
+def _source(positional: int, count: int, body: str = "") -> str:
+    """Of a constructor. Without a body, it hands all its values to `_build`."""
+    values = [f"_{number}, " for number in range(count)]
+    parameters = "".join([*values[:positional], "*, " * (positional < count), *values[positional:]])
+    return f"def method(_self, {parameters}): " + (body or f"return _build(_self, ({''.join(values)}))")
+
+
 @cache
 def _compiled(source: str) -> CodeType:
     scope: dict[str, FunctionType] = {}
@@ -63,7 +70,6 @@ def _method(qualified: str, source: str, names: Iterable[str], scope: dict[str, 
         co_qualname=qualified,
         co_varnames=renamed(code.co_varnames),
         co_names=renamed(code.co_names),
-        co_consts=renamed(code.co_consts),
     )
     return FunctionType(code, scope)
 
@@ -111,29 +117,29 @@ def _with_fields(
     else:
         for name in members.keys() - vars(made).keys():
             setattr(made, name, members[name])
-    _defer(made, "__init__", lambda: _initialiser(made, fields, frozen))
+    _defer(made, "__init__", lambda: _initialiser(made, fields, is_hot=slots and not frozen))
     for name in ("__dataclass_fields__", "__dataclass_params__"):
         _defer(made, name, partial(_of_standard_twin, name, fields, frozen=frozen, eq=eq))
     return made
 
 
-def _initialiser(owner: type, fields: Mapping[str, _Field], frozen: bool) -> FunctionType:
+def _initialiser(owner: type, fields: Mapping[str, _Field], is_hot: bool) -> FunctionType:
+    """A class with slots is made in numbers, and gets a line for each field. The others share the code of tuples."""
     positional = [name for name, each in fields.items() if not each.kw_only]
     names = [*positional, *(name for name, each in fields.items() if each.kw_only)]
-    parameters = [f"_{number}" for number in range(len(names))]
-    scope: dict[str, object] = {"_set": object.__setattr__, "_MISSING": _MISSING}
-    lines = []
-    for parameter, name in zip(parameters, names, strict=True):
-        value = parameter
-        if factory := fields[name].default_factory:
-            scope[f"_make{parameter}"] = factory
-            value = f"_make{parameter}() if {parameter} is _MISSING else {parameter}"
-        lines.append(f"_set(_self, '{parameter}', {value})" if frozen else f"_self.{parameter} = {value}")
-    if hasattr(owner, "__post_init__"):
-        lines.append("_self.__post_init__()")
-    if names != positional:
-        parameters.insert(len(positional), "*")
-    source = f"def method(_self, {', '.join(parameters)}): {'; '.join(lines) or 'pass'}"
+    factories: list[Any] = [fields[name].default_factory for name in names]
+    post_init = getattr(owner, "__post_init__", None)
+
+    def fill(instance: object, values: tuple[object, ...]) -> None:
+        for name, factory, value in zip(names, factories, values, strict=True):
+            object.__setattr__(instance, name, factory() if value is _MISSING else value)
+        if post_init:
+            post_init(instance)
+
+    values = (f"_make[{n}]() if _{n} is _MISSING else _{n}" if make else f"_{n}" for n, make in enumerate(factories))
+    lines = "; ".join(f"_self._{number} = {value}" for number, value in enumerate(values)) if is_hot else ""
+    source = _source(len(positional), len(names), "" if post_init else lines)
+    scope = {"_build": fill, "_make": factories, "_MISSING": _MISSING}
     method = _method(f"{owner.__qualname__}.__init__", source, names, scope)
     defaults = {name: f.default for name, f in fields.items() if f.default_factory or f.default is not _MISSING}
     method.__defaults__ = _trailing(positional, defaults)
@@ -228,9 +234,8 @@ class _TupleMaker(type):
 
 
 def _tuple_constructor(owner: Any) -> object:
-    parameters = "".join(f"_{number}, " for number in range(len(owner._fields)))
-    source = f"def method(_cls, {parameters}): return _new(_cls, ({parameters}))"
-    method = _method(f"{owner.__qualname__}.__new__", source, owner._fields, {"_new": tuple.__new__})
+    source = _source(len(owner._fields), len(owner._fields))
+    method = _method(f"{owner.__qualname__}.__new__", source, owner._fields, {"_build": tuple.__new__})
     method.__defaults__ = _trailing(owner._fields, owner._field_defaults)
     return staticmethod(method)
 

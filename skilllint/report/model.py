@@ -48,7 +48,7 @@ class Results:
     def better_target(self) -> tuple[str, int] | None:
         """The target with which most of the errors would go, and how many."""
         errors = [finding for finding in self.findings if finding.severity is Severity.ERROR]
-        best = Counter(target for error in errors for target in error.spared_by).most_common(1)
+        best = Counter(target for error in errors for target in error.spared_by).most_common()[:1]
         return best[0] if best and 2 * best[0][1] > len(errors) else None
 
     def fixable(self, safety: str) -> int:

@@ -15,6 +15,7 @@ from skilllint.model.errors import SkillError
 from skilllint.model.faults import INTERNAL_ERROR, guarded, internal_error
 from skilllint.model.findings import Finding, Severity, Span, Step
 from skilllint.model.records import NamedTuple, replace
+from skilllint.model.regexes import import_with_deferred_patterns
 from skilllint.report.model import Excerpt, Located
 from skilllint.report.paths import user_path
 from skilllint.run.cache import Cache
@@ -193,6 +194,7 @@ def _lint(skill: Skill, job: Job, plan: Plan) -> JobResult:
     from skilllint.run.locate import locate
     from skilllint.run.other_targets import with_sparing_targets
 
+    import_with_deferred_patterns("yaml")
     zipped = is_zip(job.path)  # then it is neither ours to trust nor to rewrite
     judged = judge(skill, job.config, trusted=not zipped, follower=_follower(plan))
     findings = locate(judged.findings, skill, judged.secrets)

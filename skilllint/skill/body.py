@@ -75,7 +75,7 @@ def _scalar_content(positions: Positions, span: Span) -> Span:
 
 
 def _body_commands(skill: Skill, positions: Positions, start: int) -> Iterator[Snippet]:
-    for pattern in (_RUN_INLINE, _RUN_FENCE):
+    for pattern in (_RUN_INLINE, _RUN_FENCE) if "!`" in positions.text or "`!" in positions.text else ():
         for found in pattern.finditer(positions.text, start):
             used = _substitution(skill).finditer(found[1])
             placeholders = tuple(Placeholder(*use.span(), use[1]) for use in used)

@@ -5,6 +5,7 @@ kept, so every reader shares one parse of the same bytes. The YAML reader and th
 and no sooner: a run that the cache answers must load neither.
 """
 
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
@@ -33,7 +34,7 @@ class SkillFile:
     @cached_property
     def text(self) -> str:
         """The content with no BOM and LF line ends."""
-        return self.data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+        return self.data.removeprefix(BOM_UTF8).decode(errors="replace").replace("\r\n", "\n")
 
     @cached_property
     def positions(self) -> Positions:
