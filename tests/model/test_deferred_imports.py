@@ -1,6 +1,7 @@
 import re
 import sys
 import threading
+from importlib import import_module
 
 import pytest
 
@@ -19,7 +20,7 @@ def library(tmp_path, monkeypatch):
 def test_a_librarys_patterns_wait_unless_another_thread_runs(library, threads, monkeypatch):
     monkeypatch.setattr(threading, "active_count", lambda: threads)
     import_with_deferred_patterns(library)
-    word = sys.modules[library].WORD
+    word = import_module(library).WORD
     assert isinstance(word, re.Pattern) == (threads > 1)
     assert word.findall("Aa b a") == ["Aa", "a"]
     assert isinstance(re.compile("b"), re.Pattern)
