@@ -132,22 +132,29 @@ class ArgumentTable:
         taken = (self._arguments[each] for each in self._arguments[hole].lineage[1:])
         return [each.step for each in taken if each.step != NARROWED and each.reshape is not ONE_WAY]
 
-    def mixed(self, value: Value, place: object) -> Value:
+    def mixed(self, value: Value, place: object, when: int = 0) -> Value:
         """The value of a variable that may hold an argument or something else.
 
         A guard on it may pass for the other's sake, so it must not count for the argument wherever else that went.
+        Nor does it count for what the same variable is given at another time.
         """
         if type(value) is not Choice or self._arguments.keys().isdisjoint(value.options):
             return value
-        step = self._places.setdefault(place, f"mixed {len(self._places)}")
+        here = self._places.setdefault(place, f"mixed {len(self._places)} ")
+        sources: dict[Value, str] = {}  # for each hole, the one that the variable was given
+        given: dict[str, set[str]] = {}  # and for each of those, the holes that stand for it here
+        for option in value.options:
+            if isinstance(option, str) and option in self._arguments:
+                argument = self._arguments[base := self.base(option)]
+                if not (argument.whole or argument.quoted):
+                    source = sources[option] = argument.lineage[-2] if argument.step.startswith(here) else option
+                    given.setdefault(source, set()).add(option if source == option else base)
 
         def own(option: Value) -> Value:
-            if not isinstance(option, str) or option not in self._arguments:
+            source = sources.get(option)
+            if source is None or (source != option and len(given[source]) == 1):
                 return option
-            argument = self._arguments[self.base(option)]
-            if argument.whole or argument.quoted or argument.step == step:
-                return option
-            return self.child(option, step, None, reshape=ONE_WAY)
+            return self.child(source, f"{here}{when}", None, reshape=ONE_WAY)  # one new hole covers all its times
 
         found = tuple(map(own, value.options))
         return value if found == value.options else join(found)

@@ -95,7 +95,7 @@ class State(Journal):
 
     def admit(self, cell: Cell[Any], *values: Item) -> None:
         """Let the cell hold these as well."""
-        self._put(cell, self.arguments.mixed(join_held(cell.held, *values), cell), cell.stamp)
+        self._put(cell, self.arguments.mixed(join_held(cell.held, *values), cell, self.clock), cell.stamp)
 
     def _put(self, cell: Cell[Held], value: Held, stamp: int) -> None:
         if cell.born < self._horizons[-1]:
@@ -106,7 +106,9 @@ class State(Journal):
         shared.past.append(self.settled_held(value))
         self.stirred |= shared.stirs
         others = [*shared.written, cell.held] if self.overlapping else shared.written
-        return self.arguments.mixed(join((value, *others)), cell) if others and type(cell) is not List else value
+        if not others or type(cell) is List:
+            return value
+        return self.arguments.mixed(join((value, *others)), cell, self.clock)
 
     def settled_held(self, held: Item) -> Item:
         """What a cell holds, for use where the checks of this path are not in force."""
@@ -270,7 +272,7 @@ class State(Journal):
         charge(2 * work)
 
     def _mixed(self, cell: Cell[Any], value: Value) -> Value:
-        mixed = self.arguments.mixed(value, cell)
+        mixed = self.arguments.mixed(value, cell, self.clock)
         return value if mixed is value or set(options(value)) <= set(options(cell.held)) else mixed
 
     def _beyond_common(self, checks: Checks) -> Checks:

@@ -10,6 +10,7 @@ from skilllint.engine.domain.values import NO_CHECKS, Choice, Record, Truth, Val
 from skilllint.engine.interpreter.blanks import Blank, blanks_in, fill
 from skilllint.engine.interpreter.listeners import catch_up
 from skilllint.engine.interpreter.stability import is_stable
+from skilllint.engine.machine.contents import with_default
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import UNKNOWN
 
@@ -102,9 +103,7 @@ def disjunction(m: Machine, node: ir.Or, *, as_test: bool = False) -> Value:
     left, test = condition(m, node.left, as_test=False)
     kept = True if isinstance(left, Truth) else join([option for option in options(left) if option] or [True])
     value = _fork(m, test, blanks, lambda: kept, lambda: m.run(node.right))
-    # In `name or "default"` a guard on the result is one on the name, which is otherwise empty.
-    is_default = {each for each in options(value) if each in m.arguments}.issubset(options(kept))
-    return value if is_default else m.arguments.mixed(value, id(node))
+    return with_default(m, value, kept, id(node))
 
 
 def branch(m: Machine, node: ir.If, *, valued: bool = True) -> Value:

@@ -39,6 +39,7 @@ from skilllint.engine.machine.contents import (
     keys_of,
     one_of_them,
     part_of,
+    picked,
     present,
     put,
     replace_items,
@@ -61,7 +62,7 @@ def member(m: Machine, owner: Value, name: str) -> Value:
 
 def _any_of(m: Machine, found: list[Value]) -> Value:
     """Some languages let a script read what isn't there. In the others it must be something that we have missed."""
-    value = join(found)
+    value = picked(m, found)
     return UNKNOWN if value is None and (not found or not m.language.semantics.keys_are_members) else value
 
 
@@ -151,7 +152,7 @@ def own_member(m: Machine, record: Record, name: str) -> Value:
     """A member that the script itself defines."""
     if name == REST:
         owners = [owner for owner in lineage(record) if isinstance(owner, Record)]
-        return join([owner.get(key) for owner in owners for key in owner.cells if not key.startswith("__")])
+        return picked(m, [owner.get(key) for owner in owners for key in owner.cells if not key.startswith("__")])
     if name in record.slots and REST not in record.slots:
         value = record.slots[name].value
         if value is not None and type(value) is not Choice:
@@ -219,13 +220,13 @@ def _index(m: Machine, owner: Value, key: Value, step: str) -> Value:
         found = [
             element_at(m, items, at) if isinstance(at, int) else one_of_them(m, owner, step) for at in options(key)
         ]
-        return join(found)
+        return picked(m, found)
     if isinstance(owner, Record):
         if owner.kind == "data" and m.language.semantics.missing_key_throws and REST not in owner.cells:
             m.state.assume(is_among(key, owner).true)  # any other key raises an error
         if owner.kind == "instance" and (getter := own_member(m, owner, "__getitem__")):
             return m.call(_as_method(m, getter, owner), key)
-        return join([_of_record(m, owner, name) for name in keys_of(m, key)])
+        return picked(m, [_of_record(m, owner, name) for name in keys_of(m, key)])
     if isinstance(owner, Api):
         by_name = m.language.semantics.keys_are_members and not isinstance(key, int) and key != NUMBER
         return join([_of_library(m, owner, name) for name in keys_of(m, key)]) if by_name else owner

@@ -22,7 +22,7 @@ from skilllint.engine.effects.matching import confined, same_text
 from skilllint.engine.interpreter.functions import listen
 from skilllint.engine.interpreter.members import own_member
 from skilllint.engine.interpreter.models.collections import is_among, is_subset
-from skilllint.engine.machine.contents import items_of, present
+from skilllint.engine.machine.contents import items_of, present, with_default
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import NUMBER, UNKNOWN
 
@@ -48,7 +48,7 @@ def or_default(m: Machine, value: Value, default: ir.Expr) -> Value:
     if not state.stopped:
         found.append(other if state.checks is checks else state.settled(other, state.checks))
     state.stopped, state.checks = False, checks
-    return join(found or [UNKNOWN])
+    return with_default(m, join(found or [UNKNOWN]), value, id(default))
 
 
 def operate(m: Machine, operator: str, operands: list[Value]) -> Value:

@@ -80,7 +80,20 @@ def each_of(m: Machine, value: Value, step: str = EACH) -> Value:
 
 def one_of_them(m: Machine, value: Value, step: str = EACH) -> Value:
     """One element that is picked out, so that a guard on it says nothing of the others."""
-    return m.arguments.mixed(each_of(m, value, step), step if step != EACH else m.place)
+    element = each_of(m, value, step)
+    return m.arguments.mixed(element, m.place if step == EACH else step)
+
+
+def with_default(m: Machine, value: Value, given: Value, place: object) -> Value:
+    """A guard on `given or default` is one on what is given, which is otherwise empty. It is none on the default."""
+    is_plain = {each for each in options(value) if each in m.arguments}.issubset(options(given))
+    return value if is_plain else m.arguments.mixed(value, place)
+
+
+def picked(m: Machine, found: list[Value]) -> Value:
+    """What the expression in hand gives, if it may come from several places. A guard on it is none on any of those."""
+    value = join(found)
+    return m.arguments.mixed(value, m.frame.source.at(m.at)) if len(found) > 1 and type(value) is Choice else value
 
 
 def _any_argument(m: Machine, value: Value, step: str) -> Value:
@@ -107,7 +120,8 @@ def element_at(m: Machine, items: Items, position: int) -> Value:
     if any(run.repeats for run in runs):
         step = f"?{position}+{max(run.skipped for run in runs)}"
         return join([_one_of_many(m, option, step) for option in options(value)])
-    return join([_any_argument(m, option, f"?{position}") for option in options(value)])
+    value = join([_any_argument(m, option, f"?{position}") for option in options(value)])
+    return m.arguments.mixed(value, (position, passed)) if runs else value
 
 
 def _stretches(items: Items) -> Iterator[Stretch]:
@@ -224,7 +238,7 @@ def keys_of(m: Machine, key: Value) -> list[str]:
 
 def field_of(m: Machine, record: Record, key: str) -> Value:
     if key == REST:
-        return join([cell.value for cell in record.cells.values()])
+        return join(record.values())
     return join([cell.value for name in (key, REST) if (cell := record.find(name))])
 
 

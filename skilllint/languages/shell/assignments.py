@@ -2,7 +2,7 @@
 
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
-from skilllint.engine.domain.values import REST, List, Record, Value, elements, join, many
+from skilllint.engine.domain.values import REST, List, Record, Value, elements, join, many, taint
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.machine.contents import extend, is_exact, put
 from skilllint.engine.machine.machine import Machine
@@ -140,7 +140,7 @@ def _unset(m: Machine, name: str) -> None:
     while scope:
         if cell := scope.cells.get(name):
             uncovered.append(cell.value)
-            bind(m, cell, join([cell.value, UNKNOWN]))
+            bind(m, cell, join([cell.value, UNKNOWN + taint(m.process.argv)]))
         scope = enclosing(scope)
     assign(m, name, join(uncovered))
 

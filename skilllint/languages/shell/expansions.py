@@ -13,7 +13,7 @@ from skilllint.engine.effects.paths import name_of, parent_of
 from skilllint.engine.effects.programs import run_here
 from skilllint.engine.effects.quoting import ESCAPED_FOR_SQL, quoted
 from skilllint.engine.interpreter.models.formatting import with_separator
-from skilllint.engine.machine.contents import dropping, each_of, element_at, items_of
+from skilllint.engine.machine.contents import dropping, each_of, element_at, items_of, with_default
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluated, operands_in
@@ -50,7 +50,7 @@ def fall_back(m: Machine, node: nodes.Fallback) -> Value:
         other = m.run(node.operand) if given else ""
         return other if surely_set else join([other, ""])
     if not surely_set:
-        value = join([m.run(node.operand), *given])
+        value = with_default(m, join([m.run(node.operand), *given]), value, id(node))
         if node.operator == "=":
             assign(m, node.variable.name, value)
     return value

@@ -19,7 +19,7 @@ from skilllint.engine.domain.values import (
     taint,
 )
 from skilllint.engine.interpreter.models.formatting import with_separator
-from skilllint.engine.machine.contents import each_of, element_at, field_of, items_of, keys_of, put
+from skilllint.engine.machine.contents import element_at, field_of, items_of, keys_of, one_of_them, picked, put
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import bind, find, from_environment, home, is_stable_name, named
 from skilllint.languages.shell import nodes
@@ -100,14 +100,17 @@ def read_variable(m: Machine, node: nodes.Variable) -> Value:
 
     def element(option: Value) -> Value:
         if isinstance(option, Record):
-            return join([each or "" for name in keys_of(m, key) for each in options(field_of(m, option, name))])
+            names = keys_of(m, key)
+            found = [each or "" for name in names for each in options(field_of(m, option, name))]
+            return picked(m, found) if names[1:] or REST in names else join(found)
         if not isinstance(option, List):
             return option
         if isinstance(key, str) and key.removeprefix("-").isdecimal():
             return element_at(m, items_of(m, option), int(key[:5])) or ""
-        return each_of(m, option)
+        return one_of_them(m, option)
 
-    return join([element(option) for option in options(value)])
+    found = [element(option) for option in options(value)]
+    return picked(m, found) if node.subscript else join(found)
 
 
 def _is_text(value: Value) -> bool:

@@ -44,6 +44,7 @@ from skilllint.engine.machine.contents import (
     one_of_them,
     optional,
     part_of,
+    picked,
     present,
     put,
     replace_items,
@@ -242,12 +243,13 @@ def flattened(m: Machine, array: List, arguments: Arguments) -> Value:
 
 
 def get(m: Machine, record: Record, arguments: Arguments) -> Value:
+    keys = keys_of(m, arguments.at(0))
     found = [
         part_of(m, option, key) if is_whole_input(m, option) else option
-        for key in keys_of(m, arguments.at(0))
+        for key in keys
         for option in present(field_of(m, record, key))
     ]
-    return join([*found, arguments.at(1)])
+    return picked(m, [*found, arguments.at(1)]) if keys[1:] or REST in keys else join([*found, arguments.at(1)])
 
 
 def take_field(m: Machine, record: Record, arguments: Arguments) -> Value:
