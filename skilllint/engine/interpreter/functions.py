@@ -53,7 +53,7 @@ def call_closure(m: Machine, closure: Closure, arguments: Arguments, missing: Va
 
 def _call(m: Machine, closure: Closure, arguments: Arguments, missing: Value) -> Value:
     m.budget.spend(1)
-    if closure.key in m.functions.called and (frame := _running(m.frame, closure)):
+    if closure.key in m.functions.called and (frame := _running(m, closure)):
         return recur(m, frame, closure, arguments)
     m.functions.called[closure.key] = closure
     start, end = closure.function.at
@@ -63,12 +63,13 @@ def _call(m: Machine, closure: Closure, arguments: Arguments, missing: Value) ->
     return remembered(m, closure, arguments, missing, partial(_follow, m, closure, arguments, missing))
 
 
-def _running(frame: Frame | None, closure: Closure) -> Frame | None:
-    while frame and not (
-        frame.closure and frame.closure.function is closure.function and frame.closure.scope is closure.scope
-    ):
+def _running(m: Machine, closure: Closure) -> Frame | None:
+    frame: Frame | None = m.frame
+    while frame and frame is not m.context.interrupted:
+        if frame.closure and frame.closure.function is closure.function and frame.closure.scope is closure.scope:
+            return frame
         frame = frame.caller
-    return frame
+    return None
 
 
 def _semantics(m: Machine, closure: Closure) -> Semantics:

@@ -113,7 +113,9 @@ def _follow_again(m: Machine, listener: Listener) -> None:
         listener.given[cell] = cell.held
     m.budget.again += 1
     state.overlapping += 1
+    interrupted, m.context.interrupted = m.context.interrupted, m.frame
     value, reads, changed = _follow(m, listener)
+    m.context.interrupted = interrupted
     state.overlapping -= 1
     m.budget.again -= 1
     if given := [element for each in _lists_in(value) for element in elements(each.items)]:

@@ -104,3 +104,4 @@ class Context:
     awaited: bool = False  # the call in hand is waited for at once
     doubt: str = ""  # why the code in hand may be run, if we never saw that it is
     catching: Landing | None = None  # the innermost `try`
+    interrupted: Frame | None = None  # by a listener that catches up, so that a call of it is no recursion

@@ -122,14 +122,14 @@ def _declare(m: Machine, node: nodes.Declaration, each: nodes.Assignment, *, loc
 
 
 def _unset_element(m: Machine, name: str, written: Value) -> None:
-    """The others keep their numbers but move up among the words, so we no longer know which is where."""
+    """The others keep their numbers but move up among the words, so any number may now hold any, or none."""
     cell = find(m, name)
     if cell and isinstance(cell.value, Record):
         as_name(m, written)
     else:
         evaluate_text(m, reworded(written, lambda text: text.partition("[")[2]), "as a subscript")
         if cell and (held := elements(elements_of(m, cell.value))):
-            assign(m, name, m.state.new_list((many(join(held)),)))
+            assign(m, name, m.state.new_list((many(join([*held, ""])),)))
 
 
 def _unset(m: Machine, name: str) -> None:
