@@ -1,6 +1,6 @@
 """Reading and changing lists and records, and taking parts of data that comes from an argument."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from skilllint.engine import limits
@@ -90,7 +90,7 @@ def with_default(m: Machine, value: Value, given: Value, place: object) -> Value
     return value if is_plain else m.arguments.mixed(value, place)
 
 
-def picked(m: Machine, found: list[Value]) -> Value:
+def picked(m: Machine, found: Sequence[Value]) -> Value:
     """What the expression in hand gives, if it may come from several places. A guard on it is none on any of those."""
     value = join(found)
     return m.arguments.mixed(value, m.frame.source.at(m.at)) if len(found) > 1 and type(value) is Choice else value
