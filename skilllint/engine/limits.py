@@ -4,6 +4,7 @@ SCRIPT_BYTES = 2 * 1024 * 1024
 NESTING = 300  # levels of a syntax tree
 PARSE_SECONDS = 1  # of processor time for any text, and besides that...
 PARSE_SECONDS_PER_MIB = 3  # ...some twenty times what sound code takes
+UNREHEARSED_PIPES = 20  # in a shell script; with more, it is first parsed in a process that can be stopped
 CALL_DEPTH = 60
 EMBEDDING = 8  # code inside code inside code
 STEPS = 36_000  # for any entry point, which is under a second's work, or if that is more...

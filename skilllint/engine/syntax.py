@@ -1,6 +1,7 @@
 """Parsing, within a limit."""
 
 import math
+import os
 import time
 from functools import cache
 from importlib import import_module
@@ -14,6 +15,7 @@ from skilllint.engine import limits
 from skilllint.model.languages import REGISTRY
 
 _CHUNK = 1024
+_TOO_SLOW = "it takes too long to parse"
 
 
 @cache
@@ -41,13 +43,38 @@ def parse(data: bytes, grammar: Language, ranges: list[Range] | None = None) -> 
         parser.included_ranges = ranges
     if len(data) <= _CHUNK:
         return parser.parse(data)
-    deadline = time.thread_time() + limits.PARSE_SECONDS + limits.PARSE_SECONDS_PER_MIB * len(data) / 2**20
+    deadline = time.thread_time() + _seconds_for(data)
 
     def read(offset: int, _: Point) -> bytes:
         return data[offset : offset + _CHUNK] if time.thread_time() < deadline else b""  # an early end stops it
 
     tree = parser.parse(read)
     if time.thread_time() >= deadline:
-        raise limits.LimitError("it takes too long to parse")
+        raise limits.LimitError(_TOO_SLOW)
     deadline = math.inf  # a node's `text` also reads
     return tree
+
+
+def rehearse(data: bytes, grammar: Language, ranges: list[Range] | None) -> None:
+    """Raises a LimitError if parsing is too slow in a copy of this process, which can be stopped at any point.
+
+    `parse` can stop only when the parser asks for more text. Windows can't copy a process, so nothing is tried there.
+    """
+    if not hasattr(os, "fork"):
+        return
+    import signal
+
+    if not (child := os.fork()):
+        try:
+            signal.signal(signal.SIGPROF, signal.SIG_DFL)
+            signal.setitimer(signal.ITIMER_PROF, _seconds_for(data))
+            Parser(grammar, included_ranges=ranges).parse(data)
+            os._exit(0)
+        finally:
+            os._exit(1)
+    if os.waitpid(child, 0)[1]:
+        raise limits.LimitError(_TOO_SLOW)
+
+
+def _seconds_for(data: bytes) -> float:
+    return limits.PARSE_SECONDS + limits.PARSE_SECONDS_PER_MIB * len(data) / 2**20

@@ -23,6 +23,7 @@ def chain(length):
     return "".join(f"def f{n}():\n    f{n + 1}()\n" for n in range(length)) + f"def f{length}():\n    pass\nf0()\n"
 
 
+AMBIGUOUS_PIPES = "a | a\n>f a | a | a\nx=1 a | " * 16 + 'a "$x"\n\n'  # would keep the parser for months
 BEYOND = {
     "size.sh": ("# " + "x" * (2 * 1024 * 1024) + "\n", "larger than 2 MiB"),
     "nesting.sh": ("( " * 2000 + "ls" + " )" * 2000, "nests"),
@@ -31,6 +32,8 @@ BEYOND = {
     "nesting.cs": ("var x = " + "F(" * 2000 + ")" * 2000 + ";", "nests"),
     "open-comments.js": ("// skilllint: ignore[network-call] why\n" + "/* a" * 40_000, "too long to parse"),
     "lost-braces.js": ("const { a" + " b } = c" * 30_000, "too long to parse"),
+    "pipes.sh": (AMBIGUOUS_PIPES, "too long to parse"),
+    "pipes-inside.py": (f"import os\nos.system({AMBIGUOUS_PIPES!r})", "too long to parse"),
     "embedded.sh": (nested_eval(9), "embedded more than 8 deep"),
     "self-eval.sh": ("""code='eval "$code"'\neval "$code"\n""", "embedded more than 8 deep"),
     "calls.py": (chain(100), "calls nest"),
@@ -39,6 +42,7 @@ BEYOND = {
 WITHIN = {
     "nesting.py": "x = " + "[" * 80 + "open('/srv/a', 'w')" + "]" * 80,
     "embedded.sh": nested_eval(5),
+    "pipes.sh": "df 2>/dev/null | sort | head -n 3\n" * 100 + "touch /srv/a\n",
     "calls.py": chain(40) + "open('/srv/a', 'w')",
     "recursive.py": "def f(n):\n    g(n + 1)\ndef g(n):\n    f(n)\n    open('/srv/a', 'w')\nf(0)\n",
     "recursive.sh": "f() { f a; f b; touch /srv/a; }\nf\n",

@@ -3,7 +3,7 @@
 import re
 
 from skilllint.engine import limits
-from skilllint.engine.syntax import grammar_of, parse
+from skilllint.languages.shell.grammar import parse_bash
 from skilllint.model.regexes import regex
 
 _OPENING = regex(rb"(?<![(\\])(?:\$|(?<!\$))\(\(")
@@ -45,7 +45,7 @@ def _hidden(data: bytes, spans: list[tuple[int, int]]) -> bytes:
 def _substitutions(masked: bytes, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
     if not spans:
         return []
-    root = parse(masked, grammar_of("shell")).root_node
+    root = parse_bash(masked).root_node
     nodes = ((span, root.named_descendant_for_byte_range(*span)) for span in spans)
     return [span for span, node in nodes if node and node.type == "command_substitution" and node.end_byte == span[1]]
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from tree_sitter import Node, Range
 
 from skilllint.engine import limits
-from skilllint.engine.syntax import grammar_of, parse
+from skilllint.languages.shell.grammar import parse_bash
 from skilllint.model.records import NamedTuple
 from skilllint.model.regexes import regex
 
@@ -96,7 +96,7 @@ def _parse_from(data: bytearray, start: int, redirect: Node) -> Node:
     row, column = redirect.start_point
     point = (row, max(column + first - redirect.start_byte, 0))
     stretch = Range(point, (row + data.count(b"\n", first), 0), first, len(data))
-    return parse(bytes(data), grammar_of("shell"), [stretch]).root_node
+    return parse_bash(bytes(data), [stretch]).root_node
 
 
 def _blanked(text: bytes | bytearray) -> bytes:

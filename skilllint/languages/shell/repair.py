@@ -11,8 +11,8 @@ from itertools import pairwise
 from tree_sitter import Node, Range, Tree
 
 from skilllint.engine import limits
-from skilllint.engine.syntax import grammar_of, parse
 from skilllint.languages.shell.brackets import mask_backticks, mask_double_subshells
+from skilllint.languages.shell.grammar import parse_bash
 from skilllint.languages.shell.heredocs import HeredocText, heredocs_in, lift_out, mask_false_ends
 from skilllint.model.regexes import regex
 
@@ -98,21 +98,21 @@ def parse_shell(data: bytes) -> Node:
         data = _DOUBLE_NEGATION(data)
     if any(prefixed.search(data) for prefixed in _PREFIXED):
         data = _PREFIX_MASK(data)
-    tree = parse(data, grammar_of("shell"))
+    tree = parse_bash(data)
     if (masked := _without_false_operators(data, tree.root_node)) != data:
         masked = _with_true_operators(data, masked, _with_lines_apart(data, tree).root_node)
-        data, tree = masked, parse(masked, grammar_of("shell"))
+        data, tree = masked, parse_bash(masked)
     if heredocs and tree.root_node.has_error:
-        trial = parse(_masked(data, heredocs, lift_out), grammar_of("shell")).root_node
+        trial = parse_bash(_masked(data, heredocs, lift_out)).root_node
         data = _masked(data, [heredoc for heredoc in heredocs if _is_code(trial, heredoc)], lift_out)
-        tree = parse(data, grammar_of("shell"))
+        tree = parse_bash(data)
     for mask in _MASKS:
         if tree.root_node.has_error and (masked := mask(data)) != data:
-            data, tree = masked, parse(masked, grammar_of("shell"))
+            data, tree = masked, parse_bash(masked)
     for _ in range(limits.REPAIRS):
         if (masked := _without_cut_variables(data, tree.root_node)) == data:
             return _with_lines_apart(data, tree).root_node
-        data, tree = masked, parse(masked, grammar_of("shell"))
+        data, tree = masked, parse_bash(masked)
     raise limits.LimitError("the grammar cuts too many of its words in two")
 
 
@@ -174,7 +174,7 @@ def _with_lines_apart(data: bytes, tree: Tree) -> Tree:
         masked[start:end] = b"_" * (end - start)
         starts.add(end)
     if masked != data:
-        tree = parse(bytes(masked), grammar_of("shell"), _ranges(data, sorted(starts)))
+        tree = parse_bash(bytes(masked), _ranges(data, sorted(starts)))
     for _ in range(limits.REPAIRS):
         joined = list(_joined_lines(bytes(masked), tree.root_node))
         if not joined:
@@ -182,7 +182,7 @@ def _with_lines_apart(data: bytes, tree: Tree) -> Tree:
         for start, end in joined:
             masked[start : end + 1] = b";".rjust(end + 1 - start)
             starts.add(end + 1)
-        tree = parse(bytes(masked), grammar_of("shell"), _ranges(data, sorted(starts)))
+        tree = parse_bash(bytes(masked), _ranges(data, sorted(starts)))
     if next(_joined_lines(bytes(masked), tree.root_node), None):
         raise limits.LimitError("the grammar runs too many of its lines together")
     return tree
