@@ -21,6 +21,8 @@ PROVING_STEPS = 4_000  # more, for as long as nothing else in the script is opaq
 TURNS = 200  # of one loop, recursion or callback, on the way to its fixpoint
 BRACKETS = 2000  # bytes between brackets that are mended for the grammar
 UNCLOSED_HEREDOCS = 100  # each costs a search to the end of the file
+BRACES = 100  # that open in one word of the shell
+BRACED_WORDS = 1000  # that such a word may turn into
 REPAIRS = 8  # rounds of parsing again, with more of what the grammar misreads masked
 
 # Beyond these, nothing is left out: the value is widened to one that covers more.

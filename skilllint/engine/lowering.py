@@ -1,7 +1,5 @@
 """What the languages share in turning a syntax tree into `ir`."""
 
-import codecs
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
@@ -11,7 +9,7 @@ from tree_sitter import Node
 
 from skilllint.engine import ir, limits
 from skilllint.engine.source import Source
-from skilllint.model.holes import NUMBER, is_known, without_holes
+from skilllint.model.holes import NUMBER, is_known
 from skilllint.model.misreadings import disguised, may_disguise_names
 from skilllint.model.regexes import regex
 
@@ -19,7 +17,6 @@ Rule = Callable[["Lowering", Node], ir.Expr]
 
 _FOREIGN_OR_ESCAPED = regex(rb"[\x80-\xff\\](?:(?<=\\)[uU]|(?<!\\)[\x80-\xff]*)")
 _KIND = attrgetter("type")
-_ESCAPE = regex(r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-7]{1,3}|.)", re.S)
 
 
 class Lowering:
@@ -293,17 +290,6 @@ def _leaves(statements: list[ir.Expr]) -> bool:
     if isinstance(final, ir.Scoped):
         final = final.body
     return _leaves(final.statements) if isinstance(final, ir.Block) else isinstance(final, ir.Jump)
-
-
-def unescaped(text: str, *, keep_unknown: bool) -> str:
-    """The text of a string literal. Python keeps the backslash of an escape that it doesn't know."""
-
-    def replace(escape: re.Match[str]) -> str:
-        if escape[0][1] in "\\'\"abfnrtv\n01234567" or len(escape[0]) > 2:
-            return without_holes(codecs.decode(escape[0], "unicode_escape"))
-        return escape[0] if keep_unknown else escape[0][1]
-
-    return _ESCAPE.sub(replace, text) if "\\" in text else text
 
 
 def text_of(pieces: list[ir.Expr]) -> ir.Expr:

@@ -2,8 +2,9 @@
 
 import pytest
 
-from skilllint.engine import ir, limits, lowering, syntax
+from skilllint.engine import ir, limits, syntax
 from skilllint.engine.document import Document
+from skilllint.engine.literals import Escapes, unescaped
 from skilllint.engine.source import Source
 from skilllint.languages import load_language
 from skilllint.model.findings import Span
@@ -128,4 +129,5 @@ def test_the_lines_that_can_not_be_trusted(language, text, lines):
     [(r"a\tb", "a\tb", "a\tb"), (r"\x41\u0042\103", "ABC", "ABC"), (r"\q", r"\q", "q"), ("a\\\nb", "ab", "ab")],
 )
 def test_escapes(written, kept, dropped):
-    assert [lowering.unescaped(written, keep_unknown=each) for each in (True, False)] == [kept, dropped]
+    dialects = [Escapes("t\n", "xHH|uH{4}|[0-7]{3}", keeps_unknown) for keeps_unknown in (True, False)]
+    assert [unescaped(written, each) for each in dialects] == [kept, dropped]

@@ -30,7 +30,6 @@ from skilllint.engine.domain.strings import (
 )
 from skilllint.engine.domain.values import Api, join
 from skilllint.engine.effects.quoting import open_quote
-from skilllint.engine.lowering import unescaped
 from skilllint.model.holes import CHECKED, FIRST_ARGUMENT, NUMBER, UNKNOWN
 
 A = FIRST_ARGUMENT
@@ -247,8 +246,3 @@ def test_a_search_in_text_is_a_guard_only_for_marks():
 )
 def test_which_quote_is_open(kind, before, quote):
     assert open_quote(before, kind) == quote
-
-
-def test_escapes_in_a_literal():
-    assert unescaped(r"\x41\u0042\103\n\'\d", keep_unknown=True) == "ABC\n'\\d"
-    assert unescaped(r"\d", keep_unknown=False) == "d"

@@ -6,7 +6,8 @@ from tree_sitter import Node
 
 from skilllint.engine import ir, lowering
 from skilllint.engine.ir import NOWHERE
-from skilllint.engine.lowering import Lowering, after, calls_in, has_token, parts, parts_of_field, text_of, unescaped
+from skilllint.engine.literals import Escapes, unescaped
+from skilllint.engine.lowering import Lowering, after, calls_in, has_token, parts, parts_of_field, text_of
 from skilllint.engine.source import Source
 from skilllint.languages.csharp import declarations, patterns, references
 from skilllint.languages.csharp.ancestry import ancestors, note_parents
@@ -19,6 +20,7 @@ _NAMESPACES = re.compile(
     "|Compression"
 )
 _ACCESSED = "\0accessed"  # the variable that holds the value before `?.`
+_ESCAPES = Escapes("abefnrtv", "xH{1,4}|uH{4}|UH{8}|0", keeps_unknown=False)
 
 
 def lower(source: Source, root: Node) -> ir.Program:
@@ -58,7 +60,7 @@ def _string(low: Lowering, node: Node) -> ir.Expr:
 def _content(text: str, opening: str) -> str:
     if opening.startswith("@"):
         return text.replace('""', '"')
-    return text if opening.startswith('"""') else unescaped(text, keep_unknown=False)
+    return text if opening.startswith('"""') else unescaped(text, _ESCAPES)
 
 
 def _type_name(low: Lowering, node: Node) -> ir.Expr:

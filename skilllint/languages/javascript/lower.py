@@ -3,13 +3,15 @@
 from tree_sitter import Node
 
 from skilllint.engine import ir, lowering
-from skilllint.engine.lowering import Lowering, has_token, parts, parts_of_field, switched, text_of, unescaped
+from skilllint.engine.literals import Escapes, unescaped
+from skilllint.engine.lowering import Lowering, has_token, parts, parts_of_field, switched, text_of
 from skilllint.engine.source import Source
 from skilllint.languages.javascript import modules
 from skilllint.model.holes import NUMBER, UNKNOWN
 
 _DECLARING = ("lexical_declaration", "class_declaration", "function_declaration")
 _HOISTED = ("function_declaration", "generator_function_declaration", "import_statement")
+_ESCAPES = Escapes("bfnrtv\n", r"xHH|uH{4}|u\{H+\}|[0-3][0-7]{0,2}|[4-7][0-7]?", keeps_unknown=False)
 
 
 def lower(source: Source, root: Node) -> ir.Program:
@@ -46,7 +48,7 @@ def _pieces(low: Lowering, node: Node) -> list[ir.Expr]:
     return [
         ir.Operation("either", [lowering.inner(low, child)])
         if child.type == "template_substitution"
-        else ir.Const(unescaped(low.text(child), keep_unknown=False))
+        else ir.Const(unescaped(low.text(child), _ESCAPES))
         for child in node.named_children
     ]
 

@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from skilllint.engine import ir, lowering
+from skilllint.engine.literals import Escapes, unescaped
 from skilllint.engine.lowering import (
     Lowering,
     after,
@@ -13,7 +14,6 @@ from skilllint.engine.lowering import (
     parts_of_field,
     switched,
     text_of,
-    unescaped,
 )
 from skilllint.engine.source import Source
 from skilllint.languages.python import comprehensions, patterns
@@ -24,6 +24,8 @@ _RECEIVERS = {"staticmethod": "", "classmethod": "class"}
 _CLASS_HOOKS = ("__init_subclass__", "__class_getitem__")  # which run though no object is made
 _MEMBER_HOOKS = ("__init__", "__new__")  # as these do, for each member of an enumeration
 _identifier = lowering.identifier(ir.Binding.LOCAL)
+_ESCAPES = Escapes("abfnrtv\n\\'\"", r"xHH|uH{4}|UH{8}|[0-7]{1,3}|N\{[\w -]+\}", keeps_unknown=True)
+_ESCAPES_IN_BYTES = _ESCAPES._replace(codes="xHH|[0-7]{1,3}", wraps_octal=True)
 
 
 def lower(source: Source, root: Node) -> ir.Program:
@@ -61,7 +63,9 @@ def _string(low: Lowering, node: Node) -> ir.Expr:
         text = low.text(child)
         if "f" in prefix:
             text = text.replace("{{", "{").replace("}}", "}")
-        pieces.append(ir.Const(text if "r" in prefix else unescaped(text, keep_unknown=True)))
+        pieces.append(
+            ir.Const(text if "r" in prefix else unescaped(text, _ESCAPES_IN_BYTES if "b" in prefix else _ESCAPES))
+        )
     return text_of(pieces)
 
 

@@ -14,11 +14,11 @@ from skilllint.engine.effects.quoting import quoted
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.effects.settings_files import SOURCING, load_settings
 from skilllint.engine.interpreter.models.formatting import printf
-from skilllint.engine.lowering import unescaped
+from skilllint.engine.literals import unescaped
 from skilllint.engine.machine.contents import dropping, each_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import bind, find, home
-from skilllint.languages.shell import nodes
+from skilllint.languages.shell import escapes, nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluate_text
 from skilllint.languages.shell.expansions import as_prompt
 from skilllint.languages.shell.functions import set_function
@@ -62,14 +62,14 @@ def _echo(m: Machine, words: Line) -> Value:
     while words and words[0] in ("-n", "-e", "-E", "-ne", "-en"):
         has_escapes, words = has_escapes or "e" in words[0], words[1:]
     text = " ".join(words).replace(UNKNOWN_WORDS, "")
-    m.print((text.replace(r"\n", "\n").replace(r"\t", "\t") if has_escapes else text, "\n"))
+    m.print((unescaped(text, escapes.ECHOED) if has_escapes else text, "\n"))
     return True
 
 
 def _printf(m: Machine, words: Line) -> Value:
     flags, words = _options(words, "v")
     if words:
-        text = printf(m, unescaped(words[0], keep_unknown=True), as_items(m, words[1:]), lambda value: quoted(m, value))
+        text = printf(m, unescaped(words[0], escapes.IN_FORMAT), as_items(m, words[1:]), lambda value: quoted(m, value))
         if "v" in flags:
             as_name(m, flags["v"])
             assign(m, flags["v"], text)

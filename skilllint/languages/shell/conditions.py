@@ -5,6 +5,8 @@ from tree_sitter import Node
 from skilllint.engine import ir
 from skilllint.engine.lowering import Lowering
 from skilllint.languages.shell import nodes, words
+from skilllint.languages.shell.lower_expansions import arithmetic
+from skilllint.languages.shell.lower_patterns import pattern
 from skilllint.model.regexes import regex
 
 _GROUPS = ("binary_expression", "unary_expression", "parenthesized_expression", "ternary_expression")
@@ -16,7 +18,7 @@ _PLAIN_GLOB = regex(r"""[^$`"'\\(]*[^$`"'\\(*][^$`"'\\(]*""")  # written out, an
 def test_command(low: Lowering, node: Node) -> ir.Expr:
     children = node.children
     if children[0].type == "((":
-        return words.arithmetic(low, node)
+        return arithmetic(low, node)
     return condition(low, children[1:-1], node, splits=children[0].type == "[")
 
 
@@ -139,10 +141,10 @@ class _Parser:
         touching = [self.tokens.pop()]
         while self.tokens and self.tokens[-1].is_named and self.tokens[-1].start_byte == touching[-1].end_byte:
             touching.append(self.tokens.pop())
-        return words.pattern(self.low, touching, syntax)
+        return pattern(self.low, touching, syntax)
 
     def operand(self) -> ir.Expr:
         node = self.tokens.pop()
         if node.type in ("redirected_statement", "command"):
             return self.low(node)
-        return words.word(self.low, node)[0] if self.splits else words.value(self.low, node)
+        return words.single(self.low, node) if self.splits else words.value(self.low, node)

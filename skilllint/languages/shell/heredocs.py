@@ -53,10 +53,13 @@ def hidden_ends(data: bytes) -> Iterator[tuple[int, int]]:
 
 
 def mask_false_ends(data: bytearray, heredoc: HeredocText) -> None:
-    """The grammar ends a body at any line that starts with the delimiter, and misses an indented expansion."""
-    starts = rb"(?m)^[ \t]+(?=\$)|^[ \t]*(?=" + re.escape(heredoc.delimiter) + rb")[^$\n]"
+    """The grammar ends a body at any line that starts with the delimiter, and misses an indented expansion.
+
+    It takes a backslash at the start of the body for more of the delimiter.
+    """
+    starts = rb"(?m)\A\s*\\.?|^[ \t]+(?=\$)|^[ \t]*(?=" + re.escape(heredoc.delimiter) + rb")[^$\n]"
     filler = b"." if heredoc.delimiter.startswith(b"_") else b"_"
-    data[heredoc.body] = re.sub(starts, lambda found: filler * len(found[0]), data[heredoc.body])
+    data[heredoc.body] = re.sub(starts, lambda found: re.sub(rb".", filler, found[0]), data[heredoc.body])
 
 
 def lift_out(data: bytearray, heredoc: HeredocText) -> None:

@@ -99,6 +99,8 @@ class Shell:
                 return handles(node, splitting.unquoted)
             case nodes.Variable():
                 return handles(node, variables.read_variable)
+            case nodes.Whole():
+                return handles(node, splitting.whole)
             case nodes.Word():
                 return handles(node, splitting.as_one)
             case nodes.Words():
@@ -114,7 +116,7 @@ class Shell:
                 return is_stable(m, node.variable) and is_stable(m, node.operand)
             case nodes.Cut():
                 return all(is_stable(m, part) for part in (node.variable, *node.inner))
-            case nodes.Unquoted(inner) | nodes.Redirected(inner):
+            case nodes.Unquoted(inner) | nodes.Whole(inner) | nodes.Redirected(inner):
                 return is_stable(m, inner)
             case nodes.Predicate(operator, operands):
                 return operator != "status" and all(is_stable(m, operand) for operand in operands)

@@ -1,35 +1,50 @@
 """The shell's statements, lowered to `ir` and the shell's own nodes."""
 
+from collections.abc import Iterator
 from itertools import groupby
 
 from tree_sitter import Node
 
 from skilllint.engine import ir, limits, lowering
-from skilllint.engine.lowering import Lowering, parts, switched, text_of
+from skilllint.engine.lowering import Lowering, parts, switched
 from skilllint.engine.source import Source
-from skilllint.languages.shell import conditions, nodes, words
+from skilllint.languages.shell import conditions, lower_expansions, nodes, words
 from skilllint.languages.shell.functions import CALLED_BY_BASH
-from skilllint.languages.shell.heredocs import hidden_ends, parse_alone
+from skilllint.languages.shell.heredocs import hidden_ends
+from skilllint.languages.shell.lower_patterns import pattern
+from skilllint.languages.shell.lower_redirects import stray_words, with_redirects
+from skilllint.languages.shell.scanning import backticks
 from skilllint.model.regexes import regex
 
 _SUCCESS = ir.Const(True)
 _REDIRECTS = ("file_redirect", "herestring_redirect", "heredoc_redirect")
 _BODIES = ("compound_statement", "for_statement", "c_style_for_statement", "while_statement", "case_statement")
-_DESCRIPTOR = regex(rb"(?:\{\w+\}|0)[<>]")  # the grammar takes these for words: `{log}> file`, `0>&1`
+_DESCRIPTOR = regex(rb"(?:\{\w+\}|\d+)(?:\\\n)*[<>](?!\()")  # the grammar takes these for words: `{log}> file`, `0>&1`
 _WORDS = frozenset({"word", "string", "raw_string", "number", "concatenation", "simple_expansion", "expansion"})
 _SPECIAL = frozenset({b"return", b"exit", b"test"})
 _LITERAL_NAME = regex(rb"[\w./-]+")
 _LITERAL_COMMAND = regex(rb"""([\w./-]++)(?: ++(?:[\w./:,%+@-]++|"[^"$`\\]*+"|'[^']*+'))*+""")
 _LITERAL_WORD = regex(r"""([^ "']+)|"([^"]*)"|'([^']*)\'""")
+_REREAD = regex(r'`|\\[$\\"]')
+_CUT_EXPANSION = regex(rb"\$(?<!\\\$)(?:\w*(?:\\\n)+\w|(?:\\\n)+[^\s|&;)\"])")
 _ELEMENT = regex(r"""["']?(\w+)\[.*""")
-_LIFTED = regex(r"\d*<<(?!<)")  # a here-document that the grammar was shown as a file
 
 
 def lower(source: Source, root: Node) -> ir.Program:
     # What is missing has no place of its own, so the error is put where the unfinished construct starts.
     errors = [(error.is_missing and error.parent) or error for error in lowering.syntax_errors(root)]
     real = [error.byte_range for error in errors if not _is_needless_name(error)]
-    return ir.Program(_script(Lowering(source, RULES), root), [*real, *hidden_ends(source.data)])
+    return ir.Program(
+        _script(Lowering(source, RULES), root), [*real, *hidden_ends(source.data), *_cut_expansions(source, root)]
+    )
+
+
+def _cut_expansions(source: Source, root: Node) -> Iterator[ir.Position]:
+    """The shell joins lines before it reads `$x` or `$(`, and the grammar doesn't."""
+    for found in _CUT_EXPANSION.finditer(source.data):
+        token = root.descendant_for_byte_range(found.start(), found.start() + 1)
+        if not (token and token.type in ("comment", "raw_string")):
+            yield found.span()
 
 
 def _is_needless_name(node: Node) -> bool:
@@ -91,17 +106,17 @@ def _negatable(rule: lowering.Rule) -> lowering.Rule:
 
 def _script(low: Lowering, node: Node) -> ir.Expr:
     children = node.children
-    return words.arithmetic(low, node) if children and children[0].type == "((" else _statements(low, children)
+    if children and children[0].type == "((":
+        return lower_expansions.arithmetic(low, node)
+    return _statements(low, children)
 
 
 def _assignment(low: Lowering, node: Node) -> nodes.Assignment:
     name, value = node.child_by_field_name("name") or node, node.child_by_field_name("value")
-    target = words.variable(low, name, node)
+    target = lower_expansions.variable(low, name, node)
     appends = low.source.data.startswith(b"+=", name.end_byte)
     lowered: ir.Expr | list[ir.Expr] = (
-        [word for child in parts(value) for word in words.word(low, child)]
-        if value and value.type == "array"
-        else words.value(low, value)
+        words.listed(low, parts(value)) if value and value.type == "array" else words.value(low, value)
     )
     return nodes.Assignment(target.name, lowered, node.byte_range, target.subscript, appends)
 
@@ -118,7 +133,7 @@ def _declaration(low: Lowering, node: Node) -> ir.Expr:
         elif low.text(child).startswith("-"):
             flags += low.text(child)
         else:
-            others.append(words.value(low, child))
+            others += words.word(low, child, split=False)
     return nodes.Declaration(node.children[0].type, flags, assignments, others)
 
 
@@ -136,7 +151,7 @@ def _plain_command(low: Lowering, node: Node) -> ir.Expr | None:
         return None
     done = name.end_byte
     for child in arguments:
-        if child.type not in _WORDS or child.start_byte == done:
+        if child.type not in _WORDS or low.source.data[done] not in b" \t":
             return None
         done = child.end_byte
     if written_name in _SPECIAL:
@@ -156,8 +171,8 @@ def _command(low: Lowering, node: Node, trailing: tuple[Node, ...] = ()) -> ir.E
             assignments.append(_assignment(low, child))
         elif child.type in _REDIRECTS:
             redirects.append(child)
-            arguments += _stray_words(child)
-        elif not (child.type == "comment" or (child.type == "$" and child.next_sibling) or _is_needless_name(child)):
+            arguments += stray_words(low, child)
+        elif not (child.type == "comment" or _is_needless_name(child)):
             arguments.append(child)
     opened = [child for child in arguments if redirects and _DESCRIPTOR.match(low.source.data, child.start_byte)]
     arguments = [child for child in arguments if child not in opened]
@@ -174,68 +189,11 @@ def _command(low: Lowering, node: Node, trailing: tuple[Node, ...] = ()) -> ir.E
     elif arguments[-1].type == "subshell":  # `time ( ... )`
         command = low(arguments[-1])
     else:
-        command = nodes.Simple(
-            assignments, [word for tokens in _touching(arguments) for word in words.word(low, *tokens)], node.byte_range
-        )
-    numbered = [low.text(child).strip("{}") for child in opened if low.text(child) != "0"]
+        command = nodes.Simple(assignments, words.listed(low, arguments), node.byte_range)
+    numbered = [low.text(child).strip("{}") for child in opened if not low.text(child).isdecimal()]
     if numbered:  # each variable gets its descriptor's number
         command = nodes.Script([nodes.Arithmetic([], numbered, node.byte_range), command])
-    return _with_redirects(low, command, redirects)
-
-
-def _stray_words(redirect: Node) -> list[Node]:
-    """The grammar takes the words that follow a redirect for part of it."""
-    nested = [word for child in redirect.children_by_field_name("redirect") for word in _stray_words(child)]
-    closes = any(child.type in (">&-", "<&-") for child in redirect.children)
-    return [
-        *redirect.children_by_field_name("destination")[not closes :],
-        *redirect.children_by_field_name("argument"),
-        *nested,
-    ]
-
-
-def _redirects(low: Lowering, node: Node) -> list[nodes.Redirect]:
-    if node.type == "heredoc_redirect":
-        others = [found for child in node.children_by_field_name("redirect") for found in _redirects(low, child)]
-        return [
-            nodes.Redirect("<<", low.field_text(node, "descriptor"), words.heredoc(low, node), node.byte_range),
-            *others,
-        ]
-    follows_zero = low.source.data.endswith(b" 0", 0, node.start_byte)
-    descriptor = "0" if follows_zero else low.field_text(node, "descriptor")
-    target = next((child for child in node.named_children if child.type != "file_descriptor"), None)
-    operator = (
-        low.source.between(node.start_byte, target.start_byte if target else node.end_byte).strip().lstrip("0123456789")
-    )
-    if _LIFTED.match(low.text(node)):
-        return [
-            nodes.Redirect("<<", descriptor, words.heredoc(low, parse_alone(low.source.data, node)), node.byte_range)
-        ]
-    if target is None or operator.endswith("&-"):
-        return []
-    if target.type == "process_substitution":
-        return [nodes.Redirect(operator, descriptor, low(target), node.byte_range)]
-    value = words.value(low, target) if operator == "<<<" else words.word(low, target)[0]
-    return [nodes.Redirect(operator, descriptor, value, node.byte_range)]
-
-
-def _with_redirects(low: Lowering, body: ir.Expr, redirects: list[Node]) -> ir.Expr:
-    if not redirects:
-        return body
-    lowered: ir.Expr = nodes.Redirected(body, [found for node in redirects for found in _redirects(low, node)])
-    # The grammar puts the rest of a here-document's line inside the redirect.
-    for node in redirects:
-        for child in node.named_children if node.type == "heredoc_redirect" else ():
-            if child.type == "pipeline":
-                lowered = _piped(lowered, low(child))
-        if node.type == "heredoc_redirect" and (right := node.child_by_field_name("right")):
-            lowered = lowering.comparison(low.field_text(node, "operator"), lowered, low(right))
-    return lowered
-
-
-def _piped(first: ir.Expr, rest: ir.Expr) -> ir.Expr:
-    stages = rest.stages if isinstance(rest, nodes.Pipeline) else [rest]
-    return nodes.Pipeline([first, *stages])
+    return with_redirects(low, command, redirects)
 
 
 def _redirected(low: Lowering, node: Node) -> ir.Expr:
@@ -246,11 +204,11 @@ def _redirected(low: Lowering, node: Node) -> ir.Expr:
 def _last_redirected(low: Lowering, body: Node | None, redirects: list[Node]) -> ir.Expr:
     """The grammar hangs a redirect on a whole list or pipeline, but it belongs to the last command."""
     if body is None:
-        return _with_redirects(low, _SUCCESS, redirects)
+        return with_redirects(low, _SUCCESS, redirects)
     if body.type == "command":
         return _command(low, body, tuple(redirects))
     if body.type not in ("list", "pipeline", "negated_command") or not parts(body):
-        return _with_redirects(low, low(body), redirects)
+        return with_redirects(low, low(body), redirects)
     *before, last = parts(body)
     lowered = _last_redirected(low, last, redirects)
     if body.type == "negated_command":
@@ -323,8 +281,8 @@ def _case(low: Lowering, node: Node) -> ir.Expr:
         body = [child for child in item.children if child not in patterns]
         ending = low.field_text(item, "fallthrough")
         following = body + following if ending == ";&" else body
-        alternatives = _touching(patterns)
-        globs = [words.pattern(low, tokens, "glob") for tokens in alternatives]
+        alternatives = words.touching(low, patterns)
+        globs = [pattern(low, tokens, "glob") for tokens in alternatives]
         arm = (nodes.Predicate("glob", [subject, *globs], item.byte_range), _statements(low, following))
         tries_more = ending == ";;&" or (ending == ";&" and tries_more)
         if tries_more:  # after it, the later patterns are tried as well
@@ -338,24 +296,13 @@ def _case(low: Lowering, node: Node) -> ir.Expr:
     )
 
 
-def _touching(tokens: list[Node]) -> list[list[Node]]:
-    """The grammar gives a pattern such as `*"$x"*`, or a word with a backtick in it, as several, which touch."""
-    patterns: list[list[Node]] = []
-    for token in tokens:
-        if patterns and patterns[-1][-1].end_byte == token.start_byte:
-            patterns[-1].append(token)
-        else:
-            patterns.append([token])
-    return patterns
-
-
 def _for(low: Lowering, node: Node) -> ir.Expr:
     values = node.children_by_field_name("value") if any(child.type == "in" for child in node.children) else None
     return _for_each(low, node, low.field_text(node, "variable"), values, low.field(node, "body"))
 
 
 def _for_each(low: Lowering, node: Node, variable: str, values: list[Node] | None, body: ir.Expr) -> ir.Expr:
-    listed = [word for child in values or () for word in words.word(low, child)]
+    listed = words.listed(low, values or [])
     if values is None:
         listed = [nodes.Word([nodes.Variable("@", node.byte_range, spreads=True)])]
     element = switched(node)
@@ -375,25 +322,25 @@ def _while(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _counted(low: Lowering, node: Node) -> ir.Expr:
-    return ir.Block([words.arithmetic(low, node), ir.Loop(ir.UNDECIDED, low.field(node, "body"))])
+    return ir.Block([lower_expansions.arithmetic(low, node), ir.Loop(ir.UNDECIDED, low.field(node, "body"))])
 
 
 def _function(low: Lowering, node: Node) -> ir.Expr:
     name = low.field_text(node, "name")
-    body = low.later(lambda low: _with_redirects(low, low.field(node, "body"), node.children_by_field_name("redirect")))
+    body = low.later(lambda low: with_redirects(low, low.field(node, "body"), node.children_by_field_name("redirect")))
     return nodes.Definition(name, ir.Function(name, [], body, node.byte_range))
 
 
 def _substitution(low: Lowering, node: Node) -> ir.Expr:
     written = low.text(node).lstrip()
-    # Nested, or two that the grammar has run together, or one that it was not shown.
-    if written.startswith("`") and (written.count("`") > 2 or not (node.text or b"").strip(b" `$()_\n")):
-        return text_of(words.scanned(written, node))
+    # Two that the grammar has run together, or escapes that go before the code is read, or code that it was not shown.
+    if written.startswith("`") and (_REREAD.search(written[1:-1]) or not (node.text or b"").strip(b" `$()_\n")):
+        return backticks(written, node)
     if written.startswith("$((") and written.endswith("))") and [part.type for part in parts(node)] == ["subshell"]:
-        return words.arithmetic(low, node)  # which the grammar doesn't know in a here-document
+        return lower_expansions.arithmetic(low, node)  # which the grammar doesn't know in a here-document
     if redirect := node.child_by_field_name("redirect"):  # `$(< file)`
         return nodes.Capture(
-            _with_redirects(low, nodes.Simple([], [ir.Const("cat")], node.byte_range), [redirect]), node.byte_range
+            with_redirects(low, nodes.Simple([], [ir.Const("cat")], node.byte_range), [redirect]), node.byte_range
         )
     return nodes.Capture(_statements(low, node.children), node.byte_range, as_file=node.type == "process_substitution")
 
@@ -405,7 +352,7 @@ RULES = lowering.rule_table(
         "subshell": lambda low, node: nodes.Subshell(_statements(low, node.children)),
         "command": _command,
         "redirected_statement": _redirected,
-        "file_redirect heredoc_redirect herestring_redirect": lambda low, node: _with_redirects(low, _SUCCESS, [node]),
+        "file_redirect heredoc_redirect herestring_redirect": lambda low, node: with_redirects(low, _SUCCESS, [node]),
         "list": _list,
         "pipeline": lambda low, node: _pipeline_of(low.all(parts(node)) or [_SUCCESS]),
         "negated_command": lambda low, node: ir.Not(lowering.inner(low, node)),
@@ -418,10 +365,10 @@ RULES = lowering.rule_table(
         "while_statement": _negatable(_while),
         "function_definition": _function,
         "test_command": conditions.test_command,
-        "simple_expansion": words.simple_expansion,
-        "expansion": words.expansion,
+        "simple_expansion": lower_expansions.simple_expansion,
+        "expansion": lower_expansions.expansion,
         "command_substitution process_substitution": _substitution,
-        "arithmetic_expansion": words.arithmetic,
+        "arithmetic_expansion": lower_expansions.arithmetic,
         "string concatenation": words.value,
         "comment": lowering.nothing,
     }

@@ -62,6 +62,14 @@ class Word(ir.Extension):
     """A word that may turn into several, or none."""
 
     parts: list[Expr]
+    is_operand: bool = False  # of `${x:+...}`, and split with the word around it
+
+
+@record
+class Whole(ir.Extension):
+    """What is quoted in an operand, such as that of `${x:-"a b"}`, and stays whole when the expansion is split."""
+
+    value: Expr
 
 
 @record
@@ -183,6 +191,7 @@ ShellNode = (
     | Subshell
     | Unquoted
     | Variable
+    | Whole
     | Word
     | Words
 )
@@ -195,7 +204,7 @@ def sole_variable(word: Expr) -> Variable | None:
         return sole_variable(word.parts[0]) if len(word.parts) == 1 else None
     if type(word) is Unquoted:
         return sole_variable(word.value)
-    if type(word) is Fallback and word.operator == "-" and word.operand == _EMPTY:
+    if type(word) is Fallback and word.operator == "-" and word.operand in (_EMPTY, Whole(_EMPTY)):
         return word.variable
     return word if type(word) is Variable else None
 

@@ -41,15 +41,21 @@ _DOUBLE_NEGATION = _mask(rb"(?m)" + _COMMAND_START + rb"((?:![ \t]+![ \t]+)+)", 
 _FALSE_COMMENT = regex(rb"""#(?<=["'}]#)""")  # "$a"#
 _FALSE_BLANKS = bytes.maketrans(b"\r\v\f", b"___")  # to the shell these are letters, so no comment starts after one
 _ESCAPED_BLANK = _mask(rb"(?<!\\)(?:\\\\)*\\[ \t](#)", b"_")  # a\ #
-_SPLIT_WORD = regex(rb"\\(?<=[^\s;&|()<>\\]\\)\n(?:\\\n)*(?=[^\s;&|()<>])")
-_LINE_END = regex(rb"\n(?<=[^\\\n]\n)")
+_SPLIT_WORD = regex(rb"\\(?<=\S\\)(?:(?<=[^;&|()<>\\]\\)\n(?:\\\n)*(?=[^\s;&|()<>])|\n(?:\\\n)*(?=#))")
+_LINE_END = regex(rb"\n(?<!(?<!\\)\n\n)")
 _TEXT = frozenset({"comment", "raw_string", "ansi_c_string", "string", "string_content"})
+_HOLD_BARE_TEXT = frozenset({"string", "expansion", "heredoc_body"})  # between their children
+_START_REDIRECT = ("file_descriptor", "<<", "<<-")
 _FALSE_ESCAPE = _mask(rb"[^\\]((?:\\\\)+)'", b"_")  # $'\\'
-_FALSE_OPERATOR = regex(rb" (?:==|=~)(?=\s)")  # echo == a ==
+_FALSE_OPERATOR = regex(rb"[ \t\n](?:==|=~)(?![\w=])")  # echo == a ==
 _INNER_VARIABLE = regex(rb"""\$(?<![\s"=]\$)(?=\w)""")
+_LONE_DOLLAR = regex(rb"\$(?=\s|\\\s)")
+_BLANK_AS_WORD = regex(rb"\\[ \t]")
+_DASH_AT_END = regex(rb"-(?=\s|\\\n|\w*[<>])")
+_BRACKET_BEFORE_ANOTHER = regex(rb"[][{}](?:[ \t]|\\\s)+(?=[][{}])")
 _ECHOED = regex(rb"\becho[ =\w]*$")
 
-# The pattern of a test, if it has a quote in brackets and runs nothing. `words.pattern` reads its quotes again.
+# The pattern of a test, if it has a quote in brackets and runs nothing. `lower_patterns.py` reads its quotes again.
 _QUOTE_IN_BRACKETS = (
     rb"""\[\[[ \t](?:(?!\s\]\])[^\n]){1,300}?[ \t](?:=~|[=!]?=)[ \t]+(?=\S{0,300}?\[[^]\s]{0,40}["'])"""
     rb"""((?:\\.|"(?:(?!\$\()[^"`\\\n])*"|'[^'`\n]*'|(?!\$\()[^\s"'`\\;&<>])++)(?=[ \t]+(?:\]\]|&&|\|\|))"""
@@ -102,7 +108,8 @@ def parse_shell(data: bytes) -> Node:
     if (masked := _without_false_operators(data, tree.root_node)) != data:
         masked = _with_true_operators(data, masked, _with_lines_apart(data, tree).root_node)
         data, tree = masked, parse_bash(masked)
-    if heredocs and tree.root_node.has_error:
+    # The grammar takes the `|` of `<<END|sort` for part of the delimiter.
+    if any(tree.root_node.has_error or not chr(data[each.operator.stop]).isspace() for each in heredocs):
         trial = parse_bash(_masked(data, heredocs, lift_out)).root_node
         data = _masked(data, [heredoc for heredoc in heredocs if _is_code(trial, heredoc)], lift_out)
         tree = parse_bash(data)
@@ -110,7 +117,10 @@ def parse_shell(data: bytes) -> Node:
         if tree.root_node.has_error and (masked := mask(data)) != data:
             data, tree = masked, parse_bash(masked)
     for _ in range(limits.REPAIRS):
-        if (masked := _without_cut_variables(data, tree.root_node)) == data:
+        masked = data
+        for mend in (_without_cut_variables, _without_false_variables, _with_skipped_words, _with_brackets_apart):
+            masked = mend(masked, tree.root_node)
+        if masked == data:
             return _with_lines_apart(data, tree).root_node
         data, tree = masked, parse_bash(masked)
     raise limits.LimitError("the grammar cuts too many of its words in two")
@@ -127,6 +137,41 @@ def _without_cut_variables(data: bytes, root: Node) -> bytes:
     return _INNER_VARIABLE.sub(mask, data)
 
 
+def _without_false_variables(data: bytes, root: Node) -> bytes:
+    """The grammar takes `$ a` for a variable, and `$ "a"` for one word."""
+
+    def mask(found: re.Match[bytes]) -> bytes:
+        token = root.descendant_for_byte_range(*found.span())
+        return b"." if token and token.type == "$" and token.parent and token.parent.type != "string" else b"$"
+
+    return _LONE_DOLLAR.sub(mask, data)
+
+
+def _with_skipped_words(data: bytes, root: Node) -> bytes:
+    """The grammar may take an escaped blank, or the `-` of `sort -t - 2>log`, for white space, and so lose a word.
+
+    It also takes the `-1` of `head -1>log` for the start of the redirect.
+    """
+
+    def mask(found: re.Match[bytes]) -> bytes:
+        around = root.descendant_for_byte_range(found.start(), found.start() + 1)
+        is_between = around is None or (around.child_count and around.type not in _HOLD_BARE_TEXT)
+        is_taken = around and around.type in _START_REDIRECT and around.start_byte == found.start()
+        return b"." * len(found[0]) if is_between or is_taken else found[0]
+
+    return _DASH_AT_END.sub(mask, _BLANK_AS_WORD.sub(mask, data))
+
+
+def _with_brackets_apart(data: bytes, root: Node) -> bytes:
+    """The grammar takes `[ {` for one word."""
+
+    def mask(found: re.Match[bytes]) -> bytes:
+        token = root.descendant_for_byte_range(*found.span())
+        return b"." + found[0][1:] if token and token.type == "word" else found[0]
+
+    return _BRACKET_BEFORE_ANOTHER.sub(mask, data)
+
+
 def _masked(data: bytes, heredocs: list[HeredocText], mask: Callable[[bytearray, HeredocText], None]) -> bytes:
     copy = bytearray(data)
     for heredoc in heredocs:
@@ -141,7 +186,7 @@ def _without_false_operators(data: bytes, root: Node) -> bytes:
         token = root.descendant_for_byte_range(found.start() + 1, found.end())
         line = data[max(found.start() - 200, 0) : found.start()].rpartition(b"\n")[2]
         is_word = token and token.parent and token.parent.type == "command"
-        return b" __" if is_word or _ECHOED.search(line) else found[0]
+        return found[0][:1] + b"__" if is_word or _ECHOED.search(line) else found[0]
 
     return _FALSE_OPERATOR.sub(mask, data)
 
@@ -192,7 +237,8 @@ def _split_words(data: bytes, root: Node) -> Iterator[tuple[int, int]]:
     """A backslash and a line end inside a word join its halves, but the grammar takes them for a blank."""
     for found in _SPLIT_WORD.finditer(data):
         node = root.descendant_for_byte_range(found.start(), found.start() + 1)
-        if node and node.type not in _TEXT and not node.type.startswith("heredoc"):
+        is_code = node and node.type not in _TEXT and not node.type.startswith("heredoc")
+        if is_code and _is_escaped(data, found.start() + 1):
             yield found.span()
 
 
@@ -215,8 +261,15 @@ def _joined_lines(data: bytes, root: Node) -> Iterator[tuple[int, int]]:
         node = root.descendant_for_byte_range(end, end + 1)
         if node and node.type in _WITHIN_A_LINE and end >= done and not _in_expansion(node):
             before = root.descendant_for_byte_range(end - 1, end)
-            yield before.start_byte if before and before.type == "comment" else end, end
-            done = node.end_byte
+            is_comment = before is not None and before.type == "comment"
+            if is_comment or not _is_escaped(data, end):
+                yield before.start_byte if before and is_comment else end, end
+                done = node.end_byte
+
+
+def _is_escaped(data: bytes, position: int) -> bool:
+    line = data[data.rfind(b"\n", 0, position) + 1 : position]
+    return (len(line) - len(line.rstrip(b"\\"))) % 2 == 1
 
 
 def _in_expansion(node: Node) -> bool:

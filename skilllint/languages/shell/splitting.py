@@ -14,6 +14,10 @@ from skilllint.model.holes import ARGUMENT
 from skilllint.model.regexes import regex
 
 _BREAK = "\x1f"  # stands where one word ends and the next starts
+_STAND_INS = "\x1c\x1d\x1e"  # for blanks that are quoted
+_EMPTY = "\x1a"  # stands for `""`, which keeps a word that has nothing else in it
+_HIDDEN = str.maketrans(" \t\n", _STAND_INS)
+_RESTORED = str.maketrans(_STAND_INS + _BREAK, " \t\n ", _EMPTY)
 _SPACE = regex(r"[ \t\n]+")
 
 
@@ -43,7 +47,12 @@ def _report(m: Machine, node: nodes.Unquoted, value: Item, quoting: Quoting) -> 
 
 
 def as_one(m: Machine, node: nodes.Word) -> Value:
-    return reworded(_with_breaks(m, node), lambda text: text.replace(_BREAK, " "))
+    table = {ord(_BREAK): " "} if node.is_operand else _RESTORED
+    return reworded(_with_breaks(m, node), lambda text: text.translate(table))
+
+
+def whole(m: Machine, node: nodes.Whole) -> Value:
+    return reworded(m.run(node.value), lambda text: text.translate(_HIDDEN) or _EMPTY)
 
 
 def _with_breaks(m: Machine, node: nodes.Word) -> Value:
@@ -54,7 +63,7 @@ def _with_breaks(m: Machine, node: nodes.Word) -> Value:
         elif isinstance(part, nodes.Unquoted):
             parts.append(reworded(unquoted(m, part), lambda text: _SPACE.sub(_BREAK, text)))
         else:
-            parts.append(m.run(part))
+            parts.append(reworded(m.run(part), lambda text: text or _EMPTY))
     return concatenated(parts)
 
 
@@ -74,7 +83,9 @@ def expand_words(m: Machine, expressions: list[ir.Expr]) -> Items:
 
 
 def _expanded(m: Machine, word: nodes.Word) -> Items:
-    first, *others = word.parts or [ir.NOTHING]
+    if not word.parts:
+        return ()
+    first, *others = word.parts
     if not others and (listed := nodes.spreading(first)):
         return spread(m, listed)
     if not others and isinstance(first, nodes.Unquoted) and (listed := _whole_list(first.value)):
@@ -95,4 +106,4 @@ def _whole_list(node: ir.Expr) -> nodes.Expansion | None:
 
 
 def _split(text: str) -> Items:
-    return tuple(filter(None, text.split(_BREAK)))
+    return tuple(word.translate(_RESTORED) for word in text.split(_BREAK) if word)
