@@ -75,4 +75,5 @@ def test_a_small_skill_loads_only_what_it_needs(tmp_path):
     imported = {line.split("'")[1] for line in done.stderr.splitlines() if line.startswith("import '")}
     assert "skilllint.checks.plain_schema" in imported
     assert imported.isdisjoint({"typer", "jsonschema", "libcst", "rich", "skilllint.languages.python"})
-    assert imported.isdisjoint({"ast", "dataclasses", "hashlib", "importlib.resources", "shutil", "tokenize"})
+    assert imported.isdisjoint({"dataclasses", "hashlib", "importlib.resources", "shutil", "tokenize"})
+    assert "ast" not in imported or sys.version_info >= (3, 14)  # where `typing` loads it for a forward reference
