@@ -7,32 +7,26 @@ from skilllint.engine.literals import Escapes, unescaped
 from skilllint.engine.lowering import Lowering, has_token, parts, parts_of_field, switched, text_of
 from skilllint.engine.source import Source
 from skilllint.languages.javascript import modules
+from skilllint.languages.javascript.definitions import (
+    HOISTED,
+    function_value,
+    lower_class,
+    lower_function,
+    lower_statements,
+)
+from skilllint.languages.javascript.targets import lower_key, lower_target
 from skilllint.model.holes import NUMBER, UNKNOWN
 
 _DECLARING = ("lexical_declaration", "class_declaration", "function_declaration")
-_HOISTED = ("function_declaration", "generator_function_declaration", "import_statement")
 _ESCAPES = Escapes("bfnrtv\n", r"xHH|uH{4}|u\{H+\}|[0-3][0-7]{0,2}|[4-7][0-7]?", keeps_unknown=False)
 
 
 def lower(source: Source, root: Node) -> ir.Program:
-    return lowering.program(_statements(Lowering(source, RULES), root), root, source)
-
-
-def _statements(low: Lowering, node: Node) -> ir.Expr:
-    hoisted, others = [], []
-    for child in parts(node):
-        kind = child.type
-        if kind == "export_statement":
-            kind = (child.child_by_field_name("declaration") or child).type
-        if kind in _HOISTED:
-            hoisted.append(child)
-        else:
-            others.append(child)
-    return ir.Block(low.all(hoisted + others))
+    return lowering.program(lower_statements(Lowering(source, RULES), root), root, source)
 
 
 def _block(low: Lowering, node: Node) -> ir.Expr:
-    body = _statements(low, node)
+    body = lower_statements(low, node)
     return ir.Scoped(body) if has_token(node, *_DECLARING) else body
 
 
@@ -60,12 +54,6 @@ def _regex(low: Lowering, node: Node) -> ir.Expr:
     )
 
 
-def _key(low: Lowering, node: Node | None) -> ir.Expr:
-    if node is None or node.type in ("computed_property_name", "string"):
-        return low(node)
-    return ir.Const(low.text(node))
-
-
 def _object(low: Lowering, node: Node) -> ir.Expr:
     fields: list[tuple[ir.Expr | None, ir.Expr]] = []
     for child in parts(node):
@@ -74,11 +62,11 @@ def _object(low: Lowering, node: Node) -> ir.Expr:
             if written and low.text(written) == "__proto__":
                 fields.insert(0, (None, low.field(child, "value")))
             else:
-                fields.append((_key(low, written), low.field(child, "value")))
+                fields.append((lower_key(low, written), low.field(child, "value")))
         elif child.type == "method_definition":
-            key = _key(low, child.child_by_field_name("name"))
+            key = lower_key(low, child.child_by_field_name("name"))
             key = text_of([ir.Const(ir.SETTER), key]) if has_token(child, "set") else key
-            fields.append((key, _function(low, child)))
+            fields.append((key, lower_function(low, child)))
         elif child.type == "spread_element":
             fields.append((None, lowering.inner(low, child)))
         else:
@@ -86,40 +74,11 @@ def _object(low: Lowering, node: Node) -> ir.Expr:
     return ir.RecordOf(fields)
 
 
-def _target(low: Lowering, node: Node | None, binding: ir.Binding) -> ir.Expr:
-    """The left side of an assignment or declaration."""
-    if node is None:
-        return ir.NOTHING
-    kind = node.type
-    if kind in ("identifier", "shorthand_property_identifier_pattern"):
-        return ir.Name(low.text(node), node.byte_range, binding)
-    if kind in ("assignment_pattern", "object_assignment_pattern"):
-        return ir.Default(_target(low, node.child_by_field_name("left"), binding), low.field(node, "right"))
-    if kind == "rest_pattern":
-        return ir.Spread(_target(low, parts(node)[0] if parts(node) else None, binding))
-    if kind == "array_pattern":
-        slots: list[ir.Expr] = [ir.NOTHING]
-        for child in node.children:
-            if child.type == ",":
-                slots.append(ir.NOTHING)
-            elif child.is_named and not child.is_extra:
-                slots[-1] = _target(low, child, binding)
-        return ir.ListOf(slots)
-    if kind != "object_pattern":
-        return low(node)
-    fields: list[tuple[ir.Expr | None, ir.Expr]] = []
-    for child in parts(node):
-        target = _target(low, child.child_by_field_name("value") or child, binding)
-        key = child.child_by_field_name("key") or child.child_by_field_name("left") or child
-        fields.append((None, target.value) if isinstance(target, ir.Spread) else (_key(low, key), target))
-    return ir.RecordOf(fields)
-
-
 def _declaration(low: Lowering, node: Node) -> ir.Expr:
     binding = ir.Binding.FUNCTION if node.type == "variable_declaration" else ir.Binding.LOCAL
 
     def declare(child: Node) -> ir.Expr:
-        target = _target(low, child.child_by_field_name("name"), binding)
+        target = lower_target(low, child.child_by_field_name("name"), binding)
         if binding is ir.Binding.FUNCTION and not child.child_by_field_name("value"):
             return ir.If([(ir.UNDECIDED, ir.Assign(target, ir.NOTHING))], ir.NOTHING)  # a second `var` keeps the value
         return ir.Assign(target, low.field(child, "value"))
@@ -134,7 +93,7 @@ def _using(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _assignment(low: Lowering, node: Node) -> ir.Expr:
-    return ir.Assign(_target(low, node.child_by_field_name("left"), ir.Binding.NEAREST), low.field(node, "right"))
+    return ir.Assign(lower_target(low, node.child_by_field_name("left"), ir.Binding.NEAREST), low.field(node, "right"))
 
 
 def _update(low: Lowering, node: Node) -> ir.Expr:
@@ -207,7 +166,7 @@ def _for(low: Lowering, node: Node) -> ir.Expr:
 
 def _for_each(low: Lowering, node: Node) -> ir.Expr:
     binding = {"": ir.Binding.NEAREST, "var": ir.Binding.FUNCTION}.get(low.field_text(node, "kind"), ir.Binding.LOCAL)
-    target = _target(low, node.child_by_field_name("left"), binding)
+    target = lower_target(low, node.child_by_field_name("left"), binding)
     return ir.Scoped(lowering.for_each(target, low.field(node, "right"), low.field(node, "body"), "push"))
 
 
@@ -234,7 +193,7 @@ def _switch(low: Lowering, node: Node) -> ir.Expr:
     cases: list[tuple[list[ir.Expr] | None, list[ir.Expr]]] = []
     hoisted: list[ir.Expr] = []
     for case in parts_of_field(node, "body"):
-        hoisted += low.all(each for each in case.children_by_field_name("body") if each.type in _HOISTED)
+        hoisted += low.all(each for each in case.children_by_field_name("body") if each.type in HOISTED)
         tests: list[ir.Expr] = [ir.Compare("==", switched(node), low.field(case, "value"))]
         cases.append((tests if case.type == "switch_case" else None, low.all(case.children_by_field_name("body"))))
     return lowering.after(hoisted, lowering.switch(low.field(node, "value"), node, cases))
@@ -244,100 +203,11 @@ def _try(low: Lowering, node: Node) -> ir.Expr:
     handler, final = node.child_by_field_name("handler"), node.child_by_field_name("finalizer")
     handlers: list[ir.Expr] = []
     if handler:
-        caught = ir.Assign(_target(low, handler.child_by_field_name("parameter"), ir.Binding.LOCAL), ir.Const(UNKNOWN))
+        caught = ir.Assign(
+            lower_target(low, handler.child_by_field_name("parameter"), ir.Binding.LOCAL), ir.Const(UNKNOWN)
+        )
         handlers.append(ir.Scoped(ir.Block([caught, low.field(handler, "body")])))
     return ir.Try(low.field(node, "body"), handlers, low.field(final, "body") if final else None)
-
-
-def _parameter(low: Lowering, node: Node) -> ir.Parameter:
-    default = node.child_by_field_name("value")
-    target = _target(low, node.child_by_field_name("pattern") or node, ir.Binding.LOCAL)
-    lowered = low(default) if default else None
-    if isinstance(target, ir.Default):
-        target, lowered = target
-    gathers = "*" if isinstance(target, ir.Spread) else ""
-    target = target.value if isinstance(target, ir.Spread) else target
-    return ir.Parameter(target, target.name if isinstance(target, ir.Name) else "", lowered, gathers)
-
-
-def _function(low: Lowering, node: Node) -> ir.Function:
-    only = node.child_by_field_name("parameter")
-    written = [only] if only else parts_of_field(node, "parameters")
-    parameters = [_parameter(low, child) for child in written if low.field_text(child, "pattern") != "this"]
-    is_arrow = node.type == "arrow_function"
-    if not parameters and not is_arrow:
-        parameters = [ir.Parameter(ir.NOTHING, "arguments", None, "*")]
-    body = low.later(lambda low: _body(low, node, written))
-    name = low.field_text(node, "name")
-    tokens = {child.type for child in node.children}
-    return ir.Function(
-        name,
-        parameters,
-        body,
-        node.byte_range,
-        "" if is_arrow else "this",
-        "get" in tokens,
-        "async" in tokens or "*" in tokens,
-        "*" in tokens,
-    )
-
-
-def _function_value(low: Lowering, node: Node) -> ir.Expr:
-    """An expression's own name is seen only inside it."""
-    function = _function(low, node)
-    if function.name and low.source.data.count(function.name.encode(), *node.byte_range) > 1:
-        return ir.Scoped(ir.Assign(ir.Name(function.name, node.byte_range), function))
-    return function
-
-
-def _body(low: Lowering, function: Node, parameters: list[Node]) -> ir.Expr:
-    body = function.child_by_field_name("body")
-    if body is None or body.type != "statement_block":
-        return ir.Jump("return", low(body))
-    # In TypeScript, `constructor(private name)` also sets a field.
-    fields = [each for each in parameters if has_token(each, "accessibility_modifier", "readonly")]
-    this, names = ir.Name("this", body.byte_range), [low.field_text(field, "pattern") for field in fields]
-    sets = [ir.Assign(ir.Member(this, name, body.byte_range), ir.Name(name, body.byte_range)) for name in names]
-    return ir.Block([*sets, _statements(low, body)])
-
-
-def _class(low: Lowering, node: Node) -> ir.Expr:
-    heritage = [part for child in parts(node) if child.type == "class_heritage" for part in parts(child)]
-    bases = [low(part.child_by_field_name("value") or part) for part in heritage if part.type != "implements_clause"]
-    members: list[ir.Expr] = []
-    first = _decorators(low, node)
-    fields: list[ir.Expr] = []
-    for child in sorted(parts_of_field(node, "body"), key=lambda child: child.type != "method_definition"):
-        key = child.child_by_field_name("name") or child.child_by_field_name("property")
-        name = low.text(key) if key else ""
-        first += lowering.calls_in(low, key, "call_expression")
-        value = _function(low, child) if child.type == "method_definition" else low.field(child, "value")
-        if isinstance(value, ir.Function):
-            value = value._replace(receiver="this")
-        elif value is not ir.NOTHING and not has_token(child, "static"):  # worked out anew for each object
-            fields.append(ir.Assign(ir.Member(ir.Name("this", child.byte_range), name, child.byte_range), value))
-        if child.type == "class_static_block":
-            members.append(low.field(child, "body"))
-        elif has_token(child, "set"):  # kept beside the getter, as a special method
-            members.append(ir.Assign(ir.Name(ir.SETTER + name, child.byte_range), value))
-        else:
-            members.append(
-                ir.Assign(ir.Name(ir.CONSTRUCTOR if name == "constructor" else name, child.byte_range), value)
-            )
-    if fields:
-        filling = ir.Function("", [], lambda: ir.Block(fields), node.byte_range, "this")
-        members.append(ir.Assign(ir.Name(ir.FIELDS, node.byte_range), filling))
-    return lowering.after(first, ir.Class(low.field_text(node, "name"), bases, ir.Block(members), [], node.byte_range))
-
-
-def _decorators(low: Lowering, node: Node) -> list[ir.Expr]:
-    """Those of a class, its members and their parameters. A function that one returns may be called for the member."""
-    if b"@" not in low.source.data[node.start_byte : node.end_byte]:
-        return []
-    members = parts_of_field(node, "body")
-    parameters = [each for member in members for each in parts_of_field(member, "parameters")]
-    written = [*members, *(each for holder in (node, *members, *parameters) for each in parts(holder))]
-    return [low(each) for each in written if each.type == "decorator"]
 
 
 def _decorator(low: Lowering, node: Node) -> ir.Expr:
@@ -353,7 +223,7 @@ def _enum(low: Lowering, node: Node) -> ir.Expr:
         return low.field(member, "value") if member.type == "enum_assignment" else ir.Const(NUMBER)
 
     members = parts_of_field(node, "body")
-    return ir.RecordOf([(_key(low, each.child_by_field_name("name") or each), value(each)) for each in members])
+    return ir.RecordOf([(lower_key(low, each.child_by_field_name("name") or each), value(each)) for each in members])
 
 
 def _namespace(low: Lowering, node: Node) -> ir.Expr:
@@ -364,7 +234,7 @@ def _namespace(low: Lowering, node: Node) -> ir.Expr:
 
 RULES = lowering.rule_table(
     {
-        "program ERROR sequence_expression": _statements,
+        "program ERROR sequence_expression": lower_statements,
         "statement_block": _block,
         "expression_statement parenthesized_expression computed_property_name": lowering.inner,
         "await_expression": lowering.awaiting,
@@ -411,12 +281,12 @@ RULES = lowering.rule_table(
         "break_statement": _leaving("break"),
         "continue_statement": _leaving("continue"),
         "yield_expression": lowering.yielding("*"),
-        "arrow_function": _function,
-        "function_expression generator_function": _function_value,
-        "function_declaration generator_function_declaration": _declared(_function),
-        "class": _class,
+        "arrow_function": lower_function,
+        "function_expression generator_function": function_value,
+        "function_declaration generator_function_declaration": _declared(lower_function),
+        "class": lower_class,
         "decorator": _decorator,
-        "class_declaration abstract_class_declaration": _declared(_class),
+        "class_declaration abstract_class_declaration": _declared(lower_class),
         "enum_declaration": _declared(_enum),
         "import_statement": modules.lower_import,
         "export_statement": modules.lower_export,
