@@ -167,7 +167,14 @@ def _for(low: Lowering, node: Node) -> ir.Expr:
 def _for_each(low: Lowering, node: Node) -> ir.Expr:
     binding = {"": ir.Binding.NEAREST, "var": ir.Binding.FUNCTION}.get(low.field_text(node, "kind"), ir.Binding.LOCAL)
     target = lower_target(low, node.child_by_field_name("left"), binding)
-    return ir.Scoped(lowering.for_each(target, low.field(node, "right"), low.field(node, "body"), "push"))
+    loop = ir.Scoped(lowering.for_each(target, low.field(node, "right"), low.field(node, "body"), "push"))
+    return lowering.after(low.all(node.children_by_field_name("value")), loop)  # `for (var a = 1 in b)`
+
+
+def _with(low: Lowering, node: Node) -> ir.Expr:
+    """Any name in the body may be a member of the object, so we can't tell what it calls."""
+    untraced = ir.Call(ir.Const(UNKNOWN), [low.field(node, "object")], [], node.byte_range)
+    return ir.Block([untraced, low.field(node, "body")])
 
 
 def _labelled(low: Lowering, node: Node) -> ir.Expr:
@@ -242,7 +249,7 @@ RULES = lowering.rule_table(
         "type_assertion": lowering.last,
         "internal_module": _declared(_namespace),
         "labeled_statement": _labelled,
-        "with_statement": lambda low, node: low.field(node, "body"),
+        "with_statement": _with,
         "empty_statement comment hash_bang_line interface_declaration type_alias_declaration": lowering.nothing,
         "ambient_declaration function_signature debugger_statement import_alias null undefined": lowering.nothing,
         "identifier shorthand_property_identifier this": lowering.identifier(ir.Binding.NEAREST),

@@ -7,7 +7,7 @@ from skilllint.engine.domain.automata import EVERY, symbols
 from skilllint.engine.domain.patterns import single_symbols
 from skilllint.engine.domain.reshaping import Reshape, cut
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
-from skilllint.engine.domain.values import Items, Record, Value, join, many, options, taint
+from skilllint.engine.domain.values import Items, Record, Stretch, Value, join, many, options, taint
 from skilllint.engine.effects.matching import with_replaced
 from skilllint.engine.effects.paths import name_of, parent_of
 from skilllint.engine.effects.programs import run_here
@@ -28,14 +28,26 @@ _REPLACEMENT = regex(r"((?:\[(?:\[:\w+:\]|[^\]])*\]|\\.|[^/])+)(?:/(.*))?", re.S
 def spread(m: Machine, node: nodes.Expansion) -> Items:
     """The words of an expansion of a whole list."""
     items = elements_of(m, stored(m, node if isinstance(node, nodes.Variable) else node.variable))
+    if isinstance(node, nodes.Fallback):
+        return _or_operand(m, node, items)
     if not isinstance(node, nodes.Cut):
         return items
     if node.operator != ":":
         return (many(edit(m, node)),)
+    for expansion in node.inner:
+        m.run(expansion)
     _evaluate_offsets(m, node)
     offset = node.operand.partition(":")[0].strip()
     first = int(node.variable.subscript is None)  # arguments count from 1, and elements from 0
     return dropping(items, max(int(offset[:4]) - first, 0)) if offset.isdecimal() else items
+
+
+def _or_operand(m: Machine, node: nodes.Fallback, items: Items) -> Items:
+    """`"${a[@]:-}"` and `${a[@]+"${a[@]}"}` only keep `set -u` from minding an empty list."""
+    same = nodes.sole_variable(node.operand)
+    if nodes.is_empty(node.operand) or (same and same.spreads and same.name == node.variable.name):
+        return items
+    return (Stretch((() if node.operator == "+" else items, (m.run(node.operand),))),)
 
 
 def fall_back(m: Machine, node: nodes.Fallback) -> Value:
@@ -66,6 +78,8 @@ def _may_be_set_empty(m: Machine, variable: nodes.Variable, value: Value) -> boo
 def edit(m: Machine, node: nodes.Cut) -> Value:
     variable, operator = node.variable, node.operator
     inner = [m.run(expansion) for expansion in node.inner]
+    if operator.startswith("prefix") and variable.subscript and not isinstance(variable.subscript, ir.Const):
+        read_variable(m, variable)  # for what its subscript does
     if operator == "prefix #":
         return NUMBER
     if operator == "prefix !":

@@ -27,6 +27,7 @@ _LITERAL_COMMAND = regex(rb"""([\w./-]++)(?: ++(?:[\w./:,%+@-]++|"[^"$`\\]*+"|'[
 _LITERAL_WORD = regex(r"""([^ "']+)|"([^"]*)"|'([^']*)\'""")
 _REREAD = regex(r'`|\\[$\\"]')
 _CUT_EXPANSION = regex(rb"\$(?<!\\\$)(?:\w*(?:\\\n)+\w|(?:\\\n)+[^\s|&;)\"])")
+_WRITTEN_FLAGS = regex(r"[^$`]+")
 _ELEMENT = regex(r"""["']?(\w+)\[.*""")
 
 
@@ -131,7 +132,8 @@ def _declaration(low: Lowering, node: Node) -> ir.Expr:
         elif child.type == "variable_name":
             assignments.append(nodes.Assignment(low.text(child), None, child.byte_range))
         elif low.text(child).startswith("-"):
-            flags += low.text(child)
+            flags += _WRITTEN_FLAGS.findall(low.text(child))[0]
+            others += [words.value(low, child)] if child.child_count else []
         else:
             others += words.word(low, child, split=False)
     return nodes.Declaration(node.children[0].type, flags, assignments, others)

@@ -198,13 +198,17 @@ ShellNode = (
 Expansion = Variable | Fallback | Cut
 
 
+def is_empty(operand: Expr) -> bool:
+    return operand in (_EMPTY, Whole(_EMPTY))
+
+
 def sole_variable(word: Expr) -> Variable | None:
     """The variable that a word consists of, whatever its quotes and whether or not it defaults to nothing."""
     if type(word) is Format or type(word) is Word:
         return sole_variable(word.parts[0]) if len(word.parts) == 1 else None
     if type(word) is Unquoted:
         return sole_variable(word.value)
-    if type(word) is Fallback and word.operator == "-" and word.operand in (_EMPTY, Whole(_EMPTY)):
+    if type(word) is Fallback and word.operator == "-" and is_empty(word.operand):
         return word.variable
     return word if type(word) is Variable else None
 
