@@ -55,7 +55,7 @@ SLIPS = " \n\t\\'\"`#$(){}[];&|<>=!-"
 
 def scripts(count: int, seed: int) -> Iterator[str]:
     pick = random.Random(seed).choice
-    pieces, forms = _listed(PIECES), ["@"] * 16 + _listed(FORMS)
+    pieces, forms = listed(PIECES), ["@"] * 16 + listed(FORMS)
 
     def word() -> str:
         if not pick(range(8)):
@@ -76,7 +76,7 @@ def scripts(count: int, seed: int) -> Iterator[str]:
         yield script + "\n"
 
 
-def _listed(table: str) -> list[str]:
+def listed(table: str) -> list[str]:
     return [each.replace("⏎", "\n") for row in table.strip().split("\n") for each in row.lstrip().split("¦")]
 
 

@@ -1,8 +1,11 @@
 """Runs assignments and declarations."""
 
+from collections.abc import Iterator
+from functools import partial
+
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
-from skilllint.engine.domain.values import REST, List, Record, Value, elements, join, many, taint
+from skilllint.engine.domain.values import REST, List, Record, Stretch, Value, elements, join, many, options, taint
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.machine.contents import extend, is_exact, put
 from skilllint.engine.machine.machine import Machine
@@ -11,9 +14,20 @@ from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluate_text
 from skilllint.languages.shell.functions import export_function, set_function
 from skilllint.languages.shell.splitting import expand_words
-from skilllint.languages.shell.variables import INTEGER, REFERENCE, assign, elements_of, read_variable, store_element
+from skilllint.languages.shell.variables import (
+    INTEGER,
+    LOWER,
+    REFERENCE,
+    UPPER,
+    assign,
+    elements_of,
+    read_variable,
+    store_element,
+)
 from skilllint.model.holes import UNKNOWN, is_known
+from skilllint.model.regexes import regex
 
+_PLACE = regex(r"\A\[[^]]*\]=")
 _SHOWING = frozenset("fFp")  # with these flags, a declaration is about functions or only prints
 
 
@@ -29,11 +43,32 @@ def assignment(m: Machine, node: nodes.Assignment, *, local: bool = False) -> Va
     m.at = node.at
     if node.subscript:
         store_element(m, node.name, None if _is_length(node.subscript, node.name) else m.run(node.subscript), value)
+    elif not local and not isinstance(value, List) and _is_array(m, node.name):  # it stands for its first element
+        before = read_variable(m, nodes.Variable(node.name, node.at)) if node.appends else ""
+        store_element(m, node.name, "0", concatenated((before, value)))
     elif node.appends:
         _append(m, nodes.Variable(node.name, node.at), value)
     else:
-        assign(m, node.name, value, local=local)
+        assign(m, node.name, _without_places(m, value), local=local)
     return m.process.substitution_status
+
+
+def _is_array(m: Machine, name: str) -> bool:
+    """The read isn't logged, or every loop and summary would depend on each value that it overwrites."""
+    cell = find(m, name)
+    return cell is not None and any(isinstance(each, List) for each in options(cell.held))
+
+
+def _without_places(m: Machine, value: Value) -> Value:
+    """In `([2]=a b)` we don't count the places, so any may hold any element, or none."""
+    if not isinstance(value, List) or not any(_PLACE.match(text) for text in _spellings(value)):
+        return value
+    in_order = tuple(reworded(word, partial(_PLACE.sub, "")) for word in elements(value.items))
+    return m.state.new_list((Stretch((in_order, (many(join(["", *in_order])),))),))
+
+
+def _spellings(listed: List) -> Iterator[str]:
+    return (text for word in elements(listed.items) for text in texts(word))
 
 
 def _is_length(key: ir.Expr, name: str) -> bool:
@@ -91,8 +126,9 @@ def _computed_assignments(m: Machine, node: nodes.Declaration) -> list[nodes.Ass
 
 def _declare(m: Machine, node: nodes.Declaration, each: nodes.Assignment, *, local: bool) -> None:
     scope = m.frame.scope
-    if "i" in node.flags:
-        scope.cell(INTEGER + each.name)
+    for attribute in (INTEGER, UPPER, LOWER) if node.flags else ():
+        if attribute[1] in node.flags:
+            scope.cell(attribute + each.name)
     if "g" in node.flags and each.value is not None and not (each.subscript or each.appends or "n" in node.flags):
         value = assigned(m, each)
         m.frame.scope = m.process.scope  # past any local of that name
@@ -118,7 +154,7 @@ def _declare(m: Machine, node: nodes.Declaration, each: nodes.Assignment, *, loc
     elif node.keyword == "unset":
         _unset(m, each.name)
     if ("u" in node.flags or "l" in node.flags) and (cell := find(m, each.name)):
-        cell.writes += 2  # its case is changed unseen, so no test of it rules a branch out
+        cell.writes += 2  # the attribute may be taken off again, so no test of it rules a branch out
 
 
 def _unset_element(m: Machine, name: str, written: Value) -> None:
@@ -148,7 +184,7 @@ def _unset(m: Machine, name: str) -> None:
 def _entries(listed: Value) -> dict[str, Value]:
     """Of a list of `[key]=value`, each of which may be spelt in several ways."""
     fields: dict[str, Value] = {}
-    for text in (text for word in (elements(listed.items) if isinstance(listed, List) else ()) for text in texts(word)):
+    for text in _spellings(listed) if isinstance(listed, List) else ():
         written, _, value = text[1:].partition("]=")
         key = written if is_known(written) else REST
         fields[key] = join([fields.get(key, value), value])

@@ -1,5 +1,6 @@
 """The commands that the shell runs itself, because they act on its own state."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -58,18 +59,19 @@ def _plain(words: Line) -> Line:
 
 
 def _echo(m: Machine, words: Line) -> Value:
-    has_escapes = False
-    while words and words[0] in ("-n", "-e", "-E", "-ne", "-en"):
-        has_escapes, words = has_escapes or "e" in words[0], words[1:]
-    text = " ".join(words).replace(UNKNOWN_WORDS, "")
-    m.print((unescaped(text, escapes.ECHOED) if has_escapes else text, "\n"))
+    flags = ""
+    while words and words[0][:1] == "-" and words[0][1:] and not words[0][1:].strip("neE"):
+        flags, words = flags + words[0], words[1:]
+    text, ending = " ".join(words).replace(UNKNOWN_WORDS, ""), "" if "n" in flags else "\n"
+    m.print((escapes.echoed(text + ending),) if "e" in flags.rpartition("E")[2] else (text, ending))
     return True
 
 
 def _printf(m: Machine, words: Line) -> Value:
     flags, words = _options(words, "v")
     if words:
-        text = printf(m, unescaped(words[0], escapes.IN_FORMAT), as_items(m, words[1:]), lambda value: quoted(m, value))
+        own = {"q": partial(quoted, m), "b": partial(reworded, change=escapes.echoed)}
+        text = printf(m, unescaped(words[0], escapes.IN_FORMAT), as_items(m, words[1:]), own)
         if "v" in flags:
             as_name(m, flags["v"])
             assign(m, flags["v"], text)
@@ -83,6 +85,8 @@ def _read(m: Machine, words: Line) -> Value:
     source = input_from(m, flags["u"]) if "u" in flags else m.process.stdin
     if flags.get("d") or "n" in flags or "N" in flags:  # it stops somewhere else than at a line's end
         source = reworded(source, lambda text: UNKNOWN if is_known(text) else text)
+    if "r" not in flags:
+        source = reworded(source, lambda text: re.sub(r"(?s)\\\n|\\(.)", r"\1", text))
     if "a" in flags:
         fields = reworded(lines_of(m, source, "$" + flags["a"]), lambda text: m.state.new_list(_fields(m, text)))
         assign(m, flags["a"], fields)

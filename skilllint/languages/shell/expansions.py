@@ -7,13 +7,13 @@ from skilllint.engine.domain.automata import EVERY, symbols
 from skilllint.engine.domain.patterns import single_symbols
 from skilllint.engine.domain.reshaping import Reshape, cut
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
-from skilllint.engine.domain.values import Items, Record, Stretch, Value, join, many, options, taint
+from skilllint.engine.domain.values import Item, Items, Record, Stretch, Value, elements, join, many, options, taint
 from skilllint.engine.effects.matching import with_replaced
 from skilllint.engine.effects.paths import name_of, parent_of
 from skilllint.engine.effects.programs import run_here
 from skilllint.engine.effects.quoting import ESCAPED_FOR_SQL, quoted
 from skilllint.engine.interpreter.models.formatting import with_separator
-from skilllint.engine.machine.contents import dropping, each_of, element_at, items_of, with_default
+from skilllint.engine.machine.contents import dropping, each_of, element_at, is_exact, items_of, with_default
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluated, operands_in
@@ -22,6 +22,7 @@ from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import ARGUMENT, NUMBER, SCRATCH, UNKNOWN, is_known
 from skilllint.model.regexes import regex
 
+_QUOTED = regex(r"""\\(.)|'([^']*)'|"([^"]*)\"""", re.S)
 _REPLACEMENT = regex(r"((?:\[(?:\[:\w+:\]|[^\]])*\]|\\.|[^/])+)(?:/(.*))?", re.S)
 
 
@@ -32,14 +33,34 @@ def spread(m: Machine, node: nodes.Expansion) -> Items:
         return _or_operand(m, node, items)
     if not isinstance(node, nodes.Cut):
         return items
-    if node.operator != ":":
+    if node.operator[0] not in ":#%/^,":
         return (many(edit(m, node)),)
-    for expansion in node.inner:
-        m.run(expansion)
-    _evaluate_offsets(m, node)
-    offset = node.operand.partition(":")[0].strip()
-    first = int(node.variable.subscript is None)  # arguments count from 1, and elements from 0
-    return dropping(items, max(int(offset[:4]) - first, 0)) if offset.isdecimal() else items
+    inner = taint(*(m.run(expansion) for expansion in node.inner))
+    m.at = node.variable.at
+    if node.operator == ":":
+        _evaluate_offsets(m, node)
+        return _sliced(items, node.operand, first=int(node.variable.subscript is None))
+    if "?" in node.operator:
+        return items
+
+    def edited(item: Item) -> Item:
+        if isinstance(item, Stretch):
+            return Stretch(tuple(tuple(map(edited, option)) for option in item.options), item.repeats, 0, item.weight)
+        changed = _edited(m, item, node.operator, node.operand)
+        return concatenated((changed, inner)) if node.operator[0] == "/" else changed
+
+    return tuple(map(edited, items))
+
+
+def _sliced(items: Items, operand: str, first: int) -> Items:
+    """Arguments count from 1, and elements from 0. Where we can't count, any element may be in any place."""
+    offset, _, length = (part.strip() for part in operand.partition(":"))
+    rest = dropping(items, max(int(offset[:4]) - first, 0)) if offset.isdecimal() else items
+    if (offset.isdecimal() and not length) or all(isinstance(item, Stretch) and item.repeats for item in rest):
+        return rest
+    if offset.isdecimal() and length.isdecimal() and is_exact(taken := rest[: int(length[:4])]):
+        return taken
+    return (many(join(elements(rest))),)
 
 
 def _or_operand(m: Machine, node: nodes.Fallback, items: Items) -> Items:
@@ -145,7 +166,7 @@ def _edited(m: Machine, value: Value, operator: str, operand: str) -> Value:
 
     def change(text: str) -> Value:
         if operator[0] in "#%" and is_known(text) and "$" not in operand:
-            return _trimmed(text, operator, re.sub(r"""["'\\]""", "", operand).replace("[^", "[!"))
+            return _trimmed(text, operator, _QUOTED.sub(_as_glob, operand).replace("[^", "[!"))
         if operator[0] == "#" and operand.startswith("/") and text.startswith(SCRATCH):
             return UNKNOWN  # the part that made it a scratch path may be cut off
         if operator[0] in "#%" and (len(text) > 1 or not taint(text)) and not re.search(r"[*$?]", operand):
@@ -153,6 +174,10 @@ def _edited(m: Machine, value: Value, operator: str, operand: str) -> Value:
         return m.derived(operator + operand, text, reshape=_cut(operator, operand)) if text else ""
 
     return reworded(value, change)
+
+
+def _as_glob(quoted: re.Match[str]) -> str:
+    return re.sub(r"[*?[]", r"[\g<0>]", quoted[quoted.lastindex or 0])
 
 
 def _cut(operator: str, glob: str) -> Reshape | None:

@@ -1,24 +1,26 @@
 """Turns words into the list that a command gets, splitting what isn't quoted."""
 
+from functools import partial
+
 from skilllint.engine import ir
 from skilllint.engine.domain.hazards import hazard
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
-from skilllint.engine.domain.values import Item, Items, Stretch, Value, taint
+from skilllint.engine.domain.values import Item, Items, Stretch, Value, join, taint
 from skilllint.engine.interpreter.models.formatting import with_separator
 from skilllint.engine.machine.machine import Machine
 from skilllint.languages.shell import nodes, wholeness
 from skilllint.languages.shell.dialects import stays_whole
 from skilllint.languages.shell.expansions import spread
+from skilllint.languages.shell.variables import BLANKS, separators
 from skilllint.model.facts import Quoting, Sink
 from skilllint.model.holes import ARGUMENT
-from skilllint.model.regexes import regex
 
 _BREAK = "\x1f"  # stands where one word ends and the next starts
 _STAND_INS = "\x1c\x1d\x1e"  # for blanks that are quoted
 _EMPTY = "\x1a"  # stands for `""`, which keeps a word that has nothing else in it
 _HIDDEN = str.maketrans(" \t\n", _STAND_INS)
 _RESTORED = str.maketrans(_STAND_INS + _BREAK, " \t\n ", _EMPTY)
-_SPACE = regex(r"[ \t\n]+")
+_AT_BLANKS = str.maketrans(BLANKS, _BREAK * 3)
 
 
 def unquoted(m: Machine, node: nodes.Unquoted) -> Value:
@@ -61,7 +63,7 @@ def _with_breaks(m: Machine, node: nodes.Word) -> Value:
         if listed := nodes.spreading(part):
             parts.append(with_separator(m, _BREAK, spread(m, listed)))
         elif isinstance(part, nodes.Unquoted):
-            parts.append(reworded(unquoted(m, part), lambda text: _SPACE.sub(_BREAK, text)))
+            parts.append(reworded(unquoted(m, part), partial(_broken, separators(m))))
         else:
             parts.append(reworded(m.run(part), lambda text: text or _EMPTY))
     return concatenated(parts)
@@ -93,9 +95,28 @@ def _expanded(m: Machine, word: nodes.Word) -> Items:
         if _has_own_quotes(first):
             return items
         _report(m, first, Stretch((items,)), wholeness.of_list(m, items))
-        split = [_split(_SPACE.sub(_BREAK, item)) if isinstance(item, str) else (item,) for item in items]
-        return tuple(part for parts in split for part in parts)
-    found = tuple(dict.fromkeys(_split(text) for text in texts(_with_breaks(m, word))))
+        return _each_split(separators(m), items)
+    return _words(_with_breaks(m, word))
+
+
+def _each_split(marks: list[str], items: Items) -> Items:
+    found: list[Item] = []
+    for item in items:
+        if isinstance(item, Stretch):
+            found.append(item._replace(options=tuple(_each_split(marks, option) for option in item.options)))
+        else:
+            found += _words(reworded(item, partial(_broken, marks)))
+    return tuple(found)
+
+
+def _broken(marks: list[str], text: str) -> Value:
+    """Blanks in a row are one break, but each other separator ends a word, even an empty one."""
+    tables = ({ord(mark): _BREAK if mark in BLANKS else _EMPTY + _BREAK for mark in each} for each in marks)
+    return text.translate(_AT_BLANKS) if marks == [BLANKS] else join([text.translate(table) for table in tables])
+
+
+def _words(broken: Value) -> Items:
+    found = tuple(dict.fromkeys(map(_split, texts(broken))))
     return found[0] if len(found) == 1 else (Stretch(found),)
 
 

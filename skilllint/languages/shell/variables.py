@@ -26,10 +26,12 @@ from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_subscript, evaluate_text
 from skilllint.languages.shell.flags import note_flag
 from skilllint.model.facts import Channel
-from skilllint.model.holes import ENVIRONMENT, NUMBER, SCRATCH, SKILL_ROOT
+from skilllint.model.holes import ENVIRONMENT, NUMBER, SCRATCH, SKILL_ROOT, is_known
 
 OWN_CHILD = SCRATCH + "pid"  # `$!`: stopping a process that the script started itself changes nothing
 INTEGER, REFERENCE = "-i ", "-n "  # before a name, these make the name under which its attribute is kept
+UPPER, LOWER = "-u ", "-l "
+BLANKS = " \t\n"
 ANY_CASE = "-s nocasematch"  # the name under which a process notes that this option may be set
 LOOKED_UP = "which "  # before a path or name, notes that it came from a search, which may have found nothing
 
@@ -69,6 +71,14 @@ def is_stable_variable(m: Machine, name: str) -> bool:
     return is_stable_name(m, name)
 
 
+def separators(m: Machine) -> list[str]:
+    """What `IFS` may be. One that is unset is held as empty."""
+    if (cell := find(m, "IFS")) is None:
+        return [BLANKS]
+    written = [text if is_known(text) else BLANKS for text in texts(cell.value)]
+    return list(dict.fromkeys([*written, *[BLANKS] * ("" in written)]))
+
+
 def working_folder(m: Machine) -> Value:
     def full(folder: str) -> str:
         return folder if folder.startswith("/") or not folder.isascii() else f"{ENVIRONMENT}/{folder}".rstrip("/")
@@ -93,7 +103,8 @@ def read_variable(m: Machine, node: nodes.Variable) -> Value:
         return value
     key = m.run(node.subscript) if node.subscript else "*" if node.name in ("@", "*") else "0"
     if key in ("@", "*"):
-        return with_separator(m, " ", elements_of(m, value))
+        between = join([each[:1] for each in separators(m)]) if key == "*" else " "
+        return with_separator(m, between, elements_of(m, value))
     if node.subscript:
         m.at = node.at
         as_subscript(m, node.name, key)
@@ -123,6 +134,8 @@ def assign(m: Machine, name: str, value: Value, *, local: bool = False) -> None:
     if INTEGER + name in slots:
         evaluate_text(m, value)
         value = NUMBER
+    elif (UPPER + name in slots or LOWER + name in slots) and not isinstance(value, List | Record):
+        value = join([value, reworded(value, str.upper if UPPER + name in slots else str.lower)])
     elif m.frame.looping:
         value = named(m, value, "$" + name)
     note_flag(m, name, value)

@@ -1,7 +1,7 @@
 """Text that is made from a template, or from a list."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from skilllint.engine import limits
 from skilllint.engine.domain.lists import weight
@@ -50,8 +50,10 @@ def formatted(m: Machine, template: Value, arguments: Arguments) -> Value:
     return reworded(template, fill)
 
 
-def printf(m: Machine, template: Value, given: Items, quote: Callable[[Value], Value] | None = None) -> Value:
-    """`"%s" % given`. With `quote` it is the shell's printf, which also repeats its format and knows `%q`."""
+def printf(
+    m: Machine, template: Value, given: Items, own: Mapping[str, Callable[[Value], Value]] | None = None
+) -> Value:
+    """`"%s" % given`. With conversions of its `own`, such as `%q`, it is the shell's, which repeats its format."""
 
     def convert(field: re.Match[str], position: int) -> Value:
         name, kind = field.groups()
@@ -60,7 +62,12 @@ def printf(m: Machine, template: Value, given: Items, quote: Callable[[Value], V
             value = join([field_of(m, each, name) if isinstance(each, Record) else each for each in options(value)])
         if kind in "dixXofeg" and not isinstance(value, int):
             return NUMBER
-        return quote(value) if quote and kind == "q" else value
+        if kind == "c" and type(value) is int and 0 <= value < 128:
+            return chr(value)
+        if kind == "c" or (kind == "s" and (precision := field[0][:-1].partition(".")[2]).isdecimal()):
+            most = 1 if kind == "c" else int(precision[:6])
+            return reworded(value, lambda text: text[:most] if is_known(text) else text)
+        return own[kind](value) if own and kind in own else value
 
     def fill(text: str) -> Value:
         parts: list[Value] = []
@@ -71,9 +78,9 @@ def printf(m: Machine, template: Value, given: Items, quote: Callable[[Value], V
             done = field.end()
         ending = text[done:]
         parts.append(ending)
-        if (quote and position) or not is_known(text):  # the values that are left over are used too
-            for value in elements(dropping(given, position) if quote else given):
-                parts += (" ", quote(value)) if quote and "%q" in text else (value, ending)
+        if (own and position) or not is_known(text):  # the values that are left over are used too
+            for value in elements(dropping(given, position) if own else given):
+                parts += (" ", own["q"](value)) if own and "%q" in text else (value, ending)
         return concatenated(parts)
 
     return reworded(template, fill)
