@@ -54,14 +54,16 @@ SETTINGS = r"""
     a+=(k)¦a[1]=k¦a[3]=k¦a=()¦unset 'a[0]'¦a=($x)¦a=("${a[@]}" k)¦a=k¦a+=k¦a=([0]=k m)
     set -- k 'm n'¦set -- $x¦set -- k m n; shift¦set -- k; set -- "$@" m
     IFS=,; x=k,,m¦IFS=¦IFS=q¦IFS=,; unset IFS¦read x y <<<'k m n'¦read -r x <<<'k\m'¦read x <<<'k\m'
-    read -a a <<<'k m'¦printf -v x %s- k m¦printf -v x %.1s km¦printf -v x %c km¦printf -v x %b '\x6b'¦printf -v x '%%%s' k
+    read -a a <<<'k m'¦printf -v x %s- k m¦printf -v x %.1s km¦printf -v x %c km¦printf -v x %b '\x6b'
+    printf -v x '%%%s' k
     x=$(echo -n k; echo m)¦x=$(echo -nE k)¦x=$(echo -- k)¦x=$(echo -e 'k\cm')¦x=$(echo -ee '\x6b')
     x=$(printf 'k\n\n')¦declare -u x=k¦declare -l x; x=K¦declare -i x=1+1¦declare -n x=y¦declare x+=k
 """
 USES = r"""
     $x¦"$x"¦$e¦"$@"¦$*¦"$*"¦"$2"¦"${@:2}"¦"${@:1:1}"¦"k$@m"¦"${x/k/m}"¦"${x:1}"¦"${x^}"¦"${x,,}"¦"${x:-k}"¦"${x:+k}"
     "${x#?}"¦"${x#'?'}"¦"${x#\?}"¦"${x%%[ ,]*}"¦"${x##*\ }"¦"${x#"p"}"¦"${x%$y}"
-    $a¦"${a[@]}"¦${a[*]}¦"${a[*]}"¦"${a[1]}"¦"${a[@]:1}"¦"${a[@]:0:1}"¦"${a[@]: -1}"¦"${a[@]/s/k}"¦"${a[@]#s}"¦"${a[@]^}"
+    $a¦"${a[@]}"¦${a[*]}¦"${a[*]}"¦"${a[1]}"¦"${a[@]:1}"¦"${a[@]:0:1}"¦"${a[@]: -1}"
+    "${a[@]/s/k}"¦"${a[@]#s}"¦"${a[@]^}"
 """
 
 

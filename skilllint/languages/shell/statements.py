@@ -4,7 +4,18 @@ from functools import lru_cache, partial
 
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import Line, reworded, texts
-from skilllint.engine.domain.values import MAYBE, Arguments, Closure, Items, Truth, Value, elements, options
+from skilllint.engine.domain.values import (
+    MAYBE,
+    Arguments,
+    Closure,
+    Items,
+    Stretch,
+    Truth,
+    Value,
+    elements,
+    join,
+    options,
+)
 from skilllint.engine.effects.commands import as_items, note_command, run_line, spelt_lines
 from skilllint.engine.effects.files import remember
 from skilllint.engine.effects.programs import isolated, run_here
@@ -23,7 +34,9 @@ from skilllint.languages.shell.variables import assign, read_variable
 from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import HOLE, NUMBER, SCRATCH, UNKNOWN, VARIABLE, is_known
 from skilllint.model.languages import interpreter_of
+from skilllint.model.regexes import regex
 
+_LAST_WORD = regex(rb"\$\{?_(?!\w)")
 _PRINTING = ("echo", "printf")
 _PREFIXES = ("time", "coproc")
 _TESTED = frozenset({ir.And, ir.Not, ir.If})  # whose failure doesn't stop a script
@@ -50,8 +63,19 @@ def script(m: Machine, node: nodes.Script) -> Value:
 
 def simple(m: Machine, node: nodes.Simple) -> Value:
     words = expand_words(m, node.words)
-    if not node.assignments:
-        return _run_words(m, node, words)
+    status = _with_variables(m, node, words) if node.assignments else _run_words(m, node, words)
+    if words and _reads_last_word(m.frame.source) and not m.state.stopped:
+        assign(m, "_", join(elements(words)) if isinstance(words[-1], Stretch) else words[-1])
+    return status
+
+
+@lru_cache(maxsize=8)
+def _reads_last_word(source: Source) -> bool:
+    """Few scripts read `$_`, and keeping it would make every command an assignment."""
+    return bool(_LAST_WORD.search(source.data))
+
+
+def _with_variables(m: Machine, node: nodes.Simple, words: Items) -> Value:
     variables = {each.name: assigned(m, each) for each in node.assignments}
     frame, outer = m.frame, m.frame.scope
     if any(function_named(m, name) for head in elements(words[:1]) for name in texts(head)):
