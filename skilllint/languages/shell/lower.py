@@ -28,6 +28,7 @@ _LITERAL_WORD = regex(r"""([^ "']+)|"([^"]*)"|'([^']*)\'""")
 _REREAD = regex(r'`|\\[$\\"]')
 _CUT_EXPANSION = regex(rb"\$(?<!\\\$)(?:\w*(?:\\\n)+\w|(?:\\\n)+[^\s|&;)\"])")
 _WRITTEN_FLAGS = regex(r"[^$`]+")
+_LAST_WORD = regex(rb"\$\{?_(?!\w)")
 _ELEMENT = regex(r"""["']?(\w+)\[.*""")
 
 
@@ -35,9 +36,10 @@ def lower(source: Source, root: Node) -> ir.Program:
     # What is missing has no place of its own, so the error is put where the unfinished construct starts.
     errors = [(error.is_missing and error.parent) or error for error in lowering.syntax_errors(root)]
     real = [error.byte_range for error in errors if not _is_needless_name(error)]
-    return ir.Program(
-        _script(Lowering(source, RULES), root), [*real, *hidden_ends(source.data), *_cut_expansions(source, root)]
-    )
+    body = _script(Lowering(source, RULES), root)
+    if _LAST_WORD.search(source.data):
+        body = ir.Block([nodes.Assignment(nodes.KEEPS_LAST_WORD, ir.Const(""), (0, 0)), body])
+    return ir.Program(body, [*real, *hidden_ends(source.data), *_cut_expansions(source, root)])
 
 
 def _cut_expansions(source: Source, root: Node) -> Iterator[ir.Position]:

@@ -4,6 +4,8 @@ from skilllint.engine import ir
 from skilllint.engine.ir import Const, Expr, Format, Position
 from skilllint.model.records import NamedTuple, record
 
+# A variable that a script gets if it reads `$_`. Few do, and keeping that makes every command an assignment.
+KEEPS_LAST_WORD = "keeps _"
 _EMPTY = Const("")
 
 

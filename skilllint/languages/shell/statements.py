@@ -34,9 +34,7 @@ from skilllint.languages.shell.variables import assign, read_variable
 from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import HOLE, NUMBER, SCRATCH, UNKNOWN, VARIABLE, is_known
 from skilllint.model.languages import interpreter_of
-from skilllint.model.regexes import regex
 
-_LAST_WORD = regex(rb"\$\{?_(?!\w)")
 _PRINTING = ("echo", "printf")
 _PREFIXES = ("time", "coproc")
 _TESTED = frozenset({ir.And, ir.Not, ir.If})  # whose failure doesn't stop a script
@@ -64,15 +62,9 @@ def script(m: Machine, node: nodes.Script) -> Value:
 def simple(m: Machine, node: nodes.Simple) -> Value:
     words = expand_words(m, node.words)
     status = _with_variables(m, node, words) if node.assignments else _run_words(m, node, words)
-    if words and _reads_last_word(m.frame.source) and not m.state.stopped:
+    if words and nodes.KEEPS_LAST_WORD in m.process.scope.slots and not m.state.stopped:
         assign(m, "_", join(elements(words)) if isinstance(words[-1], Stretch) else words[-1])
     return status
-
-
-@lru_cache(maxsize=8)
-def _reads_last_word(source: Source) -> bool:
-    """Few scripts read `$_`, and keeping it would make every command an assignment."""
-    return bool(_LAST_WORD.search(source.data))
 
 
 def _with_variables(m: Machine, node: nodes.Simple, words: Items) -> Value:
