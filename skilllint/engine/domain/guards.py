@@ -35,9 +35,12 @@ from skilllint.engine.domain.values import (
     taint,
 )
 from skilllint.model.holes import ARGUMENT, CHECKED, HOLE, SKILL_ROOT, UNKNOWN, is_known
+from skilllint.model.regexes import regex
 
 HOST_PARTS = (".hostname", ".netloc", ".host", ".origin", ".Host")  # of a parsed URL
 
+# A value that we lost track of is written as unknown text and then its taint, though it may hold none of that.
+_MAY_HOLD = regex(f"{UNKNOWN}{HOLE.pattern}+")
 _MARKS = ("..", "-", "/")  # to be none of a list's entries matters to a sink only for these
 
 
@@ -64,7 +67,7 @@ def checks_on(value: Value, allowed: Strings | None = None) -> Checks:
     found: dict[str, list[Checks]] = {}
     for text in spellings:
         checks = NO_CHECKS
-        for hole in ARGUMENT.finditer(text):
+        for hole in ARGUMENT.finditer(_MAY_HOLD.sub(lambda run: UNKNOWN * len(run[0]), text)):
             part = _between(allowed or numbers(), text[: hole.start()], text[hole.end() :])
             checks = both(checks, {hole[0]: part})
         for name, part in checks.items():

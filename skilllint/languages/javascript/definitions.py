@@ -89,6 +89,8 @@ def lower_class(low: Lowering, node: Node) -> ir.Expr:
             value = value._replace(receiver="this")
         elif value is not ir.NOTHING and not has_token(child, "static"):  # worked out anew for each object
             fields.append(ir.Assign(ir.Member(ir.Name("this", child.byte_range), name, child.byte_range), value))
+            # The class shows it too, for an object that is made out of our sight. That must overwrite nothing.
+            value = value if isinstance(value, ir.Const) else ir.If([(ir.UNDECIDED, value)], ir.NOTHING)
         if child.type == "class_static_block":
             members.append(low.field(child, "body"))
         elif has_token(child, "set"):  # kept beside the getter, as a special method
