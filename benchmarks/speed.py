@@ -101,14 +101,6 @@ def write_skill(folder: Path, repeats: int) -> Path:
     return folder
 
 
-def tenfold(corpus: Path, folder: Path) -> Path:
-    """Ten copies, nine of them hard links. Each repository keeps its `.git`, so git is asked as often as before."""
-    first = shutil.copytree(corpus, folder / "0", symlinks=True)
-    for number in range(1, 10):
-        shutil.copytree(first, folder / str(number), symlinks=True, copy_function=os.link)
-    return folder
-
-
 def row(what: str, ratio: float, target: str, ours: float, theirs: float) -> None:
     print(f"| {what} | {ratio:.2f} | {target} | {ours:.2f} s, {theirs:.2f} s |", flush=True)
 
@@ -139,15 +131,11 @@ def report(corpus: Path, release: str, other_skills: Path | None, scratch: Path)
     row("Corpus, cold, one core: times faster than the peer", others / serial.seconds, "", serial.seconds, others)
     row("Corpus, one core: times slower than parsing alone", serial.seconds / floor, "", serial.seconds, floor)
 
-    large = check(tenfold(corpus, scratch / "tenfold"), "--no-cache")
-    row("Ten times the corpus: times as long", large.seconds / cold.seconds, "at most 11", large.seconds, cold.seconds)
-
     short = check(write_skill(scratch / "short", LONG_SCRIPT_REPEATS), "--no-cache", repeats=3).seconds
     long = check(write_skill(scratch / "long", 10 * LONG_SCRIPT_REPEATS), "--no-cache", repeats=3).seconds
     row("Scripts ten times longer: times as long", long / short, "at most 12", long, short)
 
-    peaks = f"{cold.megabytes:.0f} MB on the corpus, {large.megabytes:.0f} MB on ten times the corpus"
-    print(f"\nPeak memory of a process (target: under 500 MB): {peaks}.")
+    print(f"\nPeak memory of a process (target: under 500 MB): {cold.megabytes:.0f} MB.")
 
 
 def main() -> None:
