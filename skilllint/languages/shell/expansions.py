@@ -22,7 +22,7 @@ from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import ARGUMENT, NUMBER, SCRATCH, UNKNOWN, is_known
 from skilllint.model.regexes import regex
 
-_QUOTED = regex(r"""\\(.)|'([^']*)'|"([^"]*)\"""", re.S)
+_QUOTED = regex(r"""\[(?:\\.|[^]\\])+\]|\\(.)|'([^']*)'|"([^"]*)\"""", re.S)
 _REPLACEMENT = regex(r"((?:\[(?:\[:\w+:\]|[^\]])*\]|\\.|[^/])+)(?:/(.*))?", re.S)
 
 
@@ -177,7 +177,9 @@ def _edited(m: Machine, value: Value, operator: str, operand: str) -> Value:
 
 
 def _as_glob(quoted: re.Match[str]) -> str:
-    return re.sub(r"[*?[]", r"[\g<0>]", quoted[quoted.lastindex or 0])
+    if not quoted.lastindex:  # in brackets, nothing is a wildcard anyway
+        return re.sub(r"""["'\\]""", "", quoted[0])
+    return re.sub(r"[*?[]", r"[\g<0>]", quoted[quoted.lastindex])
 
 
 def _cut(operator: str, glob: str) -> Reshape | None:

@@ -49,8 +49,8 @@ def _report(m: Machine, node: nodes.Unquoted, value: Item, quoting: Quoting) -> 
 
 
 def as_one(m: Machine, node: nodes.Word) -> Value:
-    table = {ord(_BREAK): " "} if node.is_operand else _RESTORED
-    return reworded(_with_breaks(m, node), lambda text: text.translate(table))
+    broken = _with_breaks(m, node)
+    return broken if node.is_operand else reworded(broken, lambda text: text.translate(_RESTORED))
 
 
 def whole(m: Machine, node: nodes.Whole) -> Value:
@@ -61,7 +61,8 @@ def _with_breaks(m: Machine, node: nodes.Word) -> Value:
     parts: list[Value] = []
     for part in node.parts:
         if listed := nodes.spreading(part):
-            parts.append(with_separator(m, _BREAK, spread(m, listed)))
+            joined = with_separator(m, _BREAK, spread(m, listed))
+            parts.append(reworded(joined, lambda text: text.translate(_HIDDEN)) if node.is_operand else joined)
         elif isinstance(part, nodes.Unquoted):
             parts.append(reworded(unquoted(m, part), partial(_broken, separators(m))))
         else:
