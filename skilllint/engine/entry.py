@@ -107,7 +107,8 @@ def _run(m: Machine, source: Source, program: ir.Expr, *, has_arguments: bool = 
         env["TMPDIR"] = "/tmp"
     stdin = arguments.root(Channel.STDIN, "standard input") if has_arguments else UNKNOWN
     outside = Record("module", m.state)
-    m.process = Process(source.path, argv, stdin, Cell("", m.state), outside, m.state.record({}), env)
+    folder, functions = Cell[Value]("", m.state), m.state.record({})
+    m.process = Process(source.path, argv, stdin, folder, outside, functions, m.state.record(env), Cell(False, m.state))
     m.frame = Frame(source, outside, argv)
     m.at = NOWHERE
     m.frame.scope = m.process.scope = new_module(m, source, ir.MAIN)

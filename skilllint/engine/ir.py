@@ -32,6 +32,7 @@ class Binding(Enum):
     LOCAL = auto()
     FUNCTION = auto()  # past any blocks
     NEAREST = auto()  # where the name already is, or else the module
+    MODULE = auto()  # which is also the only place where it is looked up
 
 
 class Const(NamedTuple):
@@ -180,6 +181,10 @@ class Try(NamedTuple):
     final: "Expr | None"
 
 
+class Caught(NamedTuple):
+    """What a handler is given."""
+
+
 class Jump(NamedTuple):
     kind: "JumpKind"
     value: "Expr"
@@ -292,6 +297,7 @@ Expr: TypeAlias = (
     | ForEach
     | Breakable
     | Try
+    | Caught
     | Jump
     | Yield
     | Block

@@ -32,7 +32,7 @@ class Lowering:
         self.rules = rules
         self.text = source.of
         self.room = limits.NESTING  # how many more levels there may be
-        self.outer_names: set[str] = set()  # declared `global` or `nonlocal` in the function in hand
+        self.outer_names: dict[str, ir.Binding] = {}  # declared `global` or `nonlocal` in the function in hand
 
     def __call__(self, node: Node | None) -> ir.Expr:
         if node is None:
@@ -157,6 +157,8 @@ def awaiting(low: Lowering, node: Node) -> ir.Expr:
 
 def consumed(value: ir.Expr) -> ir.Expr:
     """An async call that is waited for, or a generator that is gone through, runs where it stands."""
+    if type(value) is ir.Operation and value.operator == "?.":
+        return value._replace(operands=[consumed(value.operands[0])])
     return value._replace(awaited=True) if isinstance(value, ir.Call) else value
 
 
@@ -228,7 +230,7 @@ def identifier(binding: ir.Binding) -> Rule:
         name = low.text(node)
         if not (name.isascii() or is_known(name)):
             return ir.Const(name)
-        return ir.Name(name, node.byte_range, ir.Binding.NEAREST if name in low.outer_names else binding)
+        return ir.Name(name, node.byte_range, low.outer_names.get(name, binding))
 
     return lower
 

@@ -90,5 +90,5 @@ def test_a_long_report_keeps_only_its_first_and_last_spelling():
 
 
 def test_only_a_hole_that_repeats_stands_for_any_number_of_words():
-    assert lines((many(ARGUMENT), many("a"), many("a" + ARGUMENT))) == [(UNKNOWN_WORDS + ARGUMENT, "a", "a" + ARGUMENT)]
+    assert lines((many("a"), many(ARGUMENT), many("a" + ARGUMENT))) == [("a", UNKNOWN_WORDS + ARGUMENT, "a" + ARGUMENT)]
     assert lines((Stretch(((ARGUMENT,),)),)) == [(ARGUMENT,)]

@@ -21,6 +21,8 @@ STARTS = {
     ".py": f"import {', '.join(PYTHON_MODULES.split())}\nfrom pathlib import Path\nprint(1)\n",
     ".js": NODE + "console.log(1);\n",
     ".ts": NODE + "console.log(1);\n",
+    ".sh": "echo 1\n",
+    ".ps1": "Write-Output 1\n",
     ".cs": "Console.WriteLine(1);\n",
 }
 

@@ -51,6 +51,7 @@ SAME = Reshape(lambda given: given, lambda given: given)
 ONE_WAY = Reshape(SAME.forward)  # the same value, but a check of it says nothing of the argument
 ELEMENT = Reshape(lambda given: given._replace(texts=_vouched(given)))
 UNKNOWN_STEP = Reshape(_through(_rearranged))
+DECODING = Reshape(_through(lambda given: ANY.may))
 _RESPELLING = Reshape(_through(_with_same_start))
 
 

@@ -10,6 +10,7 @@ from skilllint.engine.domain.values import (
     Choice,
     Items,
     Pattern,
+    Record,
     Stretch,
     Text,
     Truth,
@@ -18,10 +19,21 @@ from skilllint.engine.domain.values import (
     options,
     taint,
 )
-from skilllint.model.holes import UNKNOWN, UNKNOWN_WORDS
+from skilllint.model.holes import UNKNOWN, UNKNOWN_WORDS, is_known
 
 Line = tuple[str, ...]
 _Spelling = TypeVar("_Spelling", str, Line)
+
+
+def is_option(value: Value) -> bool:
+    """Leaving out a word such as `--dry-run` can make a command act, so we must know whether one is surely there."""
+    return type(value) is str and value.lstrip().startswith("-")
+
+
+def _given(value: Choice) -> list[Value]:
+    """None mostly stands for a path on which the text isn't used. Beside an option, it is that option left out."""
+    found: list[Value] = [option for option in value.options if option is not None]
+    return [*found, ""] if len(found) < len(value.options) and any(map(is_option, found)) else found
 
 
 def as_text(value: Value) -> Value:
@@ -29,13 +41,15 @@ def as_text(value: Value) -> Value:
     if isinstance(value, (str, Text)):
         return value
     if isinstance(value, Choice):
-        return join([as_text(option) for option in value.options if option is not None])
+        return join([as_text(option) for option in _given(value)])
     if isinstance(value, int):
         return str(value)
     if isinstance(value, Api) and value.kept is not None:
         return as_text(value.kept)
     if isinstance(value, (Pattern, Truth)):
         return value.text
+    if isinstance(value, Record) and value.kind == "instance":  # its text may show any field
+        return UNKNOWN + taint(*value.values())
     return "" if value is None else UNKNOWN + taint(value)
 
 
@@ -67,7 +81,7 @@ def texts(value: Value) -> list[str]:
     if isinstance(value, str):
         return [value]
     if isinstance(value, Choice):
-        found = [text for option in value.options if option is not None for text in texts(option)]
+        found = [text for option in _given(value) for text in texts(option)]
         return _thinned(found, str.split, _some_text, limits.OPTIONS)
     if not isinstance(value, Text):
         return texts(as_text(value))
@@ -95,9 +109,17 @@ def lines(items: Items, spell: Callable[[Value], list[str]] = texts) -> list[Lin
         else:
             tails = [line for option in item.options for line in lines(option, spell)]
             if item.repeats:
-                tails = [(UNKNOWN_WORDS + tail[0],) if _is_one_hole(tail) else tail for tail in tails]
+                tails = _repeated(tails, may_lack=found != [()])
         found = _thinned(_crossed(found, tails), iter, _some_words)
     return found
+
+
+def _repeated(tails: list[Line], *, may_lack: bool) -> list[Line]:
+    """Each of the words alone, all the operands together, and none of them."""
+    found = [(UNKNOWN_WORDS + tail[0],) if _is_one_hole(tail) else tail for tail in tails]
+    known = [tail for tail in tails if tail and is_known(tail[0])]
+    operands = tuple(tail[0] for tail in known if len(tail) == 1 and tail[0] and not is_option(tail[0]))
+    return [*found, operands, ()] if known and may_lack else found
 
 
 def _is_one_hole(line: Line) -> bool:

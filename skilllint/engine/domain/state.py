@@ -75,6 +75,7 @@ class State(Journal):
         self._trail: list[tuple[Cell[Any], Any, int]] = []  # each cell with its old value and stamp
         self.departures: list[tuple[Checkpoint, Path]] = []  # the jumps that were made while someone watched
         self.stirred: dict[object, Any] = {}  # listeners, one of whose cells has changed
+        self.unsure: set[object] = set()  # lists and records that stand for many, or may refuse a change
         self.overlapping = 0  # others may be writing to shared cells right now, so no write to one is the last word
         self._horizons = [0]  # for each open checkpoint, the time before which a cell must be born to need a trail
 

@@ -133,6 +133,9 @@ class Record:
     def values(self) -> list[Value]:
         return [cell.value for cell in self.cells.values()]
 
+    def fields(self) -> dict[str, Value]:
+        return {name: cell.value for name, cell in self.cells.items()}
+
 
 class Closure:
     __slots__ = ("defaults", "function", "key", "owner", "receiver", "scope", "source")

@@ -25,6 +25,7 @@ from skilllint.engine.effects.scratch import leaves_scratch_folder
 from skilllint.engine.effects.secret_steps import stores_named, through_command, through_unknown, without_secrets
 from skilllint.engine.effects.sinks import as_path, as_program, is_no_option, on_command_line
 from skilllint.engine.effects.temporary import from_command_line
+from skilllint.engine.effects.working_folder import folders
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Command, EffectKind, Sink
 from skilllint.model.holes import (
@@ -172,7 +173,7 @@ def _run_known(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     status = _run_given(m, match, words, stdin, passed_on) if match.stdin or not roles.isdisjoint(_RUNNING) else None
     _report_operands(m, match.name, words, passed_on, match)
     if match.effect in (EffectKind.WRITE, EffectKind.DESTROY):
-        for folder in m.spell(m.process.cwd.value):
+        for folder in m.spell(join(folders(m))):
             as_path(m, f"{{}} chooses the folder in which `{match.name}` acts", folder, minor=True)
     if match.output == "scratch":
         path = from_command_line(m, words)

@@ -14,7 +14,7 @@ from skilllint.model.holes import VARIABLE
 def variables_set(m: Machine, patterns: tuple[str, ...]) -> Variables:
     """A name comes once for each text that it may hold. A value from the environment is the operator's choice."""
     env, is_read = m.process.env, _reader(patterns)
-    held = [(name, env[name]) for name in filter(is_read, env)]
+    held = [(name, env.get(name)) for name in filter(is_read, env.cells)]
     if m.language.semantics.statements_are_commands:
         # A plain assignment counts too: it reaches the command if the variable was exported before the script began.
         held += [(name, scope.get(name)) for scope in _scopes(m) for name in filter(is_read, scope.cells)]

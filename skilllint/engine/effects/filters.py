@@ -20,7 +20,6 @@ from skilllint.engine.machine.contents import part_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import from_environment
 from skilllint.model.holes import (
-    DECODED,
     FILE_NAME,
     INERT,
     NUMBER,
@@ -33,7 +32,7 @@ from skilllint.model.regexes import regex
 
 READING_FILTERS = ("jq", "printenv")  # working out what these print notes an input or a variable as read
 
-_FIXED = {"number": NUMBER, "name": FILE_NAME, "decoded": DECODED, "remote": REMOTE}
+_FIXED = {"number": NUMBER, "name": FILE_NAME, "remote": REMOTE}
 _ONLY_MATCHES = regex(r"[-EP]*o[-EP]*")
 _SED_DELETION = regex(r"s(\W)(.+)\1([\w.-]?)\1g")
 _JQ_NO_INPUT = regex(r"--null-input|-[a-z]*n[a-z]*")
@@ -48,6 +47,8 @@ JQ_PATTERN = regex(r'\btest\("((?:[^"\\]|\\.)*)"\)')
 def output_of(m: Machine, match: Match, words: Line, stdin: Value) -> Value:
     if match.output in _FIXED:
         return _FIXED[match.output]
+    if match.output == "decoded":
+        return m.decoded(input_of(m, match, stdin))
     if values_of(match, "url"):
         return REMOTE
     if not match.output:

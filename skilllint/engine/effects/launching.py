@@ -73,7 +73,7 @@ def _variables(m: Machine, given: Value) -> dict[str, Value]:
 
     def value_of(name: str) -> Value:
         held = options(join([table.get(name) for table in tables]))
-        return join([m.process.env.get(name, ENVIRONMENT) if each is None else each for each in held])
+        return join([(m.process.env.get(name) or ENVIRONMENT) if each is None else each for each in held])
 
     return {name: value_of(name) for name in sorted(names)}
 

@@ -4,11 +4,12 @@ import posixpath
 import re
 
 from skilllint.engine.domain.hazards import hazard, holding
-from skilllint.engine.domain.spelling import concatenated, reworded, texts
+from skilllint.engine.domain.spelling import concatenated, reworded
 from skilllint.engine.domain.strings import overlaps
 from skilllint.engine.domain.values import Value, join, taint
 from skilllint.engine.effects.matching import RESOLVED
 from skilllint.engine.effects.sinks import ROOTED
+from skilllint.engine.effects.working_folder import folders
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import (
     ARGUMENT,
@@ -27,10 +28,12 @@ STREAMS = ("", "-", "/dev/null", "/dev/zero", "/dev/stdin", "/dev/stdout", "/dev
 
 def absolute(m: Machine, path: str) -> list[str]:
     """The path from each folder that the script may have changed to."""
+    if "/./" in path:
+        path = re.sub(r"(?:/\.)+/", "/", path)
     if path.startswith(("/", "~")) or path in STREAMS or (HOLE.match(path) and not _is_relative(m, path[0])):
         return [path]
     path = path.removeprefix("./") or "."
-    return [f"{folder}/{path}" if folder else path for folder in texts(m.process.cwd.value)]
+    return [f"{folder}/{path}" if folder else path for folder in folders(m)]
 
 
 def _is_relative(m: Machine, hole: str) -> bool:
@@ -129,7 +132,7 @@ def _candidates(m: Machine, path: str) -> list[str]:
         found.append(tail)
     in_unknown_folder = path[1:2] == "/" and (path[0] == UNKNOWN or VARIABLE.match(path))
     relative = path[2:] if in_unknown_folder and is_known(path[2:]) else path
-    moved = any(folder.startswith(("/", SCRATCH)) for folder in texts(m.process.cwd.value))
+    moved = any(folder.startswith(("/", SCRATCH)) for folder in folders(m))
     if not relative.startswith(("/", "~")) and not HOLE.match(relative) and not (moved and relative is path):
         found += [relative, posixpath.join(posixpath.dirname(m.frame.source.path), relative)]
     return [name for name in map(posixpath.normpath, found) if not name.startswith(("..", "/"))]

@@ -152,10 +152,10 @@ def finish(m: Machine) -> None:
 def isolated(m: Machine, action: Callable[[], Value], *, capture: bool = False) -> tuple[Value, Value]:
     """Run code whose variables and exit don't reach the caller. Returns its status and, if captured, its output."""
     state, process, frame = m.state, m.process, m.frame
-    saved = process.out, process.exits, process.stops_on_error, m.context.catching, frame.jumps
+    saved = process.out, process.exits, m.context.catching, frame.jumps, frame.loops
     out = process.out = Cell("", state) if capture or process.out else None
     exits = process.exits = m.landing()
-    m.context.catching, frame.jumps = None, {"return": exits}
+    m.context.catching, frame.jumps, frame.loops = None, {"return": exits}, ()
     traps = len(process.traps)
     status = _status(action())
     test = truth_of(_status(m.arrive(exits, status, close=False)) if exits.paths else status)
@@ -171,7 +171,7 @@ def isolated(m: Machine, action: Callable[[], Value], *, capture: bool = False) 
     for cell, path in replaced.items():
         if path is not cell.held:
             state.set(cell, path)
-    process.out, process.exits, process.stops_on_error, m.context.catching, frame.jumps = saved
+    process.out, process.exits, m.context.catching, frame.jumps, frame.loops = saved
     if out and not capture:
         m.print((output,))
     return Truth(both(gained, test.true or NO_CHECKS), test.false or NO_CHECKS), output
@@ -194,7 +194,8 @@ def _child_process(m: Machine, source: Source, argv: Items, stdin: Value, elsewh
         Cell("" if elsewhere else parent.cwd.value, m.state),
         parent.scope,
         parent.functions if parent.exported.intersection(parent.functions.cells) else m.state.record({}),
-        {} if elsewhere else parent.env | passed,
+        m.state.record({} if elsewhere else parent.env.fields() | passed),
+        Cell(False, m.state),
         parent.out,
         elsewhere or parent.elsewhere,
         parent.depth + 1,
@@ -282,9 +283,9 @@ def run_here(m: Machine, text: str, language: str, runner: str) -> Value:
     if process.depth >= limits.EMBEDDING:
         raise limits.LimitError(f"code is embedded more than {limits.EMBEDDING} deep")
     process.depth += 1
-    jumps = m.frame.jumps
+    jumps, loops = m.frame.jumps, m.frame.loops
     with m.entering(source, m.frame.scope, m.frame.argv) as frame:
-        frame.jumps = jumps
+        frame.jumps, frame.loops = jumps, loops
         value = m.run(program)
     process.depth -= 1
     return value

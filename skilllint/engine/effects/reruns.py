@@ -45,10 +45,10 @@ def started(
             key = (place, frozenset((variables | vague).items()), in_scratch, bool(passed))
     if not (is_costly and _repeated(m, earlier.get(key))):
         before = m.budget.spent - sum(spent.values())  # a wrapper is not charged for the scripts that it starts
-        kept = process.env, process.exported
-        process.env, process.exported = process.env | vague, process.exported - vague.keys()
-        earlier[key] = _watched(m, variables, partial(run, argv, stdin))
-        process.env, process.exported = kept
+        exported, process.exported = process.exported, process.exported - vague.keys()
+        with m.environment(dict(vague)):
+            earlier[key] = _watched(m, variables, partial(run, argv, stdin))
+        process.exported = exported
         spent[source.text] = spent.get(source.text, 0) + m.budget.spent - sum(spent.values()) - before
     return (MAYBE, UNKNOWN + passed) if is_costly else earlier[key].result
 
@@ -57,7 +57,7 @@ def _variables(m: Machine) -> dict[str, frozenset[str]]:
     """What each variable that a child process gets may be."""
     process = m.process
     exported = {name: process.scope.get(name) for name in process.exported if name in process.scope.slots}
-    return {name: frozenset(m.spell(value)) for name, value in (process.env | exported).items()}
+    return {name: frozenset(m.spell(value)) for name, value in (process.env.fields() | exported).items()}
 
 
 def _varying(variables: dict[str, frozenset[str]], earlier: Collection[Started]) -> dict[str, str]:

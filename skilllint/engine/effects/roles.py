@@ -5,25 +5,30 @@ import re
 from skilllint.catalogue.match import Match, values_of
 from skilllint.catalogue.roles import PATH_ROLES, ROLES
 from skilllint.catalogue.sql import judge_sql
+from skilllint.engine.effects.files import forget
 from skilllint.engine.effects.paths import absolute
 from skilllint.engine.effects.requests import contact
 from skilllint.engine.effects.scratch import (
     OPENED,
     Extent,
     is_linking,
+    is_making_folder,
     is_own_file,
     is_replacing,
+    keeps_content,
     note_links,
     note_replaced,
     reach_of,
 )
 from skilllint.engine.effects.sinks import as_path, in_program, in_query, under_folder
+from skilllint.engine.effects.working_folder import ASTRAY
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind, Privilege, Sink
 from skilllint.model.holes import (
     ARGUMENT,
     DECODED,
     REMOTE,
+    SCRATCH,
     UNKNOWN_WORDS,
     shown,
 )
@@ -75,6 +80,8 @@ def apply_roles(m: Machine, match: Match, remedy: str = "") -> None:
             under_folder(m, name, use.value, "parent" if use.role == "folder" else "parent-folder")
     if outputs:
         note_links(m, name, values_of(match, "path", "moved"), outputs)
+        for path in outputs if m.files.contents and not keeps_content(name) else ():
+            forget(m, path)
     if contacts:
         contact(m, match)
 
@@ -105,7 +112,7 @@ def _changes_lasting_file(m: Machine, match: Match) -> bool:
 
 
 def _run_unread(m: Machine, name: str, code: str) -> None:
-    if code.strip() in (REMOTE, DECODED):
+    if ARGUMENT.sub("", code).strip() in (REMOTE, DECODED):
         report_fetched(m, name, code)
     else:
         m.effect(EffectKind.OPAQUE, name, f"`{name}` runs code in a language that is not read")
@@ -127,7 +134,10 @@ def change_file(m: Machine, name: str, path: str, role: str, does: str = "", *, 
         under_folder(m, name, path)
     for full in [path] if elsewhere else absolute(m, path):
         reach = reach_of(m, full, follows_link=role == "output" and not is_linking(name))
-        if reach is Extent.DOUBTFUL:
+        if full.startswith(ASTRAY):
+            file = _as_named(m, path) or "a file"
+            m.effect(EffectKind.OPAQUE, name, f"`{name}` {verb} {file} outside its scratch folder if a `cd` fails")
+        elif reach is Extent.DOUBTFUL:
             m.effect(EffectKind.OPAQUE, name, f"`{name}` {verb} a path that may lead out of its scratch folder")
         elif reach is Extent.LASTING:
             folder = full.removesuffix(path.removeprefix("./"))
@@ -142,7 +152,8 @@ def change_file(m: Machine, name: str, path: str, role: str, does: str = "", *, 
                 f"`{name}` {what}{', which the script made' * is_own}",
                 file=None if elsewhere or m.process.elsewhere else file,
             )
-    if role == "output" and not (elsewhere or m.process.elsewhere) and is_replacing(name):
+    is_made = is_replacing(name) or (path.startswith(SCRATCH) and is_making_folder(name))
+    if role == "output" and not (elsewhere or m.process.elsewhere) and is_made:
         note_replaced(m, path)
 
 

@@ -12,10 +12,11 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from skilllint.engine.domain.scratch import is_listed, scratch_data
-from skilllint.engine.domain.spelling import Line, texts
+from skilllint.engine.domain.spelling import Line
 from skilllint.engine.domain.values import Value, join
 from skilllint.engine.effects.paths import STREAMS, absolute
 from skilllint.engine.effects.sinks import may_climb
+from skilllint.engine.effects.working_folder import folders
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import from_environment
 from skilllint.model.globs import fnmatchcase
@@ -68,7 +69,7 @@ def _globs_of(path: str) -> list[str]:
 
 def leaves_scratch_folder(m: Machine, name: str, words: Line) -> bool:
     """Whether the script works in a scratch folder, and this command runs another somewhere else."""
-    if not m.process.cwd.held or not any(folder.startswith(SCRATCH) for folder in texts(m.process.cwd.value)):
+    if not m.process.cwd.held or not any(folder.startswith(SCRATCH) for folder in folders(m)):
         return False
     return any(is_listed(f"{name.partition(' ')[0]} {word}", scratch_data()["leaving"]) for word in words[1:])
 
@@ -76,6 +77,16 @@ def leaves_scratch_folder(m: Machine, name: str, words: Line) -> bool:
 @lru_cache(maxsize=1024)
 def is_linking(name: str) -> bool:
     return is_listed(name, scratch_data()["linking"])
+
+
+@lru_cache(maxsize=1024)
+def is_making_folder(name: str) -> bool:
+    return is_listed(name, scratch_data()["making-folders"])
+
+
+@lru_cache(maxsize=1024)
+def keeps_content(name: str) -> bool:
+    return is_making_folder(name) or is_listed(name, scratch_data()["keeping"])
 
 
 @lru_cache(maxsize=1024)
@@ -116,7 +127,7 @@ def is_own_file(m: Machine, path: str) -> bool:
 
 def temp_folder(m: Machine) -> Value:
     """Where temporary files go. The script may have changed that for the commands that it runs."""
-    is_set = _TEMP_VARIABLE in m.process.scope.cells and _TEMP_VARIABLE not in m.process.env
+    is_set = _TEMP_VARIABLE in m.process.scope.cells and not m.process.env.find(_TEMP_VARIABLE)
     value = m.process.scope.get(_TEMP_VARIABLE) if is_set else from_environment(m, _TEMP_VARIABLE)
     return join([text or TEMP_FOLDER for text in m.spell(value)])
 

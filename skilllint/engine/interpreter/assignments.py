@@ -1,13 +1,24 @@
 """Assignments, and the targets that take a value apart."""
 
+from functools import partial
+
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import concatenated
-from skilllint.engine.domain.values import Api, Arguments, Choice, List, Record, Text, Value, join
+from skilllint.engine.domain.values import Api, Arguments, Choice, List, Record, Text, Value, join, options
 from skilllint.engine.interpreter.members import index, member, own_member, store
 from skilllint.engine.interpreter.operators import operate, or_default
-from skilllint.engine.machine.contents import copy_fields, dropping, extend, items_of, keys_of, present, splice
+from skilllint.engine.machine.contents import (
+    copy_fields,
+    dropping,
+    extend,
+    items_of,
+    keys_of,
+    present,
+    replace_items,
+    splice,
+)
 from skilllint.engine.machine.machine import Machine
-from skilllint.engine.machine.scopes import bind, find, home, named
+from skilllint.engine.machine.scopes import bind, cell_of, home, named
 from skilllint.model.holes import UNKNOWN
 
 _ADDING = ("+", "-")
@@ -36,10 +47,8 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
             if isinstance(each, Record) and each.kind == "instance" and own_member(m, each, "__setitem__"):
                 m.invoke_method(each, "__setitem__", Arguments((key, value)))
     elif isinstance(target, ir.Slice):
-        if isinstance(array := m.run(target.owner), List):
-            splice(m, array, m.run(target.start), m.run(target.stop), items_of(m, value))
-        for client in (each for each in present(array) if isinstance(each, Api)):  # as `del client[1]` is lowered
-            store(m, client, m.run(target.start), None)
+        owners, start, stop = present(m.run(target.owner)), m.run(target.start), m.run(target.stop)
+        m.each(owners or [None], partial(_assign_slice, m, start, stop, value))
     elif isinstance(target, ir.Default):
         assign(m, target.target, or_default(m, value, target.value))
     elif isinstance(target, ir.ListOf):
@@ -53,6 +62,13 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
         for name, part in target.fields:
             names = keys_of(m, m.run(name)) if name else []
             assign(m, part, join([member(m, value, field) for field in names]) if name else value)
+
+
+def _assign_slice(m: Machine, start: Value, stop: Value, value: Value, owner: Value) -> None:
+    if isinstance(owner, List):
+        splice(m, owner, start, stop, items_of(m, value))
+    elif isinstance(owner, Api):  # as `del client[1]` is lowered
+        store(m, owner, start, None)
 
 
 def _unpacked(m: Machine, value: Value, position: int) -> Value:
@@ -69,15 +85,11 @@ def update(m: Machine, node: ir.Update) -> Value:
         assign(m, node.target, value := or_default(m, m.run(node.target), node.value))
         return value
     # Adding to a variable's own total or text is no reason for another turn of a loop.
-    cell = find(m, node.target.name) if isinstance(node.target, ir.Name) and node.operator in _ADDING else None
+    cell = cell_of(m, node.target) if isinstance(node.target, ir.Name) and node.operator in _ADDING else None
     own = cell if cell and isinstance(cell.held, (str, Text, int, List)) else None
     before, change = own.held if own else m.run(node.target), m.run(node.value)
-    if isinstance(before, List) and node.operator in ("+", "|"):
-        extend(m, before, items_of(m, change))
-        return before
-    if node.operator == "|" and isinstance(before, Record) and before.kind == "data":  # in place, so an alias sees it
-        copy_fields(m, before, change)
-        return before
+    if _is_changed_in_place(before, node.operator):
+        return _change_in_place(m, node.operator, change, before)
     if (
         m.frame.looping
         and isinstance(before, (str, Text))
@@ -86,8 +98,25 @@ def update(m: Machine, node: ir.Update) -> Value:
     ):
         change = concatenated((change, join([change, ""])))  # two turns may add two different words
     value = operate(m, node.operator, [before, change])
+    if boxes := [each for each in options(before) if _is_changed_in_place(each, node.operator)]:
+        # The target surely has the change, so it gets a value of its own. Other names for these only may have it.
+        m.each([*boxes, None], partial(_change_in_place, m, node.operator, change))
     stamp = own.stamp if own else 0
     assign(m, node.target, value)
     if own:
         own.stamp = stamp
     return value
+
+
+def _is_changed_in_place(value: Value, operator: str) -> bool:
+    return type(value) is List or (operator == "|" and type(value) is Record and value.kind in ("data", "environment"))
+
+
+def _change_in_place(m: Machine, operator: str, change: Value, box: Value) -> Value:
+    if isinstance(box, Record):
+        copy_fields(m, box, change)
+    elif isinstance(box, List) and operator in ("+", "|"):
+        extend(m, box, items_of(m, change))
+    elif isinstance(box, List):
+        replace_items(m, box, items_of(m, operate(m, operator, [box, change])))
+    return box

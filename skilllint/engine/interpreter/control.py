@@ -6,13 +6,13 @@ from skilllint.engine import ir
 from skilllint.engine.domain.checks import both
 from skilllint.engine.domain.guards import if_empty
 from skilllint.engine.domain.state import Path, folded, truth_of
-from skilllint.engine.domain.values import NO_CHECKS, Choice, Record, Truth, Value, join, options
+from skilllint.engine.domain.values import NO_CHECKS, Choice, Record, Truth, Value, join, options, taint
 from skilllint.engine.interpreter.blanks import Blank, blanks_in, fill
 from skilllint.engine.interpreter.listeners import catch_up
 from skilllint.engine.interpreter.stability import is_stable
 from skilllint.engine.machine.contents import with_default
 from skilllint.engine.machine.machine import Machine
-from skilllint.model.holes import UNKNOWN
+from skilllint.model.holes import ARGUMENT, UNKNOWN
 
 
 def block(m: Machine, node: ir.Block) -> Value:
@@ -90,10 +90,12 @@ def _fork(
 
 
 def conjunction(m: Machine, node: ir.And, *, as_test: bool = False) -> Value:
-    blanks, test = blanks_in(m, node.left), condition(m, node.left)[1]
+    blanks, (left, test) = blanks_in(m, node.left), condition(m, node.left)
     if as_test:
         return _fork(m, test, blanks, lambda: condition(m, node.right)[1], lambda: False)
-    return _fork(m, test, blanks, lambda: m.run(node.right), lambda: None)
+    if test.true is None:
+        return _fork(m, test, blanks, lambda: None, lambda: left)
+    return _fork(m, test, blanks, lambda: m.run(node.right), lambda: None)  # None stands for any false value
 
 
 def disjunction(m: Machine, node: ir.Or, *, as_test: bool = False) -> Value:
@@ -192,11 +194,28 @@ def _run_on_the_way(m: Machine, final: ir.Expr, jumps: list[Path]) -> None:
 def jump(m: Machine, node: ir.Jump) -> Value:
     value = m.run(node.value)
     target = m.frame.jumps.get(node.kind)
-    if node.kind == "throw":  # a handler gets it as an unknown value
-        m.escapes.lose(value)
+    if node.kind == "throw":
+        _note_thrown(m, value)
     if not m.state.stopped and (target or node.kind in ("return", "throw")):
         m.jump(target, value)
     return value
+
+
+def _note_thrown(m: Machine, value: Value) -> None:
+    m.escapes.lose(value)  # a library may catch it
+    if m.context.catching:
+        objects = [each for each in options(value) if type(each) is Record and each.kind in ("instance", "data")]
+        for each in objects:
+            m.escapes.thrown[each.parents or m.place] = each
+        held = taint(value, *(field for each in objects for field in each.values()))
+        m.escapes.thrown |= {m.arguments[hole].label: hole for hole in ARGUMENT.findall(held)}
+
+
+def caught(m: Machine, node: ir.Caught) -> Value:
+    """A library's error, or any that the script has thrown. Which handler takes which is not worked out."""
+    thrown = m.escapes.thrown.values()
+    text = m.derived("thrown", UNKNOWN, *(each for each in thrown if isinstance(each, str)))
+    return join([text, *(each for each in thrown if isinstance(each, Record))])
 
 
 def yielding(m: Machine, node: ir.Yield) -> Value:

@@ -97,6 +97,8 @@ def _handler(m: Machine, node: ir.Expr) -> Handler:
             return handles(node, control.breakable)
         case ir.Try():
             return handles(node, control.attempt)
+        case ir.Caught():
+            return handles(node, control.caught)
         case ir.Jump():
             return handles(node, control.jump)
         case ir.Yield():

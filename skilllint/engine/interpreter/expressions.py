@@ -13,6 +13,7 @@ from skilllint.engine.domain.values import (
 from skilllint.engine.interpreter.calls import call, call_method
 from skilllint.engine.interpreter.functions import bound, call_closure, closures_in, listen
 from skilllint.engine.interpreter.members import global_name, index, member
+from skilllint.engine.interpreter.models.collections import keep_key
 from skilllint.engine.machine.contents import (
     copy_fields,
     items_of,
@@ -20,12 +21,12 @@ from skilllint.engine.machine.contents import (
     put,
 )
 from skilllint.engine.machine.machine import Machine
-from skilllint.engine.machine.scopes import find, module_of
+from skilllint.engine.machine.scopes import cell_of, find, module_of
 from skilllint.model.holes import UNKNOWN
 
 
 def name(m: Machine, node: ir.Name) -> Value:
-    if not (cell := find(m, node.name)):
+    if not (cell := cell_of(m, node)):
         m.at = node.at
         return global_name(m, node.name, module_of(m.frame.scope).parents)
     value = cell.value
@@ -58,9 +59,11 @@ def record(m: Machine, node: ir.RecordOf) -> Value:
         elif key is None:
             copy_fields(m, made, m.run(expression))
         else:
-            names, value = keys_of(m, m.run(key)), m.run(expression)
+            names, value = keys_of(m, given := m.run(key)), m.run(expression)
             for field in names:
                 put(m, made, field, value)
+            if REST in names:
+                keep_key(m, made, given, value)
     for field, cell in made.slots.items() if m.language.semantics.keys_are_members else ():
         for method in closures_in(cell.held, 0) if field == REST or m.vocabulary.says("implicit", field) else ():
             m.escapes.lose(listen(m, bound(method, made), Arguments()))  # the language calls it by itself

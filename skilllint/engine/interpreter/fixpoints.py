@@ -82,7 +82,7 @@ def may_go_again(m: Machine, moved_argument: bool = False) -> bool:
 
 def _history(m: Machine) -> object:
     """What a turn may leave for the next outside the cells. Names are only ever added."""
-    return len(m.process.env), len(m.process.exported), m.files.recalled.intersection(m.files.contents)
+    return len(m.process.exported), m.files.recalled.intersection(m.files.contents)
 
 
 def _take_in(

@@ -59,8 +59,10 @@ def _call(m: Machine, closure: Closure, arguments: Arguments, missing: Value) ->
     start, end = closure.function.at
     # A command depends on its caller's variables and streams.
     if end - start < limits.SUMMARY_BYTES or _semantics(m, closure).functions_are_commands:
-        return _follow(m, closure, arguments, missing)
-    return remembered(m, closure, arguments, missing, partial(_follow, m, closure, arguments, missing))
+        value = _follow(m, closure, arguments, missing)
+    else:
+        value = remembered(m, closure, arguments, missing, partial(_follow, m, closure, arguments, missing))
+    return m.arguments.mixed(value, (closure.key, m.place)) if type(value) is Choice else value
 
 
 def _running(m: Machine, closure: Closure) -> Frame | None:
@@ -107,7 +109,7 @@ def _follow_once(m: Machine, missing: Value, recursion: Recursion, closure: Clos
     if frame.yielded:
         m.state.stopped = False
         return m.state.new_list((many(join(frame.yielded)),))
-    return m.arguments.mixed(value, closure.key)
+    return value
 
 
 def listen(m: Machine, closure: Closure, arguments: Arguments, missing: Value = UNKNOWN) -> Value:

@@ -47,7 +47,6 @@ _PLAIN_RESULTS = {
     "data": UNKNOWN,
     "number": NUMBER,
     "remote": REMOTE,
-    "decoded": DECODED,
     "descriptor": f"/dev/fd/{NUMBER}",
 }
 _FROM_POSITIONS = ("same", "text", "path", "joined")
@@ -220,6 +219,8 @@ def _result(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: 
     values = elements(arguments.positional)
     if api.module == METHODS:
         values.insert(0, receiver)
+    if returns == "decoded":
+        return m.decoded(*values, *arguments.keywords.values())
     if returns == "scratch":
         return m.scratch()
     if not values and returns in _FROM_POSITIONS and (carried := taint(*arguments.keywords.values())):

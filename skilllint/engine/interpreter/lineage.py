@@ -2,7 +2,9 @@
 
 from collections.abc import Collection
 
-from skilllint.engine.domain.values import Choice, Record, Value
+from skilllint.engine.domain.values import Api, Choice, List, Record, Value, join, options
+from skilllint.engine.machine.machine import Machine
+from skilllint.model.holes import UNKNOWN
 
 
 def lineage(record: Record) -> Collection[Value]:
@@ -18,3 +20,16 @@ def lineage(record: Record) -> Collection[Value]:
             if type(found) is Record:
                 waiting += found.parents[::-1]
     return seen
+
+
+def class_of(m: Machine, value: Value) -> Value:
+    """The class through which a value's methods can be called on it, or another like it be made."""
+
+    def kind(option: Value) -> Value:
+        if isinstance(option, Record) and option.kind == "instance":
+            return option.parents[0]
+        is_data = isinstance(option, Record) and option.kind == "data"
+        group = "list-class" if isinstance(option, List) else "record-class" if is_data else ""
+        return next((Api("builtins", name) for name in m.vocabulary.groups.get(group, ())), UNKNOWN)
+
+    return join(map(kind, options(value)))

@@ -18,8 +18,8 @@ from skilllint.engine.budget import charge
 from skilllint.engine.domain.cells import Cell, Reads, Shared
 from skilllint.engine.domain.checks import beyond
 from skilllint.engine.domain.order import Ascent
-from skilllint.engine.domain.state import join_held
-from skilllint.engine.domain.values import List, Value, elements, join, many, options
+from skilllint.engine.domain.state import Checkpoint, join_held
+from skilllint.engine.domain.values import Item, List, Value, elements, join, many, options
 from skilllint.engine.interpreter.fixpoints import may_go_again, repeat
 from skilllint.engine.machine.contents import extend
 from skilllint.engine.machine.frames import Landing, Listener
@@ -72,16 +72,30 @@ def _follow(m: Machine, listener: Listener) -> tuple[Value, Reads, Collection[Ce
     state, values, at = m.state, [], m.at
 
     def turn(end: Landing) -> None:
+        overwritten: list[tuple[Cell[Any], Item]] = []
+        outer, m.context.overwritten = m.context.overwritten, overwritten
         value = listener.follow()
+        m.context.overwritten = outer
         if not state.stopped:
             values.append(state.settled(value, beyond(state.checks, end.checkpoint.checks)))
-        for cell, passing in state.passed_through(end.checkpoint).items():  # others may look while it waits
-            if type(cell) is not List and cell.born < end.checkpoint.clock and cell is not m.process.out:
-                state.admit(cell, *passing)
+        _admit_passing(m, end.checkpoint, overwritten)
         state.stopped, m.at = False, at  # what it changed before it threw stays changed
 
     reads, changed = repeat(m, turn, once=listener.once)
     return join(values or [UNKNOWN]), reads, changed
+
+
+def _admit_passing(m: Machine, start: Checkpoint, overwritten: list[tuple[Cell[Any], Item]]) -> None:
+    """Others may look while it waits, and see a value that it goes on to replace."""
+    passing = {
+        cell: values
+        for cell, values in m.state.passed_through(start).items()
+        if type(cell) is not List and cell.born < start.clock and cell is not m.process.out
+    }
+    for cell, value in overwritten:  # the trail misses the objects that it has made itself
+        passing.setdefault(cell, []).append(value)
+    for cell, values in passing.items():
+        m.state.admit(cell, *values)
 
 
 def _share(m: Machine, listener: Listener, reads: Reads, changed: Collection[Cell[Any]]) -> None:

@@ -66,10 +66,11 @@ def for_each(m: Machine, node: ir.ForEach) -> Value:
 
 def _follow(m: Machine, after: Landing, enter: Callable[[], None], body: ir.Expr, leave: Callable[[], None]) -> None:
     """`enter` and `leave` are called at the start and the end of each turn."""
-    state, frame, outer = m.state, m.frame, m.frame.jumps
+    state, frame, outer, loops = m.state, m.frame, m.frame.jumps, m.frame.loops
 
     def turn(end: Landing) -> None:
         frame.jumps = {**outer, "break": after, "continue": end}
+        frame.loops = (frame.jumps, *loops)
         enter()
         m.run(body)
         m.arrive(end, None, close=False)
@@ -82,5 +83,5 @@ def _follow(m: Machine, after: Landing, enter: Callable[[], None], body: ir.Expr
     frame.looping += 1
     repeat(m, turn)
     frame.looping -= 1
-    frame.jumps = outer
+    frame.jumps, frame.loops = outer, loops
     state.clock += 1  # the jumps have been added to, so none of them is the state as it stands

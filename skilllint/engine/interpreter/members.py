@@ -23,13 +23,14 @@ from skilllint.engine.domain.values import (
 from skilllint.engine.interpreter.callbacks import bound_method, run_callbacks
 from skilllint.engine.interpreter.escapes import hand_over
 from skilllint.engine.interpreter.functions import bound, call_closure, closures_in, listen
-from skilllint.engine.interpreter.library import BUILTINS, assigned_to_library, below, listed
-from skilllint.engine.interpreter.lineage import lineage
+from skilllint.engine.interpreter.library import BUILTINS, assigned_to_library, below, listed, model_of
+from skilllint.engine.interpreter.lineage import class_of, lineage
 from skilllint.engine.interpreter.models.collections import is_among, keep_key
 from skilllint.engine.interpreter.models.command_lines import cli_command
 from skilllint.engine.interpreter.models.functions import VALUES, partly_applied
 from skilllint.engine.interpreter.models.matches import group, member_of_match
 from skilllint.engine.machine.contents import (
+    copy_fields,
     disorder,
     element_at,
     in_any_order,
@@ -67,6 +68,8 @@ def _any_of(m: Machine, found: list[Value]) -> Value:
 
 
 def _member(m: Machine, owner: Value, name: str) -> Value:
+    if m.vocabulary.says("class", name) and (kind := class_of(m, owner)) != UNKNOWN:
+        return kind
     if isinstance(owner, Record):
         return _of_record(m, owner, name)
     if isinstance(owner, List) and name in m.vocabulary.list:
@@ -136,16 +139,20 @@ def _of_function(m: Machine, function: Closure | Api, name: str) -> Value:
             hand_over(m, "", arguments, is_modelled=True)
             return arguments.at(0) or UNKNOWN
         this, rest = arguments.at(0), arguments.positional[1:]
-        callee = (
-            function.with_receiver(this)
-            if isinstance(function, Closure) and function.function.receiver and this
-            else function
-        )
+        callee = _called_on(m, function, this)
         if name == "bind":
             return partly_applied(m, Arguments((callee, *rest)))
         return m.invoke(callee, Arguments(items_of(m, arguments.at(1)) if name == "apply" else rest))
 
     return Native(call)
+
+
+def _called_on(m: Machine, function: Closure | Api, this: Value) -> Value:
+    if isinstance(function, Closure):
+        return function.with_receiver(this) if function.function.receiver and this else function
+    *owners, name = function.path.split(".")
+    is_borrowed = owners and m.vocabulary.says("prototypes", owners[-1]) and name in m.vocabulary.list
+    return bound_method(m, this, name) if is_borrowed else function
 
 
 def own_member(m: Machine, record: Record, name: str) -> Value:
@@ -243,8 +250,8 @@ def store(m: Machine, owner: Value, key: Value, value: Value) -> None:
     for target in owners:
         if isinstance(target, List):
             _store_item(m, target, key, value)
-        elif isinstance(target, Record) and target.kind == "environment":
-            m.process.env.update(dict.fromkeys(names, value))
+        elif isinstance(target, Api) and key in names and model_of(m, below(target, names[0])) == "environment":
+            copy_fields(m, Record("environment", m.state), value)
         elif isinstance(record := target.made if isinstance(target, Api) else target, Record):
             for name in names:
                 setters = closures_in(own_member(m, record, ir.SETTER + name), 0)

@@ -9,6 +9,7 @@ from skilllint.engine.domain.values import (
     NO_CHECKS,
     Api,
     Arguments,
+    Choice,
     Closure,
     List,
     Record,
@@ -33,22 +34,34 @@ _SPECIAL = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", 
 def operation(m: Machine, node: ir.Operation) -> Value:
     if node.operator == "??":
         return or_default(m, m.run(node.operands[0]), node.operands[1])
+    if node.operator == "?.":
+        return None if m.state.stopped else join(_perhaps(m, node.operands[0]) or [UNKNOWN])
     return operate(m, node.operator, [m.run(operand) for operand in node.operands])
 
 
 def or_default(m: Machine, value: Value, default: ir.Expr) -> Value:
-    """The default may never run. So the script goes on if it throws, and what it checks holds for it alone."""
-    state, checks = m.state, m.state.checks
-    if state.stopped:
+    if m.state.stopped:
         return None
+    return with_default(m, join([*present(value), *_perhaps(m, default)] or [UNKNOWN]), value, id(default))
+
+
+def _perhaps(m: Machine, node: ir.Expr) -> list[Value]:
+    """Follow code that may not run, and give its value unless it can't end. What it checks holds for that alone."""
+    if type(node) is ir.Const:
+        return [node.value]
+    state, found = m.state, []
+    checks = state.checks
+
+    def run(is_run: bool) -> None:
+        if is_run:
+            value = m.run(node)
+            if not state.stopped:
+                found.append(value if state.checks is checks else state.settled(value, state.checks))
+
     m.context.branching += 1
-    other = m.run(default)
+    m.each((True, False), run)
     m.context.branching -= 1
-    found = present(value)
-    if not state.stopped:
-        found.append(other if state.checks is checks else state.settled(other, state.checks))
-    state.stopped, state.checks = False, checks
-    return with_default(m, join(found or [UNKNOWN]), value, id(default))
+    return found
 
 
 def operate(m: Machine, operator: str, operands: list[Value]) -> Value:
@@ -105,7 +118,10 @@ def _opposite(test: Truth) -> Truth:
 
 
 def _are_held_as_one(m: Machine, left: Value, right: Value) -> bool:
-    """`null` and `undefined`, or `1` and `true`, which a strict test tells apart."""
+    """`null` and `undefined`, `1` and `true`, or the false values of `a and b`, which a strict test tells apart."""
+    for one, other in ((left, right), (right, left)):
+        if type(one) is Choice and other in ("", 0) and None in one.options and not taint(one):
+            return True
     if left is None and right is None:
         return not m.language.semantics.nothing_is_a_value
     return isinstance(left, int) and type(left) is not type(right) and left == right

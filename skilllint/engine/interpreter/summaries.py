@@ -133,7 +133,6 @@ def _history(m: Machine) -> tuple[object, ...]:
     return (
         m.state.checks,
         m.process.stdin,
-        (*m.process.env.values(),),
         (*m.files.contents.values(),),
         len(m.functions.methods),
     )

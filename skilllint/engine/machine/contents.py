@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from skilllint.engine import limits
 from skilllint.engine.domain.arguments import AGAIN, EACH
+from skilllint.engine.domain.cells import Cell
 from skilllint.engine.domain.lists import bounded, weight
-from skilllint.engine.domain.spelling import concatenated, reworded, texts
+from skilllint.engine.domain.spelling import concatenated, is_option, reworded, texts
+from skilllint.engine.domain.state import join_held
 from skilllint.engine.domain.values import (
     REST,
     Api,
@@ -26,6 +29,7 @@ from skilllint.engine.domain.values import (
     taint,
 )
 from skilllint.engine.machine.machine import Machine
+from skilllint.engine.machine.scopes import set_environment
 from skilllint.model.facts import Channel
 from skilllint.model.holes import ARGUMENT, CHECKED, UNKNOWN, is_known
 
@@ -66,10 +70,17 @@ def items_of(m: Machine, value: Value) -> Items:
     if isinstance(value, Record) and value.kind == "environment":
         return (many(UNKNOWN),)  # its names, which are no secret
     if isinstance(value, Record) and value.kind == "data":
-        return tuple(many(UNKNOWN + taint(value.get(REST))) if key == REST else key for key in value.cells)
+        return tuple(_as_key(key, cell) for key, cell in value.cells.items())
     if isinstance(value, Record):
         return (many(join([value, UNKNOWN])),)
     return (many(value if isinstance(value, Api) else m.derived(EACH, value)),)
+
+
+def _as_key(key: str, cell: Cell[Value]) -> Item:
+    """A key that was taken away, or is set on another path, holds None."""
+    if key == REST:
+        return many(UNKNOWN + taint(cell.value))
+    return optional(key) if is_option(key) and None in options(cell.value) else key
 
 
 def each_of(m: Machine, value: Value, step: str = EACH) -> Value:
@@ -81,6 +92,8 @@ def each_of(m: Machine, value: Value, step: str = EACH) -> Value:
 def one_of_them(m: Machine, value: Value, step: str = EACH) -> Value:
     """One element that is picked out, so that a guard on it says nothing of the others."""
     element = each_of(m, value, step)
+    if isinstance(value, List) and any(run.repeats for run in _stretches(value.items)):
+        among_many(m, element)
     return m.arguments.mixed(element, m.place if step == EACH else step)
 
 
@@ -119,7 +132,7 @@ def element_at(m: Machine, items: Items, position: int) -> Value:
     runs = list(_stretches(passed))
     if any(run.repeats for run in runs):
         step = f"?{position}+{max(run.skipped for run in runs)}"
-        return join([_one_of_many(m, option, step) for option in options(value)])
+        return join([_one_of_many(m, option, step) for option in options(among_many(m, value))])
     value = join([_any_argument(m, option, f"?{position}") for option in options(value)])
     return m.arguments.mixed(value, (position, passed)) if runs else value
 
@@ -196,7 +209,25 @@ def optional(item: Item) -> Item:
 
 
 def replace_items(m: Machine, array: List, items: Items) -> None:
-    m.state.grow(array, Stretch((items,)))
+    _note_overwritten(m, array)
+    m.state.grow(array, _as_changed(m, array, items))
+
+
+def _note_overwritten(m: Machine, cell: Cell[Any]) -> None:
+    if m.context.overwritten is not None and cell.held is not None:
+        m.context.overwritten.append((cell, m.state.settled_held(cell.held)))
+
+
+def _as_changed(m: Machine, array: List, items: Items) -> Stretch:
+    """A change to one of many leaves the others as they were."""
+    return join_held(array.held, Stretch((items,))) if array in m.state.unsure else Stretch((items,))
+
+
+def among_many(m: Machine, value: Value) -> Value:
+    """This stands for any number of values, as an element of a list of unknown length does."""
+    if type(value) is not str:
+        m.state.unsure.update(each for each in options(value) if type(each) is Record or type(each) is List)
+    return value
 
 
 def in_any_order(items: Items) -> Items:
@@ -226,7 +257,8 @@ def splice(m: Machine, array: List, start: Value, stop: Value, items: Items) -> 
 def extend(m: Machine, array: List, items: Items, *, at_start: bool = False) -> None:
     (old,) = array.held.options  # adding to a list doesn't depend on what it holds
     longer = (*items, *old) if at_start else (*old, *items)
-    m.state.grow(array, Stretch((bounded(longer) if len(longer) > limits.OPTIONS // 4 or len(items) > 1 else longer,)))
+    is_long = len(longer) > limits.OPTIONS // 4 or len(items) > 1
+    m.state.grow(array, _as_changed(m, array, bounded(longer) if is_long else longer))
 
 
 def keys_of(m: Machine, key: Value) -> list[str]:
@@ -244,10 +276,14 @@ def field_of(m: Machine, record: Record, key: str) -> Value:
 
 def put(m: Machine, record: Record, key: str, value: Value, *, surely: bool = True) -> None:
     """Set a field. Unless that `surely` happens, it may also keep its old value."""
+    if record.kind == "environment":
+        set_environment(m, key, value, surely=surely and key != REST)
+        return
     if record.kind == "data" and key not in record.slots and len(record.slots) > 4 * limits.OPTIONS:
         key = REST
     cell = record.cell(key)
-    if surely and key != REST:
+    if surely and key != REST and (record not in m.state.unsure or cell.held is None):
+        _note_overwritten(m, cell)
         m.state.set(cell, value)
     else:
         m.state.grow(cell, join([cell.held, value]))

@@ -61,6 +61,7 @@ class Frame:
     yielded: list[Value] | None = None
     captured: bool = False  # a function made here can still see the variables
     looping: int = 0
+    loops: tuple[dict[str, Landing], ...] = ()  # the jumps of each loop around the code in hand, from the inside
     recursion: Recursion | None = None
 
 
@@ -74,7 +75,8 @@ class Process:
     cwd: Cell[Value]
     scope: Record
     functions: Record  # a shell's, which don't share names with its variables
-    env: dict[str, Value]
+    env: Record
+    stops_on_error: Cell[Value]  # `set -e`
     out: Cell[Value] | None = None  # what it has printed, if anything will read that
     elsewhere: bool = False
     depth: int = 0
@@ -89,7 +91,6 @@ class Process:
     ascent: Ascent | None = None  # what they were followed with then
     hindsight: bool = False  # in a trap, which may run at any time
     exported: set[str] = field(default_factory=set)
-    stops_on_error: bool = False
     last_status: Value = True  # of its last command
     substitution_status: Value = True  # of the last command whose output it took
 
@@ -104,4 +105,5 @@ class Context:
     awaited: bool = False  # the call in hand is waited for at once
     doubt: str = ""  # why the code in hand may be run, if we never saw that it is
     catching: Landing | None = None  # the innermost `try`
+    overwritten: list[tuple[Cell[Any], Item]] | None = None  # in fields and lists, by the listener in hand
     interrupted: Frame | None = None  # by a listener that catches up, so that a call of it is no recursion

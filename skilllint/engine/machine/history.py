@@ -74,6 +74,7 @@ class Escapes:
     holders: set[str] = field(default_factory=set)  # the libraries that were given any
     suspects: dict[object, tuple[Closure, str]] = field(default_factory=dict)  # functions, and why each may be called
     calls: dict[str, dict[Place, None]] = field(default_factory=dict)  # by the method's name
+    thrown: dict[object, Value] = field(default_factory=dict)  # one object of each class, one hole of each argument
     reflection: str = ""  # what the script uses that can reach any function by its name
 
     def lose(self, *values: Item) -> None:

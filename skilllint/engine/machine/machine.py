@@ -14,7 +14,7 @@ from skilllint.engine.budget import Budget
 from skilllint.engine.domain.arguments import ArgumentTable
 from skilllint.engine.domain.cells import Reads
 from skilllint.engine.domain.hazards import Hazard, breach, guard_for, hazard
-from skilllint.engine.domain.reshaping import Reshape
+from skilllint.engine.domain.reshaping import DECODING, Reshape
 from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.state import State
 from skilllint.engine.domain.strings import Strings
@@ -30,7 +30,7 @@ from skilllint.engine.machine.world import World
 from skilllint.engine.source import Place, Source
 from skilllint.model.facts import Channel, Effect, EffectKind, Exposure, Flow, Input, ScriptFacts, SecretUse, Sink
 from skilllint.model.findings import Span, Step
-from skilllint.model.holes import SCRATCH, SECRET, UNKNOWN
+from skilllint.model.holes import ARGUMENT, DECODED, SCRATCH, SECRET, UNKNOWN
 
 _JUST_UNKNOWN = (UNKNOWN,)
 _Option = TypeVar("_Option")
@@ -152,7 +152,8 @@ class Machine(ABC):
     def environment(self, variables: dict[str, Value]) -> Iterator[None]:
         """Add to the environment of the commands that are run inside."""
         process, before = self.process, self.process.env
-        process.env = before | variables
+        process.env = self.state.record(variables)
+        process.env.slots = before.cells | process.env.slots
         yield
         process.env = before
 
@@ -198,6 +199,11 @@ class Machine(ABC):
             step,
             self.arguments.derived(step, self.place, *values, checks=self.state.checks, quoted=quoted, reshape=reshape),
         )
+
+    def decoded(self, *values: Value) -> str:
+        """An argument may decode to any text, whatever guard it has passed."""
+        holes = "".join(ARGUMENT.findall(taint(*values)))
+        return (self.derived("decoded", holes, reshape=DECODING) if holes else "") + DECODED
 
     def serial(self, at: Position) -> int:
         """A number for a place in the code in hand. Unlike its offset, it stays the same when text above is edited."""

@@ -9,6 +9,7 @@ from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Channel, Exposure
 from skilllint.model.holes import ENVIRONMENT, TEMP_FOLDER
 
+_MODULE = ir.Binding.MODULE  # an enumeration's member is slow to look up
 # The steps that take a word of the command line, or the value from `--name=value`.
 _TAKING = (*"0123456789?*#[", "split", "replace", "trim")
 
@@ -29,6 +30,10 @@ def find(m: Machine, name: str) -> Cell[Value] | None:
     return None
 
 
+def cell_of(m: Machine, node: ir.Name) -> Cell[Value] | None:
+    return module_of(m.frame.scope).find(node.name) if node.binding is _MODULE else find(m, node.name)
+
+
 def is_stable_name(m: Machine, name: str) -> bool:
     """Whether the variable is the running function's own and was set just once, so that we have missed no change."""
     if name == ir.MODULE_NAME:
@@ -40,7 +45,8 @@ def is_stable_name(m: Machine, name: str) -> bool:
 
 
 def from_environment(m: Machine, name: str) -> Value:
-    value = m.process.env.get(name, TEMP_FOLDER if name in scratch_data()["temp-variables"] else ENVIRONMENT)
+    cell = m.process.env.find(name)
+    value = cell.value if cell else _inherited(name)
     if value == ENVIRONMENT and name.isidentifier():
         value = m.origins.variable(name)
         if is_token_variable(name):
@@ -48,6 +54,17 @@ def from_environment(m: Machine, name: str) -> Value:
     if name == m.world.provisions.argument_variable and value in m.arguments:
         m.input(Channel.VARIABLE)
     return value
+
+
+def _inherited(name: str) -> str:
+    return TEMP_FOLDER if name in scratch_data()["temp-variables"] else ENVIRONMENT
+
+
+def set_environment(m: Machine, name: str, value: Value, *, surely: bool = True) -> None:
+    """None takes the variable away, which leaves the commands to do as the operator has set them up."""
+    cell = m.process.env.cell(name, _inherited(name))
+    given = [_inherited(name) if each is None else each for each in options(value)]
+    m.state.set(cell, join(given if surely else [cell.value, *given]))
 
 
 def module_of(scope: Record) -> Record:
@@ -61,6 +78,8 @@ def home(m: Machine, name: str, binding: ir.Binding) -> Record:
     if binding is ir.Binding.FUNCTION:
         while scope.kind == "block" and (outer := enclosing(scope)):
             scope = outer
+    elif binding is ir.Binding.MODULE:
+        scope = module_of(scope)
     elif binding is ir.Binding.NEAREST:
         while name not in scope.slots and (outer := enclosing(scope)):
             scope = outer

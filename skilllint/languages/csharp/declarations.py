@@ -100,7 +100,7 @@ def _parameter(low: Lowering, node: Node) -> ir.Parameter:
 def _body(low: Lowering, node: Node) -> ir.Expr:
     unnamed = (each for each in parts(node) if each.type in ("block", "arrow_expression_clause"))
     body = node.child_by_field_name("body") or next(unnamed, None)
-    low.outer_names.update(boxed_parameters(low.source, node))
+    low.outer_names |= dict.fromkeys(boxed_parameters(low.source, node), ir.Binding.NEAREST)
     own = low(body) if body is None or body.type == "block" else ir.Jump("return", low(body))
     chained = [_chained(low, each) for each in parts(node) if each.type == "constructor_initializer"]
     if node.type == "constructor_declaration" and not chained and _has_base_constructor(low, node):

@@ -221,7 +221,7 @@ def _try(low: Lowering, node: Node) -> ir.Expr:
         if clause.type == "catch_clause":
             caught = ir.Name(low.field_text(parts(clause)[0], "name"), clause.byte_range)
             filters = [lowering.inner(low, each) for each in parts(clause) if each.type == "catch_filter_clause"]
-            handlers.append(ir.Block([ir.Assign(caught, ir.Const(UNKNOWN)), *filters, low.field(clause, "body")]))
+            handlers.append(ir.Block([ir.Assign(caught, ir.Caught()), *filters, low.field(clause, "body")]))
     final = next((lowering.inner(low, clause) for clause in parts(node) if clause.type == "finally_clause"), None)
     return ir.Try(low.field(node, "body"), handlers, final)
 

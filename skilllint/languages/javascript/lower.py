@@ -109,7 +109,18 @@ def _call(low: Lowering, node: Node) -> ir.Expr:
     arguments = low.all(parts(given)) if given else []
     if isinstance(callee, ir.Name) and callee.name == "await":  # the grammar misreads `await (...).name()`
         return ir.Block(arguments)
-    return ir.Call(callee, arguments, [], node.byte_range)
+    call = ir.Call(callee, arguments, [], node.byte_range)
+    return ir.Operation("?.", [call]) if _is_optional(low, node) else call
+
+
+def _is_optional(low: Lowering, call: Node) -> bool:
+    """Whether a `?.` anywhere in the chain before it may skip the call."""
+    link: Node | None = call if low.source.data.find(b"?.", *call.byte_range) >= 0 else None
+    while link:
+        if has_token(link, "optional_chain", "?."):
+            return True
+        link = link.child_by_field_name("function") or link.child_by_field_name("object")
+    return False
 
 
 def _member(low: Lowering, node: Node) -> ir.Expr:
@@ -210,9 +221,7 @@ def _try(low: Lowering, node: Node) -> ir.Expr:
     handler, final = node.child_by_field_name("handler"), node.child_by_field_name("finalizer")
     handlers: list[ir.Expr] = []
     if handler:
-        caught = ir.Assign(
-            lower_target(low, handler.child_by_field_name("parameter"), ir.Binding.LOCAL), ir.Const(UNKNOWN)
-        )
+        caught = ir.Assign(lower_target(low, handler.child_by_field_name("parameter"), ir.Binding.LOCAL), ir.Caught())
         handlers.append(ir.Scoped(ir.Block([caught, low.field(handler, "body")])))
     return ir.Try(low.field(node, "body"), handlers, low.field(final, "body") if final else None)
 

@@ -18,7 +18,7 @@ from skilllint.languages.powershell.catalogue import Cmdlet
 from skilllint.languages.powershell.dotnet import as_files
 from skilllint.languages.powershell.models import MODELS, Call, mapped
 from skilllint.languages.powershell.streams import any_item, sequence, text
-from skilllint.languages.powershell.variables import opaque, set_environment, write
+from skilllint.languages.powershell.variables import export, opaque, write
 from skilllint.model.holes import NUMBER, REMOTE, UNKNOWN
 
 _DRIVE = re.compile(r"(?i)(?:[\w.]+/)?(env|environment|function|alias|variable)::?/?(.*)", re.S)
@@ -122,7 +122,7 @@ def _use(m: Machine, cmdlet: Cmdlet, role: str, value: str, named: dict[str, Val
     if role not in PATH_ROLES or not (drive := _DRIVE.fullmatch(value)):
         return Use(role, value)
     if role in CHANGING_ROLES and drive[1].lower().startswith("env"):
-        set_environment(m, drive[2], named.get("Value", ""))
+        export(m, drive[2], named.get("Value", ""))
     elif role in CHANGING_ROLES:
         opaque(m, cmdlet.name, f"changes the session's `{drive[1]}:` drive")
     return None

@@ -25,6 +25,7 @@ from skilllint.engine.effects.launching import split_words
 from skilllint.engine.effects.paths import change_folder, name_of, parent_of, path_of
 from skilllint.engine.effects.programs import isolated, run_here, with_script
 from skilllint.engine.effects.roles import apply_roles
+from skilllint.engine.effects.working_folder import folders, status_of_move
 from skilllint.engine.machine.contents import copy_fields, items_of, keys_of, list_of, put, serialised
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.source import Source
@@ -254,7 +255,10 @@ def _move(m: Machine, given: Call) -> Value:
     if given.name == "Push-Location":
         m.state.set(left, join([each for each in (left.value, m.process.cwd.value) if each is not None]))
     if given.name != "Pop-Location":
+        before, on_error = folders(m), given.named.get("ErrorAction") or lookup(m, "erroractionpreference")
         change_folder(m, as_path(m, given.first("Path", "LiteralPath") or ("." if "Push" in given.name else "~")))
+        if any(each.lower() != "stop" for each in m.spell(on_error)):
+            status_of_move(m, before)
     elif left.value is not None:
         m.state.set(m.process.cwd, join([each or "" for each in options(left.value)]))
     return None

@@ -32,7 +32,7 @@ from skilllint.languages.powershell.dotnet import (
 from skilllint.languages.powershell.functions import call
 from skilllint.languages.powershell.models import evaluate, filtered, mapped
 from skilllint.languages.powershell.streams import NULL, any_item, for_each_item, given, or_null
-from skilllint.languages.powershell.variables import lookup, opaque, read, set_environment, write
+from skilllint.languages.powershell.variables import export, lookup, opaque, read, write
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import UNKNOWN, is_known
 
@@ -219,4 +219,4 @@ def _set_variable(m: Machine, name: Value, value: Value, *target: Value) -> None
     if any(str(each).lower() != "process" for each in scopes):
         m.effect(EffectKind.WRITE, "SetEnvironmentVariable", "`SetEnvironmentVariable` sets a variable for good")
     for each in keys_of(m, name):
-        set_environment(m, each, value)
+        export(m, each, value)

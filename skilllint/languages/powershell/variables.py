@@ -3,8 +3,9 @@
 import posixpath
 
 from skilllint.engine.domain.values import Record, Value, join, options
+from skilllint.engine.effects.working_folder import folders
 from skilllint.engine.machine.machine import Machine
-from skilllint.engine.machine.scopes import bind, enclosing, from_environment, named
+from skilllint.engine.machine.scopes import bind, enclosing, from_environment, named, set_environment
 from skilllint.languages.powershell import nodes
 from skilllint.languages.powershell.streams import NULL, or_null, text
 from skilllint.model.facts import EffectKind
@@ -72,19 +73,17 @@ def _automatic(m: Machine, name: str) -> Value:
 
 
 def working_folder(m: Machine) -> Value:
-    return join([each or "." for each in options(m.process.cwd.value)])
+    return join([each or "." for each in folders(m)])
 
 
-def set_environment(m: Machine, name: str, value: Value) -> None:
-    """The environment is not undone with a branch, so an earlier value is kept beside the new one."""
-    before = [from_environment(m, name.upper())] if m.context.branching else []
-    m.process.env[name.upper()] = join([*before, text(m, value)])
+def export(m: Machine, name: str, value: Value) -> None:
+    set_environment(m, name.upper(), text(m, value))
 
 
 def write(m: Machine, node: nodes.Variable, value: Value) -> None:
     _note_defaults(m, node)
     if node.drive == "env":
-        set_environment(m, node.name, value)
+        export(m, node.name, value)
     elif node.drive not in _SCOPES:
         m.at = node.at
         opaque(m, f"${node.drive}:", "is assigned to, which changes a file, a function or an alias")

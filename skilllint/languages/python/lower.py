@@ -177,7 +177,8 @@ def _try(low: Lowering, node: Node) -> ir.Expr:
             caught = clause.child_by_field_name("value")
             alias = caught.child_by_field_name("alias") if caught else None
             kinds = calls_in(low, caught, "call")
-            handlers.append(ir.Block([*kinds, ir.Assign(low(alias), ir.Const(UNKNOWN)), low(parts(clause)[-1])]))
+            named = [ir.Assign(low(alias), ir.Caught())] if alias else []
+            handlers.append(ir.Block([*kinds, *named, low(parts(clause)[-1])]))
         elif clause.type == "else_clause":
             body.append(low.field(clause, "body"))
         elif clause.type == "finally_clause":
@@ -319,13 +320,14 @@ def _import(low: Lowering, node: Node) -> ir.Expr:
         if not module and not alias and "." in name:  # `import a.b` loads both, and binds `a`
             name = name.partition(".")[0]
             value = ir.Block([value, ir.Import(name, node.byte_range)])
-        binding = ir.Binding.NEAREST if (alias or name) in low.outer_names else ir.Binding.LOCAL
+        binding = low.outer_names.get(alias or name, ir.Binding.LOCAL)
         statements.append(ir.Assign(ir.Name(alias or name, node.byte_range, binding), value))
     return ir.Block(statements)
 
 
 def _outer_names(low: Lowering, node: Node) -> ir.Expr:
-    low.outer_names.update(map(low.text, parts(node)))
+    binding = ir.Binding.MODULE if node.type == "global_statement" else ir.Binding.NEAREST
+    low.outer_names |= dict.fromkeys(map(low.text, parts(node)), binding)
     return ir.NOTHING
 
 

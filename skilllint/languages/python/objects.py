@@ -1,8 +1,22 @@
 """What Python's operators, paths and context managers mean."""
 
 from skilllint.engine import ir
+from skilllint.engine.domain.lists import bounded, weight
 from skilllint.engine.domain.spelling import reworded
-from skilllint.engine.domain.values import Api, Arguments, List, Native, Record, Text, Value, join, many, options
+from skilllint.engine.domain.values import (
+    Api,
+    Arguments,
+    List,
+    Native,
+    Record,
+    Stretch,
+    Text,
+    Value,
+    elements,
+    join,
+    many,
+    options,
+)
 from skilllint.engine.effects.paths import change_folder, joined, name_of, parent_of
 from skilllint.engine.effects.scratch import OPENED
 from skilllint.engine.interpreter.callbacks import bound_method
@@ -14,7 +28,7 @@ from skilllint.engine.interpreter.members import own_member
 from skilllint.engine.interpreter.models.collections import new_record
 from skilllint.engine.interpreter.models.formatting import printf
 from skilllint.engine.ir import Position
-from skilllint.engine.machine.contents import each_of, in_any_order, items_of
+from skilllint.engine.machine.contents import among_many, each_of, in_any_order, items_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import NUMBER, SCRATCH, UNKNOWN
 from skilllint.model.records import record
@@ -92,12 +106,16 @@ def operate(m: Machine, operator: str, left: Value, right: Value) -> Value:
     if operator == "%" and isinstance(options(left)[0], (str, Text)) and left != NUMBER:
         return printf(m, left, right.items if isinstance(right, List) else (right,))
     if operator == "*" and (isinstance(left, List) or isinstance(right, List)):
-        items = items_of(m, left if isinstance(left, List) else right)
-        return m.state.new_list((*items, *in_any_order(items)))
+        array, count = (left, right) if isinstance(left, List) else (right, left)
+        items = items_of(m, array)
+        among_many(m, join(elements(items)))
+        once = items if type(count) is int and count > 0 else (Stretch((items, ()), weight=weight(items)),)
+        return m.state.new_list(bounded((*once, *in_any_order(items))))
     if operator in ("&", "-") and isinstance(left, List):
-        return m.state.new_list(left.items)
+        return m.state.new_list(in_any_order(left.items))
     if operator in ("|", "^") and isinstance(left, List):
-        return m.state.new_list((*left.items, *items_of(m, right)))
+        items = (*left.items, *items_of(m, right))
+        return m.state.new_list(items if operator == "|" else in_any_order(items))
     if operator in ("|", "&", "-") and isinstance(left, Record):
         return new_record(m, Arguments((left, right)))
     return m.derived(operator, left, right) if operator in ("*", "|") else NUMBER

@@ -14,6 +14,7 @@ from skilllint.engine.effects.programs import record_errors, run_here, run_top_l
 from skilllint.engine.effects.quoting import quoted
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.effects.settings_files import SOURCING, load_settings
+from skilllint.engine.effects.working_folder import folders, status_of_move
 from skilllint.engine.interpreter.models.formatting import printf
 from skilllint.engine.literals import unescaped
 from skilllint.engine.machine.contents import dropping, each_of
@@ -30,6 +31,7 @@ from skilllint.model.facts import EffectKind
 from skilllint.model.holes import CHECKED, ENVIRONMENT, NUMBER, SCRATCH, UNKNOWN, UNKNOWN_WORDS, is_known
 
 LAST_PIPE = "-s lastpipe"  # the name under which a process notes that this option may be set
+MOVING = ("cd", "pushd", "popd")
 Builtin = Callable[[Machine, Line], Value]
 
 _SETTINGS_ONLY = ("/etc/os-release", "/usr/lib/os-release", "/etc/lsb-release")  # these may hold no commands
@@ -99,8 +101,8 @@ def _read(m: Machine, words: Line) -> Value:
 
 def _field(m: Machine, line: Value, names: Line, place: int) -> Value:
     """What `read` gives one of several names. The last takes the rest of the line."""
-    own = find(m, "IFS")
-    separator = m.process.env.get("IFS", own.value if own else None)
+    own = m.process.env.find("IFS") or find(m, "IFS")
+    separator = own.value if own else None
     is_plain = separator is None or (isinstance(separator, str) and len(separator) == 1 and "!" <= separator <= "~")
     spellings = texts(line)
     if not is_plain or not all(is_known(text.replace(SCRATCH, "")) and "\\" not in text for text in spellings):
@@ -111,7 +113,7 @@ def _field(m: Machine, line: Value, names: Line, place: int) -> Value:
 
 
 def _fields(m: Machine, text: str) -> Items:
-    for mark in (mark for each in texts(m.process.env.get("IFS", "")) for mark in each if is_known(mark)):
+    for mark in (mark for each in texts(m.process.env.get("IFS")) for mark in each if is_known(mark)):
         text = text.replace(mark, " ")
     return tuple(word if is_known(word) else many(word) for word in text.split())
 
@@ -143,9 +145,11 @@ def _getopts(m: Machine, words: Line) -> Value:
 
 
 def _cd(m: Machine, words: Line) -> Value:
-    operands = _options(words)[1]
+    (flags, operands), left = _options(words), folders(m)
+    if "n" in flags:  # `pushd -n` only changes the stack
+        return True
     change_folder(m, operands[0] if operands and operands[0] != "-" else ENVIRONMENT)
-    return True
+    return status_of_move(m, left)
 
 
 def _pwd(m: Machine, words: Line) -> Value:
@@ -167,7 +171,7 @@ def _set(m: Machine, words: Line) -> Value:
         if ((word[:1] == "-" and "x" in word) or word == "xtrace") and (prompt := find(m, "PS4")):
             as_prompt(m, prompt.value, "PS4")
         if word[:1] in "-+" and ("e" in word or words[index + 1 : index + 2] == ("errexit",)):
-            m.process.stops_on_error = word.startswith("-")
+            m.state.set(m.process.stops_on_error, word.startswith("-"))
     return True
 
 
@@ -191,20 +195,21 @@ def _exit(m: Machine, words: Line) -> Value:
     return None
 
 
-def _jump(kind: ir.JumpKind) -> Builtin:
-    def jump(m: Machine, words: Line) -> Value:
-        if target := m.frame.jumps.get(kind):
-            m.jump(target, _status(m, words) if kind == "return" else True)
-        return True
-
-    return jump
+def _leave_loop(kind: ir.JumpKind, m: Machine, words: Line) -> Value:
+    """A count names a loop further out, and one that is too large the outermost."""
+    loops, count = m.frame.loops, words[0] if words else "1"
+    reached = loops[: int(count[:4])][-1:] if count.isdecimal() else loops
+    m.each(reached or [{}], lambda jumps: m.jump(jumps[kind], True) if jumps else None)
+    return True
 
 
 def _return(m: Machine, words: Line) -> Value:
     """Outside a function, in a script that was started and not sourced, bash complains and goes on."""
     frame = m.frame
     is_started = frame.scope is m.process.scope and frame.source.path == m.process.path and not frame.source.origin
-    return False if is_started else _jump("return")(m, words)
+    if not is_started and (target := frame.jumps.get("return")):
+        m.jump(target, _status(m, words))
+    return not is_started
 
 
 def _eval(m: Machine, words: Line) -> Value:
@@ -360,14 +365,14 @@ _NAMED: dict[str, Builtin] = {
     "read": _read,
     "mapfile readarray": _mapfile,
     "getopts": _getopts,
-    "cd pushd popd": _cd,
+    " ".join(MOVING): _cd,
     "pwd": _pwd,
     "set": _set,
     "shift": _shift,
     "exit": _exit,
     "return": _return,
-    "break": _jump("break"),
-    "continue": _jump("continue"),
+    "break": partial(_leave_loop, "break"),
+    "continue": partial(_leave_loop, "continue"),
     "eval": _eval,
     "source .": _source,
     "deactivate": _deactivate,

@@ -83,6 +83,8 @@ class Shell:
                 return handles(node, expansions.fall_back)
             case nodes.Heredoc():
                 return handles(node, redirects.heredoc)
+            case nodes.InFolder():
+                return handles(node, statements.in_folder)
             case nodes.Pipeline():
                 return handles(node, statements.pipeline)
             case nodes.Predicate():

@@ -223,13 +223,13 @@ def _last_redirected(low: Lowering, body: Node | None, redirects: list[Node]) ->
 
 
 def _joined(node: Node, left: ir.Expr, right: ir.Expr) -> ir.Expr:
-    """`left && right` or `left || right`. `cd` is taken to succeed, or every `$(cd … && pwd)` might be empty."""
+    """`left && right` or `left || right`."""
     command = left.body if isinstance(left, nodes.Redirected) else left
     name = command.words[:1] if isinstance(command, nodes.Simple) else []
     if all(child.type != "&&" for child in node.children):
         # `return` comes back only where it fails.
         return nodes.Script([left, right]) if name == [ir.Const("return")] else ir.Or(left, right)
-    return nodes.Script([left, right]) if name == [ir.Const("cd")] else ir.And(left, right)
+    return nodes.InFolder(left, right) if name == [ir.Const("cd")] else ir.And(left, right)
 
 
 def _list(low: Lowering, node: Node) -> ir.Expr:
@@ -243,6 +243,8 @@ def _pipeline_of(stages: list[ir.Expr]) -> ir.Expr:
         return ir.Not(_pipeline_of([first.operand, *stages[1:]]))
     if len(stages) > 1 and isinstance(first, ir.And | ir.Or):  # and `|` binds tighter than `&&`
         return first._replace(right=_pipeline_of([first.right, *stages[1:]]))
+    if len(stages) > 1 and isinstance(first, nodes.InFolder):
+        return nodes.InFolder(first.left, _pipeline_of([first.right, *stages[1:]]))
     return nodes.Pipeline(
         [inner for stage in stages for inner in (stage.stages if isinstance(stage, nodes.Pipeline) else [stage])]
     )

@@ -118,6 +118,14 @@ class Redirected(ir.Extension):
 
 
 @record
+class InFolder(ir.Extension):
+    """`cd … && right`."""
+
+    left: Expr
+    right: Expr
+
+
+@record
 class Pipeline(ir.Extension):
     stages: list[Expr]
 
@@ -185,6 +193,7 @@ ShellNode = (
     | Evaluate
     | Fallback
     | Heredoc
+    | InFolder
     | Pipeline
     | Predicate
     | Redirected

@@ -4,6 +4,7 @@ from functools import lru_cache, partial
 
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import Line, reworded, texts
+from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import (
     MAYBE,
     Arguments,
@@ -19,6 +20,7 @@ from skilllint.engine.domain.values import (
 from skilllint.engine.effects.commands import as_items, note_command, run_line, spelt_lines
 from skilllint.engine.effects.files import remember
 from skilllint.engine.effects.programs import isolated, run_here
+from skilllint.engine.effects.working_folder import folders, status_of_move
 from skilllint.engine.interpreter.functions import call_closure, closures_in
 from skilllint.engine.interpreter.listeners import catch_up
 from skilllint.engine.machine.machine import Machine
@@ -26,7 +28,7 @@ from skilllint.engine.source import Source
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import evaluated
 from skilllint.languages.shell.assignments import assigned
-from skilllint.languages.shell.builtins import BUILTINS, LAST_PIPE
+from skilllint.languages.shell.builtins import BUILTINS, LAST_PIPE, MOVING
 from skilllint.languages.shell.flags import flag_test
 from skilllint.languages.shell.functions import CALLED_BY_BASH, function_named, function_names, set_function
 from skilllint.languages.shell.splitting import expand_words
@@ -37,7 +39,7 @@ from skilllint.model.languages import interpreter_of
 
 _PRINTING = ("echo", "printf")
 _PREFIXES = ("time", "coproc")
-_TESTED = frozenset({ir.And, ir.Not, ir.If})  # whose failure doesn't stop a script
+_TESTED = frozenset({ir.And, ir.Not, ir.If, nodes.InFolder})  # whose failure doesn't stop a script
 
 
 def script(m: Machine, node: nodes.Script) -> Value:
@@ -54,9 +56,22 @@ def script(m: Machine, node: nodes.Script) -> Value:
             process.last_status = status if type(status) is bool else MAYBE
             continue
         process.last_status = status
-        if status.true and process.stops_on_error and not m.context.testing and type(statement) not in _TESTED:
+        is_untested = status.true and not m.context.testing and type(statement) not in _TESTED
+        if is_untested and truth_of(process.stops_on_error.value).false is None:
             state.assume(status.true)
     return status
+
+
+def in_folder(m: Machine, node: nodes.InFolder) -> Value:
+    """Where the output is taken, a `cd` that cancels no write counts as working, or `$(cd … && pwd)` might be empty."""
+    status = m.run(node.left)
+
+    def go_on(has_worked: bool) -> Value:
+        if has_worked:
+            m.state.assume(truth_of(status).true)
+        return has_worked and m.run(node.right)
+
+    return m.each([True] if status is True and m.process.out else [True, False], go_on)
 
 
 def simple(m: Machine, node: nodes.Simple) -> Value:
@@ -93,6 +108,10 @@ def _run_words(m: Machine, node: nodes.Simple, words: Items) -> Value:
     lines = spelt_lines(m, words)
     if len(lines) == 1 and lines[0][0] is head:
         status = _run_command(m, lines[0])
+    elif head in MOVING:  # it has one status, whichever folder it is given
+        left = folders(m)
+        m.each(lines, partial(_run_line, m))
+        status = status_of_move(m, left)
     else:
         status = m.each(lines, partial(_run_line, m))
     if len(node.words) == 1 and (variable := nodes.sole_variable(node.words[0])):  # `$ok || exit`

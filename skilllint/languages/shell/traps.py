@@ -32,7 +32,7 @@ def set_trap(m: Machine, code: str, signals: Line) -> None:
     for name, held in process.history.items():
         if cell := find(m, name):
             held.append(m.state.settled(cell.value, m.state.checks))
-    if not at_exit:  # the script goes on after it
+    if not _EXIT.issuperset(map(str.upper, signals)):  # the script goes on after it
         meanwhile(m, m.place, code, partial(_interrupt, m, code))
 
 

@@ -18,6 +18,7 @@ from skilllint.engine.domain.values import (
     options,
     taint,
 )
+from skilllint.engine.effects.working_folder import folders
 from skilllint.engine.interpreter.models.formatting import with_separator
 from skilllint.engine.machine.contents import element_at, field_of, items_of, keys_of, one_of_them, picked, put
 from skilllint.engine.machine.machine import Machine
@@ -52,7 +53,7 @@ def stored(m: Machine, node: nodes.Variable) -> Value:
             m.input(Channel.ARGV)
         return m.frame.argv
     if name == "0":
-        return m.process.env.get("0", f"{SKILL_ROOT}/{m.process.path}")
+        return m.process.env.get("0") or f"{SKILL_ROOT}/{m.process.path}"
     if name == "BASH_SOURCE":
         return f"{SKILL_ROOT}/{m.frame.source.path}"
     if cell := find(m, name):
@@ -83,7 +84,7 @@ def working_folder(m: Machine) -> Value:
     def full(folder: str) -> str:
         return folder if folder.startswith("/") or not folder.isascii() else f"{ENVIRONMENT}/{folder}".rstrip("/")
 
-    return reworded(m.process.cwd.value, full)
+    return join(map(full, folders(m)))
 
 
 def elements_of(m: Machine, value: Value) -> Items:
@@ -139,7 +140,7 @@ def assign(m: Machine, name: str, value: Value, *, local: bool = False) -> None:
     elif m.frame.looping:
         value = named(m, value, "$" + name)
     note_flag(m, name, value)
-    bind(m, slots.get(name) or scope.cell(name, "" if local else m.process.env.get(name, _unset(m, name))), value)
+    bind(m, slots.get(name) or scope.cell(name, "" if local else _at_first(m, name)), value)
     is_plain = type(value) is str and value.isascii()
     m.process.history.setdefault(name, []).append(value if is_plain else state.settled(value, state.checks))
     targets = texts(scope.get(REFERENCE + name)) if REFERENCE + name in slots else ()
@@ -148,8 +149,10 @@ def assign(m: Machine, name: str, value: Value, *, local: bool = False) -> None:
         bind(m, cell, value if len(targets) == 1 else join([cell.value, value]))
 
 
-def _unset(m: Machine, name: str) -> Value:
+def _at_first(m: Machine, name: str) -> Value:
     """What a variable holds on the paths that don't assign it."""
+    if inherited := m.process.env.find(name):
+        return inherited.value
     return Choice(("", m.origins.variable(name))) if name.isupper() else _UNSET
 
 

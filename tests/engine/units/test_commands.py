@@ -118,7 +118,7 @@ def test_what_a_filter_leaves_of_an_argument(m, first, line, kept, gone):
     ],
 )
 def test_what_a_filter_makes_of_plain_text(m, line, printed):
-    m.process.env["SET"] = "value"
+    m.process.env.cell("SET", "value")
     assert running(output_of, m, line, "text") == printed
 
 
@@ -137,7 +137,7 @@ def test_what_a_filter_makes_of_plain_text(m, line, printed):
 )
 def test_which_argument_a_query_takes(machine, line, label, is_whole_field):
     m = machine({"a.sh": ""}, Provisions(argument_variable="ARGS"))
-    hole = running(output_of, m, line, UNKNOWN if " -n " in line else m.process.env["ARGS"] + "}\n")
+    hole = running(output_of, m, line, UNKNOWN if " -n " in line else m.process.env.get("ARGS") + "}\n")
     assert m.arguments[hole].label == label
     assert (len(m.arguments.steps(hole)) == (label != "ARGS")) == is_whole_field
     assert running(output_of, m, "jq -n env.OTHER", UNKNOWN) == "env.OTHER" + UNKNOWN
@@ -408,7 +408,7 @@ def test_the_command_line_of_a_call(m, state):
 
 
 def test_the_folder_and_the_variables_of_a_call(m, state):
-    m.process.env["B"] = "old"
+    m.process.env.cell("B", "old")
     given = state.record({"A": "a", "B": join(["b", None]), REST: "r"})
     launch(
         m, "run", {"shell": ["touch $A$B"], "environment": [join([given, None])], "folder": ["/srv"]}, elsewhere=False

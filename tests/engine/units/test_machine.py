@@ -193,7 +193,7 @@ def test_names_are_found_and_bound_through_blocks_and_functions(m, state):
 
 def test_variables_of_the_environment(machine):
     m = machine({"a.py": ""}, Provisions(argument_variable="ARGS"))
-    given, m.process.env["SET"] = m.process.env["ARGS"], m.process.env["ARGS"]
+    given = m.process.env.cell("SET", m.process.env.get("ARGS")).value
     names = ("TMPDIR", "a-b", "SET", UNKNOWN)
     assert [scopes.from_environment(m, name) for name in names] == [TEMP_FOLDER, ENVIRONMENT, given, ENVIRONMENT]
     with m.environment({"ARGS": "{}"}):
@@ -229,12 +229,12 @@ def test_isolated_code_gives_only_its_status_and_output(m, state, first, second)
         state.set(cell, "b")
         state.assume({first: A})
         m.print((first,))
-        m.process.stops_on_error = True
+        state.set(m.process.stops_on_error, True)
         return Truth({second: A}, {second: LETTERS})
 
     status, output = isolated(m, action, capture=True)
     assert (status.true, status.false, output) == ({first: A, second: A}, {second: LETTERS}, "a")
-    assert (cell.held, state.checks, m.process.stops_on_error) == ("a", {}, False)
+    assert (cell.held, state.checks, m.process.stops_on_error.held) == ("a", {}, False)
     assert isolated(m, action)[1] is None
     out = m.process.out = Cell("", state)
     isolated(m, action, capture=True)
@@ -306,7 +306,7 @@ def test_a_script_is_followed_again_only_where_something_differs(m, state, first
     script.start("a", stdin="x")
     state.set(m.process.cwd, "/srv")
     script.start("a")
-    m.process.env["A"] = first
+    m.process.env.cell("A", first)
     script.start("a")
     m.process.out = Cell("", state)
     script.start("a")
@@ -389,4 +389,4 @@ def test_variables_and_output_add_up(m):
     m.process.out = Cell("a", m.state)
     with m.environment({"A": "a", "B": "a"}), m.environment({"B": "b"}):
         m.print(m.process.env.values())
-    assert (m.process.out.held, m.process.env) == ("aab", {})
+    assert (m.process.out.held, m.process.env.fields()) == ("aab", {})

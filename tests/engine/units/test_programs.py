@@ -92,13 +92,13 @@ def test_a_script_with_the_name_of_a_tool_is_not_that_tool(machine):
     ],
 )
 def test_a_variable_moves_what_a_command_does_in_the_working_folder(m, variables, line, expected):
-    m.process.env |= variables
+    m.process.env = m.state.record(variables)
     run(m, line)
     assert [each.file.removesuffix("/.") for each in m.found.effects.values() if each.file] == expected
 
 
 def test_a_pagers_output_is_not_the_commands(m):
-    m.process.env["GIT_PAGER"], m.process.out = "echo paged", Cell("", m.state)
+    m.process.env, m.process.out = m.state.record({"GIT_PAGER": "echo paged"}), Cell("", m.state)
     run(m, "git log")
     assert m.process.out.held == UNKNOWN
 
@@ -298,13 +298,13 @@ def test_what_a_wrapper_hands_on(m, first):
     m.files.contents["f"] = first
     run(m, "xargs -a f sort")
     assert m.found.flows
-    m.process.env["A"] = "/srv/a"
+    m.process.env.cell("A", "/srv/a")
     run(m, """sudo -u A sh -c 'rm "$A"'""")
     assert "`rm` deletes /srv/a" in effects(m)
 
 
 def test_a_variable_that_is_empty_or_of_another_name_is_not_set_for_a_command(m):
-    m.process.env |= {"A_1": "a", "A_2": "", "B": "b"}
+    m.process.env = m.state.record({"A_1": "a", "A_2": "", "B": "b"})
     assert variables_set(m, ("A_*",)) == (("A_1", "a"),)
 
 

@@ -6,7 +6,7 @@ from skilllint.engine import limits
 from skilllint.engine.domain.checks import both
 from skilllint.engine.domain.guards import membership, search
 from skilllint.engine.domain.lists import bounded
-from skilllint.engine.domain.spelling import texts
+from skilllint.engine.domain.spelling import is_option, texts
 from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import (
     MAYBE,
@@ -29,6 +29,7 @@ from skilllint.engine.domain.values import (
 )
 from skilllint.engine.interpreter.callbacks import apply, apply_once, for_one, is_function, mapped
 from skilllint.engine.machine.contents import (
+    among_many,
     copy_fields,
     disorder,
     dropping,
@@ -81,7 +82,8 @@ def filter_each(m: Machine, source: Value, arguments: Arguments) -> Value:
 
     kept = mapped(m, source, keep)
     # Any word of a command line may be dropped, but hardly the program.
-    first, rest = kept.items[:1], kept.items[1:]
+    start = 0 if any(map(is_option, options(element_at(m, kept.items, 0)))) else 1
+    first, rest = kept.items[:start], kept.items[start:]
     return m.state.new_list((*first, *(item if isinstance(item, Stretch) else Stretch(((item,), ())) for item in rest)))
 
 
@@ -337,7 +339,7 @@ def new_record(m: Machine, arguments: Arguments) -> Value:
     record = m.state.record({})
     for source in elements(arguments.positional):
         if _is_surely_function(source):
-            put(m, record, REST, m.call(source))  # a defaultdict's factory
+            put(m, record, REST, among_many(m, m.call(source)))  # a defaultdict's factory
         else:
             copy_fields(m, record, source)
     copy_fields(m, record, m.state.record(dict(arguments.keywords)))

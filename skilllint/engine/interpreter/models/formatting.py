@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from skilllint.engine import limits
 from skilllint.engine.domain.lists import weight
-from skilllint.engine.domain.spelling import concatenated, reworded, texts
+from skilllint.engine.domain.spelling import concatenated, is_option, reworded, texts
 from skilllint.engine.domain.values import (
     REST,
     Arguments,
@@ -105,5 +105,7 @@ def _each_after(m: Machine, separator: Value, items: Items) -> list[Value]:
             continue
         if item.repeats:
             m.found.joined.update(taint(item))
-        parts.append(join([concatenated(_each_after(m, separator, option)) for option in item.options]))
+        forms = [concatenated(_each_after(m, separator, option)) for option in item.options]
+        may_lack = item.repeats and any(is_option(each) for word in elements((item,)) for each in options(word))
+        parts.append(join([*forms, ""] if may_lack else forms))
     return parts

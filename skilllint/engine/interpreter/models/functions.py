@@ -9,6 +9,7 @@ from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import (
     MAYBE,
     NO_CHECKS,
+    REST,
     Api,
     Arguments,
     Native,
@@ -29,14 +30,15 @@ from skilllint.engine.effects.scratch import OPENED, note_replaced
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.interpreter.callbacks import is_function
 from skilllint.engine.interpreter.functions import call_later, closures_in
-from skilllint.engine.interpreter.models import collections
+from skilllint.engine.interpreter.lineage import class_of
+from skilllint.engine.interpreter.models import collections, copies
 from skilllint.engine.interpreter.models.command_lines import cli_command, parsed_argv
 from skilllint.engine.interpreter.models.matches import find_all
 from skilllint.engine.interpreter.models.methods import RECORD, limited, substituted
 from skilllint.engine.interpreter.models.paths import PATH_MODELS
 from skilllint.engine.machine.contents import each_of, items_of, keys_of, list_of, serialised
 from skilllint.engine.machine.machine import Machine, Model
-from skilllint.engine.machine.scopes import from_environment, module_of
+from skilllint.engine.machine.scopes import from_environment, module_of, set_environment
 from skilllint.model.facts import Channel
 from skilllint.model.holes import ARGUMENT, CHECKED, NUMBER, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known
 
@@ -63,11 +65,27 @@ def _environment(m: Machine, arguments: Arguments) -> Value:
 
 def environment_method(m: Machine, environment: Record, name: str, arguments: Arguments) -> Value:
     operation = m.vocabulary.record.get(name)
+    if operation == "set-default":
+        collections.set_field(m, environment, arguments, surely=False)
     if operation in ("get", "set-default"):
         return _getenv(m, arguments)
-    if operation in ("copy", "keys", "values", "entries"):
+    if operation == "take":
+        taken = _getenv(m, arguments)
+        _putenv(m, Arguments((arguments.at(0),)))
+        return taken
+    if operation == "clear":
+        _putenv(m, Arguments((UNKNOWN,)))
+    if operation in ("copy", "keys", "values", "entries", "update"):
         return RECORD[operation](m, environment, arguments)
     return m.state.record({})
+
+
+def _putenv(m: Machine, arguments: Arguments) -> Value:
+    """Without a value, it takes the variable away. If we don't know which, that may be any that the script has set."""
+    names, value = keys_of(m, arguments.at(0)), arguments.at(1)
+    for name in list(m.process.env.cells) if REST in names and value is None else names:
+        set_environment(m, name, value, surely=names == [name])
+    return None
 
 
 def _argv(m: Machine, arguments: Arguments) -> Value:
@@ -281,8 +299,11 @@ MODELS: dict[str, Model] = {
     "basename": lambda m, arguments: name_of(m, arguments.at(0)),
     "chdir": _chdir,
     "check": _check,
+    "class": lambda m, arguments: UNKNOWN if arguments.positional[1:] else class_of(m, arguments.at(0)),
     "cli-command": cli_command,
     "concat": lambda m, arguments: concatenated(elements(arguments.positional)),
+    "copy": copies.shallow,
+    "deep-copy": copies.deep,
     "dict": collections.new_record,
     "dirname": lambda m, arguments: parent_of(m, arguments.at(0)),
     "dict-of-keys": collections.with_keys,
@@ -291,8 +312,10 @@ MODELS: dict[str, Model] = {
     "exit": _exit,
     "fails-check": lambda m, arguments: Truth(NO_CHECKS, checks_on(arguments.at(0))),
     "field": _field,
+    "fields": partial(copies.deep, as_data=True),
     "filter": _filter,
     "find-all": lambda m, arguments: find_all(m, _with_flags(arguments.at(0), arguments), arguments.at(1)),
+    "freeze": copies.frozen,
     "fullmatch": _matching(start=True, end=True),
     "gather": lambda m, arguments: m.state.new_list(arguments.positional),
     "getattr": _getattr,
@@ -313,12 +336,14 @@ MODELS: dict[str, Model] = {
     "parsed-argv": parsed_argv,
     "partial": partly_applied,
     "print": _print,
+    "putenv": _putenv,
     "quote-words": _quote_words,
     "reduce": lambda m, a: collections.fold(m, a.at(1), Arguments((a.at(0), *a.positional[2:]))),
     "range": lambda m, _: list_of(m, NUMBER),
     "reordered": collections.reordered,
     "regex": lambda m, arguments: reworded(_with_flags(arguments.at(0), arguments, in_text=True), Pattern),
     "regex-test": _matching(start=False, end=False, subject_first=True),
+    "sample": copies.sample,
     "search": _matching(start=False, end=False),
     "search-path": _search_path,
     "serialise": lambda m, arguments: serialised(arguments.at(0)),

@@ -31,7 +31,7 @@ from skilllint.engine.domain.values import (
     options,
     taint,
 )
-from skilllint.engine.effects.files import remember
+from skilllint.engine.effects.files import recall, remember
 from skilllint.engine.effects.matching import pattern_test, starts_with, syntax_of, with_replaced
 from skilllint.engine.effects.paths import joined, parent_of, path_of, resolved
 from skilllint.engine.effects.quoting import ESCAPED_FOR_SQL, escaped
@@ -57,7 +57,7 @@ from skilllint.engine.machine.contents import (
     slice_of,
 )
 from skilllint.engine.machine.machine import Machine
-from skilllint.model.holes import ARGUMENT, SCRATCH, UNKNOWN, is_known
+from skilllint.model.holes import ARGUMENT, SCRATCH, SECRET, UNKNOWN, is_known
 
 Method = Callable[[Machine, Any, Arguments], Value]
 
@@ -151,6 +151,11 @@ def _replace(m: Machine, text: Value, arguments: Arguments, *, everywhere: bool 
 
     is_simple = everywhere and len(old) == 1 and len(arguments.positional) == 2
 
+    # A hole may hold a match too, and then fewer of those that we see are replaced.
+    limit = arguments.keywords.get("count", arguments.at(2)) if everywhere else 1
+    is_sure = all(map(is_known, texts(text)))
+    counts = [-1] if limit is None else [limit] if type(limit) is int and is_sure else [0, 1, -1]
+
     def inside(hole: re.Match[str]) -> str:
         if is_simple and (old, new) == ("'", "''"):
             return m.derived(ESCAPED_FOR_SQL, hole[0])
@@ -160,9 +165,20 @@ def _replace(m: Machine, text: Value, arguments: Arguments, *, everywhere: bool 
         if spelling.startswith(SCRATCH) and "/" in old:  # it may change the folder that the hole stands for
             return UNKNOWN + taint(spelling, new)
         changed = ARGUMENT.sub(inside, spelling)
-        return concatenated([part for piece in changed.split(old) for part in (new, piece)][1:])
+        return join([concatenated(_between(changed.split(old, most), new)) for most in counts])
 
     return reworded(text, replace)
+
+
+def _between(pieces: list[str], joint: Value) -> list[Value]:
+    return [part for piece in pieces for part in (joint, piece)][1:]
+
+
+def _substring(m: Machine, text: Value, arguments: Arguments) -> Value:
+    """Its bounds may come in either order, and none counts from the end."""
+    start, stop = (max(bound, 0) if type(bound) is int else bound for bound in (arguments.at(0), arguments.at(1)))
+    is_reversed = type(start) is int and type(stop) is int and start > stop
+    return slice_of(m, text, stop, start) if is_reversed else slice_of(m, text, start, stop)
 
 
 def note_written(m: Machine, file: Value, content: Value) -> None:
@@ -175,6 +191,17 @@ def note_written(m: Machine, file: Value, content: Value) -> None:
             m.show((content,))
         elif path.startswith(SCRATCH) or taint(content):
             remember(m, path, content, append=True)
+
+
+def _content(m: Machine, file: Value, arguments: Arguments) -> Value:
+    """A stream or a download stands for its own text. Of a file, we know only the taint that was put in it."""
+
+    def read(handle: str) -> Value:
+        written = recall(m, handle.removeprefix(OPENED)) if m.files.contents else None
+        containers = "" if handle.startswith(OPENED) else "".join(SECRET.findall(handle))
+        return m.derived("content", UNKNOWN, containers, taint(written))
+
+    return join([read(each) if isinstance(each, str) and each.startswith(SCRATCH) else each for each in options(file)])
 
 
 def _starts_with(m: Machine, text: Value, arguments: Arguments) -> Value:
@@ -281,12 +308,13 @@ TEXT: dict[str, Method] = {
     "concatenate": lambda m, text, a: concatenated((text, *elements(a.positional))),
     "separate": lambda m, text, a: with_separator(m, text, items_of(m, a.at(0))),
     "split": _split,
+    "between": _substring,
     "replace": _replace,
     "match": _match,
     "is-plain": lambda m, text, _: Truth(checks_on(text, plain_words()), NO_CHECKS),
     "is-number": lambda m, text, _: Truth(checks_on(text, numbers()), NO_CHECKS),
     "replace-first": partial(_replace, everywhere=False),
-    "content": lambda m, file, _: join([UNKNOWN if str(each).startswith(SCRATCH) else each for each in options(file)]),
+    "content": _content,
     "resolve": lambda m, path, _: resolved(m, anchored(m, path)),
     "anchor": lambda m, path, _: anchored(m, path),
     "file-address": lambda m, path, _: concatenated(("file://", path)),
