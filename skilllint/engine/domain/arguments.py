@@ -49,6 +49,7 @@ class Argument(NamedTuple):
     whole: bool = False  # all that its channel carries, so that a key of it is a named input
     reshape: Reshape = SAME  # what the step does to a set of strings
     holds: Strings | None = None  # what it can be on any path
+    first: int = 0  # for any one of the script's own arguments, the lowest number that it can have
 
 
 class _Known(NamedTuple):
@@ -67,6 +68,7 @@ class ArgumentTable:
         self._places: dict[object, str] = {}  # the step to each that `mixed` has met
         self._telling: dict[str, list[str]] = {}  # for each hole, those whose checks say something of it
         self._known: dict[int, _Known] = {}
+        self._checked_from = 0  # a guard on all the script's own arguments has passed over those before this number
 
     def __getitem__(self, hole: str) -> Argument:
         return self._arguments[hole]
@@ -81,9 +83,9 @@ class ArgumentTable:
         self._holes[key] = chr(code)
         return chr(code)
 
-    def root(self, channel: Channel, label: str) -> str:
-        if (hole := self._holes.get(("", label))) is None:
-            hole = self._new_hole(("", label))
+    def root(self, channel: Channel, label: str, apart: object = None) -> str:
+        if (hole := self._holes.get(("", label, apart))) is None:
+            hole = self._new_hole(("", label, apart))
             self._arguments[hole] = Argument(label, channel, None, hole, whole=True)
         return hole
 
@@ -97,9 +99,14 @@ class ArgumentTable:
         quoted: bool = False,
         reshape: Reshape | None = None,
         holds: Strings | None = None,
+        apart: object = None,
+        first: int = 0,
     ) -> str:
-        """The hole for a value that `step` takes from `parent`. With a label, it is an argument in its own right."""
-        if (hole := self._holes.get(key := (parent, step, holds))) is None:
+        """The hole for a value that `step` takes from `parent`. With a label, it is an argument in its own right.
+
+        A guard counts wherever its hole stands. So where one step can give different values, `apart` must differ.
+        """
+        if (hole := self._holes.get(key := (parent, step, holds, apart or first))) is None:
             above = self._arguments[parent]
             if len(above.lineage) > limits.LINEAGE and not quoted and step != NARROWED:
                 return parent
@@ -113,6 +120,7 @@ class ArgumentTable:
                 quoted,
                 reshape=reshape or reshape_of(step),
                 holds=holds,
+                first=first,
             )
             if argument.reshape.backward:
                 self._telling.setdefault(parent, []).append(hole)
@@ -188,13 +196,14 @@ class ArgumentTable:
         checks: Checks,
         quoted: bool = False,
         reshape: Reshape | None = None,
+        apart: object = None,
     ) -> str:
         """What an operation that we don't work out exactly makes of these values."""
         if carried := taint(*values):
             charge(4 * len(carried))
             carried = self.fewer(carried, checks) if len(carried) > limits.PARTS else carried
             carried = ARGUMENT.sub(
-                lambda hole: self.child(hole[0], step, origin, quoted=quoted, reshape=reshape), carried
+                lambda hole: self.child(hole[0], step, origin, quoted=quoted, reshape=reshape, apart=apart), carried
             )
         plain = [value for value in values if isinstance(value, str)]
         if plain and plain[0].startswith(SCRATCH) and (path := path_after(step, plain[0])):
@@ -222,11 +231,17 @@ class ArgumentTable:
     def _allowed(self, hole: str, checks: Checks, known: dict[str, Strings | None]) -> Strings | None:
         if hole not in known:
             argument = self._arguments[hole]
-            found = self._allowed(argument.lineage[-2], checks, known) if len(argument.lineage) > 1 else None
+            inherits = len(argument.lineage) > 1 and not (self._checked_from and self._is_passed_over(argument))
+            found = self._allowed(argument.lineage[-2], checks, known) if inherits else None
             if found or argument.reshape.cleans:
                 found = argument.reshape.forward(found or ANY)
             known[hole] = _met(_met(found, argument.holds), self._checked(hole, checks) if checks else None)
         return known[hole]
+
+    def _is_passed_over(self, argument: Argument) -> bool:
+        if len(argument.lineage) != 2 or argument.channel is not Channel.ARGV or argument.step == NARROWED:
+            return False
+        return (int(argument.step) if argument.step.isdecimal() else argument.first) < self._checked_from
 
     def fewer(self, carried: str, checks: Checks) -> str:
         """The same taint, with many parts of one argument replaced by what they all come from."""
@@ -281,6 +296,7 @@ class ArgumentTable:
                 found[hole] = allowed
             elif self._arguments[whole := argument.lineage[-2]].whole and argument.channel is Channel.ARGV:
                 found[whole] = allowed
+                self._checked_from = max(self._checked_from, argument.first)
             else:
                 found[whole] = _in_a_row(allowed)
         return found

@@ -51,7 +51,6 @@ SAME = Reshape(lambda given: given, lambda given: given)
 ONE_WAY = Reshape(SAME.forward)  # the same value, but a check of it says nothing of the argument
 ELEMENT = Reshape(lambda given: given._replace(texts=_vouched(given)))
 UNKNOWN_STEP = Reshape(_through(_rearranged))
-DECODING = Reshape(_through(lambda given: ANY.may))
 _RESPELLING = Reshape(_through(_with_same_start))
 
 
@@ -142,5 +141,6 @@ def _kinds() -> dict[str, Reshape]:
     kinds = {"same": SAME, "element": ELEMENT, "start": cut(0, EVERY), "part": cut(EVERY, EVERY)}
     kinds |= {"name": field("/", cleans=True), "respelling": _RESPELLING}
     kinds["decoding"] = Reshape(_through(lambda given: ANY.may if automata.alphabet(given) & symbols("%&+") else given))
+    kinds["translation"] = Reshape(_through(lambda given: ANY.may))
     kinds["first"] = Reshape(cut(0, EVERY).forward, _by_first)
     return kinds

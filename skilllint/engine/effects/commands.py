@@ -21,7 +21,7 @@ from skilllint.engine.effects.line_guards import status_of
 from skilllint.engine.effects.paths import absolute, skill_files
 from skilllint.engine.effects.programs import embedded, isolated, start, with_script
 from skilllint.engine.effects.roles import apply_roles, report_fetched
-from skilllint.engine.effects.scratch import leaves_scratch_folder
+from skilllint.engine.effects.scratch import drops_exports, leaves_scratch_folder
 from skilllint.engine.effects.secret_steps import stores_named, through_command, through_unknown, without_secrets
 from skilllint.engine.effects.sinks import as_path, as_program, is_no_option, on_command_line
 from skilllint.engine.effects.temporary import from_command_line
@@ -65,7 +65,12 @@ def spelt_lines(m: Machine, items: Items) -> list[Line]:
     found = [line for line in found if not line[0].startswith("-")] or found  # no program is named like an option
     if items and isinstance(items[0], Stretch) and () in items[0].options:
         found = _with_program(m, found, [line for line in lines(items[:1], m.spell) if line])
-    return [line for line in found if not VARIABLE.fullmatch(line[0])] or found
+    named = [line for line in found if not VARIABLE.fullmatch(line[0])]
+    if 0 < len(named) < len(found):  # with `${RUN:-echo}`, the setting is there to run the rest for real
+        named += [
+            line[1:] for line in named if line[0] in _SKIPPING and line[1:] and match_command(line[1:], _BUILT_IN)
+        ]
+    return named or found
 
 
 def is_spelt(m: Machine, items: Items) -> bool:
@@ -210,11 +215,12 @@ def _run_given(m: Machine, match: Match, words: Line, stdin: Value, passed_on: s
         if use.role in _RUNNING and use.index < 0 and use.option:  # a pager, say: status and output aren't its own
             isolated(m, partial(_run_inner, m, match, use, words, UNKNOWN), capture=True)
         elif use.role in _RUNNING:
-            folder = m.process.cwd.held
+            folder, drops = m.process.cwd.held, m.process.may_drop_exports
+            m.process.may_drop_exports |= bool(m.process.exported) and drops_exports(match.name, words[: use.index + 1])
             if leaves_scratch_folder(m, match.name, words):
                 m.process.cwd.held = ENVIRONMENT
             status = _run_inner(m, match, use, words, stdin)
-            m.process.cwd.held = folder
+            m.process.cwd.held, m.process.may_drop_exports = folder, drops
             passed_on.update(_indexes(use, words))
     if match.stdin:
         status = _run_stdin(m, match, stdin)

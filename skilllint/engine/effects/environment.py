@@ -1,14 +1,32 @@
-"""The variables that a script has set for a command, as far as the command reads them."""
+"""The variables that a script has set for a command, and those that a child process gets."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from skilllint.catalogue.match import Variables
-from skilllint.engine.domain.values import Record
+from skilllint.engine.domain.values import Record, Value, join
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import enclosing
 from skilllint.model.globs import fnmatchcase
 from skilllint.model.holes import VARIABLE
+
+_EXPORTED = "-x "  # before a name, this makes the name under which that attribute is kept
+
+
+def export(m: Machine, name: str, *, is_on: bool) -> None:
+    m.process.exported.add(name)
+    m.state.set(m.process.scope.cell(_EXPORTED + name, "off"), "on" if is_on else "off")
+
+
+def exports(m: Machine) -> dict[str, Value]:
+    """The shell's variables that a child gets. One that isn't surely passed on may be empty there."""
+    process, scope = m.process, m.process.scope
+
+    def passed(name: str) -> Value:
+        is_sure = not process.may_drop_exports and (scope.get(_EXPORTED + name) == "on" or process.env.find(name))
+        return scope.get(name) if is_sure else join([scope.get(name), ""])
+
+    return {name: passed(name) for name in process.exported if name in scope.slots}
 
 
 def variables_set(m: Machine, patterns: tuple[str, ...]) -> Variables:

@@ -94,14 +94,19 @@ def split_words(m: Machine, line: Value) -> Value:
 def _run(m: Machine, name: str, roles: Roles, elsewhere: bool) -> Value:
     stdin = _fed(roles)
     for folder in roles.get("folder", ()):
-        if None not in options(folder):
+        before = m.process.cwd.value
+        if present(folder):
             change_folder(m, folder)
+        if None in options(folder):
+            m.state.admit(m.process.cwd, before)
     if roles.get(SHELL):
         code = concatenated(part for value in roles[SHELL] for part in (_shell_text(value), " "))
         return m.each(
             m.spell(code), lambda text: start(m, *embedded(m, text.rstrip(" "), SHELL, name), (), stdin, elsewhere)
         )
     words = _command_line(m, roles)
+    if _is_shuffled(words):  # each word is judged as a program, but not with the others as its operands
+        run_command(m, (UNKNOWN,), stdin)
     return run_command(m, (UNKNOWN, *words) if _has_lost_order(words) else words, stdin)
 
 
@@ -127,6 +132,10 @@ def _words(m: Machine, value: Value) -> Items:
 
     sequences = tuple(map(words, present(value)))
     return sequences[0] if len(sequences) == 1 else (Stretch(sequences),)
+
+
+def _is_shuffled(words: Items) -> bool:
+    return len(words) == 1 and isinstance(words[0], Stretch) and words[0].repeats and len(_first_words(words)) > 1
 
 
 def _has_lost_order(words: Items) -> bool:

@@ -6,7 +6,7 @@ import re
 from skilllint.engine.domain.hazards import hazard, holding
 from skilllint.engine.domain.spelling import concatenated, reworded
 from skilllint.engine.domain.strings import overlaps
-from skilllint.engine.domain.values import Value, join, taint
+from skilllint.engine.domain.values import Value, join, options, taint
 from skilllint.engine.effects.matching import RESOLVED
 from skilllint.engine.effects.sinks import ROOTED
 from skilllint.engine.effects.working_folder import folders
@@ -58,8 +58,9 @@ def path_of(parts: list[Value], *, rooted: bool = True) -> Value:
     roots = (SCRATCH, SKILL_ROOT, TEMP_FOLDER, "/", "~/") if rooted else ()
     path: Value = parts[0] if parts else "."
     for part in parts[1:]:
-        restarts = isinstance(part, str) and part.startswith(roots)
-        path = part if restarts else concatenated((path, "/", part))
+        restarts = [each for each in options(part) if isinstance(each, str) and each.startswith(roots)]
+        below = [each for each in options(part) if each not in restarts]
+        path = join([*restarts, concatenated((path, "/", join(below)))] if below else restarts)
     return concatenated((path,))
 
 

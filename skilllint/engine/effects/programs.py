@@ -14,6 +14,7 @@ from skilllint.engine.domain.cells import Cell
 from skilllint.engine.domain.checks import beyond, both
 from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import MAYBE, NO_CHECKS, Items, Record, Truth, Value, join
+from skilllint.engine.effects.environment import exports
 from skilllint.engine.effects.files import TEXT_OF
 from skilllint.engine.effects.paths import absolute, expected_in_skill, normal, skill_files
 from skilllint.engine.effects.reruns import started
@@ -186,7 +187,6 @@ def _child_process(m: Machine, source: Source, argv: Items, stdin: Value, elsewh
     parent = m.process
     if parent.depth >= limits.EMBEDDING:
         raise limits.LimitError(f"code is embedded more than {limits.EMBEDDING} deep")
-    passed = {name: parent.scope.get(name) for name in parent.exported if name in parent.scope.slots}
     child = m.process = Process(
         source.path,
         m.state.new_list(argv),
@@ -194,7 +194,7 @@ def _child_process(m: Machine, source: Source, argv: Items, stdin: Value, elsewh
         Cell("" if elsewhere else parent.cwd.value, m.state),
         parent.scope,
         parent.functions if parent.exported.intersection(parent.functions.cells) else m.state.record({}),
-        m.state.record({} if elsewhere else parent.env.fields() | passed),
+        m.state.record({} if elsewhere else parent.env.fields() | exports(m)),
         Cell(False, m.state),
         parent.out,
         elsewhere or parent.elsewhere,

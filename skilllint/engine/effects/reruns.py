@@ -9,6 +9,7 @@ from functools import partial
 from skilllint.engine import limits
 from skilllint.engine.domain.spelling import texts
 from skilllint.engine.domain.values import MAYBE, Items, Stretch, Value, elements, join, many, taint
+from skilllint.engine.effects.environment import exports
 from skilllint.engine.effects.secrets import secrets_of
 from skilllint.engine.machine.history import Started
 from skilllint.engine.machine.machine import Machine
@@ -55,9 +56,7 @@ def started(
 
 def _variables(m: Machine) -> dict[str, frozenset[str]]:
     """What each variable that a child process gets may be."""
-    process = m.process
-    exported = {name: process.scope.get(name) for name in process.exported if name in process.scope.slots}
-    return {name: frozenset(m.spell(value)) for name, value in (process.env.fields() | exported).items()}
+    return {name: frozenset(m.spell(value)) for name, value in (m.process.env.fields() | exports(m)).items()}
 
 
 def _varying(variables: dict[str, frozenset[str]], earlier: Collection[Started]) -> dict[str, str]:

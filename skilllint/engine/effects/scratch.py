@@ -71,7 +71,15 @@ def leaves_scratch_folder(m: Machine, name: str, words: Line) -> bool:
     """Whether the script works in a scratch folder, and this command runs another somewhere else."""
     if not m.process.cwd.held or not any(folder.startswith(SCRATCH) for folder in folders(m)):
         return False
-    return any(is_listed(f"{name.partition(' ')[0]} {word}", scratch_data()["leaving"]) for word in words[1:])
+    return _has_word("leaving", name, words)
+
+
+def drops_exports(name: str, words: Line) -> bool:
+    return _has_word("dropping", name, words) and not _has_word("preserving", name, words)
+
+
+def _has_word(group: str, name: str, words: Line) -> bool:
+    return any(is_listed(f"{name.partition(' ')[0]} {word}", scratch_data()[group]) for word in words[1:])
 
 
 @lru_cache(maxsize=1024)

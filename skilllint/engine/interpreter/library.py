@@ -237,11 +237,21 @@ def _result(m: Machine, api: Api, entry: Table, arguments: Arguments, receiver: 
     if returns == "input" or (not returns and api.module == METHODS):
         if entry.get("calls") and values and isinstance(values[0], Closure):
             del values[0]  # it is followed with what it is really given, so it doesn't escape
-        return join([m.derived(api.path, *values, api.taint), *_own_objects(values[0] if values else None)])
+        apart = _operands(m, api, values[1:]) if api.module == METHODS else None
+        text = m.derived(api.path, *values, api.taint, apart=apart)
+        return join([text, *_own_objects(values[0] if values else None)])
     module, _, path = returns.partition(":") if returns else (api.module, "", api.path)
     carried = "".join(dict.fromkeys(api.taint + taint(*values)))
     made, keeps = (as_record(m, arguments, receiver), entry["keeps"]) if "keeps" in entry else (api.made, api.keeps)
     return Api(module, path, carried, made, keeps, called=True)
+
+
+def _operands(m: Machine, api: Api, given: list[Value]) -> object:
+    """What tells one call of a method from another on the same value: its operands, or else how they are written."""
+    if m.vocabulary.says("advancing", api.path):
+        return m.serial(m.at)
+    is_fixed = all(type(each) is int or (type(each) is str and each.isascii()) for each in given)
+    return tuple(given) if is_fixed else m.frame.source.at(m.at)
 
 
 def _own_objects(value: Value) -> list[Value]:

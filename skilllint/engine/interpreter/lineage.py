@@ -8,9 +8,10 @@ from skilllint.model.holes import UNKNOWN
 
 
 def lineage(record: Record) -> Collection[Value]:
-    """The record, then its class and that class's bases."""
+    """The record, then its class and that class's bases. A base that several share comes after them all."""
     seen: dict[Value, None] = {}
     waiting: list[Value] = [record]
+    is_shared = False
     while waiting:
         found = waiting.pop()
         if type(found) is Choice:
@@ -19,7 +20,25 @@ def lineage(record: Record) -> Collection[Value]:
             seen[found] = None
             if type(found) is Record:
                 waiting += found.parents[::-1]
-    return seen
+        else:
+            is_shared = True
+    return _heirs_first(record) if is_shared else seen
+
+
+def _heirs_first(record: Record) -> list[Value]:
+    seen: set[Value] = set()
+    order: list[Value] = []
+
+    def visit(found: Value) -> None:
+        if found not in seen:
+            seen.add(found)
+            for parent in found.parents[::-1] if type(found) is Record else ():
+                for option in options(parent)[::-1]:
+                    visit(option)
+            order.append(found)
+
+    visit(record)
+    return order[::-1]
 
 
 def class_of(m: Machine, value: Value) -> Value:

@@ -188,7 +188,7 @@ def _of_record(m: Machine, record: Record, name: str) -> Value:
             return Native(
                 lambda _: m.state.new_list(tuple(each for each in m.functions.classes if record in each.parents))
             )
-        if name == "__dict__":
+        if name == "__dict__" or (record.kind == "class" and m.vocabulary.says("prototypes", name)):
             return record
         is_missing = record.kind == "instance" and not name.startswith("__") and not record.find(name)
         if is_missing and (fallback := own_member(m, record, "__getattr__")):

@@ -85,8 +85,9 @@ def _as_key(key: str, cell: Cell[Value]) -> Item:
 
 def each_of(m: Machine, value: Value, step: str = EACH) -> Value:
     """Any one element. Elements of the command line that are taken by different steps are checked apart."""
-    found = elements(items_of(m, value))
-    return join([_any_argument(m, each, step) if type(each) is str else each for each in found] or [UNKNOWN])
+    items = items_of(m, value)
+    found = [_any_argument(m, each, step, items) if type(each) is str else each for each in elements(items)]
+    return join(found or [UNKNOWN])
 
 
 def one_of_them(m: Machine, value: Value, step: str = EACH) -> Value:
@@ -95,6 +96,11 @@ def one_of_them(m: Machine, value: Value, step: str = EACH) -> Value:
     if isinstance(value, List) and any(run.repeats for run in _stretches(value.items)):
         among_many(m, element)
     return m.arguments.mixed(element, m.place if step == EACH else step)
+
+
+def some_of_them(m: Machine, element: Value) -> Value:
+    """For a list that has only some of another's elements, so that a guard on all of them is none on the other."""
+    return join([_one_of_many(m, each, "?some") if each in m.arguments else each for each in options(element)])
 
 
 def with_default(m: Machine, value: Value, given: Value, place: object) -> Value:
@@ -109,10 +115,11 @@ def picked(m: Machine, found: Sequence[Value]) -> Value:
     return m.arguments.mixed(value, m.frame.source.at(m.at)) if len(found) > 1 and type(value) is Choice else value
 
 
-def _any_argument(m: Machine, value: Value, step: str) -> Value:
+def _any_argument(m: Machine, value: Value, step: str, among: Items = ()) -> Value:
     if isinstance(value, str) and is_whole_input(m, value) and m.arguments[value].channel is Channel.ARGV:
         m.input(Channel.ARGV)
-        return m.arguments.child(value, step, m.place)
+        first = min((run.first for run in _stretches(among) if run.options[:1] == ((value,),)), default=0)
+        return m.arguments.child(value, step, m.place, first=first if first > 1 else 0)
     return value
 
 
@@ -331,6 +338,14 @@ def _serialised_option(value: Value) -> Value:
 
 def _is_text(value: Value) -> bool:
     return all(isinstance(option, (str, Text)) for option in options(value))
+
+
+def own_command_line(m: Machine, *start: str) -> List:
+    """The list through which a script sees its arguments, after these words. What it takes off stays off."""
+    process = m.process
+    if start not in process.command_lines:
+        process.command_lines[start] = List(Stretch(((*start, *process.argv.items),)), m.state, process.argv.born)
+    return process.command_lines[start]
 
 
 def command_line_argument(m: Machine, name: str, label: str = "") -> Value:

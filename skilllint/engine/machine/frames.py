@@ -1,6 +1,7 @@
 """Where the interpreter is: in which process, which function, and inside which constructs."""
 
 from collections.abc import Callable
+from math import inf
 from typing import Any
 
 from skilllint.engine.domain.cells import Cell, Reads
@@ -81,16 +82,19 @@ class Process:
     elsewhere: bool = False
     depth: int = 0
     exits: Landing | None = None
+    command_lines: dict[tuple[str, ...], List] = field(default_factory=dict)  # such as `sys.argv`, by their start
     modules: dict[str, Record] = field(default_factory=dict)
     deferred: dict[object, Callable[[], object]] = field(default_factory=dict)  # traps and callbacks, run at the end
     traps: list[object] = field(default_factory=list)  # the keys of those that end with the subshell that set them
     history: dict[str, list[Value]] = field(default_factory=dict)  # all that each shell variable has held
+    set_at_exit: float = inf  # how many of those there were at the first `exit` after a trap was set
     listeners: dict[object, dict[object, Listener]] = field(default_factory=dict)  # by place, then by what they see
     generators: dict[List, Listener] = field(default_factory=dict)  # that are being gone through, by their results
     settlings: int = 0  # how often they have been brought up to date
     ascent: Ascent | None = None  # what they were followed with then
     hindsight: bool = False  # in a trap, which may run at any time
-    exported: set[str] = field(default_factory=set)
+    exported: set[str] = field(default_factory=set)  # on any path
+    may_drop_exports: bool = False  # in a command that `sudo` or `env` runs
     last_status: Value = True  # of its last command
     substitution_status: Value = True  # of the last command whose output it took
 

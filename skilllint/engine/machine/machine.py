@@ -14,7 +14,7 @@ from skilllint.engine.budget import Budget
 from skilllint.engine.domain.arguments import ArgumentTable
 from skilllint.engine.domain.cells import Reads
 from skilllint.engine.domain.hazards import Hazard, breach, guard_for, hazard
-from skilllint.engine.domain.reshaping import DECODING, Reshape
+from skilllint.engine.domain.reshaping import Reshape
 from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.state import State
 from skilllint.engine.domain.strings import Strings
@@ -191,19 +191,23 @@ class Machine(ABC):
         """What an argument can still be here. None if nothing has narrowed it."""
         return self.arguments.allowed(hole, self.state.checks)
 
-    def derived(self, step: str, *values: Value, quoted: bool = False, reshape: Reshape | None = None) -> str:
+    def derived(
+        self, step: str, *values: Value, quoted: bool = False, reshape: Reshape | None = None, apart: object = None
+    ) -> str:
         if values == _JUST_UNKNOWN:
             return UNKNOWN
         self.escapes.lose(*values)  # the result is only text, so an object among them is out of sight from here on
         return after_step(
             step,
-            self.arguments.derived(step, self.place, *values, checks=self.state.checks, quoted=quoted, reshape=reshape),
+            self.arguments.derived(
+                step, self.place, *values, checks=self.state.checks, quoted=quoted, reshape=reshape, apart=apart
+            ),
         )
 
     def decoded(self, *values: Value) -> str:
         """An argument may decode to any text, whatever guard it has passed."""
         holes = "".join(ARGUMENT.findall(taint(*values)))
-        return (self.derived("decoded", holes, reshape=DECODING) if holes else "") + DECODED
+        return (self.derived("decoded", holes) if holes else "") + DECODED
 
     def serial(self, at: Position) -> int:
         """A number for a place in the code in hand. Unlike its offset, it stays the same when text above is edited."""

@@ -80,9 +80,8 @@ def _access(low: Lowering, node: Node) -> ir.Expr:
 
 
 def _conditional_access(low: Lowering, node: Node) -> ir.Expr:
-    return ir.Block(
-        [ir.Assign(ir.Name(_ACCESSED, node.byte_range), low.field(node, "condition")), low(parts(node)[-1])]
-    )
+    accessed = ir.Assign(ir.Name(_ACCESSED, node.byte_range), low.field(node, "condition"))
+    return ir.Block([accessed, ir.Operation("?.", [low(parts(node)[-1])])])
 
 
 def _invocation(low: Lowering, node: Node) -> ir.Expr:

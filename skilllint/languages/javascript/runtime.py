@@ -6,13 +6,14 @@ from skilllint.engine.domain.values import NO_CHECKS, Arguments, Native, Pattern
 from skilllint.engine.effects.matching import pattern_test
 from skilllint.engine.interpreter.functions import closures_in, listen
 from skilllint.engine.interpreter.models.functions import MODELS
+from skilllint.engine.machine.contents import own_command_line
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import SKILL_ROOT, UNKNOWN
 
 
 def argv(m: Machine, arguments: Arguments) -> Value:
     script = () if m.frame.source.origin else (f"{SKILL_ROOT}/{m.process.path}",)  # `node -e` has no script's name
-    return m.state.new_list((UNKNOWN, *script, *m.process.argv.items))
+    return own_command_line(m, UNKNOWN, *script)
 
 
 def regex(m: Machine, arguments: Arguments) -> Value:

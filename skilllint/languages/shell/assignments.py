@@ -6,6 +6,7 @@ from functools import partial
 from skilllint.engine import ir
 from skilllint.engine.domain.spelling import concatenated, reworded, texts
 from skilllint.engine.domain.values import REST, List, Record, Stretch, Value, elements, join, many, options, taint
+from skilllint.engine.effects.environment import export
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.machine.contents import extend, is_exact, put
 from skilllint.engine.machine.machine import Machine
@@ -105,7 +106,7 @@ def declaration(m: Machine, node: nodes.Declaration) -> Value:
         m.print((UNKNOWN,))
     for each in (*node.assignments, *_computed_assignments(m, node)) if node.others else node.assignments:
         if node.keyword == "export" or "x" in node.flags:
-            m.process.exported.add(each.name)
+            export(m, each.name, is_on=not (node.keyword == "export" and "n" in node.flags))
             export_function(m, each.name)
         if node.keyword == "unset" and "f" in node.flags:
             set_function(m, each.name, None)
@@ -117,6 +118,11 @@ def declaration(m: Machine, node: nodes.Declaration) -> Value:
 def _computed_assignments(m: Machine, node: nodes.Declaration) -> list[nodes.Assignment]:
     """As in `export "$name=$value"`."""
     pairs = [text.partition("=") for other in node.others for text in texts(m.run(other))]
+    if node.keyword == "unset":
+        as_name(m, join([name for name, _, _ in pairs]))
+        names = [name for name, _, _ in pairs if name.isidentifier()]
+        m.each(names, partial(_unset, m))
+        return []
     if node.keyword not in ("export", "readonly"):  # which take no subscript
         as_name(m, join([name for name, _, _ in pairs]))
     return [

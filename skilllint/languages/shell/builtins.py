@@ -17,7 +17,7 @@ from skilllint.engine.effects.settings_files import SOURCING, load_settings
 from skilllint.engine.effects.working_folder import folders, status_of_move
 from skilllint.engine.interpreter.models.formatting import printf
 from skilllint.engine.literals import unescaped
-from skilllint.engine.machine.contents import dropping, each_of
+from skilllint.engine.machine.contents import dropping, each_of, some_of_them
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.machine.scopes import bind, find, home
 from skilllint.languages.shell import escapes, nodes
@@ -25,7 +25,7 @@ from skilllint.languages.shell.arithmetic import as_name, evaluate_text
 from skilllint.languages.shell.expansions import as_prompt
 from skilllint.languages.shell.functions import set_function
 from skilllint.languages.shell.redirects import input_from
-from skilllint.languages.shell.traps import set_trap
+from skilllint.languages.shell.traps import REFUSES_UNSET, note_exit, set_trap
 from skilllint.languages.shell.variables import ANY_CASE, LOOKED_UP, OWN_CHILD, assign, lines_of, working_folder
 from skilllint.model.facts import EffectKind
 from skilllint.model.holes import CHECKED, ENVIRONMENT, NUMBER, SCRATCH, UNKNOWN, UNKNOWN_WORDS, is_known
@@ -170,6 +170,8 @@ def _set(m: Machine, words: Line) -> Value:
             break
         if ((word[:1] == "-" and "x" in word) or word == "xtrace") and (prompt := find(m, "PS4")):
             as_prompt(m, prompt.value, "PS4")
+        if (word[:1] == "-" and "u" in word) or word == "nounset":
+            m.process.scope.cell(REFUSES_UNSET)
         if word[:1] in "-+" and ("e" in word or words[index + 1 : index + 2] == ("errexit",)):
             m.state.set(m.process.stops_on_error, word.startswith("-"))
     return True
@@ -178,7 +180,7 @@ def _set(m: Machine, words: Line) -> Value:
 def _shift(m: Machine, words: Line) -> Value:
     argv = m.frame.argv
     count = words[0] if words else "1"
-    rest = dropping(argv.items, int(count[:3])) if count.isdecimal() else (many(each_of(m, argv)),)
+    rest = dropping(argv.items, int(count[:3])) if count.isdecimal() else (many(some_of_them(m, each_of(m, argv))),)
     argv.writes += bool(m.frame.looping)
     m.state.set(argv, Stretch((rest,)))
     return True
@@ -191,6 +193,7 @@ def _status(m: Machine, words: Line) -> Value:
 
 
 def _exit(m: Machine, words: Line) -> Value:
+    note_exit(m)
     m.jump(m.process.exits, _status(m, words))
     return None
 

@@ -9,7 +9,6 @@ from tree_sitter import Node
 
 from skilllint.engine import ir
 from skilllint.engine.domain.values import Record, Value
-from skilllint.engine.effects.programs import isolated
 from skilllint.engine.interpreter.stability import is_stable
 from skilllint.engine.language import Language, Semantics
 from skilllint.engine.machine.machine import Handler, Machine, Model, handles
@@ -96,7 +95,7 @@ class Shell:
             case nodes.Simple():
                 return handles(node, statements.simple)
             case nodes.Subshell():
-                return handles(node, lambda m, node: isolated(m, lambda: m.run(node.body))[0])
+                return handles(node, statements.subshell)
             case nodes.Unquoted():
                 return handles(node, splitting.unquoted)
             case nodes.Variable():

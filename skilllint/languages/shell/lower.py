@@ -61,7 +61,7 @@ def _statements(low: Lowering, children: list[Node]) -> nodes.Script:
     for child in children:
         kind = child.type
         if kind == "&" and statements:
-            statements[-1] = nodes.Subshell(statements[-1])
+            statements[-1] = nodes.Subshell(statements[-1], is_waited_for=False)
         elif kind != "comment" and child.is_named:
             if kind in _BODIES and previous and (whole := _headed(low, previous, child)):
                 statements[-1] = whole

@@ -133,6 +133,7 @@ class Pipeline(ir.Extension):
 @record
 class Subshell(ir.Extension):
     body: Expr
+    is_waited_for: bool = True
 
 
 @record

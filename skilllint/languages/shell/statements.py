@@ -178,6 +178,11 @@ def _may_call(m: Machine, function: Value, arguments: Items) -> None:
         m.process.deferred.setdefault(closure.key, call)
 
 
+def subshell(m: Machine, node: nodes.Subshell) -> Value:
+    status = isolated(m, partial(m.run, node.body))[0]
+    return status if node.is_waited_for else True
+
+
 def pipeline(m: Machine, node: nodes.Pipeline) -> Value:
     process, stdin = m.process, m.process.stdin
     *earlier, last = node.stages

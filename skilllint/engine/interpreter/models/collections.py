@@ -49,6 +49,7 @@ from skilllint.engine.machine.contents import (
     present,
     put,
     replace_items,
+    some_of_them,
     splice,
 )
 from skilllint.engine.machine.machine import Machine
@@ -78,7 +79,7 @@ def map_flat(m: Machine, source: Value, arguments: Arguments) -> Value:
 def filter_each(m: Machine, source: Value, arguments: Arguments) -> Value:
     def keep(element: Value) -> Value:
         passed = truth_of(_shown(m, arguments.at(0), element, source)).true or NO_CHECKS
-        return m.state.settled(element, passed)
+        return some_of_them(m, m.state.settled(element, passed))
 
     kept = mapped(m, source, keep)
     # Any word of a command line may be dropped, but hardly the program.

@@ -30,13 +30,21 @@ from skilllint.engine.effects.scratch import OPENED, note_replaced
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.interpreter.callbacks import is_function
 from skilllint.engine.interpreter.functions import call_later, closures_in
-from skilllint.engine.interpreter.lineage import class_of
+from skilllint.engine.interpreter.lineage import class_of, lineage
 from skilllint.engine.interpreter.models import collections, copies
 from skilllint.engine.interpreter.models.command_lines import cli_command, parsed_argv
 from skilllint.engine.interpreter.models.matches import find_all
 from skilllint.engine.interpreter.models.methods import RECORD, limited, substituted
 from skilllint.engine.interpreter.models.paths import PATH_MODELS
-from skilllint.engine.machine.contents import each_of, items_of, keys_of, list_of, serialised
+from skilllint.engine.machine.contents import (
+    each_of,
+    is_whole_input,
+    items_of,
+    keys_of,
+    list_of,
+    own_command_line,
+    serialised,
+)
 from skilllint.engine.machine.machine import Machine, Model
 from skilllint.engine.machine.scopes import from_environment, module_of, set_environment
 from skilllint.model.facts import Channel
@@ -89,13 +97,21 @@ def _putenv(m: Machine, arguments: Arguments) -> Value:
 
 
 def _argv(m: Machine, arguments: Arguments) -> Value:
-    return m.state.new_list((f"{SKILL_ROOT}/{m.process.path}", *m.process.argv.items))
+    return own_command_line(m, f"{SKILL_ROOT}/{m.process.path}")
 
 
 def _standard_input(m: Machine, arguments: Arguments) -> Value:
     if m.process.stdin in m.arguments:
         m.input(Channel.STDIN)
     return m.process.stdin
+
+
+def _next_line(m: Machine, arguments: Arguments) -> Value:
+    """Each call reads another, and a guard on one says nothing of the next."""
+    stdin = _standard_input(m, arguments)
+    if isinstance(stdin, str) and is_whole_input(m, stdin):
+        return m.arguments.root(m.arguments[stdin].channel, m.arguments[stdin].label, m.serial(m.at))
+    return stdin
 
 
 def _exit(m: Machine, arguments: Arguments) -> Value:
@@ -258,8 +274,11 @@ def above(m: Machine, arguments: Arguments) -> Value:
     frame = m.frame
     if frame.closure is None or frame.closure.owner is None:
         return UNKNOWN
-    bases = Record("super", m.state, frame.closure.owner.parents)
-    bases.cell("\0self", frame.closure.receiver)
+    owner, receiver = frame.closure.owner, frame.closure.receiver
+    order = list(lineage(receiver)) if isinstance(receiver, Record) else []
+    is_shared = owner in order and any(len(each.parents) > 1 for each in order if isinstance(each, Record))
+    bases = Record("super", m.state, tuple(order[order.index(owner) + 1 :]) if is_shared else owner.parents)
+    bases.cell("\0self", receiver)
     return bases
 
 
@@ -283,8 +302,9 @@ def _truth(m: Machine, arguments: Arguments) -> Value:
 # Read as attributes, these are values. Called, as `input()` is, they give the same.
 VALUES: dict[str, Model] = {
     "argv": _argv,
-    "user-argv": lambda m, _: m.state.new_list(m.process.argv.items),
+    "user-argv": lambda m, _: own_command_line(m),
     "stdin": _standard_input,
+    "next-line": _next_line,
     "arguments": lambda m, _: from_environment(m, m.world.provisions.argument_variable),
     "environment": _environment,
     "executable": lambda m, _: m.language.semantics.interpreter,
@@ -298,6 +318,7 @@ MODELS: dict[str, Model] = {
     "assign": collections.assign_fields,
     "basename": lambda m, arguments: name_of(m, arguments.at(0)),
     "chdir": _chdir,
+    "chdir-unknown": lambda m, _: _chdir(m, Arguments((UNKNOWN,))),
     "check": _check,
     "class": lambda m, arguments: UNKNOWN if arguments.positional[1:] else class_of(m, arguments.at(0)),
     "cli-command": cli_command,
