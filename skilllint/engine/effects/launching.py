@@ -70,12 +70,14 @@ def _variables(m: Machine, given: Value) -> dict[str, Value]:
     """The variables that a call gives its child. One that it may leave out can have its old value."""
     tables = [option for option in options(given) if isinstance(option, Record)]
     names = {name for table in tables for name in table.cells if name != REST}
+    is_fresh = any(table.cells.keys().isdisjoint((UNKNOWN, REST)) for table in tables)  # no copy of its own
+    dropped = {name: join([old, ENVIRONMENT]) for name, old in m.process.env.fields().items()} if is_fresh else {}
 
     def value_of(name: str) -> Value:
         held = options(join([table.get(name) for table in tables]))
         return join([(m.process.env.get(name) or ENVIRONMENT) if each is None else each for each in held])
 
-    return {name: value_of(name) for name in sorted(names)}
+    return dropped | {name: value_of(name) for name in sorted(names)}
 
 
 def split_words(m: Machine, line: Value) -> Value:

@@ -11,6 +11,7 @@ from skilllint.engine.domain.lists import bounded, weight
 from skilllint.engine.domain.spelling import concatenated, is_option, reworded, texts
 from skilllint.engine.domain.state import join_held
 from skilllint.engine.domain.values import (
+    PLAIN,
     REST,
     Api,
     Choice,
@@ -29,7 +30,7 @@ from skilllint.engine.domain.values import (
     taint,
 )
 from skilllint.engine.machine.machine import Machine
-from skilllint.engine.machine.scopes import set_environment
+from skilllint.engine.machine.scopes import bind, set_environment
 from skilllint.model.facts import Channel
 from skilllint.model.holes import ARGUMENT, CHECKED, UNKNOWN, is_known
 
@@ -288,6 +289,10 @@ def put(m: Machine, record: Record, key: str, value: Value, *, surely: bool = Tr
         return
     if record.kind == "data" and key not in record.slots and len(record.slots) > 4 * limits.OPTIONS:
         key = REST
+    if key == REST and record.kind == "module":  # a name is looked up as it is, and would never find this
+        for known in record.cells.values():
+            if type(known.held) in PLAIN:
+                bind(m, known, join([known.held, value]))
     cell = record.cell(key)
     if surely and key != REST and (record not in m.state.unsure or cell.held is None):
         _note_overwritten(m, cell)

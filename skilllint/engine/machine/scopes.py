@@ -6,8 +6,8 @@ from skilllint.engine.domain.cells import Cell
 from skilllint.engine.domain.scratch import scratch_data
 from skilllint.engine.domain.values import Choice, Record, Value, join, options
 from skilllint.engine.machine.machine import Machine
-from skilllint.model.facts import Channel, Exposure
-from skilllint.model.holes import ENVIRONMENT, TEMP_FOLDER
+from skilllint.model.facts import Channel, EffectKind, Exposure
+from skilllint.model.holes import ARGUMENT, ENVIRONMENT, TEMP_FOLDER
 
 _MODULE = ir.Binding.MODULE  # an enumeration's member is slow to look up
 # The steps that take a word of the command line, or the value from `--name=value`.
@@ -65,6 +65,12 @@ def set_environment(m: Machine, name: str, value: Value, *, surely: bool = True)
     cell = m.process.env.cell(name, _inherited(name))
     given = [_inherited(name) if each is None else each for each in options(value)]
     m.state.set(cell, join(given if surely else [cell.value, *given]))
+
+
+def doubt_chosen_variable(m: Machine, name: Value) -> None:
+    """Whoever chooses the name of a variable of the environment can make any later command load code."""
+    if any(map(ARGUMENT.match, m.spell(name))):
+        m.effect(EffectKind.OPAQUE, "the environment", "an argument names a variable that is set for later commands")
 
 
 def module_of(scope: Record) -> Record:

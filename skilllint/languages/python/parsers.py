@@ -104,6 +104,8 @@ def _option(m: Machine, arguments: Arguments) -> dict[str, Value]:
         value = _chosen(m, keywords["choices"])
     else:
         value = _converted(m, keywords.get("type"), given)
+    if keywords.get("nargs") == "?" and keywords.get("const") is not None:
+        value = join([value, keywords["const"]])
     if keywords.get("nargs") not in (None, "?") or action in ("append", "extend") or keywords.get("multiple"):
         value = list_of(m, value)
     optional = (label.startswith("-") and not keywords.get("required")) or keywords.get("nargs") == "?"

@@ -10,7 +10,7 @@ from skilllint.engine.effects.environment import export
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.machine.contents import extend, is_exact, put
 from skilllint.engine.machine.machine import Machine
-from skilllint.engine.machine.scopes import bind, enclosing, find, home
+from skilllint.engine.machine.scopes import bind, doubt_chosen_variable, enclosing, find, home
 from skilllint.languages.shell import nodes
 from skilllint.languages.shell.arithmetic import as_name, evaluate_text
 from skilllint.languages.shell.functions import export_function, set_function
@@ -123,6 +123,9 @@ def _computed_assignments(m: Machine, node: nodes.Declaration) -> list[nodes.Ass
         names = [name for name, _, _ in pairs if name.isidentifier()]
         m.each(names, partial(_unset, m))
         return []
+    if node.keyword == "export":
+        m.at = node.at
+        doubt_chosen_variable(m, join([name for name, _, _ in pairs]))
     if node.keyword not in ("export", "readonly"):  # which take no subscript
         as_name(m, join([name for name, _, _ in pairs]))
     return [

@@ -138,7 +138,7 @@ def _declaration(low: Lowering, node: Node) -> ir.Expr:
             others += [words.value(low, child)] if child.child_count else []
         else:
             others += words.word(low, child, split=False)
-    return nodes.Declaration(node.children[0].type, flags, assignments, others)
+    return nodes.Declaration(node.children[0].type, flags, assignments, others, node.byte_range)
 
 
 def _plain_command(low: Lowering, node: Node) -> ir.Expr | None:

@@ -102,6 +102,7 @@ class Declaration(ir.Extension):
     flags: str
     assignments: list[Assignment]
     others: list[Expr]
+    at: Position
 
 
 @record

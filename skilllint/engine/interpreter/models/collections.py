@@ -53,6 +53,7 @@ from skilllint.engine.machine.contents import (
     splice,
 )
 from skilllint.engine.machine.machine import Machine
+from skilllint.engine.machine.scopes import doubt_chosen_variable
 from skilllint.model.holes import ARGUMENT, NUMBER, UNKNOWN, is_known
 
 
@@ -269,6 +270,8 @@ def clear(m: Machine, record: Record, arguments: Arguments) -> None:
 
 def keep_key(m: Machine, record: Record, key: Value, value: Value) -> None:
     """A key that holds an argument also gets a field under its own text, which only a walk of the keys finds."""
+    if record.kind == "environment" and value is not None:
+        doubt_chosen_variable(m, key)
     if record.kind == "data" and ARGUMENT.search(taint(key)):
         for text in texts(m.state.settled(key, m.state.checks)):
             put(m, record, text, value, surely=False)

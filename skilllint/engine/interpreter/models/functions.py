@@ -46,7 +46,7 @@ from skilllint.engine.machine.contents import (
     serialised,
 )
 from skilllint.engine.machine.machine import Machine, Model
-from skilllint.engine.machine.scopes import from_environment, module_of, set_environment
+from skilllint.engine.machine.scopes import doubt_chosen_variable, from_environment, module_of, set_environment
 from skilllint.model.facts import Channel
 from skilllint.model.holes import ARGUMENT, CHECKED, NUMBER, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known
 
@@ -91,6 +91,8 @@ def environment_method(m: Machine, environment: Record, name: str, arguments: Ar
 def _putenv(m: Machine, arguments: Arguments) -> Value:
     """Without a value, it takes the variable away. If we don't know which, that may be any that the script has set."""
     names, value = keys_of(m, arguments.at(0)), arguments.at(1)
+    if value is not None:
+        doubt_chosen_variable(m, arguments.at(0))
     for name in list(m.process.env.cells) if REST in names and value is None else names:
         set_environment(m, name, value, surely=names == [name])
     return None
