@@ -1,4 +1,6 @@
-"""Scores the effects found in everyday scripts, idioms.txt: python benchmarks/idioms.py
+"""Scores the effects found in short scripts: python benchmarks/idioms.py [FILE]
+
+idioms.txt, the default, has everyday scripts. twists.txt has pairs that differ by one twist of their language.
 
 Each case is one script, headed `=== NAME.EXT write|network|read`. A model wrote the scripts and their answers without
 sight of the analysis or its rules. They are analysed, and never run. A silent miss is a `write` script whose tier is
@@ -7,6 +9,7 @@ sight of the analysis or its rules. They are analysed, and never run. A silent m
 
 import json
 import subprocess
+import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -20,7 +23,8 @@ def is_right(answer: str, script: dict[str, Any]) -> bool:
 
 
 def main() -> None:
-    text = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8")
+    file = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_suffix(".txt")
+    text = file.read_text(encoding="utf-8")
     cases = [case.split(maxsplit=2) for case in ("\n" + text).split("\n=== ")[1:]]
     with tempfile.TemporaryDirectory() as folder:
         for name, _, source in cases:

@@ -61,7 +61,15 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
     elif isinstance(target, ir.RecordOf):
         for name, part in target.fields:
             names = keys_of(m, m.run(name)) if name else []
-            assign(m, part, join([member(m, value, field) for field in names]) if name else value)
+            given = join([member(m, value, field) for field in names]) if name else value
+            if isinstance(part, ir.Default) and None in options(given) and _has_field(value, names):
+                assign(m, part.target, join([None, or_default(m, given, part.value)]))  # null calls for no default
+            else:
+                assign(m, part, given)
+
+
+def _has_field(value: Value, names: list[str]) -> bool:
+    return any(isinstance(each, Record) and each.find(name) for each in options(value) for name in names)
 
 
 def _assign_slice(m: Machine, start: Value, stop: Value, value: Value, owner: Value) -> None:

@@ -25,6 +25,12 @@ class Mapped(ir.Extension):
 
 def lower(low: Lowering, node: Node, quantifier: str = "") -> ir.Expr:
     """`quantifier` is `all` or `any`, if that is given the elements."""
+    made = _elements(low, node, quantifier)
+    is_kept = node.type == "generator_expression" and node.parent is not None and node.parent.type == "assignment"
+    return ir.Operation("either", [made, ir.ListOf([])]) if is_kept else made  # it may have been used up
+
+
+def _elements(low: Lowering, node: Node, quantifier: str) -> ir.Expr:
     element, *clauses = parts(node)
     if element.type == "pair" or [clause.type for clause in clauses].count("for_in_clause") != 1:
         return _as_loops(low, node, element, clauses)

@@ -1,7 +1,18 @@
 """Copies of lists and records. A copy must be a value of its own, or a change to it would pass for one to the first."""
 
 from skilllint.engine.budget import charge
-from skilllint.engine.domain.values import Arguments, Choice, Item, List, Record, Stretch, Value, join, options
+from skilllint.engine.domain.values import (
+    Arguments,
+    Choice,
+    Item,
+    List,
+    Record,
+    Stretch,
+    Value,
+    elements,
+    join,
+    options,
+)
 from skilllint.engine.machine.contents import among_many, copy_fields, in_any_order, items_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import UNKNOWN
@@ -33,7 +44,11 @@ def shallow(m: Machine, arguments: Arguments) -> Value:
 
 
 def deep(m: Machine, arguments: Arguments, *, as_data: bool = False) -> Value:
-    """`as_data` makes a plain record of each object."""
+    """`as_data` makes a plain record of each object.
+
+    New copies at each turn would keep a loop from settling. So in a later turn each part stands for its own copy
+    as well, and no change to it is sure.
+    """
     copies: dict[Value, Value] = {}
 
     def copy_item(item: Item) -> Item:
@@ -44,7 +59,11 @@ def deep(m: Machine, arguments: Arguments, *, as_data: bool = False) -> Value:
     def copy(value: Value) -> Value:
         if isinstance(value, Choice):
             return join(map(copy, value.options))
-        if isinstance(value, List) and value not in copies:
+        if m.budget.again and not as_data and isinstance(value, List | Record) and value not in copies:
+            copies[value] = among_many(m, value)
+            for part in elements(value.items) if isinstance(value, List) else value.values() * _is_copied(value):
+                copy(part)
+        elif isinstance(value, List) and value not in copies:
             array = copies[value] = m.state.new_list(())
             array.held = Stretch((tuple(map(copy_item, value.items)),))
         elif isinstance(value, Record) and _is_copied(value) and value not in copies:
@@ -55,6 +74,7 @@ def deep(m: Machine, arguments: Arguments, *, as_data: bool = False) -> Value:
         return copies.get(value, value)
 
     made = copy(_original(m, arguments))
+    m.state.unsure.update(new for old, new in copies.items() if old in m.state.unsure)
     charge(16 * len(copies))
     return made
 
