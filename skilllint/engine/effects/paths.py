@@ -60,7 +60,8 @@ def path_of(parts: list[Value], *, rooted: bool = True) -> Value:
     for part in parts[1:]:
         restarts = [each for each in options(part) if isinstance(each, str) and each.startswith(roots)]
         below = [each for each in options(part) if each not in restarts]
-        path = join([*restarts, concatenated((path, "/", join(below)))] if below else restarts)
+        start = [] if path == "" else [path, "/"]
+        path = join([*restarts, concatenated((*start, join(below)))] if below else restarts)
     return concatenated((path,))
 
 

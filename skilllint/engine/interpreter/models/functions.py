@@ -284,6 +284,13 @@ def above(m: Machine, arguments: Arguments) -> Value:
     return bases
 
 
+def _base_name(m: Machine, arguments: Arguments) -> Value:
+    name, ending = name_of(m, arguments.at(0)), arguments.at(1)
+    if isinstance(ending, str) and is_known(ending):
+        return reworded(name, lambda text: text.removesuffix(ending) or text)
+    return name
+
+
 def _chdir(m: Machine, arguments: Arguments) -> Value:
     change_folder(m, arguments.at(0))
     return None
@@ -318,7 +325,7 @@ MODELS: dict[str, Model] = {
     "all": lambda m, arguments: collections.for_all(m, each_of(m, arguments.at(0))),
     "any": lambda m, arguments: collections.any_of(m, arguments.at(0)),
     "assign": collections.assign_fields,
-    "basename": lambda m, arguments: name_of(m, arguments.at(0)),
+    "basename": _base_name,
     "chdir": _chdir,
     "chdir-unknown": lambda m, _: _chdir(m, Arguments((UNKNOWN,))),
     "check": _check,

@@ -88,6 +88,11 @@ def _split(m: Machine, text: Value, arguments: Arguments) -> Value:
     return reworded(text, split)
 
 
+def _lines(m: Machine, text: Value, arguments: Arguments) -> Value:
+    """An operand may ask for the line ends to be kept, which makes no difference to a command."""
+    return _split(m, reworded(text, lambda spelling: "\n".join(spelling.splitlines())), Arguments(("\n",)))
+
+
 def _same_but(change: Callable[[str], str]) -> Method:
     """Changing case leaves an argument as good or bad as it was."""
 
@@ -146,7 +151,7 @@ def _replace(m: Machine, text: Value, arguments: Arguments, *, everywhere: bool 
         if old.text in _LAST_SLASHES:
             return substituted(m, old, new, text)
         return substituted(m, old if old.everywhere else UNKNOWN, new, text)
-    if not (isinstance(old, str) and old and is_known(old)):
+    if not (isinstance(old, str) and old and is_known(old)) or _may_refer_to_match(m, new):
         return substituted(m, UNKNOWN, new, text)
 
     is_simple = everywhere and len(old) == 1 and len(arguments.positional) == 2
@@ -168,6 +173,11 @@ def _replace(m: Machine, text: Value, arguments: Arguments, *, everywhere: bool 
         return join([concatenated(_between(changed.split(old, most), new)) for most in counts])
 
     return reworded(text, replace)
+
+
+def _may_refer_to_match(m: Machine, replacement: Value) -> bool:
+    marks = m.vocabulary.groups.get("in-replacements", ())
+    return isinstance(replacement, str) and any(mark in replacement for mark in marks)
 
 
 def _between(pieces: list[str], joint: Value) -> list[Value]:
@@ -308,6 +318,7 @@ TEXT: dict[str, Method] = {
     "concatenate": lambda m, text, a: concatenated((text, *elements(a.positional))),
     "separate": lambda m, text, a: with_separator(m, text, items_of(m, a.at(0))),
     "split": _split,
+    "lines": _lines,
     "between": _substring,
     "replace": _replace,
     "match": _match,
@@ -350,6 +361,7 @@ LIST: dict[str, Method] = {
     "subset": lambda m, array, a: collections.is_subset(m, array, a.at(0)),
     "superset": lambda m, array, a: collections.is_subset(m, a.at(0), array),
     "sort": collections.sort,
+    "fill": _changing(lambda m, array, a: disorder(m, array, a.at(0))),
     "disturb": _changing(lambda m, array, _: disorder(m, array)),
     "join": lambda m, array, a: with_separator(m, a.at(0) if a.positional else ",", items_of(m, array)),
     "entries": lambda m, array, _: collections.numbered(m, array),
