@@ -8,12 +8,12 @@ from skilllint.catalogue.match import Match, Use, values_of
 from skilllint.catalogue.remedies import for_request
 from skilllint.engine.domain.guards import HOST_PARTS
 from skilllint.engine.domain.spelling import concatenated, reworded
-from skilllint.engine.domain.values import Value
+from skilllint.engine.domain.values import REST, Record, Text, Value, join, options
 from skilllint.engine.effects.files import remember
 from skilllint.engine.effects.sinks import as_host
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import EffectKind
-from skilllint.model.holes import ARGUMENT, HOLE, REMOTE, UNKNOWN_WORDS, VARIABLE, shown
+from skilllint.model.holes import ARGUMENT, HOLE, REMOTE, UNKNOWN, UNKNOWN_WORDS, VARIABLE, shown
 from skilllint.model.regexes import regex
 
 _LOCAL_SCHEMES = ("file:", "data:", "about:", "blob:", "chrome:")
@@ -128,3 +128,34 @@ def open_socket(m: Machine, name: str, path: str) -> bool:
 def under_base(base: Value, address: Value) -> Value:
     """An address that may be relative to a base URL."""
     return reworded(address, lambda text: text if "://" in text else concatenated((base, "/" + text.lstrip("/"))))
+
+
+def resolved_against(base: Value, address: Value) -> Value:
+    """As a browser resolves a link. One that starts with `//`, or with text that we don't know, may name any host."""
+
+    def resolve(text: str) -> Value:
+        if text.startswith("//") or ARGUMENT.match(text):
+            return "https:" + text if text.startswith("//") else text
+        return join([under_base(base, text), text]) if text.startswith((UNKNOWN, REMOTE)) else under_base(base, text)
+
+    return reworded(address, resolve)
+
+
+def through_proxy(m: Machine, name: str, *given: Value) -> None:
+    """Requests go to a proxy from here on. One from the environment is the operator's choice."""
+    parts = [part for value in given for each in options(value) for part in _parts(each)]
+    addresses = [
+        text for part in parts for each in options(part) if isinstance(each, str | Text) for text in m.spell(each)
+    ]
+    for address in addresses:
+        if address and not _SET_BY_OPERATOR.match(address):
+            host = _host(m, Use("host", address))
+            m.effect(EffectKind.NETWORK, name, f"`{name}` contacts {host or 'another host'}", host=host)
+            _report_chosen_host(m, name, _authority(address))
+
+
+def _parts(value: Value) -> list[Value]:
+    """Of a table, the entries that hold an address and no login."""
+    if not isinstance(value, Record):
+        return [value]
+    return [part for name, part in value.fields().items() if name.startswith(("http", "all", "server", REST))]

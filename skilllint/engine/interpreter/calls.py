@@ -19,6 +19,7 @@ from skilllint.engine.domain.values import (
     join,
     options,
 )
+from skilllint.engine.effects.requests import through_proxy
 from skilllint.engine.interpreter.callbacks import run_acting_options, run_callbacks
 from skilllint.engine.interpreter.escapes import hand_over, note_lost_call
 from skilllint.engine.interpreter.functions import bound, call_closure, call_later, closures_in, listen
@@ -118,6 +119,8 @@ def _follow_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, rece
         _change_unseen(
             m, [receiver, *elements(arguments.positional)] if api.module == METHODS else elements(arguments.positional)
         )
+    if proxies := m.vocabulary.groups.get("proxies"):
+        _note_proxies(m, proxies, api, arguments)
     if "when" not in entry:
         model = model_named(m, entry.get("model", ""))
         if model and arguments.keywords:
@@ -130,6 +133,13 @@ def _follow_entry(m: Machine, api: Api, entry: Table, arguments: Arguments, rece
         return model(m, Arguments((receiver,)) if api.module == METHODS else arguments) if model else result
 
     return m.each(variants(m, entry, arguments, receiver), follow)
+
+
+def _note_proxies(m: Machine, names: frozenset[str], api: Api, arguments: Arguments) -> None:
+    if not names.isdisjoint(api.path.split(".")[-2:]):
+        through_proxy(m, name_of_call(api), arguments.at(0), m.state.record(dict(arguments.keywords)))
+    elif not names.isdisjoint(arguments.keywords):
+        through_proxy(m, name_of_call(api), *(arguments.keywords[name] for name in arguments.keywords if name in names))
 
 
 def _change_unseen(m: Machine, values: list[Value]) -> None:

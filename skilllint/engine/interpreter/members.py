@@ -20,6 +20,7 @@ from skilllint.engine.domain.values import (
     join,
     options,
 )
+from skilllint.engine.effects.requests import through_proxy
 from skilllint.engine.interpreter.callbacks import bound_method, run_callbacks
 from skilllint.engine.interpreter.escapes import hand_over
 from skilllint.engine.interpreter.functions import bound, call_closure, closures_in, listen
@@ -248,6 +249,9 @@ def store(m: Machine, owner: Value, key: Value, value: Value) -> None:
     """`owner[key] = value`, and `owner.key = value`."""
     owners, names = present(owner), keys_of(m, key)
     for target in owners:
+        is_setting = isinstance(target, Api) or (isinstance(target, Record) and target.kind == "environment")
+        if is_setting and m.vocabulary.says("proxies", names[0].lower()):
+            through_proxy(m, names[0], value)
         if isinstance(target, List):
             _store_item(m, target, key, value)
         elif isinstance(target, Api) and key in names and model_of(m, below(target, names[0])) == "environment":

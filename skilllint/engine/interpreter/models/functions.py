@@ -25,7 +25,7 @@ from skilllint.engine.effects.launching import split_words
 from skilllint.engine.effects.matching import pattern_test
 from skilllint.engine.effects.paths import change_folder, name_of, normal, parent_of
 from skilllint.engine.effects.quoting import quoted
-from skilllint.engine.effects.requests import under_base
+from skilllint.engine.effects.requests import resolved_against, under_base
 from skilllint.engine.effects.scratch import OPENED, note_replaced
 from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.interpreter.callbacks import is_function
@@ -48,7 +48,7 @@ from skilllint.engine.machine.contents import (
 from skilllint.engine.machine.machine import Machine, Model
 from skilllint.engine.machine.scopes import doubt_chosen_variable, from_environment, module_of, set_environment
 from skilllint.model.facts import Channel
-from skilllint.model.holes import ARGUMENT, CHECKED, NUMBER, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known
+from skilllint.model.holes import CHECKED, NUMBER, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known
 
 _FLAGS = {
     **dict.fromkeys(("I", "IGNORECASE"), "i"),
@@ -181,8 +181,7 @@ def _resolved(m: Machine, base: Value, address: Value) -> Value:
     """An address against a base URL, which may be that of the script itself."""
     if all(text.startswith(SKILL_ROOT) for text in texts(base)):
         return reworded(under_base(parent_of(m, base), address), normal)
-    # An argument at the start may be a whole address of its own.
-    return reworded(address, lambda text: text if ARGUMENT.match(text) else under_base(base, text))
+    return resolved_against(base, address)
 
 
 def _opened(m: Machine, arguments: Arguments) -> Value:
