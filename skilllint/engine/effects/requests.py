@@ -134,8 +134,10 @@ def resolved_against(base: Value, address: Value) -> Value:
     """As a browser resolves a link. One that starts with `//`, or with text that we don't know, may name any host."""
 
     def resolve(text: str) -> Value:
-        if text.startswith("//") or ARGUMENT.match(text):
-            return "https:" + text if text.startswith("//") else text
+        if text.startswith("//"):
+            return "https:" + text
+        if ARGUMENT.match(text):
+            return text
         return join([under_base(base, text), text]) if text.startswith((UNKNOWN, REMOTE)) else under_base(base, text)
 
     return reworded(address, resolve)
@@ -144,10 +146,7 @@ def resolved_against(base: Value, address: Value) -> Value:
 def through_proxy(m: Machine, name: str, *given: Value) -> None:
     """Requests go to a proxy from here on. One from the environment is the operator's choice."""
     parts = [part for value in given for each in options(value) for part in _parts(each)]
-    addresses = [
-        text for part in parts for each in options(part) if isinstance(each, str | Text) for text in m.spell(each)
-    ]
-    for address in addresses:
+    for address in m.spell(join([each for each in options(join(parts)) if isinstance(each, str | Text)] or [""])):
         if address and not _SET_BY_OPERATOR.match(address):
             host = _host(m, Use("host", address))
             m.effect(EffectKind.NETWORK, name, f"`{name}` contacts {host or 'another host'}", host=host)

@@ -3,9 +3,8 @@
 from functools import partial
 
 from skilllint.engine import ir
-from skilllint.engine.domain.spelling import concatenated
+from skilllint.engine.domain.spelling import concatenated, reworded
 from skilllint.engine.domain.values import Api, Arguments, Choice, List, Record, Text, Value, join, options
-from skilllint.engine.effects.requests import resolved_against
 from skilllint.engine.interpreter.members import index, member, own_member, store
 from skilllint.engine.interpreter.operators import operate, or_default
 from skilllint.engine.machine.contents import (
@@ -41,7 +40,7 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
         m.at = target.at
         store(m, owner, target.name, named(m, value, target.name))
         if m.vocabulary.says("of-authority", target.name) and _is_address(owner):  # which is held as text
-            assign(m, target.owner, join([owner, resolved_against("https:/", value)]))
+            assign(m, target.owner, join([owner, reworded(value, _as_address)]))
     elif isinstance(target, ir.Index):
         owner, key = m.run(target.owner), m.run(target.key)
         m.at = target.at
@@ -69,6 +68,10 @@ def assign(m: Machine, target: ir.Expr, value: Value) -> None:
                 assign(m, part.target, join([None, or_default(m, given, part.value)]))  # null calls for no default
             else:
                 assign(m, part, given)
+
+
+def _as_address(text: str) -> str:
+    return text if "://" in text else "https://" + text
 
 
 def _is_address(value: Value) -> bool:

@@ -38,8 +38,9 @@ from skilllint.engine.interpreter.library import (
 from skilllint.engine.interpreter.lineage import lineage
 from skilllint.engine.interpreter.members import member, own_member
 from skilllint.engine.interpreter.models import methods
-from skilllint.engine.interpreter.models.functions import environment_method, model_named
+from skilllint.engine.interpreter.models.functions import model_named
 from skilllint.engine.interpreter.models.matches import method_of_match
+from skilllint.engine.interpreter.models.process import environment_method
 from skilllint.engine.interpreter.signatures import variants
 from skilllint.engine.machine.contents import disorder, keys_of, part_of, present, put
 from skilllint.engine.machine.machine import Machine

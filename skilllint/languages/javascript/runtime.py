@@ -6,7 +6,7 @@ from skilllint.engine.domain.values import NO_CHECKS, Arguments, Native, Pattern
 from skilllint.engine.effects.matching import pattern_test
 from skilllint.engine.interpreter.functions import closures_in, listen
 from skilllint.engine.interpreter.models.functions import MODELS
-from skilllint.engine.machine.contents import own_command_line
+from skilllint.engine.machine.command_line import own_command_line
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import SKILL_ROOT, UNKNOWN
 

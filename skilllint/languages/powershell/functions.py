@@ -20,7 +20,8 @@ from skilllint.engine.domain.values import (
     options,
     taint,
 )
-from skilllint.engine.machine.contents import command_line_argument, is_exact, list_of
+from skilllint.engine.machine.command_line import command_line_argument
+from skilllint.engine.machine.contents import is_exact, list_of
 from skilllint.engine.machine.machine import Machine
 from skilllint.engine.source import Source
 from skilllint.languages.powershell import nodes

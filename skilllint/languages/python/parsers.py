@@ -19,7 +19,8 @@ from skilllint.engine.domain.values import (
     pick,
 )
 from skilllint.engine.interpreter.models.command_lines import binder_of
-from skilllint.engine.machine.contents import command_line_argument, each_of, items_of, list_of, put
+from skilllint.engine.machine.command_line import command_line_argument
+from skilllint.engine.machine.contents import each_of, items_of, list_of, put
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Channel
 from skilllint.model.holes import CHECKED, NUMBER, UNKNOWN, is_known

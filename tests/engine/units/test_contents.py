@@ -8,9 +8,9 @@ from skilllint.engine.domain.lists import weight
 from skilllint.engine.domain.spelling import concatenated, texts
 from skilllint.engine.domain.values import REST, Api, Stretch, elements, join, many, options, taint
 from skilllint.engine.machine import contents
+from skilllint.engine.machine.command_line import command_line_argument
 from skilllint.engine.machine.contents import (
     another,
-    command_line_argument,
     copy_fields,
     dropping,
     each_of,

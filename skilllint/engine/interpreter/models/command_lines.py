@@ -5,7 +5,7 @@ from functools import partial
 from skilllint.engine import ir
 from skilllint.engine.domain.values import MAYBE, Arguments, Closure, Native, Record, Value, elements, taint
 from skilllint.engine.interpreter.functions import call_later, closures_in
-from skilllint.engine.machine.contents import command_line_argument
+from skilllint.engine.machine.command_line import command_line_argument
 from skilllint.engine.machine.history import Binder
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.facts import Channel, EffectKind

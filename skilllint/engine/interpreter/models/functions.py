@@ -9,7 +9,6 @@ from skilllint.engine.domain.state import truth_of
 from skilllint.engine.domain.values import (
     MAYBE,
     NO_CHECKS,
-    REST,
     Api,
     Arguments,
     Native,
@@ -27,27 +26,18 @@ from skilllint.engine.effects.paths import change_folder, name_of, normal, paren
 from skilllint.engine.effects.quoting import quoted
 from skilllint.engine.effects.requests import resolved_against, under_base
 from skilllint.engine.effects.scratch import OPENED, note_replaced
-from skilllint.engine.effects.secret_steps import whole_environment
 from skilllint.engine.interpreter.callbacks import is_function
 from skilllint.engine.interpreter.functions import call_later, closures_in
 from skilllint.engine.interpreter.lineage import class_of, lineage
-from skilllint.engine.interpreter.models import collections, copies
+from skilllint.engine.interpreter.models import collections, copies, process
 from skilllint.engine.interpreter.models.command_lines import cli_command, parsed_argv
 from skilllint.engine.interpreter.models.matches import find_all
-from skilllint.engine.interpreter.models.methods import RECORD, limited, substituted
+from skilllint.engine.interpreter.models.methods import limited, substituted
 from skilllint.engine.interpreter.models.paths import PATH_MODELS
-from skilllint.engine.machine.contents import (
-    each_of,
-    is_whole_input,
-    items_of,
-    keys_of,
-    list_of,
-    own_command_line,
-    serialised,
-)
+from skilllint.engine.machine.command_line import own_command_line
+from skilllint.engine.machine.contents import each_of, items_of, keys_of, list_of, serialised
 from skilllint.engine.machine.machine import Machine, Model
-from skilllint.engine.machine.scopes import doubt_chosen_variable, from_environment, module_of, set_environment
-from skilllint.model.facts import Channel
+from skilllint.engine.machine.scopes import from_environment, module_of
 from skilllint.model.holes import CHECKED, NUMBER, SKILL_ROOT, UNKNOWN, UNKNOWN_WORDS, is_known
 
 _FLAGS = {
@@ -56,64 +46,6 @@ _FLAGS = {
     **dict.fromkeys(("S", "DOTALL", "SINGLELINE"), "s"),
     **dict.fromkeys(("X", "VERBOSE", "IGNOREPATTERNWHITESPACE"), "x"),
 }
-
-
-def _getenv(m: Machine, arguments: Arguments) -> Value:
-    found = [from_environment(m, name) for name in texts(arguments.at(0))]
-    default = arguments.at(1) or arguments.keywords.get("default")
-    return join([default, *found] if default else found)
-
-
-def _environment(m: Machine, arguments: Arguments) -> Value:
-    """Its one field has a name that no lookup finds, so only a copy or a walk of the whole takes that along."""
-    environment = Record("environment", m.state)
-    environment.cell(UNKNOWN, whole_environment(m))
-    return environment
-
-
-def environment_method(m: Machine, environment: Record, name: str, arguments: Arguments) -> Value:
-    operation = m.vocabulary.record.get(name)
-    if operation == "set-default":
-        collections.set_field(m, environment, arguments, surely=False)
-    if operation in ("get", "set-default"):
-        return _getenv(m, arguments)
-    if operation == "take":
-        taken = _getenv(m, arguments)
-        _putenv(m, Arguments((arguments.at(0),)))
-        return taken
-    if operation == "clear":
-        _putenv(m, Arguments((UNKNOWN,)))
-    if operation in ("copy", "keys", "values", "entries", "update"):
-        return RECORD[operation](m, environment, arguments)
-    return m.state.record({})
-
-
-def _putenv(m: Machine, arguments: Arguments) -> Value:
-    """Without a value, it takes the variable away. If we don't know which, that may be any that the script has set."""
-    names, value = keys_of(m, arguments.at(0)), arguments.at(1)
-    if value is not None:
-        doubt_chosen_variable(m, arguments.at(0))
-    for name in list(m.process.env.cells) if REST in names and value is None else names:
-        set_environment(m, name, value, surely=names == [name])
-    return None
-
-
-def _argv(m: Machine, arguments: Arguments) -> Value:
-    return own_command_line(m, f"{SKILL_ROOT}/{m.process.path}")
-
-
-def _standard_input(m: Machine, arguments: Arguments) -> Value:
-    if m.process.stdin in m.arguments:
-        m.input(Channel.STDIN)
-    return m.process.stdin
-
-
-def _next_line(m: Machine, arguments: Arguments) -> Value:
-    """Each call reads another, and a guard on one says nothing of the next."""
-    stdin = _standard_input(m, arguments)
-    if isinstance(stdin, str) and is_whole_input(m, stdin):
-        return m.arguments.root(m.arguments[stdin].channel, m.arguments[stdin].label, m.serial(m.at))
-    return stdin
 
 
 def _exit(m: Machine, arguments: Arguments) -> Value:
@@ -309,12 +241,12 @@ def _truth(m: Machine, arguments: Arguments) -> Value:
 
 # Read as attributes, these are values. Called, as `input()` is, they give the same.
 VALUES: dict[str, Model] = {
-    "argv": _argv,
+    "argv": process.argv,
     "user-argv": lambda m, _: own_command_line(m),
-    "stdin": _standard_input,
-    "next-line": _next_line,
+    "stdin": process.standard_input,
+    "next-line": process.next_line,
     "arguments": lambda m, _: from_environment(m, m.world.provisions.argument_variable),
-    "environment": _environment,
+    "environment": process.environment_table,
     "executable": lambda m, _: m.language.semantics.interpreter,
     "options": parsed_argv,
 }
@@ -348,7 +280,7 @@ MODELS: dict[str, Model] = {
     "fullmatch": _matching(start=True, end=True),
     "gather": lambda m, arguments: m.state.new_list(arguments.positional),
     "getattr": _getattr,
-    "getenv": _getenv,
+    "getenv": process.getenv,
     "globals": _globals,
     "has": _method("contains"),
     "import": _import,
@@ -365,7 +297,7 @@ MODELS: dict[str, Model] = {
     "parsed-argv": parsed_argv,
     "partial": partly_applied,
     "print": _print,
-    "putenv": _putenv,
+    "putenv": process.putenv,
     "quote-words": _quote_words,
     "reduce": lambda m, a: collections.fold(m, a.at(1), Arguments((a.at(0), *a.positional[2:]))),
     "range": lambda m, _: list_of(m, NUMBER),
