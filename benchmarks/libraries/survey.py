@@ -243,7 +243,8 @@ def written(checked: str, package: Package) -> str:
     lines = ["# Made by benchmarks/libraries/survey.py.", f'checked = "{checked}"']
     for key, names in sorted(lists.items()):
         text = textwrap.fill(" ".join(names), 120)
-        lines.append(f'{key} = """\n{text}\n"""' if len(text) > 80 else f'{key} = "{text}"')
+        # tomllib reads a literal string many times faster than a basic one.
+        lines.append(f"{key} = '''\n{text}\n'''" if len(text) > 80 else f'{key} = "{text}"')
     return "\n".join(lines) + "\n"
 
 
