@@ -30,10 +30,15 @@ def is_option(value: Value) -> bool:
     return type(value) is str and value.lstrip().startswith("-")
 
 
-def _given(value: Choice) -> list[Value]:
+def or_left_out(words: Sequence[Value]) -> Sequence[Value]:
+    """For a word that may be missing. Only where it is an option is that worth a spelling of its own."""
+    return [*words, ""] if any(map(is_option, words)) else words
+
+
+def _given(value: Choice) -> Sequence[Value]:
     """None mostly stands for a path on which the text isn't used. Beside an option, it is that option left out."""
     found: list[Value] = [option for option in value.options if option is not None]
-    return [*found, ""] if len(found) < len(value.options) and any(map(is_option, found)) else found
+    return or_left_out(found) if len(found) < len(value.options) else found
 
 
 def as_text(value: Value) -> Value:

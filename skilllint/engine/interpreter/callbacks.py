@@ -143,7 +143,7 @@ def _unpacked(m: Machine, rest: Arguments) -> Arguments:
     listed = next((rest.keywords[name] for name in _PACKED_LIST if name in rest.keywords), rest.at(0))
     named = m.state.record({})
     copy_fields(m, named, next((rest.keywords[name] for name in _PACKED_RECORD if name in rest.keywords), rest.at(1)))
-    return Arguments(items_of(m, listed), {name: named.get(name) for name in named.cells})
+    return Arguments(items_of(m, listed), named.fields())
 
 
 def _call_with(m: Machine, function: Value, arguments: Arguments) -> Value:

@@ -261,7 +261,7 @@ def _call_on_data(m: Machine, data: Value, name: str, arguments: Arguments, alon
 
 def _construct(m: Machine, kind: Record, arguments: Arguments) -> Value:
     instance = Record("instance", m.state, (kind,))
-    ancestors = list(lineage(kind))
+    ancestors = lineage(kind)
     own = [ancestor for ancestor in ancestors if isinstance(ancestor, Record)]
     libraries = {ancestor.module for ancestor in ancestors if isinstance(ancestor, Api)}
     if any(m.vocabulary.says("enumerations", module) for module in libraries):

@@ -93,9 +93,8 @@ def conjunction(m: Machine, node: ir.And, *, as_test: bool = False) -> Value:
     blanks, (left, test) = blanks_in(m, node.left), condition(m, node.left)
     if as_test:
         return _fork(m, test, blanks, lambda: condition(m, node.right)[1], lambda: False)
-    if test.true is None:
-        return _fork(m, test, blanks, lambda: None, lambda: left)
-    return _fork(m, test, blanks, lambda: m.run(node.right), lambda: None)  # None stands for any false value
+    false = left if test.true is None else None  # None stands for any false value
+    return _fork(m, test, blanks, lambda: m.run(node.right), lambda: false)
 
 
 def disjunction(m: Machine, node: ir.Or, *, as_test: bool = False) -> Value:

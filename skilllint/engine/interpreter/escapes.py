@@ -54,7 +54,7 @@ def _suspect_if_uncalled(m: Machine, closure: Closure, reason: str) -> None:
 
 def _hand_over_methods(m: Machine, held: Record) -> None:
     instance = Record("instance", m.state, (held,)) if held.kind == "class" else held
-    ancestors = list(lineage(instance))
+    ancestors = lineage(instance)
     # A class that extends the library's own is made to be called by it, as a server's handler is.
     is_framework = any(
         isinstance(each, Api) and not m.vocabulary.says("plain-bases", each.module) for each in ancestors

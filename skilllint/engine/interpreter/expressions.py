@@ -98,7 +98,7 @@ def invocation(m: Machine, node: ir.Call) -> Value:
         if keyword is None:
             spread = m.state.record({})
             copy_fields(m, spread, value)
-            keywords |= {key: spread.get(key) for key in spread.cells}
+            keywords |= spread.fields()
         else:
             keywords[keyword] = value
     if m.state.stopped and method not in ("catch", "finally"):

@@ -1,31 +1,12 @@
 """The classes that an object gets its members from."""
 
-from collections.abc import Collection
-
-from skilllint.engine.domain.values import Api, Choice, List, Record, Value, join, options
+from skilllint.engine.domain.values import Api, List, Record, Value, join, options
 from skilllint.engine.machine.machine import Machine
 from skilllint.model.holes import UNKNOWN
 
 
-def lineage(record: Record) -> Collection[Value]:
+def lineage(record: Record) -> list[Value]:
     """The record, then its class and that class's bases. A base that several share comes after them all."""
-    seen: dict[Value, None] = {}
-    waiting: list[Value] = [record]
-    is_shared = False
-    while waiting:
-        found = waiting.pop()
-        if type(found) is Choice:
-            waiting += found.options[::-1]
-        elif found not in seen:
-            seen[found] = None
-            if type(found) is Record:
-                waiting += found.parents[::-1]
-        else:
-            is_shared = True
-    return _heirs_first(record) if is_shared else seen
-
-
-def _heirs_first(record: Record) -> list[Value]:
     seen: set[Value] = set()
     order: list[Value] = []
 

@@ -193,7 +193,7 @@ def _method(m: Machine, owner: Value, name: str, arguments: tuple[Value, ...]) -
                     put(m, owner, gone, None, surely=False)
             return None
         if key == "clone":
-            return m.state.record({field: owner.get(field) for field in owner.cells})
+            return m.state.record(owner.fields())
         arguments = (key_of(first), *arguments[1:]) if arguments else ()
     if is_listed("reordering-methods", key):
         for array in (each for value in (owner, *arguments) for each in options(value) if isinstance(each, List)):

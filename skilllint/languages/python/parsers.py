@@ -42,7 +42,7 @@ def argument_parser(m: Machine, arguments: Arguments) -> Record:
 
     def parse_args(m: Machine, arguments: Arguments) -> Value:
         m.input(Channel.ARGV)
-        return m.state.record(_fields(declared))
+        return m.state.record(declared.fields())
 
     def parse_known_args(m: Machine, arguments: Arguments) -> Value:
         return m.state.new_list((parse_args(m, arguments), list_of(m, command_line_argument(m, "*", "the rest"))))
@@ -68,16 +68,12 @@ def argument_parser(m: Machine, arguments: Arguments) -> Record:
     return parser
 
 
-def _fields(record: Record) -> dict[str, Value]:
-    return {name: record.get(name) for name in record.cells}
-
-
 def _inherited(m: Machine, arguments: Arguments) -> dict[str, Value]:
     """The options of the parsers that a new one is given as `parents`."""
     found: dict[str, Value] = {}
     for parent in elements(items_of(m, arguments.keywords.get("parents"))):
         if isinstance(declared := pick(parent, _DECLARED), Record):
-            found |= _fields(declared)
+            found |= declared.fields()
     return found
 
 

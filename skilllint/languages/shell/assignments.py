@@ -118,16 +118,15 @@ def declaration(m: Machine, node: nodes.Declaration) -> Value:
 def _computed_assignments(m: Machine, node: nodes.Declaration) -> list[nodes.Assignment]:
     """As in `export "$name=$value"`."""
     pairs = [text.partition("=") for other in node.others for text in texts(m.run(other))]
-    if node.keyword == "unset":
-        as_name(m, join([name for name, _, _ in pairs]))
-        names = [name for name, _, _ in pairs if name.isidentifier()]
-        m.each(names, partial(_unset, m))
-        return []
+    names = [name for name, _, _ in pairs]
     if node.keyword == "export":
         m.at = node.at
-        doubt_chosen_variable(m, join([name for name, _, _ in pairs]))
-    if node.keyword not in ("export", "readonly"):  # which take no subscript
-        as_name(m, join([name for name, _, _ in pairs]))
+        doubt_chosen_variable(m, join(names))
+    elif node.keyword != "readonly":  # neither takes a subscript
+        as_name(m, join(names))
+    if node.keyword == "unset":
+        m.each([name for name in names if name.isidentifier()], partial(_unset, m))
+        return []
     return [
         nodes.Assignment(name, ir.Const(value), m.at) for name, sign, value in pairs if sign and name.isidentifier()
     ]

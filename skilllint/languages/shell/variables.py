@@ -1,10 +1,8 @@
 """The shell's variables: reading them, and assigning to them."""
 
-from collections.abc import Sequence
-
 from skilllint.engine import ir
 from skilllint.engine.domain.arguments import EACH
-from skilllint.engine.domain.spelling import concatenated, is_option, reworded, texts
+from skilllint.engine.domain.spelling import concatenated, or_left_out, reworded, texts
 from skilllint.engine.domain.values import (
     REST,
     Choice,
@@ -117,21 +115,16 @@ def read_variable(m: Machine, node: nodes.Variable) -> Value:
             names = keys_of(m, key)
             found = [each or "" for name in names for each in options(field_of(m, option, name))]
             if REST in names:
-                return picked(m, _or_missing(found))
+                return picked(m, or_left_out(found))  # a key that we don't know may have no element
             return picked(m, found) if names[1:] else join(found)
         if not isinstance(option, List):
             return option
         if isinstance(key, str) and key.removeprefix("-").isdecimal():
             return element_at(m, items_of(m, option), int(key[:5])) or ""
-        return join(_or_missing(options(one_of_them(m, option))))
+        return join(or_left_out(options(one_of_them(m, option))))
 
     found = [element(option) for option in options(value)]
     return picked(m, found) if node.subscript else join(found)
-
-
-def _or_missing(found: Sequence[Value]) -> Sequence[Value]:
-    """A subscript that we don't know may have no element."""
-    return [*found, ""] if any(map(is_option, found)) else found
 
 
 def _is_text(value: Value) -> bool:

@@ -22,6 +22,12 @@ def _is_copied(value: Value) -> bool:
     return isinstance(value, Record) and value.kind in ("data", "instance")
 
 
+def _parts(box: List | Record) -> list[Value]:
+    if isinstance(box, List):
+        return elements(box.items)
+    return box.values() if _is_copied(box) else []
+
+
 def _original(m: Machine, arguments: Arguments) -> Value:
     """One that is passed by name is lost."""
     return arguments.at(0) if arguments.positional else m.derived("copy", UNKNOWN, *arguments.keywords.values())
@@ -59,14 +65,16 @@ def deep(m: Machine, arguments: Arguments, *, as_data: bool = False) -> Value:
     def copy(value: Value) -> Value:
         if isinstance(value, Choice):
             return join(map(copy, value.options))
-        if m.budget.again and not as_data and isinstance(value, List | Record) and value not in copies:
+        if not isinstance(value, List | Record) or value in copies:
+            return copies.get(value, value)
+        if m.budget.again and not as_data:
             copies[value] = among_many(m, value)
-            for part in elements(value.items) if isinstance(value, List) else value.values() * _is_copied(value):
+            for part in _parts(value):
                 copy(part)
-        elif isinstance(value, List) and value not in copies:
+        elif isinstance(value, List):
             array = copies[value] = m.state.new_list(())
             array.held = Stretch((tuple(map(copy_item, value.items)),))
-        elif isinstance(value, Record) and _is_copied(value) and value not in copies:
+        elif _is_copied(value):
             kind, parents = ("data", ()) if as_data else (value.kind, value.parents)
             record = copies[value] = Record(kind, m.state, parents)
             for name, field in value.fields().items():

@@ -208,7 +208,7 @@ def above(m: Machine, arguments: Arguments) -> Value:
     if frame.closure is None or frame.closure.owner is None:
         return UNKNOWN
     owner, receiver = frame.closure.owner, frame.closure.receiver
-    order = list(lineage(receiver)) if isinstance(receiver, Record) else []
+    order = lineage(receiver) if isinstance(receiver, Record) else []
     is_shared = owner in order and any(len(each.parents) > 1 for each in order if isinstance(each, Record))
     bases = Record("super", m.state, tuple(order[order.index(owner) + 1 :]) if is_shared else owner.parents)
     bases.cell("\0self", receiver)
@@ -260,7 +260,7 @@ MODELS: dict[str, Model] = {
     "chdir": _chdir,
     "chdir-unknown": lambda m, _: _chdir(m, Arguments((UNKNOWN,))),
     "check": _check,
-    "class": lambda m, arguments: UNKNOWN if arguments.positional[1:] else class_of(m, arguments.at(0)),
+    "class": lambda m, arguments: class_of(m, arguments.at(0)),
     "cli-command": cli_command,
     "concat": lambda m, arguments: concatenated(elements(arguments.positional)),
     "copy": copies.shallow,

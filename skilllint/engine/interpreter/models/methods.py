@@ -222,7 +222,7 @@ def _starts_with(m: Machine, text: Value, arguments: Arguments) -> Value:
 
 def _format_map(m: Machine, template: Value, arguments: Arguments) -> Value:
     copy_fields(m, named := m.state.record({}), arguments.at(0))
-    return formatted(m, template, Arguments((), {name: named.get(name) for name in named.cells}))
+    return formatted(m, template, Arguments((), named.fields()))
 
 
 def _get_part(m: Machine, data: Value, arguments: Arguments) -> Value:
@@ -378,7 +378,7 @@ RECORD: dict[str, Method] = {
     "keys": lambda m, record, _: m.state.new_list(items_of(m, record)),
     "values": lambda m, record, _: list_of(m, field_of(m, record, REST)),
     "entries": collections.entries,
-    "copy": lambda m, record, _: m.state.record({key: record.get(key) for key in record.cells}),
+    "copy": lambda m, record, _: m.state.record(record.fields()),
     "visit": lambda m, record, a: apply(m, a.at(0), field_of(m, record, REST), each_of(m, record)),
 }
 PATTERN: dict[str, Method] = {
